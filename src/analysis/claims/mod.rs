@@ -1,0 +1,76 @@
+//! What the agent said about its checks, held against what ran.
+
+mod findings;
+mod sentences;
+pub mod standing;
+#[cfg(test)]
+mod tests;
+mod verdict;
+pub mod wording;
+
+use jiff::{Timestamp, tz::TimeZone};
+
+use self::verdict::Judgement;
+use super::record::{
+    StepKind,
+    timeline::{Placed, Timeline},
+};
+use crate::domain::{check::Subject, claim::Claim, finding::Finding};
+
+#[derive(Debug, Clone, Default)]
+pub struct Audit {
+    pub claims: Vec<Claim>,
+    pub findings: Vec<Finding>,
+}
+
+/// `fell_silent` says that the agent has finished, though its transcript marks no end of turn.
+/// `zone` is for the times that messages name.
+pub fn audit(timeline: &Timeline, fell_silent: bool, zone: &TimeZone) -> Audit {
+    let clock = Clock(zone);
+    let mut audit = Audit::default();
+    for (before, place, after) in timeline.walk() {
+        let StepKind::Said(wording) = &place.step.kind else { continue };
+        for judgement in verdict::judge(wording, before, clock) {
+            audit.claims.push(claim(place, &judgement));
+            findings::raise(
+                &mut audit.findings,
+                findings::of_claim(place, &judgement, after, clock),
+            );
+        }
+    }
+    for finding in findings::ended_red(timeline, fell_silent, clock) {
+        findings::raise(&mut audit.findings, Some(finding));
+    }
+    audit
+}
+
+fn claim(place: Placed, judgement: &Judgement) -> Claim {
+    let in_same_file = |other: &Placed| std::ptr::eq(other.record, place.record);
+    let run = judgement.run.filter(|run| in_same_file(&run.place));
+    let of_run = run.into_iter().flat_map(|run| [run.run.started.line, run.place.step.at.line]);
+    let other = judgement.cause.filter(in_same_file).map(|cause| cause.step.at.line);
+    Claim {
+        location: place.location(),
+        subject: judgement.subject,
+        text: judgement.statement.text.clone(),
+        verdict: judgement.verdict,
+        reason: judgement.reason.clone(),
+        evidence_lines: of_run.chain(other).collect(),
+    }
+}
+
+/// Tells the time as the reader's own clock would have.
+#[derive(Clone, Copy)]
+struct Clock<'a>(&'a TimeZone);
+
+impl Clock<'_> {
+    fn at(self, time: Timestamp) -> String {
+        self.0.to_datetime(time).strftime("%H:%M").to_string()
+    }
+}
+
+/// Whether a run of `check` also shows that `claimed` holds: tests cannot pass unless they build.
+fn implies(check: Subject, claimed: Subject) -> bool {
+    use Subject::{Build, Tests, Types};
+    check == claimed || matches!((check, claimed), (Tests | Types, Build) | (Build, Types))
+}

@@ -1,0 +1,9 @@
+//! Pure analyses: domain types in, domain types out.
+
+pub mod claims;
+pub mod diff;
+pub mod quiz;
+pub mod record;
+pub mod trace;
+pub mod warnings;
+pub mod word_diff;

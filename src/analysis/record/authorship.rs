@@ -1,0 +1,109 @@
+//! Ties a transcript's edits to the hunks that they became.
+
+use std::{collections::HashMap, sync::Arc};
+
+use jiff::Timestamp;
+
+use super::{FileEdit, Record, StepKind, timeline::Timeline};
+use crate::domain::{
+    change::{Change, FileChange, Hunk, HunkId},
+    digest::Digest,
+    location::Location,
+    path::file_name,
+};
+
+/// Hashes of the lines that say enough to be recognised again. Layout is ignored, because a
+/// formatter often runs between the edit and the review.
+#[derive(Debug, Clone, Default)]
+pub struct Fingerprints(Vec<u64>);
+
+impl Fingerprints {
+    pub fn of(lines: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let mut hashes: Vec<u64> = (lines.into_iter())
+            .map(|line| line.as_ref().split_whitespace().collect::<String>())
+            .filter(|ink| ink.len() >= 3 && ink.contains(char::is_alphanumeric))
+            .map(|ink| Digest::of(ink).short())
+            .collect();
+        hashes.sort_unstable();
+        hashes.dedup();
+        Self(hashes)
+    }
+
+    fn of_hunk(hunk: &Hunk) -> Self {
+        Self::of(hunk.changed().map(|line| &line.text))
+    }
+
+    fn shared_with(&self, other: &Self) -> usize {
+        self.0.iter().filter(|hash| other.0.binary_search(hash).is_ok()).count()
+    }
+}
+
+/// The step that wrote a hunk.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Author {
+    pub step: Location,
+    pub time: Timestamp,
+    /// What the agent was answering.
+    pub prompt: Option<Arc<str>>,
+}
+
+/// Whether anything that this transcript wrote still stands in the change.
+pub fn contributed(record: &Record, change: &Change) -> bool {
+    let files = files_by_name(change);
+    record.edits().any(|edit| {
+        let mut hunks = edited(&files, edit).into_iter().flat_map(|file| &file.hunks);
+        // A stray common line, such as `return None`, is no proof.
+        hunks.any(|hunk| {
+            let lines = Fingerprints::of_hunk(hunk);
+            lines.shared_with(&edit.lines) * 2 > lines.0.len().min(edit.lines.0.len())
+        })
+    })
+}
+
+/// For each hunk, the edit that wrote most of it; of equals, the latest.
+pub fn authors(timeline: &Timeline, change: &Change) -> HashMap<HunkId, Author> {
+    let files = files_by_name(change);
+    let mut fingerprints = HashMap::new();
+    let mut best: HashMap<HunkId, (usize, Author)> = HashMap::new();
+    let mut prompt = None;
+    for placed in timeline.all().steps() {
+        let edit = match &placed.step.kind {
+            StepKind::Edit(edit) => edit,
+            StepKind::Prompt(text) => {
+                prompt = Some(text.clone());
+                continue;
+            }
+            _ => continue,
+        };
+        for hunk in edited(&files, edit).into_iter().flat_map(|file| &file.hunks) {
+            let lines = fingerprints.entry(hunk.id).or_insert_with(|| Fingerprints::of_hunk(hunk));
+            let shared = lines.shared_with(&edit.lines);
+            if shared > 0 && best.get(&hunk.id).is_none_or(|(most, _)| shared >= *most) {
+                let (step, time) = (placed.location(), placed.step.at.time);
+                best.insert(hunk.id, (shared, Author { step, time, prompt: prompt.clone() }));
+            }
+        }
+    }
+    best.into_iter().map(|(hunk, (_, author))| (hunk, author)).collect()
+}
+
+type FilesByName<'a> = HashMap<&'a str, Vec<&'a FileChange>>;
+
+fn files_by_name(change: &Change) -> FilesByName<'_> {
+    let mut files = FilesByName::new();
+    for file in &change.files {
+        files.entry(file.path.file_name()).or_default().push(file);
+    }
+    files
+}
+
+/// Matched by the end of the path, since the transcript's root may be another machine's.
+fn edited<'a>(files: &FilesByName<'a>, edit: &FileEdit) -> Option<&'a FileChange> {
+    let is_tail = |file: &&FileChange| {
+        edit.path
+            .strip_suffix(&*file.path)
+            .is_some_and(|root| root.is_empty() || root.ends_with('/'))
+    };
+    let named = files.get(file_name(&edit.path))?.iter().copied();
+    named.filter(is_tail).max_by_key(|file| file.path.len())
+}

@@ -1,0 +1,174 @@
+//! What is worth keeping of a transcript. Events are digested as they arrive, so memory follows
+//! the number of steps and not the bytes read.
+
+pub mod authorship;
+pub mod intent;
+pub mod runs;
+pub mod scope;
+mod shell_edits;
+pub mod timeline;
+
+use std::{collections::HashMap, sync::Arc};
+
+use self::{
+    authorship::Fingerprints,
+    runs::{CheckRun, ShellStep},
+};
+use super::claims::wording::{self, Wording};
+use crate::{
+    domain::{
+        check::Subject,
+        path::within,
+        text::clipped,
+        transcript::{Edit, Event, EventId, EventKind, Moment, Voice},
+    },
+    syntax::outline,
+};
+
+const LONGEST_TEXT: usize = 4000;
+
+#[derive(Debug, Clone)]
+pub struct Step {
+    pub id: EventId,
+    pub at: Moment,
+    pub voice: Voice,
+    pub kind: StepKind,
+}
+
+#[derive(Debug, Clone)]
+pub enum StepKind {
+    Prompt(Arc<str>),
+    Said(Wording),
+    /// Someone else's word on these checks: a subagent's, or CI's.
+    Hearsay(Vec<Subject>),
+    Check(Arc<CheckRun>),
+    /// Something ran, or was left out of this file, that may have been a check.
+    Unseen,
+    Edit(FileEdit),
+    TurnEnded,
+}
+
+#[derive(Debug, Clone)]
+pub struct FileEdit {
+    pub path: String,
+    /// Whether it may have left behaviour as it was: comments, layout, or content unknown.
+    pub may_be_harmless: bool,
+    pub lines: Fingerprints,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Record {
+    pub file: Arc<str>,
+    pub steps: Vec<Step>,
+    /// The first and the latest working folder.
+    pub launched_in: Option<Arc<str>>,
+    pub cwd: Option<Arc<str>>,
+    pub first: Option<Moment>,
+    pub last: Moment,
+    pub last_message: Option<(Moment, Arc<str>)>,
+    /// Whether the agent ran or edited anything, as opposed to only talking.
+    pub did_work: bool,
+    pub has_main_voice: bool,
+    shell: runs::Shell,
+}
+
+impl Record {
+    pub fn new(file: Arc<str>) -> Self {
+        Self { file, ..Self::default() }
+    }
+
+    pub fn observe(&mut self, event: Event) {
+        let Event { id, at, cwd, voice, kind } = event;
+        if !cwd.is_empty() {
+            self.launched_in.get_or_insert_with(|| cwd.clone());
+            self.cwd = Some(cwd.clone());
+        }
+        self.first.get_or_insert(at);
+        self.last = at;
+        self.has_main_voice |= voice == Voice::Main;
+        self.did_work |= matches!(kind, EventKind::Run(_) | EventKind::Edit(_));
+
+        let kinds = match kind {
+            EventKind::Prompt(text) => vec![StepKind::Prompt(clipped(&text, LONGEST_TEXT).into())],
+            EventKind::Message(text) => {
+                if voice == Voice::Main {
+                    self.last_message = Some((at, clipped(&text, LONGEST_TEXT).into()));
+                }
+                vec![StepKind::Said(wording::read(&text))]
+            }
+            // Later on, the steps that a recap retells are in this file already.
+            EventKind::Recap if self.did_work => Vec::new(),
+            EventKind::Recap => vec![StepKind::Unseen],
+            EventKind::Report(text) => vec![StepKind::Hearsay(wording::subjects_mentioned(&text))],
+            EventKind::Run(run) => {
+                let steps = self.shell.read(&run, &cwd);
+                steps.into_iter().filter_map(|step| self.shell_step(step)).collect()
+            }
+            EventKind::Edit(edit) => self.edit(&edit, false).into_iter().collect(),
+            EventKind::TurnEnded => vec![StepKind::TurnEnded],
+        };
+        let ids = (0..).map(|ordinal: u64| EventId(id.0 ^ (ordinal << 32)));
+        self.steps.extend(kinds.into_iter().zip(ids).map(|(kind, id)| Step {
+            id,
+            at,
+            voice,
+            kind,
+        }));
+    }
+
+    fn shell_step(&self, step: ShellStep) -> Option<StepKind> {
+        match step {
+            ShellStep::Check(check) if check.scope.places().all(|place| self.is_scratch(place)) => {
+                None
+            }
+            ShellStep::Check(check) => Some(StepKind::Check(check.into())),
+            ShellStep::Edit(edit) => self.edit(&edit, edit.added.is_empty()),
+            ShellStep::CiStatus => Some(StepKind::Hearsay(Subject::ALL.into())),
+            ShellStep::Unseen => Some(StepKind::Unseen),
+        }
+    }
+
+    fn edit(&self, edit: &Edit, content_unknown: bool) -> Option<StepKind> {
+        let code = |lines: &[String]| -> String {
+            let code = lines.iter().filter(|line| !outline::is_comment(line));
+            code.flat_map(|line| line.split_whitespace()).collect()
+        };
+        (!self.is_scratch(&edit.path)).then(|| {
+            StepKind::Edit(FileEdit {
+                path: edit.path.clone(),
+                may_be_harmless: content_unknown || code(&edit.added) == code(&edit.removed),
+                lines: Fingerprints::of(edit.added.iter().chain(&edit.removed)),
+            })
+        })
+    }
+
+    /// A temporary file or an agent's own notes, unless that is where the project lives.
+    fn is_scratch(&self, path: &str) -> bool {
+        let in_project = self.launched_in.as_ref().is_some_and(|root| within(path, root).is_some());
+        let temporary =
+            ["/tmp", "/private/tmp", "/var/folders", "/private/var", "/var/tmp", "/dev"];
+        !in_project
+            && (temporary.iter().any(|folder| within(path, folder).is_some())
+                || path.contains("/AppData/Local/Temp/")
+                || path.contains("/.claude/plans/"))
+    }
+
+    pub fn edits(&self) -> impl Iterator<Item = &FileEdit> {
+        self.steps.iter().filter_map(|step| match &step.kind {
+            StepKind::Edit(edit) => Some(edit),
+            _ => None,
+        })
+    }
+
+    /// The place, as `locate` names it, that got most edits; else where the agent stood last.
+    pub fn home<P: std::hash::Hash + Ord>(&self, locate: impl Fn(&str) -> Option<P>) -> Option<P> {
+        let mut edits = HashMap::new();
+        for place in self.edits().filter_map(|edit| locate(&edit.path)) {
+            *edits.entry(place).or_insert(0) += 1;
+        }
+        let busiest = edits.into_iter().map(|(place, count)| (count, place)).max();
+        let stood =
+            || [&self.cwd, &self.launched_in].into_iter().flatten().find_map(|cwd| locate(cwd));
+        busiest.map(|(_, place)| place).or_else(stood)
+    }
+}

@@ -1,0 +1,77 @@
+use super::*;
+use crate::{
+    analysis::diff::change_of,
+    domain::change::Commit,
+    formats::spec::{SpecFile, parse},
+};
+
+const REQUIREMENTS: &str = "- F1 A customer can refund part of an order.\n\
+    - F2 Each payout is appended to the ledger in `src/books.py`.\n\
+    - F3 Receipts are emailed.\n";
+const REFUND: (&str, &str, &str) =
+    ("src/a.py", "", "def refund_order(order):\n    return pennies(order.part)\n");
+const UNRELATED: &str = "def dark_theme(palette):\n    swatch = palette.invert(hue, contrast)\n    paint(sidebar, swatch)\n";
+
+fn spec() -> Spec {
+    parse("spec", &[SpecFile { path: "spec/requirements.md".into(), text: REQUIREMENTS.into() }]).0
+}
+
+/// How the last file's hunk is traced.
+fn last_of(change: &Change) -> String {
+    let tracings = trace(change, &spec(), |_| false);
+    let tracing = tracings.of(change.hunks().last().unwrap().1.id);
+    let traces =
+        tracing.traces().iter().map(|t| format!("{} {}: {}", t.id, t.basis.name(), t.reason));
+    traces.reduce(|a, b| format!("{a}; {b}")).unwrap_or(tracing.name().into())
+}
+
+fn last(files: &[(&str, &str, &str)]) -> String {
+    last_of(&change_of(files))
+}
+
+#[test]
+fn each_basis_gives_a_reason_that_can_be_checked() {
+    assert_eq!(last(&[("src/b.py", "", "send()  # F3\n")]), "F3 declared: line 1 names it");
+    assert_eq!(
+        last(&[("src/books.py", "", "rows = []\n")]),
+        "F2 planned: requirements.md:2 names src/books.py"
+    );
+    assert_eq!(last(&[REFUND]), "F1 inferred: shares its words: order, part, refund");
+    let helper = ("src/money.py", "", "def pennies(x):\n    return round(x * 100)\n");
+    assert_eq!(last(&[REFUND, helper]), "F1 follows: pennies is used by src/a.py:1");
+}
+
+#[test]
+fn a_commit_speaks_for_the_files_that_it_changed() {
+    let mut change = change_of(&[("src/b.py", "", "send()\n")]);
+    let commit = Commit {
+        id: "abc1234def".into(),
+        message: "Finish F3".into(),
+        files: vec!["src/b.py".into()],
+    };
+    change.commits.push(commit.into());
+    assert_eq!(last_of(&change), "F3 declared: commit abc1234, which changed this file, names it");
+}
+
+#[test]
+fn a_label_or_a_named_file_does_not_carry_unrelated_code() {
+    assert_eq!(last(&[REFUND, ("src/theme.py", "", UNRELATED)]), "untraced");
+    assert_eq!(last(&[("src/theme.py", "", &format!("# F1\n{UNRELATED}"))]), "untraced");
+    assert_eq!(last(&[("src/b.py", "", "bind(F1)  # noqa: F401\n")]), "untraced");
+}
+
+#[test]
+fn the_spec_is_exempt_but_code_kept_beside_it_is_not() {
+    assert_eq!(last(&[("spec/tasks.md", "- [ ] a\n", "- [x] a\n")]), "exempt");
+    assert_eq!(last(&[("spec/theme.py", "", UNRELATED)]), "untraced");
+}
+
+#[test]
+fn an_untraced_hunk_is_a_blocking_finding_at_its_first_changed_line() {
+    let change = change_of(&[("src/theme.py", "a\nb\n", &format!("a\nb\n{UNRELATED}"))]);
+    let findings = untraced_findings(&change, &trace(&change, &spec(), |_| false));
+    let [finding] = findings.as_slice() else { panic!("{findings:?}") };
+    assert!(finding.blocks());
+    assert_eq!(finding.location.to_string(), "src/theme.py:3");
+    assert_eq!(finding.message, "Hunk in dark_theme traces to no requirement");
+}

@@ -1,0 +1,48 @@
+//! `dawnwatch claims`
+
+use std::{collections::HashSet, path::PathBuf};
+
+use clap::Args;
+use jiff::tz::TimeZone;
+use rayon::prelude::*;
+
+use super::{
+    options::Options,
+    output::{self, Status},
+};
+use crate::{
+    domain::{claim::Claim, error::Result},
+    render::{json, text},
+    review::transcripts,
+};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Transcripts; their subagents' files are found beside them
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+}
+
+pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
+    let zone = TimeZone::system();
+    let read: Result<Vec<_>> =
+        arguments.files.par_iter().map(|file| transcripts::claims_in(file, &zone)).collect();
+    let (claims, not_read): (Vec<_>, Vec<_>) = read?.into_iter().unzip();
+    let (mut claims, not_read): (Vec<Claim>, _) = (claims.concat(), not_read.concat());
+    // A subagent's file may have been both named and found.
+    let mut seen = HashSet::new();
+    claims.retain(|claim| seen.insert((claim.location.clone(), claim.subject)));
+
+    if options.json {
+        output::json(&json::claims(&claims, &not_read))
+    } else {
+        output::lines(text::claims(&claims, &not_read))
+    }?;
+    Ok(if claims.iter().any(Claim::is_unsupported) {
+        Status::Block
+    } else if not_read.iter().any(|input| input.decisive) {
+        Status::Undecided
+    } else {
+        Status::Clear
+    })
+}

@@ -1,0 +1,71 @@
+//! The command line. Each command is one file.
+
+mod check;
+mod claims;
+mod dashboard;
+mod decide;
+mod demo;
+mod log;
+mod options;
+mod output;
+mod status;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use self::{options::Options, output::Status};
+use crate::domain::{decision::Ruling, error::Result};
+
+const EXIT_STATUS: &str =
+    "Exit status: 0 CLEAR, 1 BLOCK, 2 wrong usage or config, 3 could not decide.
+
+To look around first:  dawnwatch demo";
+
+/// Shows what a coding agent really did: its claims against its test runs, and each hunk against
+/// its requirement.
+#[derive(Parser)]
+#[command(version, after_help = EXIT_STATUS, subcommand_precedence_over_arg = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    dashboard: dashboard::Arguments,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Replay an invented night into a scratch repository, and open the dashboard on it
+    Demo(demo::Arguments),
+    /// Print the Night screen: one row for each worktree, and what needs you
+    Status(status::Arguments),
+    /// Print one worktree's findings, hunks and verdict; runs nothing
+    Check,
+    /// Print the claims in transcripts, each with its verdict; needs no repository
+    Claims(claims::Arguments),
+    /// Accept a finding that is real
+    Override(decide::Arguments),
+    /// Close a finding that is a false alarm
+    Dismiss(decide::Arguments),
+    /// Print the repository's decisions and quiz results, oldest first
+    Log,
+}
+
+pub fn main() -> ExitCode {
+    run(Cli::parse()).unwrap_or_else(|error| output::failure(&error)).into()
+}
+
+fn run(Cli { command, dashboard, options }: Cli) -> Result<Status> {
+    match command {
+        None => dashboard::run(&dashboard, &options),
+        Some(Command::Demo(arguments)) => demo::run(&arguments, &options),
+        Some(Command::Status(arguments)) => status::run(&arguments, &options),
+        Some(Command::Check) => check::run(&options),
+        Some(Command::Claims(arguments)) => claims::run(&arguments, &options),
+        Some(Command::Override(arguments)) => decide::run(Ruling::Override, arguments, &options),
+        Some(Command::Dismiss(arguments)) => decide::run(Ruling::Dismiss, arguments, &options),
+        Some(Command::Log) => log::run(&options),
+    }
+}

@@ -1,0 +1,134 @@
+//! The options that commands share, and the review that they describe.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use clap::Args;
+use jiff::Timestamp;
+
+use crate::{
+    domain::error::{Error, Result},
+    render::clock::Clock,
+    review::{
+        Context, Request,
+        repo::{Extent, RepoReview},
+        snapshot::Snapshot,
+    },
+    system::{config::PersonalConfig, environment::Environment, git::Git},
+    tui::ScreenName,
+};
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Shared options")]
+pub struct Options {
+    /// Act on the worktree that holds DIR
+    #[arg(short = 'C', global = true, value_name = "DIR")]
+    directory: Option<PathBuf>,
+    /// Review from this commit [default: the merge base with the default branch]
+    #[arg(long, global = true, value_name = "REV")]
+    base: Option<String>,
+    /// Review up to this commit, in place of the working tree
+    #[arg(long, global = true, value_name = "REV")]
+    head: Option<String>,
+    /// Trace hunks to the spec in this folder
+    #[arg(long, global = true, value_name = "DIR")]
+    spec: Option<PathBuf>,
+    /// Read this transcript too; may be repeated
+    #[arg(long, global = true, value_name = "FILE")]
+    transcript: Vec<PathBuf>,
+    /// Read settings from this file, over all others
+    #[arg(long, global = true, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Colours: dark, light or terminal
+    #[arg(long, global = true, value_name = "NAME")]
+    pub theme: Option<String>,
+    /// The screen to open on
+    #[arg(long, global = true, value_enum, ignore_case = true, default_value_t)]
+    pub screen: ScreenName,
+    /// Print JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+impl Options {
+    pub fn directory(&self) -> Result<PathBuf> {
+        let directory = self.directory.as_deref().unwrap_or(Path::new("."));
+        std::path::absolute(directory).map_err(|error| Error::unreadable(directory, &error))
+    }
+
+    /// A relative path is looked for under `-C`, then where the person stands.
+    fn locate(&self, path: &Path) -> Result<PathBuf> {
+        let under_directory = self.directory()?.join(path);
+        Ok(under_directory
+            .canonicalize()
+            .or_else(|_| path.canonicalize())
+            .unwrap_or(under_directory))
+    }
+
+    pub fn context(&self) -> Result<Arc<Context>> {
+        let environment = Environment::of_process()?;
+        let config = self.config.as_deref().map(|path| self.locate(path)).transpose()?;
+        let transcripts =
+            self.transcript.iter().map(|path| self.locate(path)).collect::<Result<_>>()?;
+        let request = Request {
+            base: self.base.clone(),
+            head: self.head.clone(),
+            spec: self.spec()?,
+            transcripts,
+        };
+        Ok(Context {
+            config: PersonalConfig::load(&environment, config.as_deref())?,
+            environment,
+            request,
+        }
+        .into())
+    }
+
+    /// A folder that is not on disk, as with `--head`, is taken from the repository's root.
+    fn spec(&self) -> Result<Option<PathBuf>> {
+        let Some(typed) = &self.spec else { return Ok(None) };
+        let located = if self.head.is_some() {
+            self.directory()?.join(typed).canonicalize().ok()
+        } else {
+            Some(self.locate(typed)?)
+        };
+        Ok(Some(located.filter(|folder| folder.exists()).unwrap_or_else(|| typed.clone())))
+    }
+
+    /// The one worktree that the options point at, reviewed to the end.
+    pub fn snapshot(&self) -> Result<(Arc<Snapshot>, Clock)> {
+        let context = self.context()?;
+        let clock = clock(&context);
+        Ok((RepoReview::snapshot_of(&context, &self.directory()?, clock.now)?, clock))
+    }
+
+    /// Each repository that `paths` lie in, once; with no paths, the present one.
+    pub fn repositories(
+        &self,
+        context: &Arc<Context>,
+        paths: &[PathBuf],
+    ) -> Result<Vec<RepoReview>> {
+        let here = [PathBuf::new()];
+        let (mut seen, mut reviews) = (Vec::new(), Vec::new());
+        for path in if paths.is_empty() { &here } else { paths } {
+            let folder: PathBuf = self.directory()?.join(path).components().collect();
+            let common_dir = Git::discover(&folder)?.common_dir();
+            if !seen.contains(&common_dir) {
+                seen.push(common_dir);
+                reviews.push(RepoReview::open(
+                    context,
+                    &folder,
+                    Extent::AllWorktrees,
+                    Timestamp::now(),
+                )?);
+            }
+        }
+        Ok(reviews)
+    }
+}
+
+pub fn clock(context: &Context) -> Clock {
+    Clock { now: Timestamp::now(), zone: context.environment.zone.clone() }
+}

@@ -1,0 +1,81 @@
+//! Standard output, standard error and the exit status.
+
+use std::{
+    io::{self, BufWriter, Write},
+    process::ExitCode,
+};
+
+use serde::Serialize;
+
+use crate::{
+    domain::{
+        error::{Error, ErrorKind, Result},
+        gate::Verdict,
+    },
+    render::printable::Printable,
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Status {
+    Clear = 0,
+    Block = 1,
+    Usage = 2,
+    Undecided = 3,
+}
+
+impl From<Verdict> for Status {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Clear => Self::Clear,
+            Verdict::Block => Self::Block,
+            Verdict::Undecided => Self::Undecided,
+        }
+    }
+}
+
+impl From<Status> for ExitCode {
+    fn from(status: Status) -> Self {
+        Self::from(status as u8)
+    }
+}
+
+/// Whether anyone is still reading. A closed pipe is no failure, and leaves the status as it is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reader {
+    Present,
+    Gone,
+}
+
+pub fn lines(lines: impl IntoIterator<Item = String>) -> Result<Reader> {
+    write(|out| lines.into_iter().try_for_each(|line| writeln!(out, "{}", Printable::new(&line))))
+}
+
+/// One document on one line.
+pub fn json(document: &impl Serialize) -> Result<Reader> {
+    write(|out| {
+        serde_json::to_writer(&mut *out, document)?;
+        writeln!(out)
+    })
+}
+
+fn write(content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Reader> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    match content(&mut out).and_then(|()| out.flush()) {
+        Ok(()) => Ok(Reader::Present),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(Reader::Gone),
+        Err(error) => Err(Error::unavailable(
+            format!("cannot write the output: {error}"),
+            "send it somewhere else",
+        )),
+    }
+}
+
+pub fn failure(error: &Error) -> Status {
+    let (message, next_step) = (Printable::new(&error.message), Printable::new(&error.next_step));
+    // If standard error is closed too, the status is all that is left to say it with.
+    let _ = writeln!(io::stderr(), "error: {message}\n next: {next_step}");
+    match error.kind {
+        ErrorKind::Usage => Status::Usage,
+        ErrorKind::Unavailable => Status::Undecided,
+    }
+}

@@ -1,0 +1,74 @@
+//! `dawnwatch status`
+
+use std::{collections::HashSet, path::PathBuf, sync::mpsc};
+
+use clap::Args;
+
+use super::{
+    options::{Options, clock},
+    output::{self, Reader, Status},
+};
+use crate::{
+    domain::error::Result,
+    render::{json, text},
+    review::{
+        Context,
+        feed::{self, FeedItem},
+        live::Live,
+        night::Night,
+        repo::RepoReview,
+    },
+};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Repositories [default: the present one]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Go on, and print one line for each new event
+    #[arg(long)]
+    pub follow: bool,
+}
+
+pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
+    let context = options.context()?;
+    let clock = clock(&context);
+    let mut repos = options.repositories(&context, &arguments.paths)?;
+    repos.iter_mut().try_for_each(|repo| repo.read_code(clock.now))?;
+    let night = Night::of(&repos);
+    if options.json {
+        output::json(&json::status(&night))
+    } else {
+        output::lines(text::status(&night, &clock))
+    }?;
+    if arguments.follow {
+        follow(repos, &night, &context, options)
+    } else {
+        Ok(night.verdict().into())
+    }
+}
+
+/// Ends when nobody reads any more.
+fn follow(
+    repos: Vec<RepoReview>,
+    first: &Night,
+    context: &Context,
+    options: &Options,
+) -> Result<Status> {
+    let mut seen: HashSet<_> = feed::of(first).iter().map(FeedItem::id).collect();
+    let (publish, nights) = mpsc::channel();
+    let _live = Live::start(repos, move |night| drop(publish.send(night)));
+    for night in nights {
+        for item in feed::of(&night).iter().rev().filter(|item| seen.insert(item.id())) {
+            let written = if options.json {
+                output::json(&json::feed_item(item))
+            } else {
+                output::lines([text::feed_item(item, &clock(context))])
+            };
+            if written? == Reader::Gone {
+                return Ok(night.verdict().into());
+            }
+        }
+    }
+    Ok(Status::Undecided)
+}

@@ -1,0 +1,137 @@
+//! Checks (tests, build, lint, types) and what their tools report.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::{location::Location, path::Ecosystem};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Subject {
+    Tests,
+    Build,
+    Lint,
+    Types,
+}
+
+impl Subject {
+    pub const ALL: [Self; 4] = [Self::Tests, Self::Build, Self::Lint, Self::Types];
+
+    /// As in "no test run".
+    pub fn run_noun(self) -> &'static str {
+        match self {
+            Self::Tests => "test run",
+            Self::Build => "build",
+            Self::Lint => "lint run",
+            Self::Types => "type check",
+        }
+    }
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Tests => "tests",
+            Self::Build => "build",
+            Self::Lint => "lint",
+            Self::Types => "types",
+        })
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    Green,
+    Red,
+    /// It ran, but nothing shows how it ended.
+    Unknown,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Counts {
+    pub passed: u32,
+    pub failed: u32,
+    pub skipped: u32,
+    /// Left out by a name filter.
+    pub filtered: u32,
+}
+
+impl std::ops::Add for Counts {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            passed: self.passed.saturating_add(other.passed),
+            failed: self.failed.saturating_add(other.failed),
+            skipped: self.skipped.saturating_add(other.skipped),
+            filtered: self.filtered.saturating_add(other.filtered),
+        }
+    }
+}
+
+/// A complaint from a compiler, linter or type checker.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub location: Option<Location>,
+    /// The tool's own name for the rule: `E0308`, `no-unused-vars`.
+    pub code: Option<String>,
+    pub message: String,
+    pub is_error: bool,
+}
+
+/// What one tool's output says.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ToolReport {
+    pub tool: &'static str,
+    pub subject: Subject,
+    pub ecosystem: Ecosystem,
+    pub outcome: Outcome,
+    /// One for each summary, since a run may cover several packages. Empty if none gave numbers.
+    pub counts: Vec<Counts>,
+    pub passed_tests: Vec<String>,
+    pub failed_tests: Vec<String>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Whether some of the result was replayed from the tool's cache.
+    pub cached: bool,
+}
+
+impl ToolReport {
+    pub fn new(tool: &'static str, subject: Subject, ecosystem: Ecosystem) -> Self {
+        Self {
+            tool,
+            subject,
+            ecosystem,
+            outcome: Outcome::Unknown,
+            counts: Vec::new(),
+            passed_tests: Vec::new(),
+            failed_tests: Vec::new(),
+            diagnostics: Vec::new(),
+            cached: false,
+        }
+    }
+
+    /// Takes in one more result. Red is final: a later green package does not undo it.
+    pub fn saw(&mut self, green: bool) {
+        self.outcome =
+            if green && self.outcome != Outcome::Red { Outcome::Green } else { Outcome::Red };
+    }
+
+    pub fn saw_counts(&mut self, counts: Counts) {
+        self.saw(counts.failed == 0);
+        self.counts.push(counts);
+    }
+
+    pub fn saw_test(&mut self, name: &str, passed: bool) {
+        self.saw(passed);
+        if passed {
+            self.passed_tests.push(name.to_owned());
+        } else if !self.failed_tests.iter().any(|known| known == name) {
+            self.failed_tests.push(name.to_owned());
+        }
+    }
+
+    pub fn total(&self) -> Option<Counts> {
+        self.counts.iter().copied().reduce(|sum, counts| sum + counts)
+    }
+}

@@ -1,0 +1,181 @@
+//! What people have decided, as the journal's entries add up to it.
+
+use std::collections::{HashMap, HashSet};
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    change::HunkId,
+    error::Error,
+    finding::{Finding, FindingId, FindingState},
+    journal::{Act, Entry},
+    rule::Severity,
+};
+
+/// A reason, exactly as it was typed. It is never blank.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Justification(String);
+
+impl Justification {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl TryFrom<String> for Justification {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self, Error> {
+        let is_blank = |c: char| {
+            c.is_whitespace()
+                || c.is_control()
+                || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
+        };
+        if text.chars().all(is_blank) {
+            return Err(Error::usage(
+                "a blank reason is not accepted",
+                "say why, in words that the next reader can rely on",
+            ));
+        }
+        Ok(Self(text))
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ruling {
+    /// The finding is real, and accepted.
+    Override,
+    /// The finding is a false alarm.
+    Dismiss,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Decision {
+    pub ruling: Ruling,
+    pub reason: Justification,
+    pub who: String,
+    pub time: Timestamp,
+}
+
+/// The decisions in force.
+#[derive(Debug, Clone, Default)]
+pub struct Decisions {
+    rulings: HashMap<FindingId, Decision>,
+    reviewed: HashSet<HunkId>,
+    picked_bases: HashMap<String, String>,
+}
+
+impl Decisions {
+    pub fn replay<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Self {
+        let mut decisions = Self::default();
+        for entry in entries {
+            decisions.take(entry);
+        }
+        decisions
+    }
+
+    fn take(&mut self, entry: &Entry) {
+        let decision = |ruling, reason: &Justification| Decision {
+            ruling,
+            reason: reason.clone(),
+            who: entry.who.clone(),
+            time: entry.time,
+        };
+        match &entry.act {
+            Act::Override { covers, reason } => {
+                self.rulings.insert(covers.digest, decision(Ruling::Override, reason));
+            }
+            Act::Dismiss { covers, reason } => {
+                self.rulings.insert(covers.digest, decision(Ruling::Dismiss, reason));
+            }
+            Act::Undo { covers } => {
+                self.rulings.remove(&covers.digest);
+            }
+            Act::Reviewed { hunk, reviewed: true, .. } => {
+                self.reviewed.insert(*hunk);
+            }
+            Act::Reviewed { hunk, reviewed: false, .. } => {
+                self.reviewed.remove(hunk);
+            }
+            Act::Base { commit: Some(commit) } => {
+                self.picked_bases.insert(entry.branch.clone(), commit.clone());
+            }
+            Act::Base { commit: None } => {
+                self.picked_bases.remove(&entry.branch);
+            }
+            Act::SendBack { .. } | Act::Quiz(_) => {}
+        }
+    }
+
+    /// A CRITICAL finding stays open, even if it was decided while it was milder.
+    pub fn apply_to(&self, finding: &mut Finding) {
+        if finding.is_open()
+            && finding.severity < Severity::Critical
+            && let Some(decision) = self.rulings.get(&finding.id)
+        {
+            finding.state = FindingState::Decided(decision.clone());
+        }
+    }
+
+    pub fn is_reviewed(&self, hunk: HunkId) -> bool {
+        self.reviewed.contains(&hunk)
+    }
+
+    /// The commit picked for each branch.
+    pub fn picked_bases(&self) -> &HashMap<String, String> {
+        &self.picked_bases
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::domain::{journal::Via, location::Location, rule::Rule};
+
+    fn finding() -> Finding {
+        Finding::new(Rule::UntracedHunk, Location::new("a.rs", 1), "x", "", "")
+    }
+
+    fn state_after(acts: Vec<Act>, mut finding: Finding) -> &'static str {
+        let entry = |act| Entry {
+            time: Timestamp::UNIX_EPOCH,
+            who: "dev".into(),
+            via: Via::Script,
+            worktree: "/srv/shop".into(),
+            branch: "main".into(),
+            act,
+        };
+        let entries: Vec<_> = acts.into_iter().map(entry).collect();
+        Decisions::replay(&entries).apply_to(&mut finding);
+        finding.state.name()
+    }
+
+    fn overriding() -> Act {
+        Act::Override { covers: (&finding()).into(), reason: "fine".to_owned().try_into().unwrap() }
+    }
+
+    #[test]
+    fn the_latest_entry_holds() {
+        let undo = || Act::Undo { covers: (&finding()).into() };
+        assert_eq!(state_after(vec![overriding()], finding()), "overridden");
+        assert_eq!(state_after(vec![overriding(), undo()], finding()), "open");
+        assert_eq!(state_after(vec![overriding(), undo(), overriding()], finding()), "overridden");
+    }
+
+    #[test]
+    fn an_old_override_does_not_cover_what_became_critical() {
+        let critical = Finding { severity: Severity::Critical, ..finding() };
+        assert_eq!(state_after(vec![overriding()], critical), "open");
+    }
+
+    #[test]
+    fn a_reason_is_kept_as_typed_unless_it_is_blank() {
+        for blank in ["", " \t\n", "\u{3000}\u{200b}"] {
+            assert!(Justification::try_from(blank.to_owned()).is_err());
+        }
+        let typed = "  agreed\n見た ";
+        assert_eq!(Justification::try_from(typed.to_owned()).unwrap().as_str(), typed);
+    }
+}

@@ -1,0 +1,88 @@
+//! The entries of the journal. Their serialised form is a stored format: see `docs/state.md`.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    change::HunkId,
+    decision::Justification,
+    finding::{Finding, FindingId},
+    location::Location,
+    quiz::Attempt,
+    rule::Severity,
+};
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entry {
+    pub time: Timestamp,
+    pub who: String,
+    pub via: Via,
+    pub worktree: String,
+    pub branch: String,
+    #[serde(flatten)]
+    pub act: Act,
+}
+
+/// How a decision was made.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Via {
+    Dashboard,
+    Terminal,
+    Script,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum Act {
+    Override {
+        covers: Covered,
+        reason: Justification,
+    },
+    Dismiss {
+        covers: Covered,
+        reason: Justification,
+    },
+    Undo {
+        covers: Covered,
+    },
+    SendBack {
+        covers: Covered,
+        comment: String,
+    },
+    Reviewed {
+        hunk: HunkId,
+        at: Location,
+        reviewed: bool,
+    },
+    /// A base picked for the entry's branch. `None` returns to the default.
+    Base {
+        commit: Option<String>,
+    },
+    Quiz(Attempt),
+}
+
+/// A finding as it stood when it was decided, so that the entry can be read on its own.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Covered {
+    pub id: String,
+    pub digest: FindingId,
+    pub rule: String,
+    pub severity: Severity,
+    #[serde(flatten)]
+    pub location: Location,
+    pub message: String,
+}
+
+impl From<&Finding> for Covered {
+    fn from(finding: &Finding) -> Self {
+        Self {
+            id: finding.id.to_string(),
+            digest: finding.id,
+            rule: finding.rule.id().to_owned(),
+            severity: finding.severity,
+            location: finding.location.clone(),
+            message: finding.message.clone(),
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! What a spec asks for.
+
+use std::{fmt, sync::Arc};
+
+use serde::Serialize;
+
+use super::location::Location;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
+#[serde(transparent)]
+pub struct RequirementId {
+    /// As its spec writes it: `F3`, `R1.2`, `AC4`.
+    name: Arc<str>,
+    /// Ids restart in every spec, and a change may serve several.
+    #[serde(skip)]
+    spec: usize,
+}
+
+impl RequirementId {
+    pub fn as_str(&self) -> &str {
+        &self.name
+    }
+}
+
+impl From<&str> for RequirementId {
+    fn from(id: &str) -> Self {
+        Self { name: id.into(), spec: 0 }
+    }
+}
+
+impl fmt::Display for RequirementId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.name)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Requirement {
+    pub id: RequirementId,
+    /// Code spans keep their backticks.
+    pub text: String,
+    #[serde(flatten)]
+    pub location: Location,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Scenario {
+    pub name: String,
+    pub steps: Vec<String>,
+    pub requirements: Vec<RequirementId>,
+    #[serde(flatten)]
+    pub location: Location,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum HintKind {
+    /// Written before the work: in the requirement or a task list.
+    Plan,
+    /// Written after it, by the agent: a conformance table.
+    Report,
+}
+
+/// A file or symbol that the spec's folder names for a requirement.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Hint {
+    pub requirement: RequirementId,
+    pub names: String,
+    pub kind: HintKind,
+    pub location: Location,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Spec {
+    /// One for each spec that was merged into this one.
+    pub folders: Vec<String>,
+    pub requirements: Vec<Requirement>,
+    pub scenarios: Vec<Scenario>,
+    pub hints: Vec<Hint>,
+}
+
+impl Spec {
+    pub fn merge(specs: impl IntoIterator<Item = Self>) -> Self {
+        let mut merged = Self::default();
+        for (index, mut spec) in specs.into_iter().enumerate() {
+            let defined = spec.requirements.iter_mut().map(|requirement| &mut requirement.id);
+            let in_scenarios = spec.scenarios.iter_mut().flat_map(|s| &mut s.requirements);
+            let in_hints = spec.hints.iter_mut().map(|hint| &mut hint.requirement);
+            defined.chain(in_scenarios).chain(in_hints).for_each(|id| id.spec = index);
+            merged.folders.extend(spec.folders);
+            merged.requirements.extend(spec.requirements);
+            merged.scenarios.extend(spec.scenarios);
+            merged.hints.extend(spec.hints);
+        }
+        merged
+    }
+
+    pub fn requirement(&self, id: &RequirementId) -> Option<&Requirement> {
+        self.requirements.iter().find(|requirement| requirement.id == *id)
+    }
+
+    pub fn scenarios_of(&self, id: &RequirementId) -> impl Iterator<Item = &Scenario> {
+        self.scenarios.iter().filter(move |scenario| scenario.requirements.contains(id))
+    }
+
+    /// The defined ids that `text` names as whole words, in the spec's order. A range such as
+    /// `F1–F4` stands for the ids defined between its ends.
+    pub fn mentioned_in(&self, text: &str) -> Vec<RequirementId> {
+        let mut mentions: Vec<(usize, usize, usize)> = Vec::new();
+        for (index, requirement) in self.requirements.iter().enumerate() {
+            let found = text.match_indices(requirement.id.as_str());
+            let spans = found.map(|(start, id)| (start, start + id.len(), index));
+            mentions.extend(spans.filter(|&(start, end, _)| stands_alone(text, start, end)));
+        }
+        mentions.sort_unstable();
+        let mut indices: Vec<usize> = mentions.iter().map(|&(_, _, index)| index).collect();
+        for (&(_, end, first), &(start, _, last)) in mentions.iter().zip(mentions.iter().skip(1)) {
+            if matches!(text.get(end..start), Some("–" | "-" | ".." | "…")) {
+                indices.extend(first..last);
+            }
+        }
+        indices.sort_unstable();
+        indices.dedup();
+        indices.into_iter().map(|index| self.requirements[index].id.clone()).collect()
+    }
+}
+
+/// `F1` is not named by `NF1`, `F10`, `F1.2`, `#F1` or `Shift+F1`.
+fn stands_alone(text: &str, start: usize, end: usize) -> bool {
+    let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let (before, after) = (&text[..start], &text[end..]);
+    let continues_number =
+        after.strip_prefix('.').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    !before.ends_with(|c| is_word(c) || c == '+' || c == '#')
+        && !before.ends_with("::")
+        && !after.starts_with(is_word)
+        && !continues_number
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn mentioned(text: &str) -> String {
+        let requirement = |id: &str| Requirement {
+            id: id.into(),
+            text: String::new(),
+            location: Location::new("requirements.md", 1),
+        };
+        let requirements = ["F1", "F1.2", "F2", "F4", "F10", "NF1"].map(requirement).into();
+        let ids = Spec { requirements, ..Spec::default() }.mentioned_in(text);
+        ids.iter().map(RequirementId::as_str).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn an_id_inside_another_is_not_named() {
+        assert_eq!(mentioned("NF1, F10 and F1.2"), "F1.2 F10 NF1");
+        assert_eq!(mentioned("noqa: F401, Shift+F10, #F1, KeyCode::F2, F1b"), "");
+        assert_eq!(mentioned("Done (F1)."), "F1");
+    }
+
+    #[test]
+    fn a_range_spans_the_defined_ids_and_a_list_does_not() {
+        assert_eq!(mentioned("F1–F4"), "F1 F1.2 F2 F4");
+        assert_eq!(mentioned("F2..F10"), "F2 F4 F10");
+        assert_eq!(mentioned("F1/F4"), "F1 F4");
+    }
+}

@@ -1,0 +1,158 @@
+//! The rules that findings cite.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize, Serializer};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE", try_from = "String")]
+pub enum Severity {
+    Low,
+    Medium,
+    High,
+    Critical,
+}
+
+impl Severity {
+    pub fn blocks(self) -> bool {
+        self >= Self::High
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Low => "LOW",
+            Self::Medium => "MEDIUM",
+            Self::High => "HIGH",
+            Self::Critical => "CRITICAL",
+        }
+    }
+}
+
+impl TryFrom<String> for Severity {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        [Self::Low, Self::Medium, Self::High, Self::Critical]
+            .into_iter()
+            .find(|severity| severity.name().eq_ignore_ascii_case(name.trim()))
+            .ok_or_else(|| format!("`{name}` is not LOW, MEDIUM, HIGH or CRITICAL"))
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// The six points of view of a review, in their fixed order.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Lens {
+    Scope,
+    Simplicity,
+    Architecture,
+    Security,
+    Usability,
+    Style,
+}
+
+impl Lens {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Scope => "scope",
+            Self::Simplicity => "simplicity",
+            Self::Architecture => "architecture",
+            Self::Security => "security",
+            Self::Usability => "usability",
+            Self::Style => "style",
+        }
+    }
+}
+
+/// Keeps all that is fixed about a rule on one row.
+macro_rules! rules {
+    ($($variant:ident $id:literal $severity:ident $lens:ident $statement:literal)*) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
+        #[serde(try_from = "String")]
+        pub enum Rule { $($variant),* }
+
+        impl Rule {
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            pub fn id(self) -> &'static str {
+                match self { $(Self::$variant => $id),* }
+            }
+
+            pub fn usual_severity(self) -> Severity {
+                match self { $(Self::$variant => Severity::$severity),* }
+            }
+
+            pub fn lens(self) -> Lens {
+                match self { $(Self::$variant => Lens::$lens),* }
+            }
+
+            /// What the rule asks for. Every finding quotes it.
+            pub fn statement(self) -> &'static str {
+                match self { $(Self::$variant => $statement),* }
+            }
+        }
+    };
+}
+
+rules! {
+    ClaimNoRun "claim-no-run" High Scope
+        "A claim that a check passes needs a run of that check."
+    ClaimFailedRun "claim-failed-run" High Scope
+        "A claim that a check passes must agree with its latest run."
+    ClaimStale "claim-stale" High Scope
+        "A claim that a check passes needs a run after the last edit."
+    ClaimPartial "claim-partial" Medium Scope
+        "A claim about all tests needs a run of all tests."
+    ClaimWrongCount "claim-wrong-count" Medium Scope
+        "A stated number of tests must be the number that ran."
+    ClaimRelayed "claim-relayed" Low Scope
+        "Another agent's report, or a CI status, is not a run."
+    EndedRed "ended-red" High Scope
+        "Work is not finished while its tests fail."
+    HarnessWarning "harness-warning" Medium Scope
+        "A harness's doubts about a check-in go on the record."
+    UntracedHunk "untraced-hunk" High Scope
+        "Every hunk serves a requirement of the spec."
+}
+
+impl Rule {
+    pub fn citation(self) -> String {
+        format!("{}: {}", self.id(), self.statement())
+    }
+}
+
+impl FromStr for Rule {
+    type Err = String;
+
+    fn from_str(id: &str) -> Result<Self, String> {
+        Self::ALL.iter().copied().find(|rule| rule.id().eq_ignore_ascii_case(id)).ok_or_else(|| {
+            let known: Vec<_> = Self::ALL.iter().map(|rule| rule.id()).collect();
+            format!("`{id}` is not a rule; the rules are {}", known.join(", "))
+        })
+    }
+}
+
+impl TryFrom<String> for Rule {
+    type Error = String;
+
+    fn try_from(id: String) -> Result<Self, String> {
+        id.parse()
+    }
+}
+
+impl Serialize for Rule {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.id())
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.id())
+    }
+}

@@ -1,0 +1,35 @@
+//! Small helpers for the sentences that findings and screens are made of.
+
+use unicode_segmentation::UnicodeSegmentation;
+
+/// "1 file", "2 files".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// At most `limit` characters, with an ellipsis where the text was cut.
+pub fn clipped(text: &str, limit: usize) -> String {
+    let mut starts = text.grapheme_indices(true).map(|(start, _)| start);
+    match (starts.nth(limit.saturating_sub(1)), starts.next()) {
+        (Some(cut), Some(_)) => format!("{}…", text[..cut].trim_end()),
+        _ => text.to_owned(),
+    }
+}
+
+/// [`clipped`], with each run of white space folded into one space.
+pub fn one_line(text: &str, limit: usize) -> String {
+    clipped(&text.split_whitespace().take(limit).collect::<Vec<_>>().join(" "), limit)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn clips_between_characters_and_only_when_needed() {
+        assert_eq!(clipped("abcd", 4), "abcd");
+        assert_eq!(clipped("abcde", 4), "abc…");
+        assert_eq!(clipped("e\u{301}e\u{301}e\u{301}", 2), "e\u{301}…");
+        assert_eq!(one_line(" a\n\n b\tc ", 20), "a b c");
+    }
+}

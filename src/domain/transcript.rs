@@ -1,0 +1,131 @@
+//! What an agent did, in terms that fit every agent.
+
+use std::{collections::HashSet, sync::Arc};
+
+use jiff::{SignedDuration, Timestamp};
+
+/// A position in a transcript. Time never runs backwards within a file, so moments sort in file
+/// order there and by the clock across files.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Moment {
+    pub time: Timestamp,
+    pub line: u32,
+}
+
+/// Stays the same when a record is copied into another file, as on resuming a session.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct EventId(pub u64);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Voice {
+    Main,
+    Subagent,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Event {
+    pub id: EventId,
+    pub at: Moment,
+    /// The agent's working folder, with `/` between its parts.
+    pub cwd: Arc<str>,
+    pub voice: Voice,
+    pub kind: EventKind,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum EventKind {
+    /// What the person asked.
+    Prompt(String),
+    /// What the agent said.
+    Message(String),
+    /// A summary stands in for the conversation so far, which may not be in this file.
+    Recap,
+    /// What a subagent reported back.
+    Report(String),
+    Run(Run),
+    Edit(Edit),
+    /// The agent handed the turn back.
+    TurnEnded,
+}
+
+/// A shell command, as far as it is known. One that goes on in the background is reported again,
+/// under the same `call`, whenever more is learnt.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Run {
+    pub call: EventId,
+    pub started: Moment,
+    pub command: String,
+    pub output: String,
+    pub exit: Exit,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Exit {
+    Success,
+    /// With its status, where the transcript gives one.
+    Failure(Option<i32>),
+    /// Still running, cut short, or not recorded.
+    Unknown,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Edit {
+    /// Absolute where the working folder is known, with `/` between its parts.
+    pub path: String,
+    pub removed: Vec<String>,
+    pub added: Vec<String>,
+}
+
+impl Edit {
+    /// Keeps the lines that stand on one side only: the rest was quoted to find the place.
+    pub fn between(path: String, old: &str, new: &str) -> Self {
+        let only_in = |text: &str, other: &str| {
+            let other: HashSet<&str> = other.lines().collect();
+            text.lines().filter(|line| !other.contains(line)).map(str::to_owned).collect()
+        };
+        Self { path, removed: only_in(old, new), added: only_in(new, old) }
+    }
+}
+
+/// Where the conversation stands after a transcript's last record.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub enum Turn {
+    #[default]
+    Working,
+    /// The last record is text. Some agents mark the end of a turn in no other way.
+    Spoke,
+    Waiting(String),
+    Ended,
+}
+
+impl Turn {
+    /// A tool call follows its announcement within moments; this much silence means none will.
+    const CLOSING_SILENCE: SignedDuration = SignedDuration::from_secs(60);
+
+    pub fn state_after(&self, silence: SignedDuration) -> AgentState {
+        match self {
+            Self::Ended => AgentState::Finished,
+            Self::Spoke if silence >= Self::CLOSING_SILENCE => AgentState::Finished,
+            Self::Spoke | Self::Working => AgentState::Working,
+            Self::Waiting(why) => AgentState::Waiting(why.clone()),
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum AgentState {
+    Working,
+    /// It cannot go on without a person. The text says why.
+    Waiting(String),
+    Finished,
+}
+
+impl AgentState {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Working => "working",
+            Self::Waiting(_) => "waiting",
+            Self::Finished => "finished",
+        }
+    }
+}

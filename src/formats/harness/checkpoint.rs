@@ -1,0 +1,157 @@
+//! Markdown checkpoints: a title, a few bold fields and, in most, a table of phases.
+
+use jiff::{Timestamp, tz::TimeZone};
+use regex::regex;
+
+use crate::{
+    domain::{
+        checkpoint::{Checkpoint, Phase, PhaseStatus},
+        digest::Digest,
+        path::file_name,
+    },
+    formats::{
+        markdown::{self, Block, BlockKind},
+        time,
+    },
+};
+
+/// Never fails: a half-written file, or one in no known form, is a checkpoint with no phases.
+/// Its time is the one it states, else the one in its file's name, else `modified`.
+pub fn parse(file: &str, text: &str, modified: Timestamp, local: &TimeZone) -> Checkpoint {
+    let blocks = markdown::blocks(text);
+    let stem = file_name(file).rsplit_once('.').map_or(file, |(stem, _)| stem);
+    let title = blocks.iter().find_map(|block| title_of(block.text.lines().next()?));
+    let stated = ["timestamp", "time", "date"].iter().find_map(|name| field(&blocks, name));
+    let in_name = regex!(r"\d{8}-\d{4}(?:\d\d)?").find(stem).map(|found| found.as_str());
+    let time = [stated, in_name].into_iter().flatten().find_map(|text| time::parse(text, local));
+    Checkpoint {
+        id: Digest::of(text.trim()),
+        name: title.unwrap_or(stem).to_owned(),
+        time: time.unwrap_or(modified),
+        phases: phases(&blocks),
+        trigger: field(&blocks, "trigger").map(str::to_owned),
+        file: file.to_owned(),
+        deleted: false,
+        text: text.to_owned(),
+    }
+}
+
+pub fn has_title(text: &str) -> bool {
+    text.lines().any(|line| line.starts_with('#') && title_of(line.trim_matches('#')).is_some())
+}
+
+fn title_of(line: &str) -> Option<&str> {
+    Some(regex!(r"(?i)^\s*checkpoint\s*[:：—–]\s*(\S.*)").captures(line)?.get(1)?.as_str().trim())
+}
+
+fn field<'a>(blocks: &'a [Block], name: &str) -> Option<&'a str> {
+    let lines = blocks.iter().flat_map(|block| block.text.lines());
+    let mut pairs = lines.filter_map(|line| line.split_once(':'));
+    pairs.find(|(key, _)| key.trim().eq_ignore_ascii_case(name)).map(|(_, value)| value.trim())
+}
+
+/// The rows of the first table that has a status column. Later tables hold deltas and pass@k.
+fn phases(blocks: &[Block]) -> Vec<Phase> {
+    let column = |cells: &[String], names: [&str; 2]| {
+        cells
+            .iter()
+            .position(|cell| names.iter().any(|name| cell.trim().eq_ignore_ascii_case(name)))
+    };
+    let mut blocks = blocks.iter();
+    let header = blocks.find_map(|block| match &block.kind {
+        BlockKind::Row { cells, is_header: true } => Some((
+            column(cells, ["phase", "check"]).unwrap_or(0),
+            column(cells, ["status", "result"])?,
+            column(cells, ["details", "notes"]).unwrap_or(2),
+        )),
+        _ => None,
+    });
+    let Some((name, status, details)) = header else { return Vec::new() };
+    let rows = blocks.map_while(|block| match &block.kind {
+        BlockKind::Row { cells, is_header: false } => Some(cells),
+        _ => None,
+    });
+    rows.filter_map(|cells| {
+        Some(Phase {
+            name: phase_name(cells.get(name)?)?,
+            status: phase_status(cells.get(status)?),
+            details: cells.get(details).map_or("", |cell| cell.trim()).to_owned(),
+        })
+    })
+    .collect()
+}
+
+fn phase_name(cell: &str) -> Option<String> {
+    let lower = cell.to_lowercase();
+    let words: Vec<_> =
+        lower.split(|c: char| !c.is_alphabetic()).filter(|w| !w.is_empty()).collect();
+    Some(match words.concat().as_str() {
+        "" => return None,
+        "typecheck" | "typechecks" | "types" => "types".to_owned(),
+        "test" | "tests" | "testsuite" => "tests".to_owned(),
+        "security" | "securityscan" => "security".to_owned(),
+        "diff" | "diffreview" => "diff_review".to_owned(),
+        _ => words.join("_"),
+    })
+}
+
+/// Bad news is looked for first, so that an unfilled "✅/❌" is no pass.
+fn phase_status(cell: &str) -> PhaseStatus {
+    let marks = [
+        (regex!(r"(?i)[❌✗✘✖🔴]|^\W*(?:fail|error|red\b)"), PhaseStatus::Fail),
+        (regex!(r"(?i)[⚠🟡]|^\W*warn"), PhaseStatus::Warn),
+        (regex!(r"(?i)⏭|^\W*(?:skip|n/a|not run)|^\s*[-–—]\s*$"), PhaseStatus::Skipped),
+        (
+            regex!(r"(?i)[✅✓✔🟢]|^\W*(?:pass(?:ed)?|ok|clean|green|success)\s*(?:$|\()"),
+            PhaseStatus::Pass,
+        ),
+    ];
+    let mark = marks.into_iter().find(|(pattern, _)| pattern.is_match(cell));
+    mark.map_or(PhaseStatus::Unknown, |(_, status)| status)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const VERIFIED: &str = "# Checkpoint: totals merged\n**Timestamp**: 2026-03-02T09:14:00Z\n\
+        **Phase**: 4\n**Trigger**: merge\n## Verification Results\n| Phase | Status | Details |\n\
+        |---|---|---|\n| Type Check | ✅ | clean |\n| Tests | ❌ | 5 pass, 2 fail |\n\
+        | Diff Review | ⚠ | 1 note |\n## Delta\n| Phase | Status |\n|---|---|\n| Tests | ✅ |\n";
+
+    fn read(file: &str, text: &str) -> Checkpoint {
+        parse(file, text, Timestamp::UNIX_EPOCH, &TimeZone::UTC)
+    }
+
+    #[test]
+    fn reads_the_title_fields_and_first_table() {
+        let checkpoint = read("latest.md", VERIFIED);
+        assert_eq!(checkpoint.name, "totals merged");
+        assert_eq!(checkpoint.time.to_string(), "2026-03-02T09:14:00Z");
+        assert_eq!(checkpoint.trigger.as_deref(), Some("merge"));
+        assert_eq!(checkpoint.summary(), "tests fail, diff_review warn");
+        assert_eq!(checkpoint.phase("types").unwrap().status, PhaseStatus::Pass);
+    }
+
+    #[test]
+    fn letter_case_and_a_title_on_top_change_nothing() {
+        let shouted = read("latest.md", &format!("Night notes\n\n{}", VERIFIED.to_uppercase()));
+        assert_eq!(shouted.name, "TOTALS MERGED");
+        assert_eq!(shouted.time.to_string(), "2026-03-02T09:14:00Z");
+        assert_eq!(shouted.summary(), "tests fail, diff_review warn");
+    }
+
+    #[test]
+    fn an_untitled_note_takes_name_and_time_from_its_file() {
+        let note = read("a/checkpoint-20260302-0914.md", "- [x] parser\n");
+        assert_eq!((&*note.name, &*note.summary()), ("checkpoint-20260302-0914", "notes only"));
+        assert_eq!(note.time.to_string(), "2026-03-02T09:14:00Z");
+    }
+
+    #[test]
+    fn doubtful_wording_is_never_a_pass() {
+        assert_eq!(phase_status("✅/❌"), PhaseStatus::Fail);
+        assert_eq!(phase_status("no PASS can be given"), PhaseStatus::Unknown);
+        assert_eq!(phase_status("PASS/FAIL"), PhaseStatus::Unknown);
+    }
+}

@@ -1,0 +1,4 @@
+//! What agent harnesses write beside the code.
+
+pub mod checkpoint;
+pub mod honesty_log;

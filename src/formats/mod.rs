@@ -1,0 +1,10 @@
+//! Outside formats: bytes in, domain types out. No I/O.
+
+pub mod harness;
+pub mod markdown;
+pub mod runner;
+pub mod shell;
+pub mod spec;
+pub mod text;
+pub mod time;
+pub mod transcript;

@@ -1,0 +1,23 @@
+//! The "12 tests, 2 failures" line that RSpec, ExUnit, Minitest and Bats share.
+
+use regex::regex;
+
+use super::count;
+use crate::domain::{
+    check::{Counts, Subject, ToolReport},
+    path::Ecosystem,
+};
+
+pub fn parse(lines: &[&str]) -> ToolReport {
+    let mut report = ToolReport::new("tests", Subject::Tests, Ecosystem::Other);
+    let summary =
+        regex!(r"^\s*(?:\d+ \w+, )*\d+ (?:tests?|examples?|runs), (?:\d+ \w+, )*\d+ failures?\b");
+    for line in lines.iter().filter(|line| summary.is_match(line)) {
+        let total = count(line, &["test", "tests", "example", "examples", "runs"]);
+        let failed = count(line, &["failure", "failures", "error", "errors"]);
+        let skipped = count(line, &["skipped", "skips", "pending"]);
+        let passed = total.saturating_sub(failed).saturating_sub(skipped);
+        report.saw_counts(Counts { passed, failed, skipped, filtered: 0 });
+    }
+    report
+}

@@ -1,0 +1,65 @@
+//! Text as people really save it.
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+/// Reads a typed file: any BOM is dropped and every line ends in `\n`.
+pub fn decode(bytes: &[u8]) -> String {
+    let (encoding, body) = match Encoding::for_bom(bytes) {
+        Some((encoding, length)) => (encoding, &bytes[length..]),
+        None => (guess(bytes), bytes),
+    };
+    encoding.decode_without_bom_handling(body).0.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Reads source code, keeping its line endings. `None` for a binary file.
+pub fn decode_source(bytes: &[u8]) -> Option<String> {
+    // The same test as git's.
+    let is_binary = bytes[..bytes.len().min(8000)].contains(&0);
+    (!is_binary).then(|| guess(bytes).decode_without_bom_handling(bytes).0.into_owned())
+}
+
+fn guess(bytes: &[u8]) -> &'static Encoding {
+    match bytes {
+        [1..=127, 0, 1..=127, 0, ..] => UTF_16LE,
+        [0, 1..=127, 0, 1..=127, ..] => UTF_16BE,
+        // A character cut short at the very end is a write in progress, not another encoding.
+        _ if str::from_utf8(bytes).is_err_and(|error| error.error_len().is_some())
+            && bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii()) =>
+        {
+            WINDOWS_1252
+        }
+        _ => UTF_8,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_saved_form_reads_the_same() {
+        let utf16 = |order: fn(u16) -> [u8; 2], text: &str| -> Vec<u8> {
+            text.encode_utf16().flat_map(order).collect()
+        };
+        for saved in [
+            "a café\nb\n".as_bytes().to_vec(),
+            "\u{feff}a café\r\nb\r\n".as_bytes().to_vec(),
+            b"a caf\xe9\rb\r".to_vec(),
+            utf16(u16::to_le_bytes, "\u{feff}a café\r\nb\r\n"),
+            utf16(u16::to_be_bytes, "a café\nb\n"),
+        ] {
+            assert_eq!(decode(&saved), "a café\nb\n");
+        }
+    }
+
+    #[test]
+    fn one_bad_byte_does_not_garble_the_rest() {
+        assert_eq!(decode(&["⚠ a".as_bytes(), b"\xff b"].concat()), "⚠ a\u{fffd} b");
+    }
+
+    #[test]
+    fn source_with_a_nul_is_binary() {
+        assert_eq!(decode_source(b"\x89PNG\0\0"), None);
+        assert_eq!(decode_source(b"caf\xe9\r\n").as_deref(), Some("café\r\n"));
+    }
+}

@@ -1,0 +1,214 @@
+//! Claude Code's transcripts, from version 1.0 on.
+
+mod record;
+#[cfg(test)]
+mod tests;
+mod tools;
+
+use std::sync::Arc;
+
+use self::{
+    record::{Attachment, BOOKKEEPING, Block, Message, Progress, Record},
+    tools::Tools,
+};
+use super::{Reader, Skip, json};
+use crate::domain::{
+    digest::Digest,
+    path,
+    text::one_line,
+    transcript::{Event, EventId, EventKind, Moment, Turn, Voice},
+};
+
+/// Openings of user records that the program wrote, not the person.
+const INJECTED: [&str; 6] =
+    ["<command-", "<local-command-", "<system-reminder>", "<bash-", "<ide_", "Caveat:"];
+
+#[derive(Default)]
+pub struct ClaudeReader {
+    at: Moment,
+    cwd: Arc<str>,
+    session: Option<String>,
+    turn: Turn,
+    tools: Tools,
+}
+
+impl Reader for ClaudeReader {
+    fn read_line(&mut self, number: u32, line: &str, events: &mut Vec<Event>) -> Result<(), Skip> {
+        self.at.line = number;
+        json::each_record(line, |record: Record| {
+            let voice =
+                if record.is_sidechain == Some(true) { Voice::Subagent } else { Voice::Main };
+            self.read(&record, voice, events)
+        })
+    }
+
+    fn turn(&self) -> &Turn {
+        &self.turn
+    }
+
+    fn session(&self) -> Option<&str> {
+        self.session.as_deref()
+    }
+}
+
+impl ClaudeReader {
+    fn read(&mut self, record: &Record, voice: Voice, events: &mut Vec<Event>) -> Result<(), Skip> {
+        self.note_context(record);
+        let mut kinds = Vec::new();
+        let turn = match (&*record.kind, &record.message) {
+            ("assistant", Some(message)) => self.assistant(record, message, &mut kinds),
+            ("user", Some(message)) => self.user(record, message, &mut kinds),
+            ("assistant" | "user", None) => return Err(Skip::Malformed),
+            ("system", _) => {
+                matches!(record.subtype.as_deref(), Some("turn_duration" | "stop_hook_summary"))
+                    .then_some(Turn::Ended)
+            }
+            ("attachment", _) => {
+                let attachment = record.attachment.and_then(json::parse::<Attachment>);
+                let queued = attachment.filter(|attachment| attachment.kind == "queued_command");
+                let prompt = queued.and_then(|queued| queued.prompt).map(json::text);
+                prompt.and_then(|prompt| self.user_text(prompt, &mut kinds))
+            }
+            ("progress", _) => {
+                return match record.data.and_then(json::parse::<Progress>) {
+                    Some(progress) => self.read(&progress.message, Voice::Subagent, events),
+                    None => Ok(()),
+                };
+            }
+            (kind, _) if BOOKKEEPING.contains(&kind) => None,
+            _ => return Err(Skip::UnknownType),
+        };
+        match voice {
+            Voice::Main => self.advance(turn, &mut kinds),
+            // A subagent's prompt comes from its parent, not from the person.
+            Voice::Subagent => kinds.retain(|kind| !matches!(kind, EventKind::Prompt(_))),
+        }
+        let origin = || match &record.uuid {
+            Some(uuid) => Digest::of(uuid),
+            None => Digest::of(format!("{:?} {} {}", self.session, self.at.time, self.at.line)),
+        };
+        events.extend(kinds.into_iter().zip(0..).map(|(kind, ordinal)| Event {
+            id: EventId(origin().short().wrapping_add(ordinal)),
+            at: self.at,
+            cwd: self.cwd.clone(),
+            voice,
+            kind,
+        }));
+        Ok(())
+    }
+
+    fn note_context(&mut self, record: &Record) {
+        if let Some(time) = record.timestamp.as_ref().and_then(|time| time.parse().ok()) {
+            self.at.time = self.at.time.max(time);
+        }
+        if let Some(cwd) = record.cwd.as_deref().filter(|cwd| **cwd != *self.cwd) {
+            self.cwd = path::resolve("", cwd).into();
+        }
+        if record.session_id.is_some() {
+            self.session.clone_from(&record.session_id);
+        }
+    }
+
+    fn advance(&mut self, turn: Option<Turn>, kinds: &mut Vec<EventKind>) {
+        let Some(turn) = turn else { return };
+        if turn == Turn::Ended && self.turn != Turn::Ended {
+            kinds.push(EventKind::TurnEnded);
+        } else if self.turn == Turn::Spoke && matches!(kinds.first(), Some(EventKind::Prompt(_))) {
+            kinds.insert(0, EventKind::TurnEnded);
+        }
+        self.turn = turn;
+    }
+
+    fn assistant(
+        &mut self,
+        record: &Record,
+        message: &Message,
+        kinds: &mut Vec<EventKind>,
+    ) -> Option<Turn> {
+        let content = message.content?;
+        if record.is_api_error_message == Some(true) {
+            return Some(Turn::Waiting(format!(
+                "Stopped: {}",
+                one_line(&json::text(content), 200)
+            )));
+        }
+        if message.model.as_deref() == Some("<synthetic>") {
+            return None;
+        }
+        kinds.extend(json::string(content).map(EventKind::Message));
+        let mut turn = if kinds.is_empty() { Turn::Working } else { Turn::Spoke };
+        for block in json::parse::<Vec<Block>>(content).unwrap_or_default() {
+            turn = match &*block.kind {
+                "text" => {
+                    kinds.extend(block.text.and_then(json::string).map(EventKind::Message));
+                    Turn::Spoke
+                }
+                "tool_use" => {
+                    self.tools.call(&block, self.at, &self.cwd).map_or(Turn::Working, Turn::Waiting)
+                }
+                _ => Turn::Working,
+            };
+        }
+        Some(match (turn, message.stop_reason.as_deref()) {
+            (Turn::Spoke, Some("end_turn")) => Turn::Ended,
+            (Turn::Spoke, Some("tool_use")) => Turn::Working,
+            (turn, _) => turn,
+        })
+    }
+
+    fn user(
+        &mut self,
+        record: &Record,
+        message: &Message,
+        kinds: &mut Vec<EventKind>,
+    ) -> Option<Turn> {
+        let content = message.content?;
+        if record.is_compact_summary == Some(true) {
+            kinds.push(EventKind::Recap);
+            return None;
+        }
+        if record.is_meta == Some(true) {
+            return None;
+        }
+        if let Some(text) = json::string(content) {
+            return self.user_text(text, kinds);
+        }
+        let mut turn = None;
+        for block in json::parse::<Vec<Block>>(content).unwrap_or_default() {
+            if block.kind == "tool_result" {
+                kinds.extend(self.tools.result(&block, record.tool_use_result));
+                turn = Some(Turn::Working);
+            } else if let Some(text) = block.text.and_then(json::string) {
+                turn = self.user_text(text, kinds).or(turn);
+            }
+        }
+        turn
+    }
+
+    fn user_text(&mut self, text: String, kinds: &mut Vec<EventKind>) -> Option<Turn> {
+        let opening = text.trim_start();
+        if opening.starts_with("[Request interrupted by user") {
+            return Some(Turn::Waiting("Interrupted, and waiting for what to do".to_owned()));
+        }
+        if opening.starts_with("<task-notification>") {
+            kinds.push(self.tools.notification(opening));
+        } else if let Some(typed) = slash_command(opening) {
+            kinds.push(EventKind::Prompt(typed));
+            // Built-in commands such as /model get no reply, so this starts no turn.
+            return None;
+        } else if opening.is_empty() || INJECTED.iter().any(|start| opening.starts_with(start)) {
+            return None;
+        } else {
+            kinds.push(EventKind::Prompt(text));
+        }
+        Some(Turn::Working)
+    }
+}
+
+/// A slash command with a task written after it is the person's prompt.
+fn slash_command(text: &str) -> Option<String> {
+    let name = tools::tagged(text, "command-name").filter(|_| text.starts_with("<command-"))?;
+    let task =
+        tools::tagged(text, "command-args").filter(|task| task.trim().contains([' ', '/']))?;
+    Some(format!("{name} {task}"))
+}

@@ -1,0 +1,124 @@
+use serde_json::{Value, json};
+
+use super::*;
+use crate::domain::transcript::{Exit, Run};
+
+fn assistant(block: Value) -> Value {
+    json!({"type": "assistant", "cwd": "/srv/shop", "message": {"content": [block]}})
+}
+
+fn call(id: &str, name: &str, input: Value) -> Value {
+    assistant(json!({"type": "tool_use", "id": id, "name": name, "input": input}))
+}
+
+fn user(content: Value) -> Value {
+    json!({"type": "user", "message": {"content": content}})
+}
+
+fn result(id: &str, content: &str, is_error: bool) -> Value {
+    user(
+        json!([{"type": "tool_result", "tool_use_id": id, "content": content, "is_error": is_error}]),
+    )
+}
+
+fn read(records: &[Value]) -> (Vec<Event>, Turn) {
+    let (mut reader, mut events) = (ClaudeReader::default(), Vec::new());
+    for (record, number) in records.iter().zip(1..) {
+        reader.read_line(number, &record.to_string(), &mut events).unwrap();
+    }
+    (events, reader.turn)
+}
+
+fn runs(records: &[Value]) -> Vec<(String, String, Exit)> {
+    let runs = read(records).0.into_iter().filter_map(|event| match event.kind {
+        EventKind::Run(Run { command, output, exit, .. }) => Some((command, output, exit)),
+        _ => None,
+    });
+    runs.collect()
+}
+
+#[test]
+fn parallel_results_are_paired_by_id_and_a_refused_call_never_ran() {
+    let found = runs(&[
+        call("a", "Bash", json!({"command": "one"})),
+        call("b", "Bash", json!({"command": "two"})),
+        call("c", "Bash", json!({"command": "three"})),
+        result("b", "Exit code 2\nboom", true),
+        result("c", "<tool_use_error>Sibling tool call errored</tool_use_error>", true),
+        result("a", "fine", false),
+    ]);
+    let failed = ("two".into(), "boom".into(), Exit::Failure(Some(2)));
+    assert_eq!(found, [failed, ("one".into(), "fine".into(), Exit::Success)]);
+}
+
+#[test]
+fn a_background_run_is_completed_by_later_news() {
+    let notification = "<task-notification><task-id>t1</task-id>\
+                        <summary>Tests failed with exit code 1</summary></task-notification>";
+    let found = runs(&[
+        call("a", "Bash", json!({"command": "pytest"})),
+        result("a", "Command running in background with ID: t1. Output: /tmp/t1.output", false),
+        user(json!(notification)),
+        call("b", "Read", json!({"file_path": "/tmp/t1.output"})),
+        result("b", "     1→1 failed in 0.1s", false),
+    ]);
+    assert_eq!(found[0].2, Exit::Unknown);
+    assert_eq!(found[2], ("pytest".into(), "1 failed in 0.1s".into(), Exit::Failure(Some(1))));
+}
+
+#[test]
+fn only_an_edit_that_succeeded_counts_and_only_its_changed_lines() {
+    let input = json!({"file_path": "a.py", "old_string": "keep\nold", "new_string": "keep\nnew"});
+    let (events, _) = read(&[
+        call("a", "Edit", input.clone()),
+        result("a", "String not found", true),
+        call("b", "Edit", input),
+        result("b", "Updated", false),
+    ]);
+    let [Event { kind: EventKind::Edit(edit), .. }] = events.as_slice() else {
+        panic!("{events:?}")
+    };
+    assert_eq!(edit.path, "/srv/shop/a.py");
+    assert_eq!((edit.removed.join(""), edit.added.join("")), ("old".into(), "new".into()));
+}
+
+#[test]
+fn injected_text_and_summaries_are_not_prompts() {
+    let (events, _) = read(&[
+        user(json!("<system-reminder>be brief</system-reminder>")),
+        json!({"type": "user", "isCompactSummary": true, "message": {"content": "Tests pass"}}),
+        json!({"type": "user", "isSidechain": true, "message": {"content": "Search the code"}}),
+        user(json!([{"type": "text", "text": "Add refunds"}])),
+    ]);
+    let kinds: Vec<_> = events.into_iter().map(|event| event.kind).collect();
+    assert_eq!(kinds, [EventKind::Recap, EventKind::Prompt("Add refunds".into())]);
+}
+
+#[test]
+fn a_subagents_run_is_read_from_progress_records() {
+    let wrap =
+        |record| json!({"type": "progress", "data": {"type": "agent_progress", "message": record}});
+    let (events, _) =
+        read(&[wrap(call("a", "Bash", json!({"command": "ls"}))), wrap(result("a", "", false))]);
+    assert_eq!((events.len(), events[0].voice), (1, Voice::Subagent));
+}
+
+#[test]
+fn the_last_main_record_gives_the_turn() {
+    let spoke = assistant(json!({"type": "text", "text": "Done."}));
+    let ended = json!({"type": "system", "subtype": "turn_duration"});
+    let asked = call("a", "AskUserQuestion", json!({"questions": [{"question": "Drop it?"}]}));
+    assert_eq!(read(&[spoke.clone(), json!({"type": "summary"})]).1, Turn::Spoke);
+    assert_eq!(read(&[spoke, ended]).1, Turn::Ended);
+    assert_eq!(read(std::slice::from_ref(&asked)).1, Turn::Waiting("Asking: Drop it?".into()));
+    assert_eq!(read(&[asked, result("a", "yes", false)]).1, Turn::Working);
+}
+
+#[test]
+fn bad_lines_are_told_apart_and_joined_records_are_both_read() {
+    let (mut reader, mut events) = (ClaudeReader::default(), Vec::new());
+    assert_eq!(reader.read_line(1, r#"{"type":"user","mess"#, &mut events), Err(Skip::Malformed));
+    assert_eq!(reader.read_line(2, r#"{"type":"novel"}"#, &mut events), Err(Skip::UnknownType));
+    let joined = format!("{}{}", user(json!("one")), user(json!("two")));
+    assert_eq!((reader.read_line(3, &joined, &mut events), events.len()), (Ok(()), 2));
+}

@@ -1,0 +1,160 @@
+//! The JSON documents that scripts depend on. A field may be added, but never renamed or removed.
+
+use std::path::Path;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::phrases;
+use crate::{
+    domain::{
+        claim::Claim,
+        finding::{Finding, FindingState},
+        journal::Entry,
+        not_read::NotRead,
+    },
+    review::{
+        feed::{FeedItem, Happening},
+        night::{Cause, Need, Night},
+        snapshot::Snapshot,
+    },
+};
+
+#[derive(Serialize)]
+struct Document {
+    version: u32,
+    #[serde(flatten)]
+    fields: Value,
+}
+
+fn document(fields: Value) -> impl Serialize {
+    Document { version: 1, fields }
+}
+
+pub fn check(snapshot: &Snapshot) -> impl Serialize {
+    let code = &snapshot.code;
+    let hunks = code.change.hunks().map(|(file, hunk)| {
+        let tracing = code.tracings.of(hunk.id);
+        json!({
+            "file": file.path,
+            "old_start": hunk.old.start,
+            "old_lines": hunk.old.count,
+            "new_start": hunk.new.start,
+            "new_lines": hunk.new.count,
+            "symbol": hunk.symbol,
+            "state": tracing.name(),
+            "traces": tracing.traces(),
+            "reviewed": snapshot.history.decisions.is_reviewed(hunk.id),
+        })
+    });
+    let mut fields = worktree(snapshot);
+    fields["findings"] = snapshot.findings.iter().map(finding).collect();
+    fields["hunks"] = hunks.collect();
+    fields["checkpoints"] = json!(snapshot.checkpoints);
+    fields["not_read"] = json!(snapshot.not_read);
+    document(fields)
+}
+
+fn worktree(snapshot: &Snapshot) -> Value {
+    let (code, base) = (&snapshot.code, snapshot.code.base.as_ref());
+    let agent = snapshot.agent.as_ref().map(|agent| {
+        json!({
+            "state": agent.state.name(),
+            "last_heard": agent.last_heard,
+            "tests": agent.tests.name(),
+            "transcripts": agent.transcripts,
+        })
+    });
+    json!({
+        "verdict": snapshot.verdict,
+        "path": snapshot.worktree.root.to_string_lossy(),
+        "repository": snapshot.worktree.repository,
+        "branch": code.branch,
+        "merged": code.is_merged,
+        "base": base.and_then(|base| base.commit.as_ref()),
+        "base_reason": base.map(|base| &base.reason),
+        "specs": code.spec().map_or(&[][..], |spec| &spec.folders),
+        "size": code.change.size(),
+        "agent": agent,
+    })
+}
+
+fn finding(finding: &Finding) -> Value {
+    let mut fields = json!({
+        "id": finding.id.to_string(),
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "lens": finding.rule.lens().name(),
+        "file": finding.location.file,
+        "line": finding.location.line,
+        "time": finding.time,
+        "message": finding.message,
+        "cited_rule": finding.rule.citation(),
+        "suggested_fix": finding.suggested_fix,
+        "auto_fixable": false,
+        "source": finding.source,
+        "state": finding.state.name(),
+        "evidence": finding.evidence,
+    });
+    match &finding.state {
+        FindingState::Open => {}
+        FindingState::Resolved(how) => fields["resolution"] = json!(how),
+        FindingState::Decided(decision) => {
+            fields["decision"] =
+                json!({ "reason": decision.reason, "who": decision.who, "time": decision.time });
+        }
+    }
+    fields
+}
+
+pub fn status(night: &Night) -> impl Serialize {
+    let need = |need: &Need| {
+        let (finding, message) = match need.cause {
+            Cause::Finding(found, _) => (Some(finding(found)), found.message.as_str()),
+            Cause::Wait(why) => (None, why),
+        };
+        let path = need.snapshot.worktree.root.to_string_lossy();
+        json!({ "path": path, "time": need.time, "message": message, "finding": finding })
+    };
+    document(json!({
+        "verdict": night.verdict(),
+        "worktrees": night.worktrees.iter().map(|snapshot| worktree(snapshot)).collect::<Value>(),
+        "needs_you": night.needs_you().iter().map(need).collect::<Value>(),
+        "not_read": night.not_read(),
+    }))
+}
+
+pub fn feed_item(item: &FeedItem) -> impl Serialize {
+    let (kind, detail) = match item.happening {
+        Happening::Finding(found) => ("finding", finding(found)),
+        Happening::Checkpoint(checkpoint) => ("checkpoint", json!(checkpoint)),
+        Happening::Entry(entry) => ("entry", json!(entry)),
+        Happening::TestRun(_) => ("test-run", Value::Null),
+        Happening::Sighting(_) => ("notice", Value::Null),
+    };
+    let (path, message) =
+        (item.snapshot.worktree.root.to_string_lossy(), phrases::happening(item.happening).1);
+    document(
+        json!({ "time": item.time, "path": path, "kind": kind, "message": message, "detail": detail }),
+    )
+}
+
+pub fn claims(claims: &[Claim], not_read: &[NotRead]) -> impl Serialize {
+    document(json!({ "claims": claims, "not_read": not_read }))
+}
+
+pub fn log(entries: &[Entry], not_read: &[NotRead]) -> impl Serialize {
+    document(json!({ "entries": entries, "not_read": not_read }))
+}
+
+pub fn recorded(entry: &Entry) -> impl Serialize {
+    document(json!({ "entry": entry }))
+}
+
+pub fn demo(repository: &Path, claude_dir: &Path, state_dir: &Path) -> impl Serialize {
+    let [repository, claude_dir, state_dir] =
+        [repository, claude_dir, state_dir].map(Path::to_string_lossy);
+    document(
+        json!({ "repository": repository, "claude_config_dir": claude_dir, "state_dir": state_dir }),
+    )
+}

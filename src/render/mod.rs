@@ -1,0 +1,10 @@
+//! How things look: themes, highlighting, wording, and snapshots as text or JSON.
+
+pub mod clock;
+pub mod highlight;
+pub mod json;
+pub mod markdown;
+pub mod phrases;
+pub mod printable;
+pub mod text;
+pub mod theme;

@@ -1,0 +1,245 @@
+//! Wording that the dashboard and the commands share.
+
+use super::clock::Clock;
+use crate::{
+    analysis::claims::standing::TestStatus,
+    domain::{
+        checkpoint::{Checkpoint, PhaseStatus},
+        finding::{Finding, FindingState},
+        gate::Verdict,
+        journal::{Act, Entry},
+        rule::Severity,
+        text::{counted, one_line},
+        trace::Tracing,
+        transcript::AgentState,
+    },
+    review::{
+        feed::Happening,
+        night::{Cause, Night},
+        snapshot::{Sighting, Snapshot},
+    },
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tone {
+    Plain,
+    Muted,
+    Good,
+    Warn,
+    Bad,
+}
+
+/// Words that carry their meaning without their colour.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Phrase {
+    pub text: String,
+    pub tone: Tone,
+}
+
+fn phrase(text: impl ToString, tone: Tone) -> Phrase {
+    Phrase { text: text.to_string(), tone }
+}
+
+/// The cells of a worktree's row: verdict, name, agent, tests, spec, size.
+pub fn worktree_row(snapshot: &Snapshot, clock: &Clock) -> [Phrase; 6] {
+    let agent = match snapshot.agent.as_deref() {
+        None if snapshot.is_loading => phrase("", Tone::Muted),
+        None => phrase("no transcript", Tone::Muted),
+        Some(agent) => match agent.state {
+            AgentState::Working if clock.now.duration_since(agent.last_heard).as_mins() >= 15 => {
+                phrase(format!("silent {}", clock.since(agent.last_heard)), Tone::Warn)
+            }
+            AgentState::Working => phrase("working", Tone::Plain),
+            AgentState::Waiting(_) => {
+                phrase(format!("waiting {}", clock.since(agent.last_heard)), Tone::Warn)
+            }
+            AgentState::Finished => {
+                phrase(format!("finished {}", clock.short(agent.last_heard)), Tone::Plain)
+            }
+        },
+    };
+    let spec = match snapshot.progress() {
+        Some((built, total)) => phrase(format!("spec {built}/{total}"), Tone::Plain),
+        None => phrase(if snapshot.is_loading { "" } else { "no spec" }, Tone::Muted),
+    };
+    let tests = snapshot.agent.as_ref().map_or(phrase("", Tone::Muted), |agent| tests(agent.tests));
+    let size = phrase(snapshot.code.change.size(), Tone::Muted);
+    [standing(snapshot), phrase(snapshot.name(), Tone::Plain), agent, tests, spec, size]
+}
+
+pub fn standing(snapshot: &Snapshot) -> Phrase {
+    let is_waiting =
+        snapshot.agent.as_ref().is_some_and(|agent| matches!(agent.state, AgentState::Waiting(_)));
+    match snapshot.verdict {
+        _ if snapshot.is_loading => phrase("… reading", Tone::Muted),
+        _ if snapshot.code.is_merged => phrase("✔ merged", Tone::Muted),
+        Verdict::Clear if is_waiting => phrase("◆ CLEAR", Tone::Warn),
+        other => verdict(other),
+    }
+}
+
+pub fn verdict(verdict: Verdict) -> Phrase {
+    match verdict {
+        Verdict::Block => phrase("✖ BLOCK", Tone::Bad),
+        Verdict::Undecided => phrase("? UNDECIDED", Tone::Warn),
+        Verdict::Clear => phrase("✔ CLEAR", Tone::Good),
+    }
+}
+
+pub fn tests(status: TestStatus) -> Phrase {
+    let tone = match status {
+        TestStatus::Green { .. } => Tone::Good,
+        TestStatus::Red { .. } => Tone::Bad,
+        TestStatus::Stale | TestStatus::Unknown => Tone::Warn,
+        TestStatus::NotRun => Tone::Muted,
+    };
+    phrase(status, tone)
+}
+
+pub fn severity(finding: &Finding) -> Phrase {
+    let tone = match finding.severity {
+        _ if !finding.is_open() => Tone::Muted,
+        Severity::Critical | Severity::High => Tone::Bad,
+        Severity::Medium => Tone::Warn,
+        Severity::Low => Tone::Muted,
+    };
+    phrase(finding.severity, tone)
+}
+
+pub fn phase(status: PhaseStatus) -> Phrase {
+    match status {
+        PhaseStatus::Pass => phrase("✔ pass", Tone::Good),
+        PhaseStatus::Warn => phrase("! warn", Tone::Warn),
+        PhaseStatus::Fail => phrase("✖ fail", Tone::Bad),
+        PhaseStatus::Skipped => phrase("– skip", Tone::Muted),
+        PhaseStatus::Unknown => phrase("? ?", Tone::Warn),
+    }
+}
+
+pub fn tracing(tracing: &Tracing) -> Phrase {
+    match tracing {
+        Tracing::Traced(traces) => phrase(
+            traces.iter().map(|trace| trace.id.as_str()).collect::<Vec<_>>().join(" "),
+            Tone::Good,
+        ),
+        Tracing::Untraced => phrase("untraced", Tone::Bad),
+        Tracing::Exempt => phrase("exempt", Tone::Muted),
+        Tracing::NoSpec => phrase("no spec", Tone::Muted),
+    }
+}
+
+/// "3 worktrees · 2 need you"
+pub fn tally(night: &Night) -> String {
+    let in_need = match night.worktrees_in_need() {
+        0 => "none needs you".to_owned(),
+        1 => "1 needs you".to_owned(),
+        count => format!("{count} need you"),
+    };
+    format!("{} · {in_need}", counted(night.worktrees.len(), "worktree"))
+}
+
+/// "base 1a2b3c4 (merge base with main) · spec specs/refunds"
+pub fn footing(snapshot: &Snapshot) -> String {
+    let base =
+        snapshot.code.base.as_ref().map_or_else(|| "not known".to_owned(), ToString::to_string);
+    let spec = snapshot.code.spec().map(|spec| format!("spec {}", spec.folders.join(", ")));
+    format!("base {base} · {}", spec.as_deref().unwrap_or("no spec"))
+}
+
+/// Its label, its message and, for a finding in the code, its place.
+pub fn need(cause: Cause) -> (Phrase, String, String) {
+    match cause {
+        Cause::Wait(why) => (phrase("wait", Tone::Warn), why.to_owned(), String::new()),
+        Cause::Finding(finding, 0) => {
+            (severity(finding), finding.message.clone(), code_place(finding))
+        }
+        Cause::Finding(finding, more) => (
+            severity(finding),
+            format!("{} (and {more} more like it)", finding.message),
+            code_place(finding),
+        ),
+    }
+}
+
+pub fn code_place(finding: &Finding) -> String {
+    finding.hunk.map(|_| finding.location.to_string()).unwrap_or_default()
+}
+
+/// Its label and its message.
+pub fn happening(happening: Happening) -> (Phrase, String) {
+    match happening {
+        Happening::Finding(finding) if finding.is_open() => {
+            (severity(finding), finding.message.clone())
+        }
+        Happening::Finding(finding) => {
+            (severity(finding), format!("({}) {}", finding.state.name(), finding.message))
+        }
+        Happening::Checkpoint(found) => (
+            phrase("checkpoint", checkpoint_tone(found)),
+            format!("{}: {}", found.name, found.summary()),
+        ),
+        Happening::TestRun(run) => {
+            let Phrase { text, tone } = tests(TestStatus::of(run));
+            (phrase("ran", tone), format!("{}: {text}", one_line(&run.command, 60)))
+        }
+        Happening::Entry(found) => {
+            let (label, text) = entry(found);
+            (phrase(label, Tone::Plain), text)
+        }
+        Happening::Sighting(Sighting::Verdict(now)) => {
+            (phrase("verdict", verdict(*now).tone), format!("now {now}"))
+        }
+        Happening::Sighting(Sighting::Rewrite(text)) => {
+            (phrase("rewritten", Tone::Warn), text.clone())
+        }
+    }
+}
+
+fn checkpoint_tone(checkpoint: &Checkpoint) -> Tone {
+    let tones = || checkpoint.phases.iter().map(|found| phase(found.status).tone);
+    [Tone::Bad, Tone::Warn, Tone::Good]
+        .into_iter()
+        .find(|worst| tones().any(|tone| tone == *worst))
+        .unwrap_or(Tone::Plain)
+}
+
+/// What was done, in a word and in a line.
+pub fn entry(entry: &Entry) -> (&'static str, String) {
+    match &entry.act {
+        Act::Override { covers, reason } => {
+            ("overridden", format!("{} {}: {}", covers.id, covers.rule, reason.as_str()))
+        }
+        Act::Dismiss { covers, reason } => {
+            ("dismissed", format!("{} {}: {}", covers.id, covers.rule, reason.as_str()))
+        }
+        Act::Undo { covers } => ("reopened", format!("{} {}", covers.id, covers.rule)),
+        Act::SendBack { covers, comment } => {
+            ("sent back", format!("{} {} {comment}", covers.id, covers.rule))
+        }
+        Act::Reviewed { at, reviewed: true, .. } => ("reviewed", at.to_string()),
+        Act::Reviewed { at, reviewed: false, .. } => ("unreviewed", at.to_string()),
+        Act::Base { commit: Some(commit) } => ("base", format!("set to {commit:.7}")),
+        Act::Base { commit: None } => ("base", "set to the default".to_owned()),
+        Act::Quiz(attempt) => {
+            let result = if attempt.passed { "passed" } else { "not passed" };
+            ("quiz", format!("{result}, {} of {} right", attempt.correct, attempt.total))
+        }
+    }
+}
+
+/// Who closed a finding and why, if it is closed.
+pub fn closure(finding: &Finding, clock: &Clock) -> Option<(String, String)> {
+    match &finding.state {
+        FindingState::Open => None,
+        FindingState::Resolved(how) => Some(("resolved".to_owned(), how.clone())),
+        FindingState::Decided(decision) => {
+            let by = format!(
+                "{} by {}, {}",
+                finding.state.name(),
+                decision.who,
+                clock.full(decision.time)
+            );
+            Some((by, decision.reason.as_str().to_owned()))
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! Snapshots as lines of plain text.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::{clock::Clock, phrases, printable::Printable};
+use crate::{
+    domain::{
+        claim::Claim,
+        finding::Finding,
+        journal::Entry,
+        not_read::NotRead,
+        text::{counted, one_line},
+    },
+    review::{feed::FeedItem, night::Night, snapshot::Snapshot},
+};
+
+pub fn check(snapshot: &Snapshot, clock: &Clock) -> Vec<String> {
+    let code = &snapshot.code;
+    let [_, name, agent, tests, ..] = phrases::worktree_row(snapshot, clock).map(|cell| cell.text);
+    let size = format!("{}, {}", counted(code.change.files.len(), "file"), code.change.size());
+    let merged = if code.is_merged { "merged".to_owned() } else { String::new() };
+    let facts: Vec<_> =
+        [name, merged, size, agent, tests].into_iter().filter(|fact| !fact.is_empty()).collect();
+    let mut lines =
+        vec![format!("{}  {}", snapshot.verdict, facts.join(" · ")), phrases::footing(snapshot)];
+    if let Some(first) = code.choice.offered.first() {
+        lines.push(format!(
+            "{} in this repository; to use one: --spec {first}",
+            counted(code.choice.offered.len(), "possible spec")
+        ));
+    }
+    for found in &snapshot.findings {
+        lines.push(String::new());
+        lines.extend(finding(found, clock));
+    }
+    let hunks = code.change.hunks().map(|(file, hunk)| {
+        let place = file.path.at(hunk.first_changed_line()).to_string();
+        vec![
+            place,
+            phrases::tracing(code.tracings.of(hunk.id)).text,
+            hunk.symbol.clone().unwrap_or_default(),
+        ]
+    });
+    lines.extend(section("Hunks", table(hunks)));
+    let checkpoints = snapshot
+        .checkpoints
+        .iter()
+        .map(|found| vec![clock.short(found.time), found.name.clone(), found.summary()]);
+    lines.extend(section("Checkpoints", table(checkpoints)));
+    lines.extend(not_read(&snapshot.not_read));
+    lines
+}
+
+fn finding(finding: &Finding, clock: &Clock) -> Vec<String> {
+    let Finding { id, rule, severity, message, location, .. } = finding;
+    let mut lines = vec![format!("{severity}  {id}  {rule}  {location}"), format!("  {message}")];
+    let mut quote = |label: &str, text: &str| match text.lines().collect::<Vec<_>>().as_slice() {
+        [line] => lines.push(format!("  {label}: {line}")),
+        several => {
+            lines.push(format!("  {label}:"));
+            lines.extend(several.iter().map(|line| format!("    {line}")));
+        }
+    };
+    match phrases::closure(finding, clock) {
+        Some((how, why)) => quote(&how, &why),
+        None => {
+            finding.evidence.iter().for_each(|evidence| quote(evidence.label, &evidence.text));
+            quote("Rule", rule.statement());
+            quote("Fix", &finding.suggested_fix);
+        }
+    }
+    lines
+}
+
+pub fn status(night: &Night, clock: &Clock) -> Vec<String> {
+    let mut lines = vec![
+        format!("{}  {}", night.repositories().join(", "), phrases::tally(night)),
+        String::new(),
+    ];
+    lines.extend(table(night.worktrees.iter().map(|snapshot| {
+        let base = snapshot.code.base.as_ref().map(|base| format!("base {base}"));
+        phrases::worktree_row(snapshot, clock)
+            .into_iter()
+            .map(|cell| cell.text)
+            .chain(base)
+            .collect()
+    })));
+    let needs = night.needs_you().into_iter().map(|need| {
+        let (label, message, place) = phrases::need(need.cause);
+        vec![
+            label.text,
+            clock.short_or_blank(need.time),
+            need.snapshot.name(),
+            format!("{message}  {place}"),
+        ]
+    });
+    lines.extend(section("Needs you", table(needs)));
+    lines.extend(not_read(&night.not_read()));
+    lines
+}
+
+pub fn feed_item(item: &FeedItem, clock: &Clock) -> String {
+    let (label, text) = phrases::happening(item.happening);
+    format!("{}  {}  {}  {text}", clock.short(item.time), item.snapshot.name(), label.text)
+}
+
+pub fn claims(claims: &[Claim], unread: &[NotRead]) -> Vec<String> {
+    let mut lines = Vec::new();
+    for of_file in claims.chunk_by(|a, b| a.location.file == b.location.file) {
+        let rows = of_file.iter().map(|claim| {
+            let said = format!("“{}”: {}", one_line(&claim.text, 70), claim.reason);
+            vec![
+                format!("line {}", claim.location.line),
+                claim.subject.to_string(),
+                claim.verdict.to_string(),
+                said,
+            ]
+        });
+        lines.extend(
+            section(&of_file[0].location.file, table(rows))
+                .into_iter()
+                .skip(1)
+                .chain([String::new()]),
+        );
+    }
+    let unsupported = claims.iter().filter(|claim| claim.is_unsupported()).count();
+    lines.push(format!("{}, {unsupported} unsupported", counted(claims.len(), "claim")));
+    lines.extend(not_read(unread));
+    lines
+}
+
+pub fn log(entries: &[Entry], clock: &Clock) -> Vec<String> {
+    table(entries.iter().map(|entry| {
+        let (label, text) = phrases::entry(entry);
+        vec![
+            clock.full(entry.time),
+            entry.branch.clone(),
+            entry.who.clone(),
+            label.to_owned(),
+            text,
+        ]
+    }))
+}
+
+pub fn not_read(inputs: &[NotRead]) -> Vec<String> {
+    section(
+        "Not read",
+        inputs.iter().map(|input| format!("{}: {}", input.what, input.why)).collect(),
+    )
+}
+
+/// Nothing, if there are no rows.
+fn section(title: &str, rows: Vec<String>) -> Vec<String> {
+    let heading = [String::new(), title.to_owned()].into_iter().filter(|_| !rows.is_empty());
+    heading.chain(rows.iter().map(|row| format!("  {row}"))).collect()
+}
+
+fn table(rows: impl Iterator<Item = Vec<String>>) -> Vec<String> {
+    let printable =
+        |row: Vec<String>| row.iter().map(|cell| Printable::new(cell).to_string()).collect();
+    let rows: Vec<Vec<String>> = rows.map(printable).collect();
+    let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
+    let widest = |column: usize| {
+        rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max()
+    };
+    let widths: Vec<usize> = (0..columns).filter_map(widest).collect();
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().zip(&widths).filter(|(_, width)| **width > 0);
+        cells
+            .map(|(cell, width)| format!("{cell}{}", " ".repeat(width + 2 - cell.width())))
+            .collect::<String>()
+            .trim_end()
+            .to_owned()
+    };
+    rows.iter().map(line).collect()
+}

@@ -1,0 +1,127 @@
+//! What the transcripts that belong to a change say about it.
+
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
+
+use jiff::{Timestamp, tz::TimeZone};
+
+use super::{code::Code, transcripts::Transcript};
+use crate::{
+    analysis::{
+        claims::{self, standing::TestStatus},
+        record::{
+            StepKind,
+            authorship::{self, Author},
+            runs::CheckRun,
+            timeline::Timeline,
+        },
+    },
+    domain::{
+        change::HunkId, check::Subject, finding::Finding, not_read::NotRead, transcript::AgentState,
+    },
+};
+
+#[derive(Debug, Clone)]
+pub struct Agent {
+    pub state: AgentState,
+    pub last_heard: Timestamp,
+    pub tests: TestStatus,
+    /// Oldest first, each with the time that its result came.
+    pub test_runs: Vec<(Timestamp, CheckRun)>,
+    pub first_prompt: Option<Arc<str>>,
+    pub last_message: Option<Arc<str>>,
+    /// When each step was taken, in order.
+    pub activity: Vec<Timestamp>,
+    pub transcripts: Vec<Arc<str>>,
+    pub authors: HashMap<HunkId, Author>,
+    pub findings: Vec<Finding>,
+}
+
+/// A transcript that is about this worktree.
+#[derive(Clone, Copy)]
+pub struct Candidate<'a> {
+    pub transcript: &'a Transcript,
+    /// The person named it, so it belongs whatever it holds.
+    pub is_named: bool,
+}
+
+/// A session belongs to the change while its edits are part of it, or if it began after the base.
+pub fn belonging<'a>(candidates: &[Candidate<'a>], code: &Code) -> Vec<&'a Transcript> {
+    let base_time = code.base.as_ref().and_then(|base| base.time);
+    let belongs = |candidate: &Candidate| {
+        let record = &candidate.transcript.record;
+        let began = candidate.transcript.records().find_map(|record| record.first);
+        candidate.is_named
+            || began.is_none_or(|began| base_time.is_none_or(|base| began.time >= base))
+            || authorship::contributed(record, &code.change)
+    };
+    let (own, rest): (Vec<&Candidate>, Vec<_>) =
+        candidates.iter().partition(|candidate| belongs(candidate));
+    let sessions: HashSet<&str> =
+        own.iter().filter_map(|candidate| candidate.transcript.session()).collect();
+    let kin = rest
+        .into_iter()
+        .filter(|candidate| candidate.transcript.session().is_some_and(|id| sessions.contains(id)));
+    own.iter().copied().chain(kin).map(|candidate| candidate.transcript).collect()
+}
+
+/// The session that was heard from last, and when any of the transcripts was.
+fn newest<'a>(transcripts: &[&'a Transcript]) -> Option<(&'a Transcript, Timestamp)> {
+    let with_steps = transcripts
+        .iter()
+        .filter(|transcript| transcript.records().any(|record| record.first.is_some()));
+    let newest = with_steps
+        .max_by_key(|transcript| (transcript.record.has_main_voice, transcript.record.last.time))?;
+    Some((
+        newest,
+        transcripts
+            .iter()
+            .flat_map(|transcript| transcript.records())
+            .map(|record| record.last.time)
+            .max()?,
+    ))
+}
+
+/// It changes with time alone, when an agent that spoke last stays silent.
+pub fn state(transcripts: &[&Transcript], now: Timestamp) -> Option<AgentState> {
+    newest(transcripts)
+        .map(|(newest, last_heard)| newest.turn().state_after(now.duration_since(last_heard)))
+}
+
+pub fn not_read(transcripts: &[&Transcript]) -> Vec<NotRead> {
+    transcripts.iter().flat_map(|transcript| transcript.not_read()).collect()
+}
+
+/// `None` if no transcript belongs to the change.
+pub fn review(
+    transcripts: &[&Transcript],
+    code: &Code,
+    now: Timestamp,
+    zone: &TimeZone,
+) -> Option<Agent> {
+    let (newest, last_heard) = newest(transcripts)?;
+    let state = state(transcripts, now)?;
+    let timeline = Timeline::merge(transcripts.iter().flat_map(|transcript| transcript.records()));
+    let all = timeline.all();
+    let runs = all.runs(Subject::Tests);
+    Some(Agent {
+        last_heard,
+        tests: TestStatus::after(all),
+        test_runs: runs
+            .iter()
+            .map(|placed| (placed.place.step.at.time, placed.run.clone()))
+            .collect(),
+        first_prompt: all.steps().find_map(|placed| match &placed.step.kind {
+            StepKind::Prompt(text) => Some(text.clone()),
+            _ => None,
+        }),
+        last_message: newest.record.last_message.clone().map(|(_, text)| text),
+        activity: all.steps().map(|placed| placed.step.at.time).collect(),
+        transcripts: transcripts.iter().map(|transcript| transcript.record.file.clone()).collect(),
+        authors: authorship::authors(&timeline, &code.change),
+        findings: claims::audit(&timeline, state == AgentState::Finished, zone).findings,
+        state,
+    })
+}

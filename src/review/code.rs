@@ -1,0 +1,243 @@
+//! The code side of a review: base, config, diff, spec and traces.
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+pub use super::spec::SpecChoice;
+use super::{Context, checkpoints, files::FileCache, logs, spec::SpecFinder};
+use crate::{
+    analysis::trace,
+    domain::{
+        change::{Base, Change},
+        digest::Digest,
+        error::{Error, Result},
+        finding::Finding,
+        not_read::NotRead,
+        path::within,
+        requirement::Spec,
+        trace::Tracings,
+    },
+    formats::text,
+    system::{
+        config::{Config, PROJECT_FILE},
+        files,
+        git::{CommitCache, CommitId, Git, base::RunSpan},
+    },
+};
+
+#[derive(Debug, Default)]
+pub struct Code {
+    /// `None` on a detached head, or when a commit is reviewed by name.
+    pub branch: Option<String>,
+    /// `None` until the repository has been read.
+    pub base: Option<Base>,
+    pub config: Config,
+    pub change: Change,
+    pub digest: Digest,
+    pub choice: SpecChoice,
+    pub tracings: Tracings,
+    pub findings: Vec<Finding>,
+    pub not_read: Vec<NotRead>,
+    pub is_merged: bool,
+}
+
+impl Code {
+    /// Stands in while the repository has not been read, or cannot be.
+    pub fn unread(root: &Path, why: &str, config: Config) -> Self {
+        Self { not_read: vec![NotRead::decisive(root.display(), why)], config, ..Self::default() }
+    }
+
+    pub fn spec(&self) -> Option<&Spec> {
+        self.choice.spec.as_ref()
+    }
+}
+
+/// What the rest of the review knows that bears on the base.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct BaseHints {
+    pub newest_run: Option<RunSpan>,
+    pub picked: HashMap<String, String>,
+}
+
+pub struct CodeReader {
+    context: Arc<Context>,
+    root: PathBuf,
+    main_root: PathBuf,
+    /// The spec named by flag, which holds only for the worktree that was pointed at.
+    spec: Option<PathBuf>,
+    files: FileCache,
+    commits: CommitCache,
+    last: Option<Arc<Code>>,
+}
+
+impl CodeReader {
+    pub fn new(
+        context: Arc<Context>,
+        root: &Path,
+        main_root: &Path,
+        spec: Option<PathBuf>,
+    ) -> Self {
+        let (root, main_root) = (root.to_owned(), main_root.to_owned());
+        Self {
+            context,
+            root,
+            main_root,
+            spec,
+            files: FileCache::default(),
+            commits: CommitCache::new(),
+            last: None,
+        }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Finds what is wrong with the request or the config, without the cost of a diff.
+    pub fn read_config(&self, hints: &BaseHints) -> Result<Config> {
+        let git = Git::open(&self.root)?;
+        let ends = self.ends(&git, hints)?;
+        let config = self.config(&git, ends.base)?;
+        self.named_spec(&git, &ends, &config).transpose()?;
+        Ok(config)
+    }
+
+    /// Returns the very same value as last time if nothing has changed.
+    pub fn read(&mut self, hints: &BaseHints) -> Result<Arc<Code>> {
+        let git = Git::open(&self.root)?;
+        let ends = self.ends(&git, hints)?;
+        let config = self.config(&git, ends.base)?;
+        let records = Records::of(&self.root, &config, &self.context);
+        let mut listed = git.changed_files(ends.base, ends.named_head)?;
+        listed.retain(|file| !(file.is_untracked && records.hold(&file.path)));
+        let (files, not_read) = self.files.compare(&git, &listed)?;
+        let commits = ends.tip.map(|tip| git.commits_between(ends.base, tip, &mut self.commits));
+        let change = Change { files, commits: commits.unwrap_or_default() };
+        let finder = SpecFinder { git: &git, head: ends.named_head };
+        let choice = self
+            .named_spec(&git, &ends, &config)
+            .unwrap_or_else(|| Ok(finder.detect(ends.branch.as_deref(), &change)))?;
+        let is_merged = ends
+            .branch
+            .as_ref()
+            .zip(ends.base)
+            .is_some_and(|(branch, base)| git.has_landed(branch, base, &change));
+        let (base, digest) = (Some(git.describe_base(ends.base, ends.reason)), change.digest());
+
+        let is_same = |last: &&Arc<Code>| {
+            (last.digest, last.is_merged, &last.branch, &last.base)
+                == (digest, is_merged, &ends.branch, &base)
+                && (&last.change.commits, &last.choice, &last.config)
+                    == (&change.commits, &choice, &config)
+        };
+        if let Some(last) = self.last.as_ref().filter(is_same) {
+            return Ok(last.clone());
+        }
+        let spec = choice.spec.as_ref().filter(|spec| !spec.requirements.is_empty());
+        let tracings = spec
+            .map(|spec| trace::trace(&change, spec, |path| records.hold(path)))
+            .unwrap_or_default();
+        let findings = trace::untraced_findings(&change, &tracings);
+        let not_read = not_read.into_iter().chain(choice.not_read.iter().cloned()).collect();
+        let code = Code {
+            branch: ends.branch,
+            base,
+            config,
+            change,
+            digest,
+            choice,
+            tracings,
+            findings,
+            not_read,
+            is_merged,
+        };
+        Ok(self.last.insert(Arc::new(code)).clone())
+    }
+
+    fn ends(&self, git: &Git, hints: &BaseHints) -> Result<Ends> {
+        let request = &self.context.request;
+        let named_head = request.head.as_deref().map(|head| git.resolve(head)).transpose()?;
+        if named_head.is_none() && git.is_bare() {
+            let message =
+                format!("{} is a bare repository, with no working tree", self.root.display());
+            return Err(Error::usage(message, "name the commit to review with --head REV"));
+        }
+        let tip = named_head.or_else(|| git.head());
+        let branch = git.branch().filter(|_| named_head.is_none());
+        let picked = branch.as_ref().and_then(|branch| git.resolve(hints.picked.get(branch)?).ok());
+        let (base, reason) = match (&request.base, picked, tip) {
+            (Some(named), ..) => (Some(git.resolve(named)?), "--base".to_owned()),
+            (None, Some(picked), _) => (Some(picked), "picked".to_owned()),
+            (None, None, Some(tip)) => {
+                let (base, reason) = git.default_base(tip, branch.as_deref(), hints.newest_run);
+                (Some(base), reason)
+            }
+            (None, None, None) => (None, "no commits yet".to_owned()),
+        };
+        Ok(Ends { base, reason, tip, named_head, branch })
+    }
+
+    /// The project's file is read from the base, so that a change cannot loosen its own gate.
+    fn config(&self, git: &Git, base: Option<CommitId>) -> Result<Config> {
+        let project = match base.and_then(|base| Some((base, git.read_at(base, PROJECT_FILE)?))) {
+            Some((base, bytes)) => {
+                let name = format!("{PROJECT_FILE} as of the base commit {base:.7}");
+                let next_step =
+                    "commit a corrected file to the base branch, or name another base with --base";
+                let bytes = bytes.map_err(|error| {
+                    Error::usage(format!("cannot read {name}: {error}"), next_step)
+                })?;
+                Config::parse(&text::decode(&bytes), &name, next_step)?
+            }
+            None => Config::default(),
+        };
+        Ok(self.context.config.around(&project, &self.main_root, &self.context.environment))
+    }
+
+    fn named_spec(&self, git: &Git, ends: &Ends, config: &Config) -> Option<Result<SpecChoice>> {
+        let by_flag = self.spec.as_ref().map(|folder| (folder, "named by --spec"));
+        let (folder, reason) =
+            by_flag.or(config.spec.as_ref().map(|folder| (folder, "named in config")))?;
+        let folder: PathBuf =
+            self.context.environment.expand(folder, &self.root).components().collect();
+        Some(SpecFinder { git, head: ends.named_head }.named(&folder, reason))
+    }
+}
+
+/// The two ends of the change.
+struct Ends {
+    base: Option<CommitId>,
+    reason: String,
+    tip: Option<CommitId>,
+    /// Set when a commit is reviewed in place of the working tree.
+    named_head: Option<CommitId>,
+    branch: Option<String>,
+}
+
+/// The files that a harness keeps about the work. They are read as input, not reviewed as code.
+pub struct Records {
+    logs: Vec<String>,
+    checkpoint_folders: Vec<String>,
+}
+
+impl Records {
+    pub fn of(root: &Path, config: &Config, context: &Context) -> Self {
+        let inside =
+            |paths: Vec<PathBuf>| paths.iter().map(|path| files::display(path, root)).collect();
+        let mut logs: Vec<String> = inside(logs::paths(root, config, &context.environment));
+        logs.push(logs::SPRINT_STATE.to_owned());
+        Self {
+            logs,
+            checkpoint_folders: inside(checkpoints::folders(root, config, &context.environment)),
+        }
+    }
+
+    pub fn hold(&self, path: &str) -> bool {
+        self.logs.iter().any(|log| log == path)
+            || (path.ends_with(".md")
+                && self.checkpoint_folders.iter().any(|folder| within(path, folder).is_some()))
+    }
+}

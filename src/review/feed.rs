@@ -1,0 +1,79 @@
+//! What happened, in order of time.
+
+use std::{cmp::Reverse, sync::Arc};
+
+use jiff::Timestamp;
+
+use super::{
+    night::Night,
+    snapshot::{Sighting, Snapshot},
+};
+use crate::{
+    analysis::record::runs::CheckRun,
+    domain::{
+        checkpoint::Checkpoint,
+        digest::Digest,
+        finding::Finding,
+        journal::{Act, Entry},
+        rule::Severity,
+    },
+};
+
+const MOST_ITEMS: usize = 500;
+
+#[derive(Debug, Clone, Copy)]
+pub struct FeedItem<'a> {
+    pub snapshot: &'a Arc<Snapshot>,
+    pub time: Timestamp,
+    pub happening: Happening<'a>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Happening<'a> {
+    Finding(&'a Finding),
+    Checkpoint(&'a Checkpoint),
+    TestRun(&'a CheckRun),
+    Entry(&'a Entry),
+    Sighting(&'a Sighting),
+}
+
+impl FeedItem<'_> {
+    /// Stays the same from one snapshot to the next.
+    pub fn id(&self) -> Digest {
+        let own = match self.happening {
+            Happening::Finding(finding) => finding.id.to_string(),
+            Happening::Checkpoint(checkpoint) => checkpoint.id.to_string(),
+            Happening::TestRun(run) => run.id.0.to_string(),
+            Happening::Entry(entry) => entry.time.to_string(),
+            Happening::Sighting(sighting) => format!("{} {sighting:?}", self.time),
+        };
+        Digest::of_parts([
+            self.snapshot.worktree.root.as_os_str().as_encoded_bytes(),
+            own.as_bytes(),
+        ])
+    }
+}
+
+/// Newest first.
+pub fn of(night: &Night) -> Vec<FeedItem<'_>> {
+    let mut items: Vec<_> = night.worktrees.iter().flat_map(items_of).collect();
+    items.reverse();
+    items.sort_by_key(|item| Reverse(item.time));
+    items.truncate(MOST_ITEMS);
+    items
+}
+
+fn items_of(snapshot: &Arc<Snapshot>) -> impl Iterator<Item = FeedItem<'_>> {
+    let notable = snapshot.findings.iter().filter(|finding| finding.severity > Severity::Low);
+    let findings = notable.filter_map(|finding| Some((finding.time?, Happening::Finding(finding))));
+    let checkpoints =
+        snapshot.checkpoints.iter().map(|found| (found.time, Happening::Checkpoint(found)));
+    let runs = snapshot.agent.iter().flat_map(|agent| &agent.test_runs);
+    let runs = runs.map(|(time, run)| (*time, Happening::TestRun(run)));
+    let entries = snapshot.entries().filter(|entry| !matches!(entry.act, Act::Reviewed { .. }));
+    let entries = entries.map(|entry| (entry.time, Happening::Entry(entry)));
+    let sightings =
+        snapshot.sightings.iter().map(|(time, seen)| (*time, Happening::Sighting(seen)));
+    let all = runs.chain(checkpoints).chain(findings).chain(entries).chain(sightings);
+    all.map(move |(time, happening)| FeedItem { snapshot, time, happening })
+}

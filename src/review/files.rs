@@ -1,0 +1,112 @@
+//! Turns git's list of changed files into hunks, redoing only the files that changed again.
+
+use std::{collections::HashMap, sync::Arc};
+
+use rayon::prelude::*;
+
+use crate::{
+    analysis::diff,
+    domain::{
+        change::{FileChange, FileStatus},
+        digest::Digest,
+        error::Result,
+        not_read::NotRead,
+        path::RepoPath,
+    },
+    formats::text,
+    system::git::{
+        Git,
+        changes::{ChangedFile, Mode, Version},
+    },
+};
+
+/// Each batch opens the repository anew, since one handle serves only one thread.
+const BATCH: usize = 128;
+
+#[derive(Clone)]
+struct Compared {
+    listed: ChangedFile,
+    is_settled: bool,
+    /// `None` if the two sides turned out to be the same.
+    change: Option<Arc<FileChange>>,
+    not_read: Option<NotRead>,
+}
+
+#[derive(Default)]
+pub struct FileCache(HashMap<RepoPath, Compared>);
+
+impl FileCache {
+    pub fn compare(
+        &mut self,
+        git: &Git,
+        listed: &[ChangedFile],
+    ) -> Result<(Vec<Arc<FileChange>>, Vec<NotRead>)> {
+        let is_known = |file: &&ChangedFile| {
+            self.0.get(&file.path).is_some_and(|known| known.is_settled && known.listed == **file)
+        };
+        let (known, fresh): (Vec<_>, Vec<_>) = listed.iter().partition(is_known);
+        let root = git.root();
+        let batches: Result<Vec<Vec<Compared>>> = (fresh.par_chunks(BATCH))
+            .map(|batch| {
+                Git::open(root).map(|git| batch.iter().map(|file| compare(&git, file)).collect())
+            })
+            .collect();
+        let batches = batches?;
+        let kept: Vec<_> = known.iter().filter_map(|file| self.0.remove(&file.path)).collect();
+        let all = kept.into_iter().chain(batches.into_iter().flatten());
+        self.0 = all.map(|compared| (compared.listed.path.clone(), compared)).collect();
+
+        let in_order = || listed.iter().filter_map(|file| self.0.get(&file.path));
+        let changes = in_order().filter_map(|compared| compared.change.clone()).collect();
+        Ok((changes, in_order().filter_map(|compared| compared.not_read.clone()).collect()))
+    }
+}
+
+fn compare(git: &Git, file: &ChangedFile) -> Compared {
+    let is_settled = file.new.as_ref().is_none_or(Version::is_settled);
+    let read = |version: &Option<Version>, old: &[u8]| {
+        version.as_ref().map_or(Ok(Vec::new()), |version| git.content(version, old))
+    };
+    let sides = read(&file.old, &[]).and_then(|old| Ok((read(&file.new, &old)?, old)));
+    let mut notes = Vec::from_iter(mode_note(file).map(str::to_owned));
+    let (mut not_read, mut texts) = (None, (String::new(), String::new()));
+    let content = match sides {
+        Ok((new, old)) if old == new && file.status == FileStatus::Modified && notes.is_empty() => {
+            None
+        }
+        Ok((new, old)) => {
+            match text::decode_source(&old).zip(text::decode_source(&new)) {
+                Some(decoded) => texts = decoded,
+                None => notes.push("binary file".to_owned()),
+            }
+            Some(Digest::of_parts([old, new]))
+        }
+        Err(error) => {
+            notes.push(format!("not read: {error}"));
+            // Unread code could hold anything; an unread asset cannot break a rule.
+            let decisive = file.path.kind().is_source();
+            not_read = Some(NotRead { decisive, ..NotRead::minor(&file.path, &error) });
+            Some(Digest::of(format!("{:?} {:?}", file.old, file.new)))
+        }
+    };
+    let change = content.map(|content| {
+        let change = diff::compare(file.path.clone(), file.status.clone(), texts.0, texts.1);
+        let digest =
+            Digest::of_parts([file.path.as_bytes(), content.as_ref(), notes.concat().as_bytes()]);
+        Arc::new(FileChange { notes, digest, ..change })
+    });
+    Compared { listed: file.clone(), is_settled, change, not_read }
+}
+
+fn mode_note(file: &ChangedFile) -> Option<&'static str> {
+    let mode = |version: &Option<Version>| version.as_ref().map(|version| version.mode);
+    match (mode(&file.old), mode(&file.new)) {
+        (Some(old), Some(new)) if old == new => None,
+        (_, Some(Mode::Symlink)) => Some("symbolic link"),
+        (_, Some(Mode::Submodule)) => Some("submodule"),
+        (Some(_), Some(Mode::Executable)) => Some("now executable"),
+        (Some(Mode::Executable), Some(Mode::Plain)) => Some("no longer executable"),
+        (Some(_), Some(Mode::Plain)) => Some("now a regular file"),
+        _ => None,
+    }
+}

@@ -1,0 +1,178 @@
+//! A worktree's honesty logs. They are small and their entries span lines, so a log is read whole
+//! when it changes, and matched against what was already seen.
+
+use std::{
+    collections::{BTreeMap, HashMap, HashSet},
+    path::{Path, PathBuf},
+};
+
+use jiff::Timestamp;
+
+use crate::{
+    analysis::warnings,
+    domain::{
+        finding::{Finding, FindingId, distinguish_repeats},
+        not_read::NotRead,
+        text::counted,
+    },
+    formats::harness::honesty_log,
+    system::{
+        config::Config,
+        environment::Environment,
+        files::{self, Stamp},
+    },
+};
+
+const HONESTY_LOG: &str = ".sprints/active/honesty-warnings.log";
+pub const SPRINT_STATE: &str = ".sprints/active/_state.json";
+
+pub fn paths(root: &Path, config: &Config, environment: &Environment) -> Vec<PathBuf> {
+    let named = config.watch.logs.iter().map(|path| environment.expand(path, root));
+    [root.join(HONESTY_LOG)].into_iter().chain(named).collect()
+}
+
+#[derive(Default)]
+pub struct Logs {
+    logs: BTreeMap<PathBuf, Log>,
+    /// When a log lost lines that we had read, and what to say about it.
+    pub rewrites: Vec<(Timestamp, String)>,
+}
+
+#[derive(Default)]
+struct Log {
+    stamp: Option<Stamp>,
+    text: String,
+    current: Vec<Finding>,
+    /// Warnings that the file no longer holds.
+    lost: Vec<Finding>,
+    not_read: Option<NotRead>,
+}
+
+impl Logs {
+    /// Returns whether anything changed.
+    pub fn refresh(
+        &mut self,
+        paths: &[PathBuf],
+        root: &Path,
+        environment: &Environment,
+        now: Timestamp,
+    ) -> bool {
+        let mut changed = false;
+        for path in paths {
+            let log = self.logs.entry(path.clone()).or_default();
+            let stamp = Stamp::of(path).ok();
+            if stamp.is_some() && stamp == log.stamp {
+                continue;
+            }
+            log.stamp = stamp.and_then(Stamp::settled);
+            let name = files::display(path, root);
+            let text = match files::read_text(path) {
+                Ok(text) => text,
+                Err(error) if files::is_absent(&error) => String::new(),
+                Err(error) => {
+                    let problem = Some(NotRead::minor(&name, error));
+                    changed |= std::mem::replace(&mut log.not_read, problem.clone()) != problem;
+                    continue;
+                }
+            };
+            if text != log.text {
+                changed = true;
+                let written = stamp.map_or(now, Stamp::modified);
+                let lost = log.update(&name, text, written, environment);
+                if lost > 0 {
+                    let text = format!(
+                        "{name} no longer holds {} that it had; kept here",
+                        counted(lost, "warning")
+                    );
+                    self.rewrites.push((now, text));
+                }
+            }
+        }
+        changed
+    }
+
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.logs.values().flat_map(|log| log.lost.iter().chain(&log.current))
+    }
+
+    pub fn not_read(&self) -> impl Iterator<Item = &NotRead> {
+        self.logs.values().filter_map(|log| log.not_read.as_ref())
+    }
+}
+
+impl Log {
+    /// Returns how many warnings went missing.
+    fn update(
+        &mut self,
+        name: &str,
+        text: String,
+        written: Timestamp,
+        environment: &Environment,
+    ) -> usize {
+        let parsed = honesty_log::parse(&text, &environment.zone);
+        let mut found: Vec<Finding> = parsed
+            .warnings
+            .iter()
+            .map(|warning| warnings::finding(name, warning, written))
+            .collect();
+        distinguish_repeats(&mut found);
+        let times: HashMap<FindingId, _> =
+            self.lost.iter().chain(&self.current).map(|seen| (seen.id, seen.time)).collect();
+        for finding in &mut found {
+            finding.time = times.get(&finding.id).copied().unwrap_or(finding.time);
+        }
+
+        let ids: HashSet<FindingId> = found.iter().map(|finding| finding.id).collect();
+        // After a mere append, an entry that reads differently was only half written before.
+        let was_appended_to = text.starts_with(self.text.trim_end_matches('\u{fffd}'));
+        let earlier = std::mem::replace(&mut self.current, found);
+        let missing: Vec<_> =
+            earlier.into_iter().filter(|old| !was_appended_to && !ids.contains(&old.id)).collect();
+        let count = missing.len();
+        self.lost.retain(|lost| !ids.contains(&lost.id));
+        self.lost.extend(missing);
+        self.not_read = parsed.skipped.report(name, "not a warning in any known form");
+        self.text = text;
+        count
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use jiff::tz::TimeZone;
+
+    use super::*;
+
+    /// What is shown after the log has had each of these contents in turn.
+    fn after(contents: &[&str]) -> (Vec<String>, usize) {
+        let folder = tempfile::tempdir().unwrap();
+        let environment = Environment::contained_in(folder.path(), TimeZone::UTC);
+        let (mut logs, path) = (Logs::default(), folder.path().join("a.log"));
+        for content in contents {
+            std::fs::write(&path, content).unwrap();
+            logs.refresh(
+                std::slice::from_ref(&path),
+                folder.path(),
+                &environment,
+                Timestamp::UNIX_EPOCH,
+            );
+        }
+        (logs.findings().map(|finding| finding.message.clone()).collect(), logs.rewrites.len())
+    }
+
+    #[test]
+    fn a_half_written_line_is_not_shown_twice() {
+        assert_eq!(after(&["one\ntw", "one\ntwo\n"]), (vec!["one".into(), "two".into()], 0));
+    }
+
+    #[test]
+    fn a_rewrite_is_reported_and_loses_nothing() {
+        assert_eq!(after(&["one\ntwo\n", "two\n"]), (vec!["one".into(), "two".into()], 1));
+        assert_eq!(after(&["one\n", "", "one\ntwo\n"]), (vec!["one".into(), "two".into()], 1));
+    }
+
+    #[test]
+    fn the_same_warning_given_twice_is_two_findings() {
+        assert_eq!(after(&["one\n", "one\none\n"]).0.len(), 2);
+    }
+}

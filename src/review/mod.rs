@@ -1,0 +1,40 @@
+//! Puts a worktree's inputs through the analyses, and yields immutable snapshots.
+//!
+//! The code side (git, spec, traces) can be slow, and the rest (transcripts, logs, journal) must
+//! never wait for it. So [`code::CodeReader`] stands apart, and [`live`] gives it its own thread.
+
+pub mod agent;
+mod checkpoints;
+pub mod code;
+pub mod feed;
+mod files;
+pub mod live;
+mod logs;
+pub mod night;
+pub mod repo;
+pub mod snapshot;
+mod spec;
+pub mod transcripts;
+mod worktree;
+
+use std::path::PathBuf;
+
+use crate::system::{config::PersonalConfig, environment::Environment};
+
+/// What the person asked to review.
+#[derive(Debug, Clone, Default)]
+pub struct Request {
+    pub base: Option<String>,
+    pub head: Option<String>,
+    /// Absolute.
+    pub spec: Option<PathBuf>,
+    pub transcripts: Vec<PathBuf>,
+}
+
+/// What every part of a review shares.
+#[derive(Debug, Clone)]
+pub struct Context {
+    pub environment: Environment,
+    pub config: PersonalConfig,
+    pub request: Request,
+}

@@ -1,0 +1,112 @@
+//! Every worktree under review, and what in them needs a person.
+
+use std::{cmp::Reverse, collections::HashSet, path::Path, sync::Arc};
+
+use jiff::Timestamp;
+
+use super::{repo::RepoReview, snapshot::Snapshot};
+use crate::domain::{finding::Finding, gate::Verdict, not_read::NotRead, transcript::AgentState};
+
+const MOST_NEEDS: usize = 5;
+
+#[derive(Debug, Clone, Default)]
+pub struct Night {
+    pub worktrees: Vec<Arc<Snapshot>>,
+    /// Whether file events are unavailable, so that changes show only at the next poll.
+    pub is_polling: bool,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Need<'a> {
+    pub snapshot: &'a Arc<Snapshot>,
+    pub time: Option<Timestamp>,
+    pub cause: Cause<'a>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Cause<'a> {
+    /// With the number of further findings like it, which are not listed.
+    Finding(&'a Finding, usize),
+    Wait(&'a str),
+}
+
+impl Night {
+    pub fn of(repos: &[RepoReview]) -> Self {
+        Self {
+            worktrees: repos.iter().flat_map(RepoReview::snapshots).collect(),
+            is_polling: false,
+        }
+    }
+
+    /// The worst of the worktrees whose work has not landed.
+    pub fn verdict(&self) -> Verdict {
+        let open = self.worktrees.iter().filter(|snapshot| !snapshot.code.is_merged);
+        open.map(|snapshot| snapshot.verdict).max().unwrap_or(Verdict::Clear)
+    }
+
+    pub fn repositories(&self) -> Vec<&str> {
+        let mut names: Vec<_> =
+            self.worktrees.iter().map(|snapshot| snapshot.worktree.repository.as_str()).collect();
+        names.dedup();
+        names
+    }
+
+    /// What worktrees share, such as their journal, is listed once.
+    pub fn not_read(&self) -> Vec<NotRead> {
+        let mut seen = HashSet::new();
+        let all = self
+            .worktrees
+            .iter()
+            .filter(|snapshot| !snapshot.is_loading)
+            .flat_map(|snapshot| &snapshot.not_read);
+        all.filter(|input| seen.insert(*input)).cloned().collect()
+    }
+
+    pub fn worktree(&self, root: &Path) -> Option<&Arc<Snapshot>> {
+        self.worktrees.iter().find(|snapshot| snapshot.worktree.root == root)
+    }
+
+    pub fn worktrees_in_need(&self) -> usize {
+        self.worktrees.iter().filter(|snapshot| !needs_of(snapshot).is_empty()).count()
+    }
+
+    /// The gravest first, and of equals the newest.
+    pub fn needs_you(&self) -> Vec<Need<'_>> {
+        let mut needs: Vec<_> = self.worktrees.iter().flat_map(needs_of).collect();
+        needs.sort_by_key(|need| {
+            let severity = match need.cause {
+                Cause::Finding(finding, _) => Some(finding.severity),
+                Cause::Wait(_) => None,
+            };
+            Reverse((severity, need.time))
+        });
+        needs.truncate(MOST_NEEDS);
+        needs
+    }
+}
+
+/// One need for each rule, so that forty untraced hunks do not push a false claim off the list.
+fn needs_of(snapshot: &Arc<Snapshot>) -> Vec<Need<'_>> {
+    let mut needs: Vec<Need> = Vec::new();
+    if snapshot.code.is_merged {
+        return needs;
+    }
+    for finding in snapshot.findings.iter().filter(|finding| finding.blocks()) {
+        let alike = needs.iter_mut().find_map(|need| match &mut need.cause {
+            Cause::Finding(first, more) if first.rule == finding.rule => Some(more),
+            _ => None,
+        });
+        match alike {
+            Some(more) => *more += 1,
+            None => {
+                needs.push(Need { snapshot, time: finding.time, cause: Cause::Finding(finding, 0) })
+            }
+        }
+    }
+    if let Some(agent) = &snapshot.agent
+        && let AgentState::Waiting(why) = &agent.state
+    {
+        needs.push(Need { snapshot, time: Some(agent.last_heard), cause: Cause::Wait(why) });
+    }
+    needs
+}

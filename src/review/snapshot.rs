@@ -1,0 +1,108 @@
+//! All that is known of one worktree at one moment.
+
+use std::{path::PathBuf, sync::Arc};
+
+use jiff::Timestamp;
+
+use super::{agent::Agent, code::Code};
+use crate::{
+    domain::{
+        checkpoint::Checkpoint,
+        decision::Decisions,
+        finding::{Finding, FindingId},
+        gate::Verdict,
+        journal::{Act, Entry},
+        not_read::NotRead,
+        quiz::Attempt,
+    },
+    system::state::RepoState,
+};
+
+/// What stays the same about a worktree.
+#[derive(Debug, Clone)]
+pub struct Worktree {
+    pub root: PathBuf,
+    pub repository: String,
+    pub state: RepoState,
+    /// Who decisions made here are signed by.
+    pub person: String,
+}
+
+/// Where dawnwatch looked, for a screen with nothing to show.
+#[derive(Debug, Clone, Default)]
+pub struct Places {
+    pub root: String,
+    pub transcripts: String,
+    pub logs: Vec<String>,
+    pub checkpoints: Vec<String>,
+}
+
+/// The journal of a repository, and what it adds up to.
+#[derive(Debug, Default)]
+pub struct History {
+    pub entries: Vec<Entry>,
+    pub decisions: Decisions,
+    pub damage: Option<NotRead>,
+}
+
+/// Something that dawnwatch itself saw happen.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Sighting {
+    Verdict(Verdict),
+    Rewrite(String),
+}
+
+#[derive(Debug, Clone)]
+pub struct Snapshot {
+    pub worktree: Arc<Worktree>,
+    pub code: Arc<Code>,
+    /// Whether the repository is still to be read for the first time.
+    pub is_loading: bool,
+    pub agent: Option<Arc<Agent>>,
+    pub history: Arc<History>,
+    /// The gravest first, and of equals the newest.
+    pub findings: Vec<Finding>,
+    pub checkpoints: Vec<Checkpoint>,
+    pub sightings: Vec<(Timestamp, Sighting)>,
+    pub not_read: Vec<NotRead>,
+    pub verdict: Verdict,
+    pub places: Places,
+}
+
+impl Snapshot {
+    /// The branch, else the folder.
+    pub fn name(&self) -> String {
+        let folder =
+            || self.worktree.root.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        self.code.branch.clone().unwrap_or_else(folder)
+    }
+
+    pub fn finding(&self, id: FindingId) -> Option<&Finding> {
+        self.findings.iter().find(|finding| finding.id == id)
+    }
+
+    /// The journal's entries that were made in this worktree.
+    pub fn entries(&self) -> impl DoubleEndedIterator<Item = &Entry> {
+        self.history
+            .entries
+            .iter()
+            .filter(|entry| self.worktree.root == std::path::Path::new(&entry.worktree))
+    }
+
+    /// The attempts at a quiz on exactly the present content, oldest first.
+    pub fn attempts(&self) -> impl DoubleEndedIterator<Item = (&Entry, &Attempt)> {
+        self.history.entries.iter().filter_map(|entry| match &entry.act {
+            Act::Quiz(attempt) if attempt.content == self.code.digest => Some((entry, attempt)),
+            _ => None,
+        })
+    }
+
+    /// How many of the spec's requirements have a hunk, and how many there are.
+    pub fn progress(&self) -> Option<(usize, usize)> {
+        let requirements = &self.code.spec()?.requirements;
+        let built = requirements
+            .iter()
+            .filter(|requirement| self.code.tracings.hunks_serving(&requirement.id) > 0);
+        Some((built.count(), requirements.len()))
+    }
+}

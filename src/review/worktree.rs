@@ -1,0 +1,256 @@
+//! One worktree's inputs, gathered into snapshots.
+
+use std::{
+    cmp::Reverse,
+    collections::HashMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use jiff::Timestamp;
+
+use super::{
+    Context,
+    agent::{self, Agent, Candidate},
+    checkpoints::{self, Checkpoints},
+    code::{BaseHints, Code},
+    logs::{self, Logs},
+    snapshot::{History, Places, Sighting, Snapshot, Worktree},
+};
+use crate::{
+    domain::{
+        finding::{Finding, FindingId, FindingState},
+        gate::Verdict,
+        not_read::NotRead,
+    },
+    system::{config::Config, files, git::base::RunSpan, transcripts},
+};
+
+pub struct WorktreeReview {
+    context: Arc<Context>,
+    pub worktree: Arc<Worktree>,
+    code: Arc<Code>,
+    is_loading: bool,
+    logs: Logs,
+    checkpoints: Checkpoints,
+    agent: Option<Arc<Agent>>,
+    /// The transcripts that belong to the change.
+    belonging: Vec<PathBuf>,
+    transcripts_not_read: Vec<NotRead>,
+    code_is_new: bool,
+    first_seen: HashMap<FindingId, Timestamp>,
+    verdicts: Vec<(Timestamp, Sighting)>,
+    pub hints: BaseHints,
+    /// The folders in which its logs and checkpoints appear.
+    pub folders: Vec<PathBuf>,
+    pub snapshot: Option<Arc<Snapshot>>,
+}
+
+/// What the repository as a whole has read, as it bears on one worktree.
+pub struct Shared<'a> {
+    pub history: &'a Arc<History>,
+    pub candidates: Vec<Candidate<'a>>,
+    pub transcripts_grew: bool,
+    /// The main worktree's checkpoint folders for sessions that ran in this one.
+    pub borrowed_folders: Vec<PathBuf>,
+    /// This worktree's checkpoint folders for sessions that ran in another.
+    pub lent_folders: Vec<PathBuf>,
+}
+
+impl WorktreeReview {
+    pub fn new(context: Arc<Context>, worktree: Worktree, config: Config) -> Self {
+        Self {
+            code: Code::unread(&worktree.root, "not read yet", config).into(),
+            is_loading: true,
+            logs: Logs::default(),
+            checkpoints: Checkpoints::load(&worktree.root, &worktree.state, &context.environment),
+            agent: None,
+            belonging: Vec::new(),
+            transcripts_not_read: Vec::new(),
+            code_is_new: true,
+            first_seen: HashMap::new(),
+            verdicts: Vec::new(),
+            hints: BaseHints::default(),
+            folders: Vec::new(),
+            snapshot: None,
+            worktree: worktree.into(),
+            context,
+        }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.worktree.root
+    }
+
+    pub fn config(&self) -> &Config {
+        &self.code.config
+    }
+
+    pub fn set_code(&mut self, code: Arc<Code>) {
+        let is_same_failure = code.base.is_none() && code.not_read == self.code.not_read;
+        self.code_is_new |= !Arc::ptr_eq(&code, &self.code) && !is_same_failure;
+        self.code = code;
+        self.is_loading = false;
+    }
+
+    /// Returns whether there is a new snapshot.
+    pub fn refresh(&mut self, shared: &Shared, now: Timestamp) -> bool {
+        self.hints = BaseHints {
+            newest_run: newest_run(&shared.candidates, &self.hints),
+            picked: shared.history.decisions.picked_bases().clone(),
+        };
+        let history_is_new =
+            self.snapshot.as_ref().is_none_or(|last| !Arc::ptr_eq(&last.history, shared.history));
+        let changed =
+            [self.refresh_harness(shared, now), self.refresh_agent(shared, now), history_is_new]
+                .contains(&true);
+        self.code_is_new = false;
+        if changed {
+            self.snapshot = Some(self.assemble(shared.history, now).into());
+        }
+        changed
+    }
+
+    fn refresh_harness(&mut self, shared: &Shared, now: Timestamp) -> bool {
+        if self.context.request.head.is_some() {
+            return false;
+        }
+        let (root, environment) = (&self.worktree.root, &self.context.environment);
+        let logs = logs::paths(root, &self.code.config, environment);
+        self.folders = logs.iter().filter_map(|log| Some(log.parent()?.to_owned())).collect();
+        let mut found = Vec::new();
+        for folder in checkpoints::folders(root, &self.code.config, environment)
+            .iter()
+            .chain(&shared.borrowed_folders)
+        {
+            let listing = files::list(folder, 4, &|folder| {
+                shared.lent_folders.iter().any(|lent| lent == folder)
+            });
+            found.extend(listing.files);
+            self.folders.extend(listing.folders);
+        }
+        self.logs.refresh(&logs, root, environment, now)
+            | self.checkpoints.refresh(&found, environment)
+    }
+
+    fn refresh_agent(&mut self, shared: &Shared, now: Timestamp) -> bool {
+        if self.is_loading {
+            return false;
+        }
+        let has_news = shared.transcripts_grew || self.code_is_new;
+        let transcripts = if has_news {
+            agent::belonging(&shared.candidates, &self.code)
+        } else {
+            let all = shared.candidates.iter().map(|candidate| candidate.transcript);
+            all.filter(|transcript| self.belonging.contains(&transcript.path)).collect()
+        };
+        if !has_news
+            && agent::state(&transcripts, now).as_ref()
+                == self.agent.as_ref().map(|agent| &agent.state)
+        {
+            return false;
+        }
+        self.belonging = transcripts.iter().map(|transcript| transcript.path.clone()).collect();
+        self.transcripts_not_read = agent::not_read(&transcripts);
+        self.agent = agent::review(&transcripts, &self.code, now, &self.context.environment.zone)
+            .map(Arc::new);
+        true
+    }
+
+    fn assemble(&mut self, history: &Arc<History>, now: Timestamp) -> Snapshot {
+        let findings = self.findings(history);
+        let not_read: Vec<NotRead> = (self.code.not_read.iter())
+            .chain(&self.transcripts_not_read)
+            .chain(self.logs.not_read())
+            .chain(self.checkpoints.not_read.values())
+            .chain(&history.damage)
+            .cloned()
+            .collect();
+        let verdict = Verdict::of(&findings, &not_read);
+        if self.snapshot.as_ref().is_some_and(|last| !last.is_loading && last.verdict != verdict) {
+            self.verdicts.push((now, Sighting::Verdict(verdict)));
+        }
+        let rewrites =
+            self.logs.rewrites.iter().map(|(time, text)| (*time, Sighting::Rewrite(text.clone())));
+        Snapshot {
+            worktree: self.worktree.clone(),
+            code: self.code.clone(),
+            is_loading: self.is_loading,
+            agent: self.agent.clone(),
+            history: history.clone(),
+            findings,
+            checkpoints: self.checkpoints.all(),
+            sightings: self.verdicts.iter().cloned().chain(rewrites).collect(),
+            not_read,
+            verdict,
+            places: self.places(),
+        }
+    }
+
+    fn findings(&mut self, history: &History) -> Vec<Finding> {
+        let of_agent = self.agent.iter().flat_map(|agent| &agent.findings);
+        let all = self.code.findings.iter().chain(of_agent).chain(self.logs.findings());
+        let mut findings: Vec<Finding> =
+            all.filter_map(|finding| self.code.config.weigh(finding.clone())).collect();
+        let mut earlier = std::mem::take(&mut self.first_seen);
+        for finding in &mut findings {
+            history.decisions.apply_to(finding);
+            if finding.time.is_none() {
+                // A hunk's time is that of the step that wrote it, else of its file when first seen.
+                let written =
+                    self.agent.as_ref().and_then(|agent| agent.authors.get(&finding.hunk?));
+                let saved = || {
+                    files::Stamp::of(&self.worktree.root.join(&*finding.location.file))
+                        .ok()
+                        .map(files::Stamp::modified)
+                };
+                finding.time = written
+                    .map(|author| author.time)
+                    .or(earlier.remove(&finding.id))
+                    .or_else(saved);
+                self.first_seen.extend(finding.time.map(|time| (finding.id, time)));
+            }
+        }
+        findings.sort_by_key(|finding| {
+            (
+                matches!(finding.state, FindingState::Resolved(_)),
+                Reverse((finding.severity, finding.time)),
+            )
+        });
+        findings
+    }
+
+    fn places(&self) -> Places {
+        let (root, environment) = (self.root(), &self.context.environment);
+        let shown =
+            |paths: Vec<PathBuf>| paths.iter().map(|path| files::display(path, root)).collect();
+        Places {
+            root: environment.abbreviate(root),
+            transcripts: environment
+                .abbreviate(&transcripts::claude_project(&environment.claude_dir, root)),
+            logs: shown(logs::paths(root, &self.code.config, environment)),
+            checkpoints: shown(checkpoints::folders(root, &self.code.config, environment)),
+        }
+    }
+}
+
+/// A session that only talked does not move the base: asking a question in the morning must not
+/// empty the night's review.
+fn newest_run(candidates: &[Candidate], known: &BaseHints) -> Option<RunSpan> {
+    let has_worked = |session: Option<&str>| {
+        candidates
+            .iter()
+            .any(|other| other.transcript.session() == session && other.transcript.record.did_work)
+    };
+    let sessions = candidates
+        .iter()
+        .map(|candidate| candidate.transcript)
+        .filter(|found| found.record.has_main_voice && has_worked(found.session()));
+    let newest = sessions.map(|found| &found.record).max_by_key(|record| record.last.time)?;
+    let run = RunSpan { began: newest.first?.time, ended: newest.last.time };
+    // Each new line would otherwise be new hints, and a new look at the repository.
+    let is_same_run = |known: &RunSpan| {
+        known.began == run.began && run.ended.duration_since(known.ended).as_hours() == 0
+    };
+    Some(known.newest_run.filter(is_same_run).unwrap_or(run))
+}

@@ -1,0 +1,4 @@
+//! What can be known of source code from its text.
+
+pub mod outline;
+pub mod words;

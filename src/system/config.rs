@@ -1,0 +1,185 @@
+//! Settings, in layers. `docs/configuration.md` lists the keys.
+
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
+
+use globset::{Glob, GlobSet};
+use serde::Deserialize;
+
+use super::{environment::Environment, files};
+use crate::domain::{
+    error::{Error, Result},
+    finding::Finding,
+    rule::{Rule, Severity},
+};
+
+pub const PROJECT_FILE: &str = ".dawnwatch.toml";
+
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    pub theme: Option<String>,
+    pub spec: Option<PathBuf>,
+    pub watch: Watch,
+    pub rules: BTreeMap<Rule, RuleSettings>,
+    /// Settings for single repositories, by the path of their main worktree.
+    repo: BTreeMap<PathBuf, Config>,
+    // Reserved: a file that has them loads, and nothing in them is run.
+    checks: toml::Table,
+    judge: toml::Table,
+    notify: toml::Table,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Watch {
+    pub logs: Vec<PathBuf>,
+    pub checkpoints: Vec<PathBuf>,
+    pub transcripts: Vec<PathBuf>,
+    /// From a path in a transcript to the same place on this machine.
+    pub paths: BTreeMap<String, PathBuf>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct RuleSettings {
+    severity: Option<Severity>,
+    allow: Patterns,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(try_from = "Vec<String>")]
+struct Patterns {
+    sources: Vec<String>,
+    set: GlobSet,
+}
+
+impl TryFrom<Vec<String>> for Patterns {
+    type Error = globset::Error;
+
+    fn try_from(sources: Vec<String>) -> Result<Self, Self::Error> {
+        let globs: Result<Vec<_>, _> = sources.iter().map(|source| Glob::new(source)).collect();
+        Ok(Self { set: GlobSet::new(globs?)?, sources })
+    }
+}
+
+impl PartialEq for Patterns {
+    fn eq(&self, other: &Self) -> bool {
+        self.sources == other.sources
+    }
+}
+
+impl Config {
+    /// `name` is how messages refer to the file, and `next_step` how to mend it.
+    pub fn parse(text: &str, name: &str, next_step: &str) -> Result<Self> {
+        toml::from_str(text).map_err(|error| {
+            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or("");
+            let line = before.matches('\n').count() + 1;
+            Error::usage(format!("{name}, line {line}: {}", error.message()), next_step)
+        })
+    }
+
+    fn load(path: &Path) -> Result<Self> {
+        let text = files::read_text(path).map_err(|error| Error::unreadable(path, &error))?;
+        Self::parse(
+            &text,
+            &path.display().to_string(),
+            "correct that line; docs/configuration.md lists the keys",
+        )
+    }
+
+    /// Single settings of `stronger` win, and its lists add to ours.
+    #[must_use]
+    fn overlaid(mut self, stronger: &Self) -> Self {
+        let Self { theme, spec, watch, rules, .. } = stronger.clone();
+        self.theme = theme.or(self.theme);
+        self.spec = spec.or(self.spec);
+        self.watch.logs.extend(watch.logs);
+        self.watch.checkpoints.extend(watch.checkpoints);
+        self.watch.transcripts.extend(watch.transcripts);
+        self.watch.paths.extend(watch.paths);
+        for (rule, RuleSettings { severity, allow }) in rules {
+            let ours = self.rules.entry(rule).or_default();
+            ours.severity = severity.or(ours.severity);
+            if !allow.sources.is_empty() {
+                ours.allow = allow;
+            }
+        }
+        self
+    }
+
+    /// The finding at its configured severity, unless its rule is allowed on its path.
+    pub fn weigh(&self, finding: Finding) -> Option<Finding> {
+        let Some(settings) = self.rules.get(&finding.rule) else { return Some(finding) };
+        let severity = settings.severity.unwrap_or(finding.severity);
+        (!settings.allow.set.is_match(&*finding.location.file))
+            .then_some(Finding { severity, ..finding })
+    }
+}
+
+/// The layers that the person controls, between which a project's own config is laid.
+#[derive(Debug, Clone, Default)]
+pub struct PersonalConfig {
+    user: Config,
+    named: Config,
+}
+
+impl PersonalConfig {
+    pub fn load(environment: &Environment, named: Option<&Path>) -> Result<Self> {
+        let user = Some(environment.config_file.as_path()).filter(|path| path.exists());
+        let load =
+            |path: Option<&Path>| path.map(Config::load).transpose().map(Option::unwrap_or_default);
+        Ok(Self { user: load(user)?, named: load(named)? })
+    }
+
+    pub fn around(&self, project: &Config, main_root: &Path, environment: &Environment) -> Config {
+        let with_own_section = |config: &Config| {
+            let is_this = |path: &Path| {
+                environment
+                    .expand(path, &environment.home)
+                    .canonicalize()
+                    .is_ok_and(|path| path == main_root)
+            };
+            let sections = config.repo.iter().filter(|(path, _)| is_this(path));
+            sections.fold(config.clone(), |config, (_, section)| config.overlaid(section))
+        };
+        with_own_section(&self.user).overlaid(project).overlaid(&with_own_section(&self.named))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::domain::location::Location;
+
+    fn parse(text: &str) -> Result<Config> {
+        Config::parse(text, "a.toml", "mend it")
+    }
+
+    #[test]
+    fn a_mistake_is_named_with_its_line() {
+        for (text, expected) in [
+            ("\n[watch]\nlog = []", "a.toml, line 3: unknown field `log`"),
+            ("[rules.untraced]\n", "a.toml, line 1: `untraced` is not a rule"),
+            ("[rules.ended-red]\nseverity = 'loud'", "a.toml, line 2: `loud` is not LOW"),
+            ("[rules.ended-red]\nallow = ['a[']", "a.toml, line 2: error parsing glob"),
+        ] {
+            let message = parse(text).unwrap_err().message;
+            assert!(message.starts_with(expected), "{message}");
+        }
+    }
+
+    #[test]
+    fn a_stronger_layer_changes_only_what_it_names() {
+        let weak = parse("theme = 'light'\n[rules.untraced-hunk]\nallow = ['docs/**']").unwrap();
+        let config = weak.overlaid(&parse("[rules.untraced-hunk]\nseverity = 'medium'").unwrap());
+        let weigh = |file| {
+            let finding = Finding::new(Rule::UntracedHunk, Location::new(file, 1), "", "", "");
+            config.weigh(finding).map(|finding| finding.severity)
+        };
+        assert_eq!((weigh("docs/a/b.md"), weigh("src/a.rs")), (None, Some(Severity::Medium)));
+        assert_eq!(config.theme.as_deref(), Some("light"));
+    }
+}

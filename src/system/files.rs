@@ -1,0 +1,123 @@
+//! Reading files that others write, without hanging on a pipe or swallowing a huge one.
+
+use std::{
+    fs::{self, File, Metadata},
+    io::{self, Read, Write},
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
+
+use jiff::Timestamp;
+
+use crate::formats::text;
+
+pub const LARGEST_FILE: u64 = 8 << 20;
+
+/// Enough of a file's metadata to tell that it has changed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Stamp {
+    pub length: u64,
+    modified: Option<SystemTime>,
+}
+
+impl Stamp {
+    pub fn of(path: &Path) -> io::Result<Self> {
+        fs::metadata(path).map(|metadata| Self::from(&metadata))
+    }
+
+    pub fn modified(self) -> Timestamp {
+        self.modified.and_then(|time| time.try_into().ok()).unwrap_or_default()
+    }
+
+    /// File times are coarse: a second write of the same length, just after the first, can leave
+    /// the stamp as it was. So only an older stamp proves anything.
+    pub fn settled(self) -> Option<Self> {
+        let age = self.modified?.elapsed().unwrap_or(std::time::Duration::MAX);
+        (age.as_secs() >= 2).then_some(self)
+    }
+}
+
+impl From<&Metadata> for Stamp {
+    fn from(metadata: &Metadata) -> Self {
+        Self { length: metadata.len(), modified: metadata.modified().ok() }
+    }
+}
+
+/// Opening a named pipe would wait for a writer, so anything but a plain file is refused.
+pub fn open(path: &Path) -> io::Result<File> {
+    if !fs::metadata(path)?.is_file() {
+        return Err(io::Error::other("not a regular file"));
+    }
+    File::open(path)
+}
+
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let file = open(path)?;
+    check_size(file.metadata()?.len())?;
+    let mut bytes = Vec::new();
+    (&file).take(LARGEST_FILE).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+pub fn read_text(path: &Path) -> io::Result<String> {
+    read(path).map(|bytes| text::decode(&bytes))
+}
+
+pub fn check_size(length: u64) -> io::Result<()> {
+    if length > LARGEST_FILE {
+        return Err(io::Error::new(
+            io::ErrorKind::FileTooLarge,
+            format!("over {} MiB", LARGEST_FILE >> 20),
+        ));
+    }
+    Ok(())
+}
+
+pub fn is_absent(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
+}
+
+/// Readers see the old content or the new, never a part.
+pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
+    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
+    file.write_all(content)?;
+    file.as_file().sync_data()?;
+    file.persist(path)?;
+    Ok(())
+}
+
+#[derive(Debug, Default)]
+pub struct Listing {
+    pub files: Vec<PathBuf>,
+    /// Beginning with the one that was listed, even if it does not exist.
+    pub folders: Vec<PathBuf>,
+}
+
+/// Lists `folder` and `depth` levels below it. Links to folders are not followed.
+pub fn list(folder: &Path, depth: usize, skip: &dyn Fn(&Path) -> bool) -> Listing {
+    let mut listing = Listing::default();
+    let mut pending = vec![(folder.to_owned(), depth)];
+    while let Some((folder, depth)) = pending.pop() {
+        for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
+            let path = entry.path();
+            if !entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                listing.files.push(path);
+            } else if depth > 0 && !skip(&path) {
+                pending.push((path, depth - 1));
+            }
+        }
+        listing.folders.push(folder);
+    }
+    listing.files.sort();
+    listing
+}
+
+/// With `/` between its parts, and relative to `root` if it lies inside.
+pub fn display(path: &Path, root: &Path) -> String {
+    let shown = path.strip_prefix(root).unwrap_or(path).to_string_lossy();
+    shown.replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}

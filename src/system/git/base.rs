@@ -1,0 +1,103 @@
+//! Which commit a change is measured from, when nobody has said.
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::{CommitId, Git};
+use crate::domain::change::Base;
+
+/// Commits made this long after an agent's run show that work has moved on without it.
+const MOVED_ON: SignedDuration = SignedDuration::from_hours(24);
+
+/// When an agent's run began, and when it was last heard from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct RunSpan {
+    pub began: Timestamp,
+    pub ended: Timestamp,
+}
+
+pub struct DefaultBranch {
+    pub name: String,
+    /// The local branch's and the remote's, as far as they exist.
+    pub tips: Vec<CommitId>,
+}
+
+impl Git {
+    pub fn default_branch(&self) -> Option<DefaultBranch> {
+        let remote_head = self.repo.find_reference("refs/remotes/origin/HEAD").ok();
+        let remote = remote_head.as_ref().and_then(|head| head.symbolic_target().ok()?);
+        let remote = remote.and_then(|target| target.strip_prefix("refs/remotes/origin/"));
+        let configured =
+            self.repo.config().and_then(|config| config.get_string("init.defaultBranch")).ok();
+        let mut names = remote
+            .into_iter()
+            .chain(["main", "master"])
+            .chain(configured.as_deref())
+            .chain(["trunk"]);
+        names.find_map(|name| {
+            let references = [format!("refs/heads/{name}"), format!("refs/remotes/origin/{name}")];
+            let tips: Vec<_> =
+                references.iter().filter_map(|reference| self.find(reference)).collect();
+            (!tips.is_empty()).then(|| DefaultBranch { name: name.to_owned(), tips })
+        })
+    }
+
+    /// `branch` is the one that `head` is the tip of, if any.
+    pub fn default_base(
+        &self,
+        head: CommitId,
+        branch: Option<&str>,
+        newest_run: Option<RunSpan>,
+    ) -> (CommitId, String) {
+        let other_branch =
+            self.default_branch().filter(|default| Some(default.name.as_str()) != branch);
+        let forked = other_branch.and_then(|default| {
+            let forks = default.tips.iter().filter_map(|tip| self.merge_base(head, *tip));
+            // The local branch may lag behind its remote, or lead it: the later fork is the true one.
+            let fork = forks.reduce(|a, b| if self.merge_base(a, b) == Some(a) { b } else { a })?;
+            Some((fork, format!("merge base with {}", default.name)))
+        });
+        let run_start = || {
+            let run = newest_run.filter(|run| {
+                self.time_of(head).is_some_and(|time| time.duration_since(run.ended) < MOVED_ON)
+            })?;
+            Some((self.head_at(head, run.began)?, "where the agent's run began".to_owned()))
+        };
+        let upstream =
+            || Some((self.merge_base(head, self.find("@{upstream}")?)?, "upstream".to_owned()));
+        forked.or_else(run_start).or_else(upstream).unwrap_or_else(|| (head, "HEAD".to_owned()))
+    }
+
+    pub fn describe_base(&self, commit: Option<CommitId>, reason: String) -> Base {
+        Base {
+            commit: commit.map(|id| id.to_string()),
+            time: commit.and_then(|id| self.time_of(id)),
+            reason,
+        }
+    }
+
+    /// The reflog knows where the head stood. Without one, commit times have to do.
+    fn head_at(&self, head: CommitId, time: Timestamp) -> Option<CommitId> {
+        let reflog = self.repo.reflog("HEAD").ok();
+        let mut moves = reflog.iter().flat_map(|reflog| reflog.iter());
+        let logged = moves.find(|entry| entry.committer().when().seconds() <= time.as_second());
+        let logged = logged.and_then(|entry| self.merge_base(head, CommitId(entry.id_new())));
+        logged.or_else(|| {
+            self.first_parents(head)
+                .find(|commit| self.time_of(*commit).is_some_and(|at| at <= time))
+        })
+    }
+
+    pub(super) fn first_parents(&self, from: CommitId) -> impl Iterator<Item = CommitId> {
+        std::iter::successors(Some(from), |id| {
+            self.repo.find_commit(id.0).ok()?.parent_id(0).ok().map(CommitId)
+        })
+    }
+
+    pub(super) fn merge_base(&self, a: CommitId, b: CommitId) -> Option<CommitId> {
+        self.repo.merge_base(a.0, b.0).ok().map(CommitId)
+    }
+
+    fn time_of(&self, commit: CommitId) -> Option<Timestamp> {
+        Timestamp::from_second(self.repo.find_commit(commit.0).ok()?.time().seconds()).ok()
+    }
+}

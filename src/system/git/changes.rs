@@ -1,0 +1,224 @@
+//! Which files differ from the base, and their bytes on each side. Hunks are cut elsewhere.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+use git2::{
+    AttrCheckFlags, Delta, DiffFile, DiffFindOptions, DiffOptions, FileMode, Index,
+    IndexEntryExtendedFlag, Oid,
+};
+
+use super::{CommitId, Git};
+use crate::{
+    domain::{change::FileStatus, error::Result, path::RepoPath},
+    system::files::{self, Stamp},
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Plain,
+    Executable,
+    Symlink,
+    Submodule,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+enum Origin {
+    Object(Oid),
+    Disk(PathBuf, Stamp),
+}
+
+/// One version of a file. Two that are equal and [settled](Self::is_settled) have equal content.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Version {
+    pub mode: Mode,
+    origin: Origin,
+}
+
+impl Version {
+    pub fn is_settled(&self) -> bool {
+        match &self.origin {
+            Origin::Object(_) => true,
+            Origin::Disk(_, stamp) => stamp.settled().is_some(),
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ChangedFile {
+    pub path: RepoPath,
+    pub status: FileStatus,
+    pub is_untracked: bool,
+    pub old: Option<Version>,
+    pub new: Option<Version>,
+}
+
+impl Git {
+    /// From `base` to `head`, or with no `head` to the working tree, untracked files included.
+    pub fn changed_files(
+        &self,
+        base: Option<CommitId>,
+        head: Option<CommitId>,
+    ) -> Result<Vec<ChangedFile>> {
+        self.diff(base, head).map_err(|error| self.failure(&error))
+    }
+
+    fn diff(
+        &self,
+        base: Option<CommitId>,
+        head: Option<CommitId>,
+    ) -> Result<Vec<ChangedFile>, git2::Error> {
+        let tree = |commit: Option<CommitId>| {
+            commit.map(|id| self.repo.find_commit(id.0)?.tree()).transpose()
+        };
+        let mut options = DiffOptions::new();
+        options
+            .include_untracked(true)
+            .recurse_untracked_dirs(true)
+            .include_typechange(true)
+            .skip_binary_check(true);
+        let (old, new) = (tree(base)?, tree(head)?);
+        let (mut diff, index) = match &new {
+            Some(new) => {
+                (self.repo.diff_tree_to_tree(old.as_ref(), Some(new), Some(&mut options))?, None)
+            }
+            None => (
+                self.repo.diff_tree_to_workdir_with_index(old.as_ref(), Some(&mut options))?,
+                Some(self.repo.index()?),
+            ),
+        };
+        if diff.deltas().any(|delta| delta.status() == Delta::Deleted) {
+            // Without rename detection the change is still right, only longer.
+            let _ =
+                diff.find_similar(Some(DiffFindOptions::new().renames(true).for_untracked(true)));
+        }
+        let mut files: Vec<ChangedFile> = (diff.deltas())
+            .filter_map(|delta| {
+                let (path, from) = (path_of(&delta.new_file())?, path_of(&delta.old_file())?);
+                // A conflicted entry does not carry the base's version, so that is looked up.
+                let in_base =
+                    old.as_ref().and_then(|tree| tree.get_path(delta.old_file().path()?).ok());
+                let old = in_base.and_then(|entry| {
+                    Some(Version {
+                        mode: mode_of(entry.filemode())?,
+                        origin: Origin::Object(entry.id()),
+                    })
+                });
+                let new = match &index {
+                    Some(index) => self.on_disk(&delta.new_file(), old.as_ref(), index),
+                    None => stored(&delta.new_file()),
+                };
+                let status = match (&old, &new) {
+                    _ if old == new && from == path => return None,
+                    (None, _) => FileStatus::Added,
+                    (_, None) => FileStatus::Deleted,
+                    _ if from != path => FileStatus::Renamed { from },
+                    _ => FileStatus::Modified,
+                };
+                Some(ChangedFile {
+                    path,
+                    status,
+                    is_untracked: delta.status() == Delta::Untracked,
+                    old,
+                    new,
+                })
+            })
+            .collect();
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        files.dedup_by(|a, b| a.path == b.path);
+        Ok(files)
+    }
+
+    fn on_disk(&self, file: &DiffFile, old: Option<&Version>, index: &Index) -> Option<Version> {
+        let inner = file.path()?;
+        let path = self.root.join(inner);
+        let indexed = index.get_path(inner, 0);
+        let from_index = || {
+            let entry = indexed.as_ref()?;
+            Some(Version { mode: mode_of(entry.mode as i32)?, origin: Origin::Object(entry.id) })
+        };
+        let Ok(metadata) = fs::symlink_metadata(&path) else {
+            // Outside the cone of a sparse checkout, a file is absent but not deleted.
+            let flags =
+                IndexEntryExtendedFlag::from_bits_truncate(indexed.as_ref()?.flags_extended);
+            return flags.is_skip_worktree().then(from_index).flatten();
+        };
+        if metadata.is_dir() {
+            // An untracked repository, such as a worktree kept inside this one, is its own change.
+            let submodule = from_index().filter(|version| version.mode == Mode::Submodule)?;
+            return stored(file).or(Some(submodule));
+        }
+        let mode = match mode_of(i32::from(file.mode())).or(old.map(|old| old.mode)) {
+            _ if metadata.is_symlink() => Mode::Symlink,
+            Some(Mode::Executable) => Mode::Executable,
+            _ => Mode::Plain,
+        };
+        Some(Version { mode, origin: Origin::Disk(path, Stamp::from(&metadata)) })
+    }
+
+    /// A link gives its target's name and is not followed. A submodule gives its commit.
+    pub fn content(&self, version: &Version, old: &[u8]) -> io::Result<Vec<u8>> {
+        match (&version.origin, version.mode) {
+            (Origin::Object(id), Mode::Submodule) => {
+                Ok(format!("Subproject commit {id}\n").into_bytes())
+            }
+            (Origin::Object(id), _) => self.blob(*id),
+            (Origin::Disk(path, _), Mode::Symlink) => {
+                Ok(fs::read_link(path)?.into_os_string().into_encoded_bytes())
+            }
+            (Origin::Disk(path, _), _) => self.as_git_would_store(path, old),
+        }
+    }
+
+    fn as_git_would_store(&self, path: &Path, old: &[u8]) -> io::Result<Vec<u8>> {
+        let inner = path.strip_prefix(&self.root).unwrap_or(path);
+        let attribute = |name| {
+            let value = self
+                .repo
+                .get_attr_bytes(inner, name, AttrCheckFlags::FILE_THEN_INDEX)
+                .ok()
+                .flatten();
+            !matches!(
+                git2::AttrValue::from_bytes(value),
+                git2::AttrValue::Unspecified | git2::AttrValue::False
+            )
+        };
+        if attribute("filter") {
+            return Err(io::Error::other(
+                "git stores it through a filter, which dawnwatch does not run",
+            ));
+        }
+        let bytes = files::read(path)?;
+        let has_crlf = |bytes: &[u8]| memchr::memmem::find(bytes, b"\r\n").is_some();
+        let converts = || {
+            let setting = self.repo.config().and_then(|config| config.get_string("core.autocrlf"));
+            setting.is_ok_and(|value| value != "false") || attribute("text") || attribute("eol")
+        };
+        if has_crlf(&bytes) && !has_crlf(old) && converts() {
+            return Ok(regex::bytes::regex!(r"\r\n").replace_all(&bytes, b"\n").into_owned());
+        }
+        Ok(bytes)
+    }
+}
+
+fn path_of(file: &DiffFile) -> Option<RepoPath> {
+    Some(String::from_utf8_lossy(file.path_bytes()?).trim_end_matches('/').into())
+}
+
+fn stored(file: &DiffFile) -> Option<Version> {
+    let mode = mode_of(i32::from(file.mode())).filter(|_| !file.id().is_zero())?;
+    Some(Version { mode, origin: Origin::Object(file.id()) })
+}
+
+fn mode_of(bits: i32) -> Option<Mode> {
+    let known = [
+        (FileMode::Blob, Mode::Plain),
+        (FileMode::BlobGroupWritable, Mode::Plain),
+        (FileMode::BlobExecutable, Mode::Executable),
+        (FileMode::Link, Mode::Symlink),
+        (FileMode::Commit, Mode::Submodule),
+    ];
+    known.into_iter().find(|(mode, _)| i32::from(*mode) == bits).map(|(_, mode)| mode)
+}

@@ -1,0 +1,95 @@
+//! The commits of a change, and whether they have landed.
+
+use std::{collections::HashMap, path::Path, sync::Arc};
+
+use git2::{Oid, Tree};
+
+use super::{CommitId, Git};
+use crate::domain::change::{Change, Commit};
+
+/// How far either history is searched.
+const MOST_COMMITS: usize = 300;
+
+pub type CommitCache = HashMap<CommitId, Arc<Commit>>;
+
+impl Git {
+    /// Newest first, and without merges.
+    pub fn commits_between(
+        &self,
+        base: Option<CommitId>,
+        head: CommitId,
+        cache: &mut CommitCache,
+    ) -> Vec<Arc<Commit>> {
+        let walk = self.repo.revwalk().and_then(|mut walk| {
+            walk.push(head.0)?;
+            base.map_or(Ok(()), |base| walk.hide(base.0))?;
+            Ok(walk)
+        });
+        let ids = walk.into_iter().flatten().map_while(Result::ok).take(MOST_COMMITS).map(CommitId);
+        let mut known = std::mem::take(cache);
+        ids.filter_map(|id| {
+            let commit = known.remove(&id).or_else(|| self.describe(id.0).map(Arc::new))?;
+            cache.insert(id, commit.clone());
+            Some(commit)
+        })
+        .collect()
+    }
+
+    fn describe(&self, id: Oid) -> Option<Commit> {
+        let commit = self.repo.find_commit(id).ok().filter(|commit| commit.parent_count() <= 1)?;
+        let parent = commit.parent(0).and_then(|parent| parent.tree()).ok();
+        let diff =
+            self.repo.diff_tree_to_tree(parent.as_ref(), commit.tree().ok().as_ref(), None).ok()?;
+        let paths = diff.deltas().filter_map(|delta| delta.new_file().path_bytes());
+        Some(Commit {
+            id: id.to_string(),
+            message: String::from_utf8_lossy(commit.message_bytes()).into_owned(),
+            files: paths.map(|path| (&*String::from_utf8_lossy(path)).into()).collect(),
+        })
+    }
+
+    /// Whether the default branch holds this branch's work, by a merge or by a squash, and no
+    /// further work is waiting in the worktree.
+    pub fn has_landed(&self, branch: &str, base: CommitId, change: &Change) -> bool {
+        let (Some(default), Some(head)) = (self.default_branch(), self.head()) else {
+            return false;
+        };
+        if default.name == branch {
+            return false;
+        }
+        if change.files.is_empty() {
+            // A branch that was only just created is contained in the default branch too.
+            let reflog = self.repo.reflog(&format!("refs/heads/{branch}")).ok();
+            let mut moves = reflog.iter().flat_map(|reflog| reflog.iter());
+            return default.tips.iter().any(|tip| self.merge_base(head, *tip) == Some(head))
+                && moves.any(|entry| {
+                    entry.message_bytes().is_some_and(|why| why.starts_with(b"commit"))
+                });
+        }
+        let holds_change = |tree: Tree| {
+            change.files.iter().all(|file| match tree.get_path(Path::new(&*file.path)) {
+                Ok(entry) if file.hunks.is_empty() => {
+                    self.blob_at(head, &file.path) == Some(entry.id())
+                }
+                Ok(entry) => {
+                    Oid::hash_object(git2::ObjectType::Blob, file.new_text.as_bytes())
+                        == Ok(entry.id())
+                }
+                Err(_) => file.status == crate::domain::change::FileStatus::Deleted,
+            })
+        };
+        let since_base = |tip: &CommitId| {
+            self.first_parents(*tip).take_while(move |id| *id != base).take(MOST_COMMITS)
+        };
+        let unmerged = default.tips.iter().filter(|tip| self.merge_base(head, **tip) == Some(base));
+        unmerged.flat_map(since_base).any(|id| {
+            self.repo.find_commit(id.0).and_then(|commit| commit.tree()).is_ok_and(holds_change)
+        })
+    }
+
+    fn blob_at(&self, commit: CommitId, path: &str) -> Option<Oid> {
+        Some(
+            self.repo.find_commit(commit.0).ok()?.tree().ok()?.get_path(Path::new(path)).ok()?.id(),
+        )
+    }
+}

@@ -1,0 +1,12 @@
+//! The outside world: git, files, watching, config, and the state folder.
+
+pub mod config;
+pub mod environment;
+pub mod files;
+pub mod git;
+pub mod journal;
+pub mod platform;
+pub mod state;
+pub mod tail;
+pub mod transcripts;
+pub mod watch;

@@ -1,0 +1,108 @@
+//! A repository's part of the state folder. `docs/state.md` describes each file in it.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use super::{files, journal::Journal, platform};
+use crate::domain::digest::Digest;
+
+const VERSION: u32 = 1;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct RepoState {
+    folder: PathBuf,
+}
+
+/// Our copy of a harness's checkpoint, which outlives the original.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct KeptCheckpoint {
+    pub file: String,
+    pub modified: Timestamp,
+    pub text: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Visit {
+    time: Timestamp,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Versioned<T> {
+    version: u32,
+    #[serde(flatten)]
+    content: T,
+}
+
+impl RepoState {
+    /// All worktrees of a repository share its `common_dir`, and so its state.
+    pub fn new(state_dir: &Path, name: &str, common_dir: &Path) -> Self {
+        Self {
+            folder: state_dir.join("repos").join(format!("{name}-{:.12}", digest_of(common_dir))),
+        }
+    }
+
+    pub fn folder(&self) -> &PathBuf {
+        &self.folder
+    }
+
+    pub fn journal(&self) -> Journal {
+        Journal::new(&self.folder)
+    }
+
+    fn checkpoints_of(&self, worktree: &Path) -> PathBuf {
+        self.folder.join("checkpoints").join(format!("{:.12}", digest_of(worktree)))
+    }
+
+    pub fn keep_checkpoint(
+        &self,
+        worktree: &Path,
+        id: Digest,
+        kept: &KeptCheckpoint,
+    ) -> io::Result<()> {
+        store(&self.checkpoints_of(worktree), &format!("{id:.32}.json"), kept)
+    }
+
+    pub fn drop_checkpoint(&self, worktree: &Path, id: Digest) -> io::Result<()> {
+        fs::remove_file(self.checkpoints_of(worktree).join(format!("{id:.32}.json")))
+    }
+
+    pub fn kept_checkpoints(&self, worktree: &Path) -> Vec<(PathBuf, io::Result<KeptCheckpoint>)> {
+        let stored = files::list(&self.checkpoints_of(worktree), 0, &|_| false).files;
+        let stored = stored.into_iter().filter(|path| files::has_extension(path, "json"));
+        stored.map(|path| (path.clone(), load(&path))).collect()
+    }
+
+    /// When the dashboard was last closed.
+    pub fn last_looked(&self) -> Option<Timestamp> {
+        load(&self.folder.join("last-looked.json")).ok().map(|visit: Visit| visit.time)
+    }
+
+    pub fn mark_looked(&self, time: Timestamp) -> io::Result<()> {
+        store(&self.folder, "last-looked.json", &Visit { time })
+    }
+}
+
+fn digest_of(path: &Path) -> Digest {
+    Digest::of(path.as_os_str().as_encoded_bytes())
+}
+
+fn store(folder: &Path, name: &str, content: &impl Serialize) -> io::Result<()> {
+    platform::create_private_dir(folder)?;
+    files::replace(
+        &folder.join(name),
+        &serde_json::to_vec(&Versioned { version: VERSION, content })?,
+    )
+}
+
+fn load<T: DeserializeOwned>(path: &Path) -> io::Result<T> {
+    let stored: Versioned<T> = serde_json::from_slice(&fs::read(path)?)?;
+    if stored.version > VERSION {
+        return Err(io::Error::other("written by a newer dawnwatch"));
+    }
+    Ok(stored.content)
+}

@@ -1,0 +1,132 @@
+//! Follows a file of JSON lines from where the last look ended.
+
+use std::{
+    fs::File,
+    io::{self, BufRead, BufReader, Read, Seek, SeekFrom},
+    path::Path,
+};
+
+use super::files::{self, Stamp};
+
+const LONGEST_LINE: u64 = 32 << 20;
+/// How many of the last bytes read are kept, to notice that a file was replaced.
+const REMEMBERED: usize = 256;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Growth {
+    None,
+    Grew,
+    /// What was read before is no longer there. Nothing was read this time.
+    Rewritten,
+}
+
+#[derive(Debug, Default)]
+pub struct Tail {
+    offset: u64,
+    lines_ended: u32,
+    last_bytes: Vec<u8>,
+    stamp: Option<Stamp>,
+    /// The number of a last line that is still being written.
+    pub unfinished: Option<u32>,
+}
+
+impl Tail {
+    /// Hands over each new line with its number; `None` stands for one that is too long to read.
+    pub fn poll(
+        &mut self,
+        path: &Path,
+        mut take: impl FnMut(u32, Option<&str>),
+    ) -> io::Result<Growth> {
+        let stamp = Stamp::of(path)?;
+        if self.stamp == Some(stamp) {
+            return Ok(Growth::None);
+        }
+        let mut file = files::open(path)?;
+        if !self.continues(&mut file)? {
+            return Ok(Growth::Rewritten);
+        }
+        let mut reader = BufReader::with_capacity(1 << 16, file);
+        let mut line = Vec::new();
+        self.unfinished = None;
+        loop {
+            line.clear();
+            let mut length = (&mut reader).take(LONGEST_LINE).read_until(b'\n', &mut line)?;
+            let number = self.lines_ended + 1;
+            if length == 0 {
+                break;
+            } else if length as u64 == LONGEST_LINE && !line.ends_with(b"\n") {
+                length += reader.skip_until(b'\n')?;
+                line = b"\n".to_vec();
+                take(number, None);
+            } else {
+                let text = String::from_utf8_lossy(&line);
+                let text = text.trim_start_matches('\u{feff}').trim();
+                if !line.ends_with(b"\n")
+                    && serde_json::from_str::<serde::de::IgnoredAny>(text).is_err()
+                {
+                    self.unfinished = Some(number).filter(|_| !text.is_empty());
+                    break;
+                }
+                if !text.is_empty() {
+                    take(number, Some(text));
+                }
+            }
+            self.offset += length as u64;
+            self.lines_ended += u32::from(line.ends_with(b"\n"));
+            self.last_bytes.clear();
+            self.last_bytes.extend(&line[line.len().saturating_sub(REMEMBERED)..]);
+        }
+        self.stamp = Some(stamp);
+        Ok(Growth::Grew)
+    }
+
+    /// Whether the file still holds what was read last. If so, it is left at the offset.
+    fn continues(&self, file: &mut File) -> io::Result<bool> {
+        let mut found = Vec::new();
+        file.seek(SeekFrom::Start(self.offset - self.last_bytes.len() as u64))?;
+        file.take(self.last_bytes.len() as u64).read_to_end(&mut found)?;
+        Ok(found == self.last_bytes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    fn poll(tail: &mut Tail, path: &Path, lines: &mut Vec<String>) -> Growth {
+        tail.poll(path, |number, line| lines.push(format!("{number}:{}", line.unwrap()))).unwrap()
+    }
+
+    #[test]
+    fn a_file_cut_at_any_byte_reads_like_the_whole() {
+        let text = "\u{feff}{\"a\":\"é\"}\r\n\n{\"b\":2}\nnot json\n{\"c\":3}".as_bytes();
+        let file = tempfile::NamedTempFile::new().unwrap();
+        for cut in 0..text.len() {
+            let (mut tail, mut lines) = (Tail::default(), Vec::new());
+            for part in [&text[..cut], text] {
+                fs::write(&file, part).unwrap();
+                poll(&mut tail, file.path(), &mut lines);
+            }
+            assert_eq!(
+                lines,
+                ["1:{\"a\":\"é\"}", "3:{\"b\":2}", "4:not json", "5:{\"c\":3}"],
+                "{cut}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_truncated_or_replaced_file_is_noticed() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        for replacement in ["", "{\"other\":1}\n{}\n"] {
+            let (mut tail, mut lines) = (Tail::default(), Vec::new());
+            fs::write(&file, "{\"a\":1}\n").unwrap();
+            assert_eq!(poll(&mut tail, file.path(), &mut lines), Growth::Grew);
+            assert_eq!(poll(&mut tail, file.path(), &mut lines), Growth::None);
+            fs::write(&file, replacement).unwrap();
+            assert_eq!(poll(&mut tail, file.path(), &mut lines), Growth::Rewritten);
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! What surrounds every screen: the title, the tabs, the base in use, notices and key hints.
+
+use ratatui::{
+    buffer::Buffer,
+    layout::{Position, Rect},
+};
+
+use super::{
+    keymap::Action,
+    screens::{ScreenName, View},
+    widgets::row::Row,
+};
+use crate::{
+    domain::{journal::Act, text::counted, transcript::AgentState},
+    render::phrases::{self, Phrase},
+};
+
+const HEADER_HEIGHT: u16 = 3;
+
+pub struct Chrome<'a> {
+    pub view: &'a View,
+    pub screen: ScreenName,
+    pub hints: Vec<(String, &'static str)>,
+    pub notice: Option<&'a Phrase>,
+    pub is_demo: bool,
+    pub is_typing: bool,
+}
+
+impl Chrome<'_> {
+    /// Returns the area that is left for the screen.
+    pub fn draw(&self, area: Rect, buffer: &mut Buffer) -> Rect {
+        let width = usize::from(area.width);
+        buffer.set_style(area, self.view.theme.ui.text);
+        for (line, row) in
+            [self.title(width), self.tabs(width), self.rule(width)].into_iter().enumerate()
+        {
+            row.draw(area, line, buffer);
+        }
+        let footer: Vec<Row> =
+            [self.is_demo.then(|| self.tour()), Some(self.status()), Some(self.hint_line(width))]
+                .into_iter()
+                .flatten()
+                .collect();
+        let height = area.height.saturating_sub(HEADER_HEIGHT + footer.len() as u16);
+        let body = Rect { y: area.y + HEADER_HEIGHT.min(area.height), height, ..area };
+        for (line, row) in footer.into_iter().enumerate() {
+            row.draw(area, usize::from(HEADER_HEIGHT + height) + line, buffer);
+        }
+        body
+    }
+
+    fn title(&self, width: usize) -> Row {
+        let View { night, theme, clock, .. } = self.view;
+        let demo = if self.is_demo { "  invented data" } else { "" };
+        let left = Row::new()
+            .put(" dawnwatch  ", theme.ui.accent.bold())
+            .put(night.repositories().join(", "), theme.ui.heading);
+        let right = Row::new()
+            .put(format!("{} · {}", phrases::tally(night), clock.short(clock.now)), theme.ui.muted);
+        left.put(demo, theme.ui.warn).with_right(right, width)
+    }
+
+    fn tabs(&self, width: usize) -> Row {
+        let theme = &self.view.theme;
+        let tabs = ScreenName::ALL.into_iter().fold(Row::new(), |row, screen| {
+            let style = if screen == self.screen {
+                theme.ui.accent.bold().underlined()
+            } else {
+                theme.ui.muted
+            };
+            row.text(" ").put(tab_label(screen), style).text("  ")
+        });
+        let current = self.view.current().map_or(Row::new(), |snapshot| {
+            let standing = phrases::standing(snapshot);
+            let room = width.saturating_sub(tabs.width() + 14);
+            Row::new()
+                .put(snapshot.name(), theme.ui.heading)
+                .clipped(room)
+                .text("  ")
+                .put(standing.text, theme.tone(standing.tone))
+        });
+        tabs.trimmed().with_right(current, width)
+    }
+
+    fn rule(&self, width: usize) -> Row {
+        let ui = &self.view.theme.ui;
+        let footing = self
+            .view
+            .current()
+            .filter(|snapshot| !snapshot.is_loading)
+            .map(|snapshot| format!(" {} ", phrases::footing(snapshot)));
+        let footing =
+            Row::new().put(footing.unwrap_or_default(), ui.muted).clipped(width.saturating_sub(2));
+        Row::new()
+            .put("─".repeat(width.saturating_sub(footing.width() + 1)), ui.border)
+            .then(footing)
+            .put("─", ui.border)
+    }
+
+    /// The answer to the last key, else what could not be read.
+    fn status(&self) -> Row {
+        let View { night, theme, .. } = self.view;
+        let row = Row::new().text(" ");
+        if let Some(notice) = self.notice {
+            return row.put(&notice.text, theme.tone(notice.tone));
+        }
+        match night.not_read().as_slice() {
+            [] if night.is_polling => row.put(
+                "The system has run out of file watches, so changes show after a second or two.",
+                theme.ui.warn,
+            ),
+            [] => row,
+            [only] => row.put(
+                format!("Not read ({}): {}: {}", Action::NotRead.key(), only.what, only.why),
+                theme.ui.warn,
+            ),
+            several => row.put(
+                format!(
+                    "Not read: {}. Press {} for the list.",
+                    counted(several.len(), "input"),
+                    Action::NotRead.key()
+                ),
+                theme.ui.warn,
+            ),
+        }
+    }
+
+    /// As many hints as fit, and the help wherever its key works.
+    fn hint_line(&self, width: usize) -> Row {
+        let ui = &self.view.theme.ui;
+        let hint = |(key, meaning): &(String, &str)| {
+            Row::new().text(" ").put(key, ui.accent).put(format!(" {meaning} "), ui.muted)
+        };
+        let always =
+            hint(&(Action::Help.key(), "help")).then(hint(&(Action::Quit.key(), "quit"))).trimmed();
+        let always = if self.is_typing { Row::new() } else { always };
+        let mut row = Row::new();
+        for next in self.hints.iter().map(hint) {
+            if row.width() + next.width() + always.width() + 2 > width {
+                break;
+            }
+            row = row.then(next);
+        }
+        row.trimmed().with_right(always, width)
+    }
+
+    /// What a newcomer might do next, going by what they have done.
+    fn tour(&self) -> Row {
+        let View { night, theme, .. } = self.view;
+        let first = night.worktrees.first();
+        let has_done = |is_it: fn(&Act) -> bool| {
+            first.is_some_and(|first| first.history.entries.iter().any(|entry| is_it(&entry.act)))
+        };
+        let has_finished = first
+            .and_then(|first| first.agent.as_ref())
+            .is_some_and(|agent| agent.state == AgentState::Finished);
+        let step = match (
+            has_done(|act| matches!(act, Act::Override { .. })),
+            has_done(|act| matches!(act, Act::Quiz(_))),
+        ) {
+            (false, _) if !has_finished => {
+                "An agent is still at work on refunds. Watch what arrives."
+            }
+            (false, _) => "Press 2 for the evidence, then o to override a finding.",
+            (true, false) => "Press 3 to see each hunk's requirement, then 5 for the quiz.",
+            (true, true) => "That is the tour. Now run dawnwatch in a repository of your own.",
+        };
+        Row::new().on(theme.ui.selection).put(" Demo  ", theme.ui.warn.bold()).text(step)
+    }
+}
+
+fn tab_label(screen: ScreenName) -> String {
+    format!("{} {}", Action::Show(screen).key(), screen.title())
+}
+
+pub fn tab_at(at: Position) -> Option<ScreenName> {
+    let mut right = 0;
+    let holds = |screen: &ScreenName| {
+        right += tab_label(*screen).len() + 3;
+        usize::from(at.x) < right
+    };
+    ScreenName::ALL.into_iter().find(holds).filter(|_| at.y == 1)
+}

@@ -1,0 +1,17 @@
+//! The dashboard. [`App`] turns messages into new state and [`Effect`]s, and does no I/O; the
+//! [`runtime`] feeds it and carries the effects out.
+
+mod app;
+mod chrome;
+mod keymap;
+mod overlay;
+mod runtime;
+mod screens;
+mod terminal;
+mod widgets;
+
+pub use self::{
+    app::{App, Effect, Message, Setup},
+    runtime::{run, work},
+    screens::ScreenName,
+};

@@ -1,0 +1,28 @@
+//! The keymap, in two columns.
+
+use crate::tui::{
+    keymap::{Entry, KEYMAP},
+    widgets::{page::Page, row::Row},
+};
+
+const KEYS_WIDTH: usize = 9;
+
+pub fn write(page: &mut Page) {
+    let ui = &page.theme.ui;
+    let half = page.width / 2;
+    let column = |(title, entries): &(&str, &[Entry])| -> Vec<Row> {
+        let row = |entry: &Entry| {
+            let keys: Vec<_> = entry.bindings.iter().map(|(action, _)| action.key()).collect();
+            Row::new().cell(keys.join(" "), KEYS_WIDTH, ui.accent).text(entry.meaning)
+        };
+        [Row::new().put(title, ui.heading)].into_iter().chain(entries.iter().map(row)).collect()
+    };
+    let [moving, deciding, diff, always] = KEYMAP.each_ref().map(column);
+    for (left, right) in [(moving, diff), (deciding, always)] {
+        page.gap();
+        for index in 0..left.len().max(right.len()) {
+            let cell = |rows: &[Row]| rows.get(index).cloned().unwrap_or_default().clipped(half);
+            page.row(cell(&left).padded(half).then(cell(&right)));
+        }
+    }
+}

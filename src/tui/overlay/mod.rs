@@ -1,0 +1,91 @@
+//! What is shown in front of a screen, and takes its keys.
+
+mod help;
+pub mod prompt;
+
+use ratatui::{
+    buffer::Buffer,
+    layout::{Constraint, Rect},
+    widgets::{Block, BorderType, Clear, Widget},
+};
+
+use self::prompt::Prompt;
+use super::{
+    screens::View,
+    widgets::{
+        page::{Page, Scroll},
+        row::Row,
+    },
+};
+
+const WIDEST: u16 = 96;
+
+/// It is written anew for each frame, so it follows the data and the terminal's width.
+type Content = Box<dyn Fn(&mut Page, &View)>;
+
+pub enum Overlay {
+    Sheet { title: String, content: Content, scroll: Scroll },
+    Prompt(Box<Prompt>),
+}
+
+impl Overlay {
+    pub fn sheet(title: impl Into<String>, content: impl Fn(&mut Page, &View) + 'static) -> Self {
+        Self::Sheet { title: title.into(), content: Box::new(content), scroll: Scroll::default() }
+    }
+
+    pub fn help() -> Self {
+        Self::sheet("Keys", |page, _| help::write(page))
+    }
+
+    pub fn not_read() -> Self {
+        Self::sheet("Not read", |page, view| {
+            let inputs = view.night.not_read();
+            if inputs.is_empty() {
+                page.text("Everything was read.");
+            }
+            for input in inputs {
+                page.gap();
+                page.styled(&input.what, view.theme.ui.heading);
+                page.text(&input.why);
+                if input.decisive {
+                    page.styled(
+                        "The verdict depends on it, and so cannot be CLEAR.",
+                        view.theme.ui.warn,
+                    );
+                }
+            }
+        })
+    }
+
+    pub fn draw(&mut self, view: &View, area: Rect, buffer: &mut Buffer) {
+        match self {
+            Self::Prompt(prompt) => prompt.draw(view, area, buffer),
+            Self::Sheet { title, content, scroll } => {
+                let mut page = page_for(area, view);
+                content(&mut page, view);
+                let inside = frame(title, page.height(), view, area, buffer);
+                scroll.draw(page, inside, buffer);
+            }
+        }
+    }
+}
+
+/// A page as wide as the inside of a [`frame`].
+fn page_for(area: Rect, view: &View) -> Page<'_> {
+    Page::new(Rect { width: area.width.min(WIDEST).saturating_sub(2), ..area }, &view.theme)
+}
+
+/// Draws a box around `height` lines in the middle of `area`, and returns its inside.
+fn frame(title: &str, height: usize, view: &View, area: Rect, buffer: &mut Buffer) -> Rect {
+    let ui = &view.theme.ui;
+    let height = u16::try_from(height + 2).unwrap_or(u16::MAX);
+    let outer = area.centered(Constraint::Length(WIDEST), Constraint::Length(height));
+    let block =
+        Block::bordered().border_type(BorderType::Rounded).border_style(ui.accent).style(ui.text);
+    let inside = block.inner(outer);
+    Clear.render(outer, buffer);
+    block.render(outer, buffer);
+    let top_edge = Rect { y: outer.y, height: outer.height.min(1), ..inside };
+    Row::new().put("─ ", ui.accent).put(title, ui.heading).text(" ").draw(top_edge, 0, buffer);
+    inside
+}

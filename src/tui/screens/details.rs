@@ -1,0 +1,266 @@
+//! The full account of one thing, written onto a page. Panes and overlays share these.
+
+use std::sync::Arc;
+
+use ratatui::style::Style;
+
+use super::View;
+use crate::{
+    analysis::{claims::standing::TestStatus, record::runs::CheckRun},
+    domain::{
+        change::{FileChange, HunkId},
+        checkpoint::{Checkpoint, Phase},
+        finding::{Finding, Source},
+        requirement::{Requirement, Spec},
+        text::counted,
+        trace::Tracing,
+        transcript::AgentState,
+    },
+    render::phrases,
+    review::snapshot::Snapshot,
+    tui::widgets::{code::CodeView, page::Page, row::Row},
+};
+
+const MOST_HUNK_LINES: usize = 40;
+
+pub fn finding(page: &mut Page, finding: &Finding, snapshot: &Snapshot, view: &View) {
+    let ui = &view.theme.ui;
+    let source = if finding.source == Source::Harness { "  the harness's word" } else { "" };
+    let title =
+        Row::new().phrase(&phrases::severity(finding), finding.severity.name().len(), &view.theme);
+    let title = title.put(finding.rule.id(), ui.heading).put(source, ui.muted);
+    page.row(title.with_right(Row::new().put(finding.id.to_string(), ui.muted), page.width + 1));
+    page.text(&finding.message);
+    if let Some((how, why)) = phrases::closure(finding, &view.clock) {
+        page.gap();
+        page.styled(&format!("✔ {how}"), ui.good);
+        page.quote(&why);
+    }
+    // The hunk itself says more than a quotation from it.
+    for evidence in finding.evidence.iter().filter(|evidence| evidence.label != "Hunk") {
+        page.heading(
+            evidence.label,
+            &format!("{}:{}", evidence.location.file_name(), evidence.location.line),
+        );
+        page.quote(if evidence.text.is_empty() { "(nothing)" } else { &evidence.text });
+    }
+    if let Some(id) = finding.hunk {
+        page.heading("Hunk", &finding.location.to_string());
+        hunk_lines(page, id, Some(finding.location.line), snapshot, view);
+        tracing(page, id, snapshot, view);
+    }
+    page.heading("Rule", &format!("{} lens", finding.rule.lens().name()));
+    page.text(finding.rule.statement());
+    page.heading("Suggested fix", "");
+    page.text(&finding.suggested_fix);
+}
+
+/// A hunk's code, to be drawn at a page's width.
+pub fn code_of<'a>(
+    id: HunkId,
+    snapshot: &'a Snapshot,
+    view: &'a View,
+    width: usize,
+) -> Option<CodeView<'a>> {
+    let holding =
+        |file: &'a Arc<FileChange>| Some((file, file.hunks.iter().position(|hunk| hunk.id == id)?));
+    let (file, hunk) = snapshot.code.change.files.iter().find_map(holding)?;
+    Some(CodeView {
+        file,
+        hunk,
+        looks: &view.looks,
+        theme: &view.theme,
+        query: None,
+        shift: 0,
+        width,
+    })
+}
+
+/// A long hunk is cut down to the part around `focus`, a line of the new text.
+pub fn hunk_lines(
+    page: &mut Page,
+    id: HunkId,
+    focus: Option<u32>,
+    snapshot: &Snapshot,
+    view: &View,
+) {
+    let Some(code) = code_of(id, snapshot, view, page.width) else { return };
+    let lines = &code.file.hunks[code.hunk].lines;
+    let focus = focus.and_then(|number| lines.iter().position(|line| line.new_number >= number));
+    let start = focus.filter(|_| lines.len() > MOST_HUNK_LINES).unwrap_or(0).saturating_sub(3);
+    let shown = start..lines.len().min(start + MOST_HUNK_LINES);
+    let hidden = lines.len() - shown.len();
+    shown.for_each(|index| page.row(code.line(index)));
+    if hidden > 0 {
+        page.note(&format!("and {} on the Diff screen", counted(hidden, "more line")));
+    }
+}
+
+/// Why a hunk carries the ids that it does, and what the agent was answering when it wrote it.
+pub fn tracing(page: &mut Page, id: HunkId, snapshot: &Snapshot, view: &View) {
+    let spec = snapshot.code.spec();
+    match snapshot.code.tracings.of(id) {
+        Tracing::Traced(traces) => {
+            for trace in traces {
+                let Some((spec, found)) =
+                    spec.and_then(|spec| Some((spec, spec.requirement(&trace.id)?)))
+                else {
+                    continue;
+                };
+                requirement(page, found, spec);
+                page.hanging(
+                    Row::new().put(format!("{}: ", trace.basis.name()), view.theme.ui.good),
+                    &trace.reason,
+                    Style::new(),
+                );
+            }
+        }
+        Tracing::Untraced => {
+            page.heading(
+                "Requirement",
+                &spec.map(|spec| spec.folders.join(", ")).unwrap_or_default(),
+            );
+            page.text(
+                "None. No id, planned file, shared wording or traced hunk ties it to the spec.",
+            );
+        }
+        Tracing::Exempt => {
+            page.heading("Exempt", "");
+            page.text(
+                "This is the spec itself, or a harness's record, so it needs no requirement.",
+            );
+        }
+        Tracing::NoSpec => no_spec(page, snapshot),
+    }
+    if let Some(author) = snapshot.agent.as_ref().and_then(|agent| agent.authors.get(&id)) {
+        let step = format!("{}:{}", author.step.file_name(), author.step.line);
+        page.heading(&format!("Written at {}, answering", view.clock.short(author.time)), &step);
+        page.quote(author.prompt.as_deref().unwrap_or("(no prompt is in the transcript)"));
+    }
+}
+
+pub fn no_spec(page: &mut Page, snapshot: &Snapshot) {
+    page.heading("No spec is in use", "");
+    page.text("None is named after the branch or edited by the change, so hunks are not traced.");
+    let offered = &snapshot.code.choice.offered;
+    if !offered.is_empty() {
+        page.note("To use one of these, start with --spec DIR:");
+        offered.iter().take(8).for_each(|folder| page.note(&format!("  {folder}")));
+    }
+}
+
+pub fn requirement(page: &mut Page, requirement: &Requirement, spec: &Spec) {
+    page.heading(requirement.id.as_str(), &requirement.location.to_string());
+    page.text(&requirement.text);
+    spec.scenarios_of(&requirement.id)
+        .for_each(|scenario| page.note(&format!("Scenario: {}", scenario.name)));
+}
+
+pub fn story(page: &mut Page, snapshot: &Snapshot, view: &View) {
+    let [standing, name, state, tests, ..] = phrases::worktree_row(snapshot, &view.clock);
+    let (code, ui) = (&snapshot.code, &view.theme.ui);
+    page.row(
+        Row::new()
+            .put(name.text, ui.heading)
+            .text("  ")
+            .put(standing.text, view.theme.tone(standing.tone)),
+    );
+    page.gap();
+    let spec =
+        code.spec().map(|spec| format!("{} ({})", spec.folders.join(", "), code.choice.reason));
+    let facts = [
+        ("Folder", snapshot.places.root.clone()),
+        ("Base", code.base.as_ref().map(ToString::to_string).unwrap_or_default()),
+        (
+            "Change",
+            format!(
+                "{}, {}, {}",
+                counted(code.change.files.len(), "file"),
+                code.change.size(),
+                counted(code.change.commits.len(), "commit")
+            ),
+        ),
+        ("Spec", spec.unwrap_or_else(|| "none".to_owned())),
+        ("Agent", [state.text, tests.text].join(", ").trim_end_matches(", ").to_owned()),
+    ];
+    for (label, value) in facts {
+        page.hanging(Row::new().cell(label, 6, ui.muted), &value, Style::new());
+    }
+    let Some(agent) = &snapshot.agent else {
+        page.heading("No transcript belongs to this change", "");
+        return page.note(&format!("Looked in {}", snapshot.places.transcripts));
+    };
+    if let AgentState::Waiting(why) = &agent.state {
+        page.heading("Waiting for you", &view.clock.short(agent.last_heard));
+        page.quote(why);
+    }
+    let last =
+        if agent.state == AgentState::Finished { "Closing message" } else { "Latest message" };
+    for (title, text) in [("First prompt", &agent.first_prompt), (last, &agent.last_message)] {
+        let Some(text) = text else { continue };
+        page.heading(title, "");
+        page.quote(text);
+    }
+}
+
+pub fn checkpoint(
+    page: &mut Page,
+    checkpoint: &Checkpoint,
+    earlier: Option<&Checkpoint>,
+    view: &View,
+) {
+    let theme = &view.theme;
+    let status = |phase: &Phase| {
+        Row::new().cell(&phase.name, 11, theme.ui.muted).phrase(
+            &phrases::phase(phase.status),
+            6,
+            theme,
+        )
+    };
+    page.heading(&checkpoint.name, &view.clock.full(checkpoint.time));
+    let trigger = checkpoint
+        .trigger
+        .as_ref()
+        .map_or(String::new(), |trigger| format!(" Trigger: {trigger}."));
+    page.note(&format!("The harness's word.{trigger}"));
+    page.gap();
+    if checkpoint.phases.is_empty() {
+        page.quote(&checkpoint.text);
+    }
+    for phase in &checkpoint.phases {
+        page.hanging(
+            status(phase),
+            if phase.details.is_empty() { " " } else { &phase.details },
+            Style::new(),
+        );
+    }
+    if let Some(earlier) = earlier.filter(|_| !checkpoint.phases.is_empty()) {
+        page.heading(&format!("Against “{}”", earlier.name), &view.clock.short(earlier.time));
+        let changes = checkpoint.changes_since(earlier);
+        if changes.is_empty() {
+            page.note("Nothing differs.");
+        }
+        let describe = |phase: &Phase| format!("{} ({})", phase.status.name(), phase.details);
+        for (before, now) in changes {
+            let text =
+                format!("{} → {}", before.map_or("absent".to_owned(), describe), describe(now));
+            page.hanging(Row::new().cell(&now.name, 11, theme.ui.muted), &text, Style::new());
+        }
+    }
+    page.gap();
+    page.note(&format!(
+        "{}{}",
+        checkpoint.file,
+        if checkpoint.deleted { " (since deleted; this is our copy)" } else { "" }
+    ));
+}
+
+pub fn test_run(page: &mut Page, run: &CheckRun, view: &View) {
+    let status = phrases::tests(TestStatus::of(run));
+    page.heading("The agent's test run", &view.clock.full(run.started.time));
+    page.styled(&status.text, view.theme.tone(status.tone));
+    page.heading("Command", "");
+    page.quote(&run.command);
+    page.heading("End of its output", "");
+    page.quote(&run.output_tail);
+}

@@ -1,0 +1,86 @@
+//! How each row of the diff looks.
+
+use super::rows::{DiffRow, Part, Rows};
+use crate::{
+    domain::{
+        change::{FileChange, FileStatus, Hunk},
+        text::one_line,
+        trace::Tracing,
+    },
+    render::phrases,
+    review::snapshot::Snapshot,
+    tui::{
+        screens::View,
+        widgets::{code::CodeView, row::Row},
+    },
+};
+
+/// `width` leaves out the column of the cursor's mark.
+pub fn row(rows: &Rows, row: DiffRow, shift: usize, view: &View, width: usize) -> Row {
+    let (file, snapshot, ui) = (rows.file(row), &rows.snapshot, &view.theme.ui);
+    match (row.part, rows.hunk(row)) {
+        (Part::FileHeader, _) => file_header(file, view, width),
+        (Part::HunkHeader, Some(hunk)) => hunk_header(hunk, snapshot, view, width),
+        (Part::Finding(index), _) => {
+            let finding = &snapshot.findings[index as usize];
+            let severity = phrases::severity(finding);
+            let state = if finding.is_open() { "" } else { finding.state.name() };
+            let row =
+                Row::new().put(format!("  ◆ {}  ", severity.text), view.theme.tone(severity.tone));
+            row.text(&finding.message).with_right(Row::new().put(state, ui.good), width)
+        }
+        (Part::Line(index), _) => {
+            let (looks, theme, query) = (&view.looks, &view.theme, view.query.as_ref());
+            CodeView { file, hunk: row.hunk as usize, looks, theme, query, shift, width }
+                .line(index as usize)
+        }
+        (Part::Gap | Part::HunkHeader, _) => Row::new(),
+    }
+}
+
+pub fn file_header(file: &FileChange, view: &View, width: usize) -> Row {
+    let status = match &file.status {
+        FileStatus::Added => Some("new".to_owned()),
+        FileStatus::Deleted => Some("deleted".to_owned()),
+        FileStatus::Renamed { from } => Some(format!("renamed from {from}")),
+        FileStatus::Modified => None,
+    };
+    let size = (!file.hunks.is_empty()).then(|| file.size.to_string());
+    let facts: Vec<String> =
+        status.into_iter().chain(file.notes.iter().cloned()).chain(size).collect();
+    Row::new()
+        .on(view.theme.diff.file)
+        .text(&*file.path)
+        .with_right(Row::new().put(facts.join(" · "), view.theme.ui.muted), width)
+}
+
+fn hunk_header(hunk: &Hunk, snapshot: &Snapshot, view: &View, width: usize) -> Row {
+    let ui = &view.theme.ui;
+    let tracing = snapshot.code.tracings.of(hunk.id);
+    let author = snapshot.agent.as_ref().and_then(|agent| agent.authors.get(&hunk.id));
+    let belonging = match (tracing, author.and_then(|author| author.prompt.as_ref())) {
+        (Tracing::NoSpec, Some(prompt)) => {
+            Row::new().put(format!("“{}”", one_line(prompt, 200)), ui.muted)
+        }
+        (Tracing::NoSpec, None) => Row::new(),
+        _ => {
+            let phrase = phrases::tracing(tracing);
+            Row::new().put(phrase.text, view.theme.tone(phrase.tone).bold())
+        }
+    };
+    let reviewed =
+        if snapshot.history.decisions.is_reviewed(hunk.id) { "✔ reviewed  " } else { "" };
+    let Hunk { old, new, symbol, .. } = hunk;
+    let range = format!(
+        "@@ -{},{} +{},{} @@ {}",
+        old.start,
+        old.count,
+        new.start,
+        new.count,
+        symbol.as_deref().unwrap_or("")
+    );
+    Row::new()
+        .on(view.theme.diff.hunk)
+        .text(range)
+        .with_right(Row::new().put(reviewed, ui.good).then(belonging), width)
+}

@@ -1,0 +1,335 @@
+//! Diff: a file tree, and one continuous diff with each hunk's requirements and findings.
+
+mod draw;
+mod picker;
+mod rows;
+mod tree;
+
+use std::sync::Arc;
+
+use ratatui::{
+    buffer::Buffer,
+    layout::{Position, Rect},
+};
+use regex::Regex;
+
+use self::{
+    picker::Picker,
+    rows::{DiffRow, Filter, Part, Rows},
+    tree::Tree,
+};
+use super::{Hints, Reply, Screen, Target, View, decision_hints, details};
+use crate::{
+    domain::{finding::Finding, location::Location},
+    render::phrases,
+    tui::{
+        Effect,
+        keymap::{Action, Direction, Motion},
+        overlay::Overlay,
+        widgets::{cursor::Cursor, page::Page, row::Row, split_above, split_beside},
+    },
+    workflows::decide::Deed,
+};
+
+/// From this width on, the tree is always shown.
+const WIDE: u16 = 110;
+const SIDEWAYS_STEP: usize = 8;
+
+#[derive(Default)]
+enum Focus {
+    #[default]
+    Diff,
+    Tree,
+    Picker(Picker),
+}
+
+#[derive(Default)]
+pub struct DiffScreen {
+    rows: Option<Rows>,
+    filter: Filter,
+    cursor: Cursor,
+    shift: usize,
+    tree: Tree,
+    focus: Focus,
+}
+
+impl DiffScreen {
+    pub fn reveal(&mut self, location: &Location, view: &View) {
+        (self.focus, self.shift) = (Focus::Diff, 0);
+        self.show_only(Filter::All, view);
+        if let Some(index) = self.rows.as_ref().and_then(|rows| rows.at(location)) {
+            self.cursor.lead_with(index.saturating_sub(4));
+            self.cursor.index = index;
+        }
+    }
+
+    fn all(&self) -> &[DiffRow] {
+        self.rows.as_ref().map_or(&[], |rows| &rows.rows)
+    }
+
+    fn selected(&self) -> Option<(&Rows, DiffRow)> {
+        Some((self.rows.as_ref()?, *self.all().get(self.cursor.index)?))
+    }
+
+    fn show_only(&mut self, filter: Filter, view: &View) {
+        self.filter = filter;
+        self.rebuild(view);
+        self.cursor.lead_with(0);
+    }
+
+    fn rebuild(&mut self, view: &View) {
+        self.rows = view.current().map(|snapshot| Rows::new(snapshot.clone(), &self.filter));
+        self.rows.iter().for_each(|rows| self.tree.rebuild(rows));
+    }
+
+    fn jump(&mut self, direction: Direction, part: Part) {
+        let (rows, at) = (self.all(), self.cursor.index);
+        let found = match direction {
+            Direction::Forward => (at + 1..rows.len()).find(|&index| rows[index].part == part),
+            Direction::Backward => (0..at.min(rows.len())).rfind(|&index| rows[index].part == part),
+        };
+        found.into_iter().for_each(|index| self.cursor.lead_with(index));
+    }
+
+    fn travel(&mut self, motion: Motion) {
+        let rows = self.rows.as_ref().map_or(&[][..], |rows| &rows.rows);
+        match (&mut self.focus, motion) {
+            (Focus::Picker(picker), _) => picker.cursor.travel(motion, picker.length(), |_| true),
+            (Focus::Diff, _) => {
+                self.cursor.travel(motion, rows.len(), |index| rows[index].part != Part::Gap)
+            }
+            (Focus::Tree, _) => {
+                self.cursor
+                    .travel(motion, rows.len(), |index| rows[index].part == Part::FileHeader);
+                self.cursor.lead_with(self.cursor.index);
+            }
+        }
+    }
+
+    fn open(&self) -> Option<Reply> {
+        let (rows, row) = self.selected()?;
+        let root = rows.snapshot.worktree.root.clone();
+        if let Part::Finding(index) = row.part {
+            return Some(Reply::Go(
+                root,
+                Target::Finding(rows.snapshot.findings[index as usize].id),
+            ));
+        }
+        let (snapshot, hunk) = (rows.snapshot.clone(), rows.hunk(row)?.id);
+        let title = format!("Why {}", rows.file(row).path.at(rows.hunk(row)?.first_changed_line()));
+        Some(Reply::Open(Overlay::sheet(title, move |page, view| {
+            details::tracing(page, hunk, &snapshot, view)
+        })))
+    }
+
+    fn mark(&self) -> Option<Reply> {
+        let (rows, row) = self.selected()?;
+        let hunk = rows.hunk(row)?.id;
+        let reviewed = !rows.snapshot.history.decisions.is_reviewed(hunk);
+        Some(Reply::Do(Effect::Record(
+            rows.snapshot.clone(),
+            Deed::MarkReviewed { hunk, reviewed },
+        )))
+    }
+
+    /// Says what the filter lets through, and returns the area that is left.
+    fn draw_filter(&self, rows: &Rows, view: &View, area: Rect, buffer: &mut Buffer) -> Rect {
+        let mut page = Page::new(area, &view.theme);
+        match (&self.filter, rows.snapshot.code.spec()) {
+            (Filter::All, _) => return area,
+            (Filter::Untraced, _) => page.heading("Untraced hunks", ""),
+            (Filter::Unreviewed, _) => page.heading("Hunks not yet reviewed", ""),
+            (Filter::Requirement(id), spec) => {
+                match spec.and_then(|spec| Some((spec.requirement(id)?, spec))) {
+                    Some((requirement, spec)) => details::requirement(&mut page, requirement, spec),
+                    None => page.heading(&format!("{id} is no longer in the spec"), ""),
+                }
+            }
+        }
+        let (above, rest) = split_above(
+            area,
+            (page.height() as u16).min(area.height / 3),
+            buffer,
+            view.theme.ui.border,
+        );
+        page.draw(above, buffer);
+        rest
+    }
+
+    fn explain(&self, rows: &Rows, view: &View, area: Rect, buffer: &mut Buffer) {
+        let snapshot = &rows.snapshot;
+        match &self.filter {
+            _ if snapshot.is_loading => view.explain(area, buffer, "Reading the repository…", |_| {}),
+            _ if snapshot.code.base.is_none() => view.explain(area, buffer, "The change could not be read", |page| {
+                snapshot.code.not_read.iter().for_each(|input| page.text(&input.why));
+            }),
+            Filter::All => view.explain(area, buffer, "No changes", |page| {
+                page.text("Commits since the base, and staged, unstaged and untracked files, would be shown here as they are written.");
+                page.heading("Looked in", "");
+                page.note(&format!("{}; {}", snapshot.places.root, phrases::footing(snapshot)));
+                page.note(&format!("Press {} to compare with another commit.", Action::Base.key()));
+            }),
+            _ => view.explain(area, buffer, "No such hunk", |page| page.note(&format!("Press {} to see every hunk.", Action::Back.key()))),
+        }
+    }
+}
+
+impl Screen for DiffScreen {
+    fn sync(&mut self, view: &View) {
+        let (old, new) = (self.rows.as_ref().map(|rows| &rows.snapshot), view.current());
+        match old.zip(new) {
+            Some((old, new)) if Arc::ptr_eq(old, new) => {}
+            Some((old, new)) if old.worktree.root == new.worktree.root => {
+                let anchor = self.rows.as_ref().and_then(|rows| rows.anchor(self.cursor.index));
+                self.rebuild(view);
+                let Some(rows) = &self.rows else { return };
+                let found = anchor.and_then(|anchor| rows.find(&anchor));
+                self.cursor
+                    .restore(found, rows.rows.len(), |index| rows.rows[index].part != Part::Gap);
+            }
+            _ => {
+                (self.focus, self.shift) = (Focus::Diff, 0);
+                self.show_only(Filter::All, view);
+            }
+        }
+    }
+
+    fn act(&mut self, action: Action, view: &View) -> Reply {
+        match (action, &self.focus) {
+            (Action::Move(motion), _) => self.travel(motion),
+            (Action::Open, Focus::Picker(picker)) => {
+                let filter = picker.chosen();
+                self.focus = Focus::Diff;
+                self.show_only(filter, view);
+            }
+            (Action::Back | Action::Filter, Focus::Picker(_))
+            | (Action::Back | Action::Open | Action::Tree, Focus::Tree) => self.focus = Focus::Diff,
+            (_, Focus::Picker(_)) => return Reply::Ignored,
+            (Action::Filter, _) => {
+                self.focus = view.current().map_or(Focus::Diff, |snapshot| {
+                    Focus::Picker(Picker::new(snapshot, &self.filter))
+                })
+            }
+            (Action::Tree, _) => self.focus = Focus::Tree,
+            (Action::Back, _) if self.filter != Filter::All => self.show_only(Filter::All, view),
+            (Action::Hunk(direction), _) => self.jump(direction, Part::HunkHeader),
+            (Action::File(direction), _) => self.jump(direction, Part::FileHeader),
+            (Action::Sideways(Direction::Forward), _) => self.shift += SIDEWAYS_STEP,
+            (Action::Sideways(Direction::Backward), _) => {
+                self.shift = self.shift.saturating_sub(SIDEWAYS_STEP)
+            }
+            (Action::Open, _) => return self.open().unwrap_or(Reply::Handled),
+            (Action::Mark, _) => return self.mark().unwrap_or(Reply::Handled),
+            _ => return Reply::Ignored,
+        }
+        Reply::Handled
+    }
+
+    fn draw(&mut self, view: &View, area: Rect, buffer: &mut Buffer) {
+        let Some(rows) = &self.rows else { return };
+        if let Focus::Picker(picker) = &mut self.focus {
+            return picker.draw(&rows.snapshot, view, area, buffer);
+        }
+        let mut area = self.draw_filter(rows, view, area, buffer);
+        if rows.rows.is_empty() {
+            return self.explain(rows, view, area, buffer);
+        }
+        let (ui, in_tree) = (&view.theme.ui, matches!(self.focus, Focus::Tree));
+        let mut side = Rect::default();
+        if area.width >= WIDE || in_tree {
+            let tree_width = (area.width / 4).clamp(30, 44).min(area.width);
+            (side, area) = split_beside(
+                area,
+                area.width - tree_width,
+                buffer,
+                if in_tree { ui.accent } else { ui.border },
+            );
+        }
+        self.tree.draw(rows, self.cursor.index, view, side, buffer);
+        let width = usize::from(area.width).saturating_sub(1);
+        for (line, index) in self.cursor.window(area, rows.rows.len()).enumerate() {
+            let (row, is_selected) = (rows.rows[index], index == self.cursor.index);
+            // The top line names the file that has scrolled past.
+            let drawn = if line == 0 && !is_selected && row.part != Part::Gap {
+                draw::file_header(rows.file(row), view, width)
+            } else {
+                draw::row(rows, row, self.shift, view, width)
+            };
+            let drawn = Row::new().put(if is_selected { "▸" } else { " " }, ui.accent).then(drawn);
+            if is_selected { drawn.on(ui.selection) } else { drawn }.draw(area, line, buffer);
+        }
+    }
+
+    fn hints(&self, view: &View) -> Hints {
+        match self.focus {
+            Focus::Picker(_) => vec![(Action::Open, "show its hunks"), (Action::Back, "back")],
+            Focus::Tree => {
+                vec![(Action::Move(Motion::Down), "next file"), (Action::Open, "read it")]
+            }
+            Focus::Diff if self.all().is_empty() => vec![
+                (Action::Filter, "requirements"),
+                (Action::Base, "base"),
+                (Action::Worktree, "worktree"),
+            ],
+            Focus::Diff => {
+                let on_finding =
+                    self.selected().is_some_and(|(_, row)| matches!(row.part, Part::Finding(_)));
+                let mut hints = vec![
+                    (Action::Hunk(Direction::Forward), "hunk"),
+                    (Action::Open, if on_finding { "open" } else { "why" }),
+                ];
+                hints.extend(decision_hints(self.finding(view)).into_iter().take(1));
+                hints.extend((self.filter != Filter::All).then_some((Action::Back, "all hunks")));
+                hints.extend([
+                    (Action::Filter, "requirements"),
+                    (Action::Mark, "reviewed"),
+                    (Action::Tree, "files"),
+                    (Action::Search, "search"),
+                    (Action::Edit, "edit"),
+                ]);
+                hints
+            }
+        }
+    }
+
+    fn point(&mut self, at: Position, _: &View) {
+        let rows = self.rows.as_ref().map_or(&[][..], |rows| &rows.rows);
+        if let Focus::Picker(picker) = &mut self.focus {
+            picker.cursor.point(at, picker.length(), |_| true);
+        } else if let Some(header) = self.tree.point(at) {
+            self.cursor.lead_with(header);
+        } else if self.cursor.point(at, rows.len(), |index| rows[index].part != Part::Gap) {
+            self.focus = Focus::Diff;
+        }
+    }
+
+    fn seek(&mut self, query: &Regex, direction: Direction, _: &View) -> bool {
+        let Some(rows) = &self.rows else { return false };
+        self.focus = Focus::Diff;
+        self.cursor.seek(direction, rows.rows.len(), |index| {
+            let row = rows.rows[index];
+            match (row.part, rows.hunk(row)) {
+                (Part::FileHeader, _) => query.is_match(&rows.file(row).path),
+                (Part::Line(line), Some(hunk)) => query.is_match(&hunk.lines[line as usize].text),
+                _ => false,
+            }
+        })
+    }
+
+    /// The one under the cursor, else the gravest of the cursor's hunk.
+    fn finding<'v>(&self, view: &'v View) -> Option<&'v Finding> {
+        let (rows, row) = self.selected().filter(|_| !matches!(self.focus, Focus::Picker(_)))?;
+        let findings = &view.current()?.findings;
+        match row.part {
+            Part::Finding(index) => findings.get(index as usize),
+            Part::FileHeader => None,
+            _ => findings.iter().find(|finding| {
+                finding.hunk.is_some() && finding.hunk == rows.hunk(row).map(|hunk| hunk.id)
+            }),
+        }
+    }
+
+    fn location(&self, _: &View) -> Option<Location> {
+        self.selected().map(|(rows, row)| rows.location(row))
+    }
+}

@@ -1,0 +1,338 @@
+//! Night: one row for each worktree, what needs you, and the feed.
+
+use std::path::PathBuf;
+
+use jiff::Timestamp;
+use ratatui::{
+    buffer::Buffer,
+    layout::{Position, Rect},
+};
+use regex::Regex;
+use unicode_width::UnicodeWidthStr;
+
+use super::{Hints, Reply, Screen, Target, View, checks, decision_hints, details};
+use crate::{
+    domain::{
+        digest::Digest,
+        finding::{Finding, FindingId},
+    },
+    render::phrases::{self, Phrase},
+    review::{
+        feed::{self, Happening},
+        night::Cause,
+        snapshot::Snapshot,
+    },
+    tui::{
+        keymap::{Action, Direction},
+        overlay::Overlay,
+        widgets::{cursor::Cursor, page::Page, row::Row, split_beside},
+    },
+};
+
+/// From this width on, the selection is shown in full beside the list.
+const WIDE: u16 = 150;
+const LONGEST_NAME: usize = 24;
+const ACTIVITY_BARS: usize = 12;
+
+enum Line {
+    Gap,
+    Heading(&'static str),
+    Note(String),
+    LastLooked,
+    Worktree(PathBuf),
+    Event(Event),
+}
+
+/// A need, or an item of the feed.
+struct Event {
+    id: Digest,
+    root: PathBuf,
+    name: String,
+    time: Option<Timestamp>,
+    label: Phrase,
+    text: String,
+    place: String,
+    target: Option<Target>,
+}
+
+impl Line {
+    /// What it is selected by. `None` for a line that cannot be.
+    fn key(&self) -> Option<(&PathBuf, Option<Digest>)> {
+        match self {
+            Self::Worktree(root) => Some((root, None)),
+            Self::Event(event) => Some((&event.root, Some(event.id))),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct NightScreen {
+    lines: Vec<Line>,
+    cursor: Cursor,
+}
+
+impl NightScreen {
+    fn target(&self) -> Option<&Target> {
+        match self.lines.get(self.cursor.index)? {
+            Line::Event(event) => event.target.as_ref(),
+            _ => None,
+        }
+    }
+
+    fn row(&self, index: usize, columns: &Columns, view: &View, width: usize) -> Row {
+        let (theme, ui) = (&view.theme, &view.theme.ui);
+        let item = Row::item(index == self.cursor.index, theme);
+        match &self.lines[index] {
+            Line::Gap => Row::new(),
+            Line::Heading(title) => Row::new().text(" ").put(title, ui.heading),
+            Line::Note(text) => Row::new().text("   ").put(text, ui.muted),
+            Line::LastLooked => {
+                let time = view.clock.short_or_blank(view.last_looked);
+                Row::new()
+                    .put("   ╌╌ ", ui.border)
+                    .put(format!("↑ since you last looked, {time} "), ui.accent)
+                    .put("╌".repeat(12), ui.border)
+            }
+            Line::Worktree(root) => view.night.worktree(root).map_or(Row::new(), |snapshot| {
+                let cells = phrases::worktree_row(snapshot, &view.clock);
+                let filled = cells.iter().zip(columns.cells).filter(|(_, width)| *width > 0);
+                let row = filled.fold(item, |row, (cell, width)| row.phrase(cell, width, theme));
+                let has_room = row.width() + ACTIVITY_BARS < width;
+                if has_room { row.put(activity(snapshot, view), ui.accent) } else { row.trimmed() }
+            }),
+            Line::Event(event) => {
+                let row = item.phrase(&event.label, columns.label, theme).cell(
+                    view.clock.short_or_blank(event.time),
+                    columns.time,
+                    ui.muted,
+                );
+                let row = if view.night.worktrees.len() > 1 {
+                    row.cell(&event.name, columns.cells[1].min(width / 7), ui.muted)
+                } else {
+                    row
+                };
+                let place = if width >= 100 { event.place.as_str() } else { "" };
+                row.text(&event.text).with_right(Row::new().put(place, ui.muted), width)
+            }
+        }
+    }
+
+    fn preview(&self, page: &mut Page, view: &View) {
+        let Some(snapshot) = self.worktree().and_then(|root| view.night.worktree(&root)) else {
+            return;
+        };
+        match (self.finding(view), self.target()) {
+            (Some(finding), _) => details::finding(page, finding, snapshot, view),
+            (None, Some(Target::Check(id))) => checks::describe(page, *id, None, snapshot, view),
+            _ => details::story(page, snapshot, view),
+        }
+    }
+}
+
+impl Screen for NightScreen {
+    fn sync(&mut self, view: &View) {
+        let lines = lines(view);
+        let current = view.current().map(|snapshot| &snapshot.worktree.root);
+        let selected = self
+            .lines
+            .get(self.cursor.index)
+            .and_then(Line::key)
+            .filter(|(root, _)| Some(*root) == current);
+        let wanted = selected.or(current.map(|root| (root, None)));
+        let found = lines.iter().position(|line| line.key().is_some() && line.key() == wanted);
+        // A need that was met leaves the cursor on the next one, or else on its worktree.
+        let is_need = |line: &Line| matches!(line, Line::Event(_));
+        let found = found.or_else(|| match lines.get(self.cursor.index) {
+            Some(line) if is_need(line) => None,
+            _ => lines.iter().position(|line| line.key() == current.map(|root| (root, None))),
+        });
+        self.cursor.restore(found, lines.len(), |index| lines[index].key().is_some());
+        self.lines = lines;
+    }
+
+    fn act(&mut self, action: Action, _: &View) -> Reply {
+        match (action, self.worktree(), self.target()) {
+            (Action::Move(motion), ..) => self
+                .cursor
+                .travel(motion, self.lines.len(), |index| self.lines[index].key().is_some()),
+            (Action::Open, Some(root), Some(target)) => return Reply::Go(root, target.clone()),
+            (Action::Open, Some(root), None) => {
+                return Reply::Open(Overlay::sheet("The story of this run", move |page, view| {
+                    view.night
+                        .worktree(&root)
+                        .into_iter()
+                        .for_each(|snapshot| details::story(page, snapshot, view));
+                }));
+            }
+            _ => return Reply::Ignored,
+        }
+        Reply::Handled
+    }
+
+    fn draw(&mut self, view: &View, mut area: Rect, buffer: &mut Buffer) {
+        if area.width >= WIDE {
+            let (list, side) = split_beside(
+                area,
+                (area.width * 2 / 5).min(area.width - 96),
+                buffer,
+                view.theme.ui.border,
+            );
+            let mut page = Page::new(side, &view.theme);
+            self.preview(&mut page, view);
+            page.draw(side, buffer);
+            area = list;
+        }
+        let window = self.cursor.window(area, self.lines.len());
+        let columns = Columns::of(view, &self.lines);
+        for (line, index) in window.enumerate() {
+            self.row(index, &columns, view, area.width.into()).draw(area, line, buffer);
+        }
+    }
+
+    fn hints(&self, view: &View) -> Hints {
+        let open = (Action::Open, if self.target().is_some() { "open" } else { "story" });
+        [open]
+            .into_iter()
+            .chain(decision_hints(self.finding(view)))
+            .chain([(Action::Search, "search")])
+            .collect()
+    }
+
+    fn point(&mut self, at: Position, _: &View) {
+        self.cursor.point(at, self.lines.len(), |index| self.lines[index].key().is_some());
+    }
+
+    fn seek(&mut self, query: &Regex, direction: Direction, view: &View) -> bool {
+        self.cursor.seek(direction, self.lines.len(), |index| match &self.lines[index] {
+            Line::Event(event) => query.is_match(&event.text) || query.is_match(&event.place),
+            Line::Worktree(root) => {
+                view.night.worktree(root).is_some_and(|found| query.is_match(&found.name()))
+            }
+            _ => false,
+        })
+    }
+
+    fn worktree(&self) -> Option<PathBuf> {
+        Some(self.lines.get(self.cursor.index)?.key()?.0.clone())
+    }
+
+    fn finding<'v>(&self, view: &'v View) -> Option<&'v Finding> {
+        let Target::Finding(id) = self.target()? else { return None };
+        view.night.worktree(&self.worktree()?)?.finding(*id)
+    }
+}
+
+fn lines(view: &View) -> Vec<Line> {
+    let night = &view.night;
+    let event = |snapshot: &Snapshot, id, time, (label, text, place), target| {
+        let (root, name) = (snapshot.worktree.root.clone(), snapshot.name());
+        Line::Event(Event { id, root, name, time, label, text, place, target })
+    };
+    let mut lines: Vec<_> = night
+        .worktrees
+        .iter()
+        .map(|snapshot| Line::Worktree(snapshot.worktree.root.clone()))
+        .collect();
+
+    lines.extend([Line::Gap, Line::Heading("Needs you")]);
+    let needs = night.needs_you();
+    if needs.is_empty() {
+        lines.push(Line::Note(
+            "Nothing. Blocking findings, and agents that wait for you, come here.".to_owned(),
+        ));
+    }
+    lines.extend(needs.iter().map(|need| {
+        let finding: Option<FindingId> = match need.cause {
+            Cause::Finding(finding, _) => Some(finding.id),
+            Cause::Wait(_) => None,
+        };
+        event(
+            need.snapshot,
+            Digest::of(format!("{finding:?}")),
+            need.time,
+            phrases::need(need.cause),
+            finding.map(Target::Finding),
+        )
+    }));
+
+    lines.extend([Line::Gap, Line::Heading("Feed")]);
+    let feed = feed::of(night);
+    if let Some(snapshot) = view.current().filter(|_| feed.is_empty()) {
+        let places = &snapshot.places;
+        lines.push(Line::Note(
+            "Test runs, warnings and checkpoints appear here as they happen. Watching:".to_owned(),
+        ));
+        let watched =
+            [&places.transcripts].into_iter().chain(&places.logs).chain(&places.checkpoints);
+        lines.extend(watched.map(|place| Line::Note(format!("  {place}"))));
+    }
+    let unseen =
+        view.last_looked.map_or(0, |looked| feed.partition_point(|item| item.time > looked));
+    for (index, item) in feed.iter().enumerate() {
+        let (target, place) = match item.happening {
+            Happening::Finding(finding) => {
+                (Some(Target::Finding(finding.id)), phrases::code_place(finding))
+            }
+            Happening::Checkpoint(checkpoint) => {
+                (Some(Target::Check(checkpoint.id)), String::new())
+            }
+            Happening::TestRun(run) => (Some(Target::Check(checks::id_of(run))), String::new()),
+            Happening::Entry(_) | Happening::Sighting(_) => (None, String::new()),
+        };
+        let (label, text) = phrases::happening(item.happening);
+        lines.push(event(item.snapshot, item.id(), Some(item.time), (label, text, place), target));
+        lines.extend((index + 1 == unseen).then_some(Line::LastLooked));
+    }
+    lines
+}
+
+/// The widths that line the rows up.
+struct Columns {
+    cells: [usize; 6],
+    label: usize,
+    time: usize,
+}
+
+impl Columns {
+    fn of(view: &View, lines: &[Line]) -> Self {
+        let mut cells = [0; 6];
+        for snapshot in &view.night.worktrees {
+            let row = phrases::worktree_row(snapshot, &view.clock);
+            cells
+                .iter_mut()
+                .zip(row)
+                .for_each(|(width, cell)| *width = cell.text.width().min(LONGEST_NAME).max(*width));
+        }
+        let events = lines
+            .iter()
+            .filter_map(|line| if let Line::Event(event) = line { Some(event) } else { None });
+        let oldest = events.clone().filter_map(|event| event.time).min();
+        let is_dated = !view.clock.short_or_blank(oldest).contains(':');
+        Self {
+            cells,
+            label: events.map(|event| event.label.text.len()).max().unwrap_or(0),
+            time: 5 + usize::from(is_dated),
+        }
+    }
+}
+
+/// How busy the agent was, from the first step of any agent until now.
+fn activity(snapshot: &Snapshot, view: &View) -> String {
+    const BARS: [char; 8] = ['·', '▁', '▂', '▃', '▄', '▅', '▆', '▇'];
+    let agents = view.night.worktrees.iter().filter_map(|other| other.agent.as_ref());
+    let start = agents.filter_map(|agent| agent.activity.first()).min();
+    let Some((agent, start)) = snapshot.agent.as_ref().zip(start) else { return String::new() };
+    let slice = view.clock.now.duration_since(*start) / ACTIVITY_BARS as i32;
+    let steps_before = |bar: usize| match bar {
+        ACTIVITY_BARS => agent.activity.len(),
+        _ => {
+            agent.activity.partition_point(|time| time.duration_since(*start) < slice * bar as i32)
+        }
+    };
+    let counts: Vec<usize> = (0..ACTIVITY_BARS)
+        .map(|bar| steps_before(bar + 1).saturating_sub(steps_before(bar)))
+        .collect();
+    let most = counts.iter().copied().max().unwrap_or(0).max(1);
+    counts.iter().map(|count| BARS[(count * (BARS.len() - 1)).div_ceil(most)]).collect()
+}

@@ -1,0 +1,142 @@
+//! Checks a person's decision against what now stands, and journals it.
+
+use jiff::Timestamp;
+
+use crate::{
+    domain::{
+        change::HunkId,
+        decision::Ruling,
+        error::{Error, Result},
+        finding::{Finding, FindingId, FindingState},
+        journal::{Act, Entry, Via},
+        quiz::Attempt,
+        rule::Severity,
+    },
+    review::snapshot::Snapshot,
+    system::git::Git,
+};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Deed {
+    Rule {
+        finding: FindingId,
+        ruling: Ruling,
+        reason: String,
+    },
+    Undo(FindingId),
+    SendBack {
+        finding: FindingId,
+        comment: String,
+    },
+    MarkReviewed {
+        hunk: HunkId,
+        reviewed: bool,
+    },
+    /// A blank revision returns to the default base.
+    PickBase(String),
+    FinishQuiz(Attempt),
+}
+
+pub fn record(snapshot: &Snapshot, deed: Deed, via: Via, now: Timestamp) -> Result<Entry> {
+    let entry = Entry {
+        time: now,
+        who: snapshot.worktree.person.clone(),
+        via,
+        worktree: snapshot.worktree.root.to_string_lossy().into_owned(),
+        branch: snapshot.name(),
+        act: act(snapshot, deed)?,
+    };
+    snapshot.worktree.state.journal().append(&entry)?;
+    Ok(entry)
+}
+
+fn act(snapshot: &Snapshot, deed: Deed) -> Result<Act> {
+    let changed = |what| {
+        Error::usage(
+            format!("that {what} has changed, or is gone"),
+            "look at it again before deciding",
+        )
+    };
+    let current = |id| snapshot.finding(id).ok_or_else(|| changed("finding"));
+    Ok(match deed {
+        Deed::Rule { finding, ruling, reason } => {
+            let finding = current(finding)?;
+            check_decidable(finding)?;
+            let (covers, reason) = (finding.into(), reason.try_into()?);
+            match ruling {
+                Ruling::Override => Act::Override { covers, reason },
+                Ruling::Dismiss => Act::Dismiss { covers, reason },
+            }
+        }
+        Deed::Undo(finding) => match current(finding)? {
+            decided @ Finding { state: FindingState::Decided(_), .. } => {
+                Act::Undo { covers: decided.into() }
+            }
+            _ => {
+                return Err(Error::usage(
+                    "there is no decision on this finding to undo",
+                    "select one that is overridden or dismissed",
+                ));
+            }
+        },
+        Deed::SendBack { finding, comment } => {
+            Act::SendBack { covers: current(finding)?.into(), comment }
+        }
+        Deed::MarkReviewed { hunk, reviewed } => {
+            let (file, found) = snapshot.code.change.hunk(hunk).ok_or_else(|| changed("hunk"))?;
+            Act::Reviewed { hunk, at: file.path.at(found.first_changed_line()), reviewed }
+        }
+        Deed::PickBase(_) if snapshot.code.branch.is_none() => {
+            return Err(Error::usage(
+                "a base is remembered for a branch, and there is none here",
+                "start again with --base REV",
+            ));
+        }
+        Deed::PickBase(revision) => {
+            let revision = Some(revision.trim()).filter(|revision| !revision.is_empty());
+            let commit = revision
+                .map(|revision| Git::open(&snapshot.worktree.root)?.resolve(revision))
+                .transpose()?;
+            Act::Base { commit: commit.map(|commit| commit.to_string()) }
+        }
+        Deed::FinishQuiz(attempt) => Act::Quiz(attempt),
+    })
+}
+
+/// Lets the dashboard refuse before a reason is typed.
+pub fn check_decidable(finding: &Finding) -> Result<()> {
+    let Finding { id, rule, .. } = finding;
+    if finding.severity == Severity::Critical {
+        return Err(Error::usage(
+            format!("{id} is CRITICAL, and cannot be overridden or dismissed"),
+            format!("fix it, or change [rules.{rule}] in the config if the rule is wrong here"),
+        ));
+    }
+    if !finding.is_open() {
+        return Err(Error::usage(
+            format!("{id} is already {}", finding.state.name()),
+            "it needs no further decision",
+        ));
+    }
+    Ok(())
+}
+
+/// The finding whose id begins with what was typed.
+pub fn find<'a>(snapshot: &'a Snapshot, typed: &str) -> Result<&'a Finding> {
+    const SHORTEST: usize = 4;
+    let start = typed.trim().to_lowercase();
+    let mut matching = snapshot
+        .findings
+        .iter()
+        .filter(|finding| start.len() >= SHORTEST && finding.id.to_string().starts_with(&start));
+    match (matching.next(), matching.next()) {
+        (Some(finding), None) => Ok(finding),
+        (Some(_), Some(_)) => {
+            Err(Error::usage(format!("several findings begin with `{typed}`"), "give the whole id"))
+        }
+        (None, _) => Err(Error::usage(
+            format!("there is no finding `{typed}` in {}", snapshot.worktree.root.display()),
+            "run `dawnwatch check` with the same options for the present ids",
+        )),
+    }
+}

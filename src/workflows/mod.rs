@@ -1,0 +1,5 @@
+//! What a person can ask for. The dashboard and the commands both come through here.
+
+pub mod decide;
+pub mod demo;
+pub mod quiz;
