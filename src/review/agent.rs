@@ -73,15 +73,8 @@ fn newest<'a>(transcripts: &[&'a Transcript]) -> Option<(&'a Transcript, Timesta
         .iter()
         .filter(|transcript| transcript.records().any(|record| record.first.is_some()));
     let newest = with_steps
-        .max_by_key(|transcript| (transcript.record.has_main_voice, transcript.record.last.time))?;
-    Some((
-        newest,
-        transcripts
-            .iter()
-            .flat_map(|transcript| transcript.records())
-            .map(|record| record.last.time)
-            .max()?,
-    ))
+        .max_by_key(|transcript| (transcript.record.has_main_voice, transcript.last_heard()))?;
+    Some((newest, transcripts.iter().map(|transcript| transcript.last_heard()).max()?))
 }
 
 /// It changes with time alone, when an agent that spoke last stays silent.

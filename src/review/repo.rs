@@ -12,7 +12,7 @@ use super::{
     Context,
     agent::Candidate,
     checkpoints::SESSION_STATE,
-    code::{Code, CodeReader},
+    code::{BaseHints, Code, CodeReader},
     snapshot::{History, Snapshot, Worktree},
     transcripts::{self, Transcript},
     worktree::{Shared, WorktreeReview},
@@ -123,8 +123,8 @@ impl RepoReview {
         let mut readers: Vec<_> =
             self.worktrees.iter().map(|tree| self.code_reader(tree.root())).collect();
         // The project's config may name further transcripts, and those may move the base.
-        for is_first in [true, false] {
-            let watched = self.watch.clone();
+        for _ in 0..2 {
+            let asked = self.hints();
             for reader in &mut readers {
                 let Some(tree) = self.worktrees.iter().find(|tree| tree.root() == reader.root())
                 else {
@@ -136,11 +136,15 @@ impl RepoReview {
                 }
             }
             self.refresh(now);
-            if is_first && watched == self.watch {
+            if asked == self.hints() {
                 break;
             }
         }
         Ok(())
+    }
+
+    fn hints(&self) -> Vec<BaseHints> {
+        self.worktrees.iter().map(|tree| tree.hints.clone()).collect()
     }
 
     pub fn start(&self) -> &Worktree {

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use jiff::tz::TimeZone;
+use jiff::{Timestamp, tz::TimeZone};
 
 use crate::{
     analysis::{
@@ -90,6 +90,10 @@ impl Transcript {
 
     pub fn turn(&self) -> &Turn {
         self.reader.turn()
+    }
+
+    pub fn last_heard(&self) -> Timestamp {
+        self.records().map(|record| record.last.time).fold(self.reader.last_heard(), Ord::max)
     }
 
     pub fn session(&self) -> Option<&str> {

@@ -166,14 +166,14 @@ impl App {
             None => self.screens.get(self.screen).hints(&self.view),
         };
         let hints = hints.into_iter().map(|(action, meaning)| (action.key(), meaning)).collect();
-        let is_typing = matches!(self.overlay, Some(Overlay::Prompt(_)));
+
         let chrome = Chrome {
             view: &self.view,
             screen: self.screen,
             hints,
             notice: self.notice.as_ref(),
             is_demo: self.is_demo,
-            is_typing,
+            has_overlay: self.overlay.is_some(),
         };
         let body = chrome.draw(area, buffer);
         self.screens.get(self.screen).draw(&self.view, body, buffer);

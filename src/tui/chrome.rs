@@ -23,7 +23,7 @@ pub struct Chrome<'a> {
     pub hints: Vec<(String, &'static str)>,
     pub notice: Option<&'a Phrase>,
     pub is_demo: bool,
-    pub is_typing: bool,
+    pub has_overlay: bool,
 }
 
 impl Chrome<'_> {
@@ -37,7 +37,7 @@ impl Chrome<'_> {
             row.draw(area, line, buffer);
         }
         let footer: Vec<Row> =
-            [self.is_demo.then(|| self.tour()), Some(self.status()), Some(self.hint_line(width))]
+            [Some(self.status()), self.is_demo.then(|| self.tour()), Some(self.hint_line(width))]
                 .into_iter()
                 .flatten()
                 .collect();
@@ -133,7 +133,7 @@ impl Chrome<'_> {
         };
         let always =
             hint(&(Action::Help.key(), "help")).then(hint(&(Action::Quit.key(), "quit"))).trimmed();
-        let always = if self.is_typing { Row::new() } else { always };
+        let always = if self.has_overlay { Row::new() } else { always };
         let mut row = Row::new();
         for next in self.hints.iter().map(hint) {
             if row.width() + next.width() + always.width() + 2 > width {

@@ -30,7 +30,7 @@ pub fn run(repos: Vec<RepoReview>, setup: Setup) -> Result<()> {
     // Dropping the runtime waits for the journal's last write.
     let result = runtime.and_then(|runtime| runtime.block_on(serve(&mut app, repos)));
     for effect in app.parting_effects() {
-        if let Some(Message::Recorded(recorded)) = work(effect) {
+        if let Some(Message::Recorded(recorded)) = work(effect, Timestamp::now()) {
             recorded?;
         }
     }
@@ -45,14 +45,11 @@ pub fn run(repos: Vec<RepoReview>, setup: Setup) -> Result<()> {
 }
 
 /// Carries out an effect that needs no terminal.
-pub fn work(effect: Effect) -> Option<Message> {
+pub fn work(effect: Effect, now: Timestamp) -> Option<Message> {
     match effect {
-        Effect::Record(snapshot, deed) => Some(Message::Recorded(decide::record(
-            &snapshot,
-            deed,
-            Via::Dashboard,
-            Timestamp::now(),
-        ))),
+        Effect::Record(snapshot, deed) => {
+            Some(Message::Recorded(decide::record(&snapshot, deed, Via::Dashboard, now)))
+        }
         Effect::SetQuiz(snapshot) => {
             Some(Message::QuizSet(snapshot.clone(), quiz::next(&snapshot)))
         }
@@ -99,13 +96,15 @@ async fn serve(app: &mut App, repos: Vec<RepoReview>) -> io::Result<()> {
                         // While the stream lives, its thread takes keys that are meant for the editor.
                         drop(input);
                         let edited = terminal.lend(|| terminal::edit(&file, line))?;
+                        // The old stream leaves a wake-up behind, which would swallow the next key.
+                        crossterm::event::poll(Duration::ZERO)?;
                         input = EventStream::new();
                         next = edited.err().map(Message::Failed);
                     }
                     slow => {
                         let post = post.clone();
                         tokio::task::spawn_blocking(move || {
-                            work(slow).map(|message| post.send(message).is_ok())
+                            work(slow, Timestamp::now()).map(|message| post.send(message).is_ok())
                         });
                     }
                 }

@@ -140,10 +140,8 @@ fn red_ending(red: PlacedRun, end: Placed) -> Finding {
 fn run_evidence(PlacedRun { place, run }: PlacedRun) -> Vec<Evidence> {
     let started = Location::new(place.record.file.clone(), run.started.line);
     let label = match run.exit {
-        Exit::Success if run.outcome == Outcome::Red => {
-            "Output (red, though the exit status was 0)"
-        }
-        _ if run.cached => "Output (partly from the runner's cache)",
+        Exit::Success if run.outcome == Outcome::Red => "Output (exit status 0)",
+        _ if run.cached => "Output (partly cached)",
         _ => "Output",
     };
     vec![

@@ -18,9 +18,10 @@ use crate::domain::{
     location::Location,
     path::FileKind,
     quiz::{Exhibit, OPTIONS, Question, QuestionKind, Quiz},
-    requirement::Spec,
+    requirement::{RequirementId, Spec},
     trace::{Tracing, Tracings},
 };
+use crate::syntax::words;
 
 const QUESTIONS: usize = 5;
 /// With fewer, guessing passes too often for the result to mean anything.
@@ -36,11 +37,12 @@ pub struct Material<'a> {
 }
 
 /// A hunk that questions may be about.
-#[derive(Clone, Copy)]
 struct Topic<'a> {
     file: &'a FileChange,
     hunk: &'a Hunk,
     tracing: &'a Tracing,
+    /// How many words it shares with each requirement.
+    affinities: HashMap<&'a RequirementId, usize>,
 }
 
 impl Topic<'_> {
@@ -100,13 +102,21 @@ pub fn generate(material: &Material, asked: &HashSet<&str>, attempt: usize) -> O
     }
 
     let mut questions: Vec<Question> = Vec::new();
+    let mut uses = [0; ASKERS.len()];
     while questions.len() < QUESTIONS {
         ranked.retain(|(_, next)| !questions.iter().any(|taken| repeats(next, taken)));
-        let preference = |(rank, next): &((usize, usize), Question)| {
+        let preference = |((round, order), next): &((usize, usize), Question)| {
             let on_same_hunk = questions.iter().filter(|taken| taken.hunk == next.hunk).count();
-            (asked.contains(next.prompt.as_str()), rank.0 + 2 * on_same_hunk, rank.1)
+            (
+                asked.contains(next.prompt.as_str()),
+                round + 2 * on_same_hunk + 3 * uses[*order],
+                *order,
+            )
         };
-        let Some((_, best)) = ranked.iter().min_by_key(|ranked| preference(ranked)) else { break };
+        let Some(((_, order), best)) = ranked.iter().min_by_key(|ranked| preference(ranked)) else {
+            break;
+        };
+        uses[*order] += 1;
         questions.push(best.clone());
     }
     (questions.len() >= FEWEST_QUESTIONS).then_some(Quiz { content, questions })
@@ -123,6 +133,7 @@ fn topics<'a>(material: &Material<'a>) -> Vec<Topic<'a>> {
         file,
         hunk,
         tracing: material.tracings.of(hunk.id),
+        affinities: HashMap::new(),
     });
     let mut topics: Vec<_> = all
         .filter(|topic| {
@@ -138,6 +149,17 @@ fn topics<'a>(material: &Material<'a>) -> Vec<Topic<'a>> {
         )
     });
     topics.truncate(HUNKS_CONSIDERED);
+    let requirements = material.spec.iter().flat_map(|spec| &spec.requirements);
+    let wanted: Vec<_> = requirements.map(|found| (&found.id, words::stems(&found.text))).collect();
+    for topic in &mut topics {
+        let own = words::stems(
+            &topic.hunk.changed().map(|line| &*line.text).collect::<Vec<_>>().join(" "),
+        );
+        let shared = wanted
+            .iter()
+            .map(|(id, stems)| (*id, stems.keys().filter(|stem| own.contains_key(*stem)).count()));
+        topic.affinities = shared.collect();
+    }
     topics
 }
 

@@ -24,18 +24,25 @@ fn sole_trace<'a>(topic: &Topic<'a>) -> Option<&'a Trace> {
     }
 }
 
+/// Tracing shows only the best matches, so an option is safely wrong only if it shares far fewer
+/// words than the right one.
+fn affinity(topic: &Topic, requirement: &Requirement) -> usize {
+    topic.affinities.get(&requirement.id).copied().unwrap_or(0)
+}
+
 pub fn requirement_of_hunk(material: &Material, topics: &[Topic], _: &mut Rng) -> Vec<Draft> {
     let draft = |topic: &Topic| {
         let (spec, trace) = (material.spec?, sole_trace(topic)?);
         let namesakes = || topics.iter().filter(|other| other.name() == topic.name());
-        let others = spec
-            .requirements
-            .iter()
-            .filter(|other| !namesakes().any(|t| t.tracing.serves(&other.id)));
+        let right = spec.requirement(&trace.id)?;
+        let others = spec.requirements.iter().filter(|other| {
+            affinity(topic, other) * 2 <= affinity(topic, right)
+                && !namesakes().any(|t| t.tracing.serves(&other.id))
+        });
         Some(Draft {
             kind: QuestionKind::Why,
             prompt: format!("Which requirement does the change to {} serve?", topic.name()),
-            right: wording(spec.requirement(&trace.id)?),
+            right: wording(right),
             wrong: others.map(wording).collect(),
             explanation: format!(
                 "It traces to {} ({}): {}.",
@@ -55,8 +62,14 @@ pub fn hunk_of_requirement(material: &Material, topics: &[Topic], _: &mut Rng) -
     let draft = |topic: &Topic| {
         let trace = topic.tracing.traces().iter().find(|trace| trace.basis != Basis::Follows)?;
         let requirement = material.spec?.requirement(&trace.id)?;
-        let serving: Vec<_> =
-            topics.iter().filter(|t| t.tracing.serves(&trace.id)).map(Topic::name).collect();
+        let serving: Vec<_> = topics
+            .iter()
+            .filter(|other| {
+                other.tracing.serves(&trace.id)
+                    || affinity(other, requirement) * 2 > affinity(topic, requirement)
+            })
+            .map(Topic::name)
+            .collect();
         // A requirement that names the file answers its own question.
         (!requirement.text.contains(topic.file.path.file_name())).then_some(())?;
         Some(Draft {

@@ -75,11 +75,15 @@ fn define_requirements(path: &str, blocks: &[Block], spec: &mut Spec) {
         // A heading such as "F1 Kickoff", with F1.1 below it, only groups requirements.
         let is_group = matches!(block.kind, BlockKind::Heading(_)) && detail_count == 0;
         if !is_group && !words.is_empty() && spec.requirement(&id).is_none() {
-            let (text, location) =
-                (words.join(" ").replace("**", ""), Location::new(path, block.line));
+            let (text, location) = (unlabelled(&words.join(" ")), Location::new(path, block.line));
             spec.requirements.push(Requirement { id, text, location });
         }
     }
+}
+
+/// "(Export). The system…" reads as "Export: The system…".
+fn unlabelled(text: &str) -> String {
+    regex!(r"^\(([^()]*)\)[.:]? ").replace(&text.replace("**", ""), "$1: ").into_owned()
 }
 
 /// Whether `block` is a nested item or a paragraph that goes on with what `owner` began.
@@ -173,7 +177,7 @@ mod tests {
                     - R1. Header.** Once\n- f1.2 When empty\n- [ ] **AC1.** Exits 0\n\n\
                     | Id | Text |\n|-|-|\n| NF1 | Is fast |\n\n### G2: Logs\nEach call.\n";
         let expected = [
-            "F1 (Export). Writes a file with a header",
+            "F1 Export: Writes a file with a header",
             "F1b Quotes",
             "R1 Header. Once",
             "F1.2 When empty",

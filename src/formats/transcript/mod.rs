@@ -3,6 +3,8 @@
 pub mod claude;
 mod json;
 
+use jiff::Timestamp;
+
 use crate::domain::transcript::{Event, Turn};
 
 /// Why a line gave no events.
@@ -18,6 +20,9 @@ pub trait Reader: Send {
     fn read_line(&mut self, number: u32, line: &str, events: &mut Vec<Event>) -> Result<(), Skip>;
 
     fn turn(&self) -> &Turn;
+
+    /// The time of the latest record, whether or not it gave an event.
+    fn last_heard(&self) -> Timestamp;
 
     /// The session's id, which a subagent's file shares with its parent's.
     fn session(&self) -> Option<&str>;

@@ -18,11 +18,10 @@ pub fn write(page: &mut Page) {
         [Row::new().put(title, ui.heading)].into_iter().chain(entries.iter().map(row)).collect()
     };
     let [moving, deciding, diff, always] = KEYMAP.each_ref().map(column);
-    for (left, right) in [(moving, diff), (deciding, always)] {
-        page.gap();
-        for index in 0..left.len().max(right.len()) {
-            let cell = |rows: &[Row]| rows.get(index).cloned().unwrap_or_default().clipped(half);
-            page.row(cell(&left).padded(half).then(cell(&right)));
-        }
+    let [left, right] = [(moving, always), (deciding, diff)]
+        .map(|(upper, lower)| [upper, vec![Row::new()], lower].concat());
+    for index in 0..left.len().max(right.len()) {
+        let cell = |rows: &[Row]| rows.get(index).cloned().unwrap_or_default().clipped(half);
+        page.row(cell(&left).padded(half).then(cell(&right)));
     }
 }

@@ -56,6 +56,10 @@ struct Event {
 }
 
 impl Line {
+    fn event(&self) -> Option<&Event> {
+        if let Self::Event(event) = self { Some(event) } else { None }
+    }
+
     /// What it is selected by. `None` for a line that cannot be.
     fn key(&self) -> Option<(&PathBuf, Option<Digest>)> {
         match self {
@@ -74,10 +78,7 @@ pub struct NightScreen {
 
 impl NightScreen {
     fn target(&self) -> Option<&Target> {
-        match self.lines.get(self.cursor.index)? {
-            Line::Event(event) => event.target.as_ref(),
-            _ => None,
-        }
+        self.lines.get(self.cursor.index)?.event()?.target.as_ref()
     }
 
     fn row(&self, index: usize, columns: &Columns, view: &View, width: usize) -> Row {
@@ -102,7 +103,7 @@ impl NightScreen {
                 if has_room { row.put(activity(snapshot, view), ui.accent) } else { row.trimmed() }
             }),
             Line::Event(event) => {
-                let row = item.phrase(&event.label, columns.label, theme).cell(
+                let row = item.phrase(&event.label, self.label_width(index), theme).cell(
                     view.clock.short_or_blank(event.time),
                     columns.time,
                     ui.muted,
@@ -116,6 +117,15 @@ impl NightScreen {
                 row.text(&event.text).with_right(Row::new().put(place, ui.muted), width)
             }
         }
+    }
+
+    /// Each section lines up by itself, so the feed's long labels take no room from the needs.
+    fn label_width(&self, index: usize) -> usize {
+        let (above, below) = self.lines.split_at(index);
+        let in_section = |line: &&Line| !matches!(line, Line::Heading(_));
+        let section =
+            above.iter().rev().take_while(in_section).chain(below.iter().take_while(in_section));
+        section.filter_map(Line::event).map(|event| event.label.text.len()).max().unwrap_or(0)
     }
 
     fn preview(&self, page: &mut Page, view: &View) {
@@ -142,9 +152,8 @@ impl Screen for NightScreen {
         let wanted = selected.or(current.map(|root| (root, None)));
         let found = lines.iter().position(|line| line.key().is_some() && line.key() == wanted);
         // A need that was met leaves the cursor on the next one, or else on its worktree.
-        let is_need = |line: &Line| matches!(line, Line::Event(_));
         let found = found.or_else(|| match lines.get(self.cursor.index) {
-            Some(line) if is_need(line) => None,
+            Some(Line::Event(_)) => None,
             _ => lines.iter().position(|line| line.key() == current.map(|root| (root, None))),
         });
         self.cursor.restore(found, lines.len(), |index| lines[index].key().is_some());
@@ -290,7 +299,6 @@ fn lines(view: &View) -> Vec<Line> {
 /// The widths that line the rows up.
 struct Columns {
     cells: [usize; 6],
-    label: usize,
     time: usize,
 }
 
@@ -304,16 +312,9 @@ impl Columns {
                 .zip(row)
                 .for_each(|(width, cell)| *width = cell.text.width().min(LONGEST_NAME).max(*width));
         }
-        let events = lines
-            .iter()
-            .filter_map(|line| if let Line::Event(event) = line { Some(event) } else { None });
-        let oldest = events.clone().filter_map(|event| event.time).min();
+        let oldest = lines.iter().filter_map(|line| line.event()?.time).min();
         let is_dated = !view.clock.short_or_blank(oldest).contains(':');
-        Self {
-            cells,
-            label: events.map(|event| event.label.text.len()).max().unwrap_or(0),
-            time: 5 + usize::from(is_dated),
-        }
+        Self { cells, time: 5 + usize::from(is_dated) }
     }
 }
 

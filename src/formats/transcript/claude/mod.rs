@@ -7,6 +7,8 @@ mod tools;
 
 use std::sync::Arc;
 
+use jiff::Timestamp;
+
 use self::{
     record::{Attachment, BOOKKEEPING, Block, Message, Progress, Record},
     tools::Tools,
@@ -44,6 +46,10 @@ impl Reader for ClaudeReader {
 
     fn turn(&self) -> &Turn {
         &self.turn
+    }
+
+    fn last_heard(&self) -> Timestamp {
+        self.at.time
     }
 
     fn session(&self) -> Option<&str> {

@@ -1,6 +1,9 @@
 //! The files of the diff, under their folders.
 
-use ratatui::{buffer::Buffer, layout::Rect};
+use ratatui::{
+    buffer::Buffer,
+    layout::{Position, Rect},
+};
 
 use super::rows::{Part, Rows};
 use crate::{
@@ -26,35 +29,38 @@ pub struct Tree {
 
 impl Tree {
     pub fn rebuild(&mut self, rows: &Rows) {
+        let headers = rows.rows.iter().enumerate().filter(|(_, row)| row.part == Part::FileHeader);
+        let files: Vec<_> = headers.map(|(index, row)| (&*rows.file(*row).path, index)).collect();
         self.nodes.clear();
-        let mut open: Vec<&str> = Vec::new();
-        for (index, row) in
-            rows.rows.iter().enumerate().filter(|(_, row)| row.part == Part::FileHeader)
-        {
-            let path = &rows.file(*row).path;
-            let folder = path.folder();
-            while open
-                .last()
-                .is_some_and(|last| crate::domain::path::within(folder, last).is_none())
+        self.add(&files, 0);
+    }
+
+    /// `files` are sorted paths, relative to the folder being filled, each with its header row.
+    fn add(&mut self, files: &[(&str, usize)], depth: usize) {
+        let top = |path: &str| path.find('/').map(|slash| path[..slash].to_owned());
+        for group in files.chunk_by(|a, b| top(a.0).is_some() && top(a.0) == top(b.0)) {
+            let (first, header) = group[0];
+            // A folder that holds only another folder shares its line.
+            let folders = first.match_indices('/').map(|(slash, _)| &first[..=slash]);
+            match folders
+                .rev()
+                .find(|folder| group.iter().all(|(path, _)| path.starts_with(folder)))
             {
-                open.pop();
+                None => {
+                    self.nodes.push(Node { depth, name: first.to_owned(), header: Some(header) })
+                }
+                Some(folder) => {
+                    self.nodes.push(Node { depth, name: folder.to_owned(), header: None });
+                    let inside: Vec<_> =
+                        group.iter().map(|&(path, row)| (&path[folder.len()..], row)).collect();
+                    self.add(&inside, depth + 1);
+                }
             }
-            // Folders with nothing of their own share a line with the one below.
-            let rest = folder[open.last().map_or(0, |last| last.len())..].trim_start_matches('/');
-            if !rest.is_empty() {
-                self.nodes.push(Node { depth: open.len(), name: format!("{rest}/"), header: None });
-                open.push(folder);
-            }
-            self.nodes.push(Node {
-                depth: open.len(),
-                name: path.file_name().to_owned(),
-                header: Some(index),
-            });
         }
     }
 
     /// The header row of the file under the mouse.
-    pub fn point(&mut self, at: ratatui::layout::Position) -> Option<usize> {
+    pub fn point(&mut self, at: Position) -> Option<usize> {
         self.cursor
             .point(at, self.nodes.len(), |index| self.nodes[index].header.is_some())
             .then_some(())?;

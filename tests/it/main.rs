@@ -1,0 +1,17 @@
+//! Tests of the whole: the binary on real repositories, and the dashboard on real snapshots.
+//! They are one crate, so that they link once.
+
+// A helper that fails should fail its test.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod bad_input;
+mod commands;
+mod decisions;
+mod demo;
+mod git;
+mod harness;
+mod screens;
+mod support;
+#[cfg(unix)]
+mod terminal;
+mod transcripts;

@@ -1,0 +1,263 @@
+//! Each screen, as a list of keys and the frames that follow, on the demo's night.
+
+use std::sync::Arc;
+
+use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use dawnwatch::{
+    render::{
+        clock::Clock,
+        theme::{Colours, Theme},
+    },
+    review::{
+        Context,
+        night::Night,
+        repo::{Extent, RepoReview},
+    },
+    system::environment::Environment,
+    tui::{self, App, Message, ScreenName, Setup},
+    workflows::demo::Demo,
+};
+use insta::assert_snapshot;
+use jiff::{SignedDuration, Timestamp, tz::TimeZone};
+use ratatui::{buffer::Buffer, layout::Rect};
+use unicode_width::UnicodeWidthStr;
+
+use crate::support::world::World;
+
+const NARROW: (u16, u16) = (80, 24);
+const WIDE: (u16, u16) = (160, 36);
+
+struct Dashboard {
+    world: World,
+    review: RepoReview,
+    app: App,
+    size: (u16, u16),
+    now: Timestamp,
+}
+
+impl Dashboard {
+    fn on_demo(size: (u16, u16)) -> Self {
+        let mut world = World::unborn();
+        world.home = world.home.join("demo");
+        let demo = Demo::build(&world.home, &world.home.join(".claude"), morning()).unwrap();
+        world.repo = demo.repository();
+        demo.finish(morning()).unwrap();
+        Self::on(world, size)
+    }
+
+    fn on(world: World, size: (u16, u16)) -> Self {
+        let (environment, now) = (Environment::contained_in(&world.home, TimeZone::UTC), morning());
+        let context = Arc::new(Context {
+            environment,
+            config: Default::default(),
+            request: Default::default(),
+        });
+        let mut review =
+            RepoReview::open(&context, &world.repo, Extent::AllWorktrees, now).unwrap();
+        review.read_code(now).unwrap();
+        let setup = Setup {
+            theme: Theme::named(None, Colours::True).unwrap(),
+            screen: ScreenName::Night,
+            clock: Clock { now, zone: TimeZone::UTC },
+            worktree: None,
+            last_looked: Some(now - SignedDuration::from_hours(3)),
+            is_demo: false,
+        };
+        Self {
+            app: App::new(setup, Night::of(std::slice::from_ref(&review))),
+            world,
+            review,
+            size,
+            now,
+        }
+    }
+
+    fn send(&mut self, message: Message) {
+        self.frame();
+        for effect in self.app.update(message) {
+            if let Some(reply) = tui::work(effect, self.now) {
+                self.send(reply);
+                self.reread();
+            }
+        }
+    }
+
+    fn reread(&mut self) {
+        self.review.read_code(self.now).unwrap();
+        self.app.update(Message::Night(Night::of(std::slice::from_ref(&self.review))));
+    }
+
+    /// `⏎` is Enter and `⎋` is Esc.
+    fn press(&mut self, keys: &str) -> String {
+        for key in keys.chars() {
+            let code = match key {
+                '⏎' => KeyCode::Enter,
+                '⎋' => KeyCode::Esc,
+                _ => KeyCode::Char(key),
+            };
+            self.send(Message::Input(Event::Key(code.into())));
+        }
+        self.frame()
+    }
+
+    fn mouse(&mut self, kind: MouseEventKind, column: u16, row: u16) {
+        self.send(Message::Input(Event::Mouse(MouseEvent {
+            kind,
+            column,
+            row,
+            modifiers: KeyModifiers::NONE,
+        })));
+    }
+
+    fn frame(&mut self) -> String {
+        let mut buffer = Buffer::empty(Rect::new(0, 0, self.size.0, self.size.1));
+        self.app.draw(buffer.area, &mut buffer);
+        let line = |cells: &[ratatui::buffer::Cell]| {
+            let mut line = String::new();
+            for (column, cell) in cells.iter().enumerate() {
+                // The second half of a wide character is a cell of its own.
+                if line.width() <= column {
+                    line += cell.symbol();
+                }
+            }
+            line.trim_end().to_owned()
+        };
+        let lines: Vec<_> =
+            buffer.content.chunks(usize::from(self.size.0).max(1)).map(line).collect();
+        regex::regex!(r"projects/\S+").replace_all(&lines.join("\n"), "projects/…").into_owned()
+    }
+
+    fn selected(&mut self) -> String {
+        self.frame().lines().rfind(|line| line.contains('▸')).unwrap().to_owned()
+    }
+}
+
+fn morning() -> Timestamp {
+    "2026-03-02T06:42:00Z".parse().unwrap()
+}
+
+#[test]
+fn night() {
+    let mut dashboard = Dashboard::on_demo(NARROW);
+    assert_snapshot!("night", dashboard.frame());
+    assert_snapshot!("night_story", dashboard.press("⏎"));
+    assert_snapshot!("help", dashboard.press("⎋?"));
+    dashboard.size = WIDE;
+    assert_snapshot!("night_wide", dashboard.press("⎋jj"));
+}
+
+#[test]
+fn findings() {
+    let mut dashboard = Dashboard::on_demo(NARROW);
+    assert_snapshot!("findings", dashboard.press("2"));
+    assert_snapshot!("findings_open", dashboard.press("⏎"));
+    assert_snapshot!("findings_blank_reason", dashboard.press("⎋jjo⏎"));
+    dashboard.size = WIDE;
+    assert_snapshot!("findings_overridden_wide", dashboard.press("Accounting asked for it⏎"));
+    assert!(dashboard.press("u").contains("5 open of 5"));
+}
+
+#[test]
+fn diff() {
+    let mut dashboard = Dashboard::on_demo(NARROW);
+    assert_snapshot!("diff", dashboard.press("3"));
+    assert_snapshot!("diff_reason", dashboard.press("]]]⏎"));
+    assert_snapshot!("diff_requirements", dashboard.press("⎋rjjjjjj"));
+    assert_snapshot!("diff_one_requirement", dashboard.press("⏎"));
+    dashboard.size = WIDE;
+    assert_snapshot!("diff_wide", dashboard.press("⎋]] "));
+    assert_snapshot!("diff_without_spec", dashboard.press("ww"));
+}
+
+#[test]
+fn checks() {
+    let mut dashboard = Dashboard::on_demo(NARROW);
+    assert_snapshot!("checks", dashboard.press("4"));
+    dashboard.size = WIDE;
+    assert_snapshot!("checks_compared_wide", dashboard.press("jjjj g"));
+}
+
+#[test]
+fn quiz() {
+    let mut dashboard = Dashboard::on_demo(NARROW);
+    assert_snapshot!("quiz_briefing", dashboard.press("5"));
+    assert_snapshot!("quiz_question", dashboard.press("⏎"));
+    dashboard.size = WIDE;
+    assert_snapshot!("quiz_answered_wide", dashboard.press("a⏎a"));
+    assert_snapshot!("quiz_result", dashboard.press("⏎a⏎a⏎a⏎"));
+}
+
+#[test]
+fn an_empty_screen_says_what_would_be_there_and_where_it_looked() {
+    let mut dashboard = Dashboard::on(World::on_branch("work", &[]), (100, 16));
+    let frames: Vec<_> = ["1", "2", "3", "4", "5"].map(|key| dashboard.press(key)).into();
+    assert_snapshot!("empty", frames.join("\n\n"));
+}
+
+#[test]
+fn new_data_leaves_the_selection_and_the_draft_alone() {
+    let mut dashboard = Dashboard::on_demo(NARROW);
+    dashboard.press("3/order.refunded +=⏎");
+    let before = dashboard.selected();
+    dashboard.world.write("a_first.py", "one\ntwo\nthree\n");
+    dashboard.reread();
+    assert_eq!(dashboard.selected(), before);
+
+    dashboard.press("2/write_invoices⏎ohalf a reas");
+    dashboard.world.write("b_second.py", "four\n");
+    dashboard.reread();
+    assert!(dashboard.press("on⏎").contains("untraced-hunk: half a reason"));
+    assert!(dashboard.selected().contains("write_invoices"));
+}
+
+#[test]
+fn a_decision_on_what_has_changed_meanwhile_is_refused_and_the_text_kept() {
+    let mut dashboard = Dashboard::on(World::with_spec(), NARROW);
+    dashboard.press("2oit is fine");
+    dashboard.world.append("src/theme.py", "wipe_disk()\n");
+    dashboard.reread();
+    let frame = dashboard.press("⏎");
+    assert!(frame.contains("that finding has changed") && frame.contains("it is fine"), "{frame}");
+}
+
+#[test]
+fn a_reviewed_hunk_that_changes_is_unreviewed_again() {
+    let mut dashboard = Dashboard::on(World::with_spec(), NARROW);
+    assert!(dashboard.press("3] ").contains("✔ reviewed"));
+    dashboard.world.append("src/refund.py", "    pass\n");
+    dashboard.reread();
+    assert!(!dashboard.frame().contains("✔ reviewed"));
+}
+
+#[test]
+fn a_picked_base_is_remembered_for_the_branch() {
+    let world = World::with_spec();
+    world.commit("Work");
+    let mut dashboard = Dashboard::on(world, NARROW);
+    assert!(dashboard.press("3Bnowhere⏎").contains("`nowhere` is not a commit"));
+    assert!(dashboard.press("⎋BHEAD⏎").contains("No changes"));
+    assert!(Dashboard::on(dashboard.world, NARROW).frame().contains("(picked)"));
+}
+
+#[test]
+fn the_mouse_selects_and_scrolls() {
+    let mut dashboard = Dashboard::on_demo(NARROW);
+    dashboard.mouse(MouseEventKind::Down(MouseButton::Left), 14, 1);
+    dashboard.mouse(MouseEventKind::Down(MouseButton::Left), 30, 6);
+    assert!(dashboard.selected().contains("write_invoices"));
+    dashboard.mouse(MouseEventKind::ScrollUp, 30, 6);
+    assert!(dashboard.selected().contains("Finished with tests failing"));
+}
+
+#[test]
+fn any_keys_at_any_size_leave_a_dashboard_that_still_works() {
+    let mut dashboard = Dashboard::on_demo(NARROW);
+    let keys: Vec<char> = "12345wjjjkgG⏎⏎⎋⎋/nN][}{hltrB?! ofsuab注".chars().collect();
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..1500 {
+        dashboard.size = (random.u16(0..170), random.u16(0..30));
+        dashboard.press(&keys[random.usize(..keys.len())].to_string());
+    }
+    dashboard.size = NARROW;
+    assert!(dashboard.press("⎋1").contains("3 worktrees"));
+}
