@@ -26,6 +26,8 @@ const LOG: &str = ".sprints/active/honesty-warnings.log";
 /// The median and the 95th percentile. `write` is given a word that must then appear.
 fn measure(pty: &mut Pty, label: &str, mut write: impl FnMut(&str)) -> [Duration; 2] {
     let round = |round| {
+        // Keeps the top of the list in sight. `tail` only echoes it.
+        pty.press("g");
         thread::sleep(Duration::from_millis(60));
         let word = format!("{label}{round}x");
         let start = Instant::now();

@@ -1,14 +1,18 @@
 //! Text as people really save it.
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use regex::regex;
 
-/// Reads a typed file: any BOM is dropped and every line ends in `\n`.
+/// Reads a typed file. A BOM, colour codes and padding are dropped, a no-break space is a space,
+/// and every line ends in `\n`.
 pub fn decode(bytes: &[u8]) -> String {
     let (encoding, body) = match Encoding::for_bom(bytes) {
         Some((encoding, length)) => (encoding, &bytes[length..]),
         None => (guess(bytes), bytes),
     };
-    encoding.decode_without_bom_handling(body).0.replace("\r\n", "\n").replace('\r', "\n")
+    let text = encoding.decode_without_bom_handling(body).0;
+    let text = regex!(r"\x1b\[[0-9;]*m|\x00").replace_all(&text, "");
+    text.replace("\r\n", "\n").replace('\r', "\n").replace(['\u{a0}', '\u{202f}'], " ")
 }
 
 /// Reads source code, keeping its line endings. `None` for a binary file.
@@ -44,6 +48,7 @@ mod tests {
         for saved in [
             "a café\nb\n".as_bytes().to_vec(),
             "\u{feff}a café\r\nb\r\n".as_bytes().to_vec(),
+            "\x1b[32ma\u{a0}café\x1b[0m\0\nb\n".as_bytes().to_vec(),
             b"a caf\xe9\rb\r".to_vec(),
             utf16(u16::to_le_bytes, "\u{feff}a café\r\nb\r\n"),
             utf16(u16::to_be_bytes, "a café\nb\n"),

@@ -220,7 +220,7 @@ impl App {
                 self.act_anywhere(action)
             }
             (Some(Overlay::Prompt(prompt)), _) => match event.code {
-                _ if prompt.is_pending => {}
+                _ if prompt.is_pending => prompt.typed_ahead.push(event),
                 KeyCode::Esc => self.overlay = None,
                 KeyCode::Enter if !event.modifiers.contains(KeyModifiers::ALT) => self.submit(),
                 _ => prompt.type_key(event),
@@ -410,23 +410,23 @@ impl App {
         let entry = match (result, self.prompt().filter(|prompt| prompt.is_pending)) {
             (Ok(entry), _) => entry,
             (Err(error), Some(prompt)) => {
-                return (prompt.refusal, prompt.is_pending) = (Some(error), false);
+                return prompt.refuse(error);
             }
             (Err(error), None) => return self.refuse(&error),
         };
         let (label, text) = phrases::entry(&entry);
-        let mut text = format!("✔ Recorded: {label} {text}");
-        let answered = self
-            .overlay
-            .take_if(|overlay| matches!(overlay, Overlay::Prompt(prompt) if prompt.is_pending));
-        if let (Some(Overlay::Prompt(prompt)), Act::SendBack { comment, .. }) =
-            (answered, &entry.act)
-            && let Purpose::SendBack(_, finding) = &prompt.purpose
+        self.notice =
+            Some(Phrase { text: format!("✔ Recorded: {label} {text}"), tone: Tone::Good });
+        let is_answered = |overlay: &mut _| matches!(overlay, Overlay::Prompt(p) if p.is_pending);
+        let Some(Overlay::Prompt(prompt)) = self.overlay.take_if(is_answered) else { return };
+        if let (Purpose::SendBack(_, finding), Act::SendBack { comment, .. }) =
+            (&prompt.purpose, &entry.act)
         {
             self.effects.push(Effect::Copy(markdown::send_back(finding, comment)));
-            text = "✔ Sent to the terminal's clipboard. Paste it to the agent.".to_owned();
+            let text = "✔ Sent to the terminal's clipboard. Paste it to the agent.".to_owned();
+            self.notice = Some(Phrase { text, tone: Tone::Good });
         }
-        self.notice = Some(Phrase { text, tone: Tone::Good });
+        prompt.typed_ahead.into_iter().for_each(|key| self.key(key));
     }
 
     fn refuse(&mut self, error: &Error) {

@@ -5,7 +5,7 @@ use regex::regex;
 
 use crate::{
     domain::{
-        checkpoint::{Checkpoint, Phase, PhaseStatus},
+        checkpoint::{Checkpoint, PHASES, Phase, PhaseStatus},
         digest::Digest,
         path::file_name,
     },
@@ -50,35 +50,39 @@ fn field<'a>(blocks: &'a [Block], name: &str) -> Option<&'a str> {
     pairs.find(|(key, _)| key.trim().eq_ignore_ascii_case(name)).map(|(_, value)| value.trim())
 }
 
-/// The rows of the first table that has a status column. Later tables hold deltas and pass@k.
+/// The first table that has a status column, or whose rows are phases whatever its header says.
+/// Later tables hold deltas and pass@k.
 fn phases(blocks: &[Block]) -> Vec<Phase> {
-    let column = |cells: &[String], names: [&str; 2]| {
-        cells
+    let tables =
+        blocks.chunk_by(|_, next| matches!(next.kind, BlockKind::Row { is_header: false, .. }));
+    tables.filter_map(phase_table).next().unwrap_or_default()
+}
+
+fn phase_table(table: &[Block]) -> Option<Vec<Phase>> {
+    let mut rows = table.iter().filter_map(|block| match &block.kind {
+        BlockKind::Row { cells, .. } => Some(cells),
+        _ => None,
+    });
+    let header = rows.next()?;
+    let column = |names: [&str; 2]| {
+        header
             .iter()
             .position(|cell| names.iter().any(|name| cell.trim().eq_ignore_ascii_case(name)))
     };
-    let mut blocks = blocks.iter();
-    let header = blocks.find_map(|block| match &block.kind {
-        BlockKind::Row { cells, is_header: true } => Some((
-            column(cells, ["phase", "check"]).unwrap_or(0),
-            column(cells, ["status", "result"])?,
-            column(cells, ["details", "notes"]).unwrap_or(2),
-        )),
-        _ => None,
-    });
-    let Some((name, status, details)) = header else { return Vec::new() };
-    let rows = blocks.map_while(|block| match &block.kind {
-        BlockKind::Row { cells, is_header: false } => Some(cells),
-        _ => None,
-    });
-    rows.filter_map(|cells| {
+    let status = column(["status", "result"]);
+    let phase = |cells: &Vec<String>| {
+        let details = cells.get(column(["details", "notes"]).unwrap_or(2));
         Some(Phase {
-            name: phase_name(cells.get(name)?)?,
-            status: phase_status(cells.get(status)?),
-            details: cells.get(details).map_or("", |cell| cell.trim()).to_owned(),
+            name: phase_name(cells.get(column(["phase", "check"]).unwrap_or(0))?)?,
+            status: phase_status(cells.get(status.unwrap_or(1))?),
+            details: details.map_or("", |cell| cell.trim()).to_owned(),
         })
-    })
-    .collect()
+    };
+    let phases: Vec<Phase> = rows.filter_map(phase).collect();
+    let is_usual = |phase: &Phase| {
+        phase.status != PhaseStatus::Unknown && PHASES.iter().any(|(name, _)| *name == phase.name)
+    };
+    (status.is_some() || phases.iter().any(is_usual)).then_some(phases)
 }
 
 fn phase_name(cell: &str) -> Option<String> {
@@ -139,6 +143,12 @@ mod tests {
         assert_eq!(shouted.name, "TOTALS MERGED");
         assert_eq!(shouted.time.to_string(), "2026-03-02T09:14:00Z");
         assert_eq!(shouted.summary(), "tests fail, diff_review warn");
+    }
+
+    #[test]
+    fn a_header_in_another_language_changes_nothing() {
+        let translated = VERIFIED.replacen("Phase | Status | Details", "Фаза | Итог | Детали", 1);
+        assert_eq!(read("latest.md", &translated).summary(), "tests fail, diff_review warn");
     }
 
     #[test]

@@ -83,7 +83,7 @@ fn define_requirements(path: &str, blocks: &[Block], spec: &mut Spec) {
 
 /// "(Export). The system…" reads as "Export: The system…".
 fn unlabelled(text: &str) -> String {
-    regex!(r"^\(([^()]*)\)[.:]? ").replace(&text.replace("**", ""), "$1: ").into_owned()
+    regex!(r"^\(([^()\d]*)\)[.:]? ").replace(&text.replace("**", ""), "$1: ").into_owned()
 }
 
 /// Whether `block` is a nested item or a paragraph that goes on with what `owner` began.

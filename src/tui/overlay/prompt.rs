@@ -26,9 +26,11 @@ pub struct Prompt {
     pub purpose: Purpose,
     input: TextArea<'static>,
     /// Why the last try was refused. The text stays, to be mended or tried again.
-    pub refusal: Option<Error>,
+    refusal: Option<Error>,
     /// Whether the text is on its way to the journal.
     pub is_pending: bool,
+    /// Keys pressed meanwhile. They are meant for the screen behind, if the text is accepted.
+    pub typed_ahead: Vec<KeyEvent>,
 }
 
 impl Prompt {
@@ -36,7 +38,12 @@ impl Prompt {
         let mut input = TextArea::default();
         input.set_cursor_line_style(Style::new());
         input.set_wrap_mode(WrapMode::WordOrGlyph);
-        Self { purpose, input, refusal: None, is_pending: false }
+        Self { purpose, input, refusal: None, is_pending: false, typed_ahead: Vec::new() }
+    }
+
+    pub fn refuse(&mut self, error: Error) {
+        (self.refusal, self.is_pending) = (Some(error), false);
+        self.typed_ahead.clear();
     }
 
     pub fn text(&self) -> String {

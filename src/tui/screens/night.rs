@@ -156,7 +156,7 @@ impl Screen for NightScreen {
             Some(Line::Event(_)) => None,
             _ => lines.iter().position(|line| line.key() == current.map(|root| (root, None))),
         });
-        self.cursor.restore(found, lines.len(), |index| lines[index].key().is_some());
+        self.cursor.restore_in_news(found, lines.len(), |index| lines[index].key().is_some());
         self.lines = lines;
     }
 

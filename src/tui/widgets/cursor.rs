@@ -65,6 +65,21 @@ impl Cursor {
         self.follow(found.unwrap_or_else(nearest));
     }
 
+    /// As [`restore`](Self::restore), but a list that is scrolled to its top stays there, so that
+    /// what arrives above the selection is seen.
+    pub fn restore_in_news(
+        &mut self,
+        found: Option<usize>,
+        length: usize,
+        can_select: impl Fn(usize) -> bool,
+    ) {
+        let was_at_top = self.top == 0;
+        self.restore(found, length, can_select);
+        if was_at_top {
+            self.top = 0;
+        }
+    }
+
     /// Selects a row, and scrolls so that it stands where the last one stood.
     fn follow(&mut self, index: usize) {
         self.top = (self.top + index).saturating_sub(self.index);

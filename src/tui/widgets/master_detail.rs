@@ -64,7 +64,7 @@ impl MasterDetail {
         if found.is_none() || !is_same {
             self.close();
         }
-        self.cursor.restore(found, length, can_select);
+        self.cursor.restore_in_news(found, length, can_select);
     }
 
     pub fn point(&mut self, at: Position, length: usize, can_select: impl Fn(usize) -> bool) {

@@ -1,6 +1,7 @@
 //! Wrapped text that scrolls: the details of a finding, a story, the help.
 
 use ratatui::{buffer::Buffer, layout::Rect, style::Style};
+use unicode_width::UnicodeWidthStr;
 
 use super::row::Row;
 use crate::{
@@ -41,7 +42,12 @@ impl<'a> Page<'a> {
     /// `aside` stands at the right margin.
     pub fn heading(&mut self, title: &str, aside: &str) {
         self.gap();
-        let aside = Row::new().put(aside, self.theme.ui.muted);
+        // It is usually a path, whose end says most.
+        let room = (self.width * 3 / 5).min(self.width.saturating_sub(title.width() + 2));
+        let mut tails = aside.char_indices().map(|(start, _)| &aside[start..]);
+        let tail = tails.find(|tail| tail.width() < room).unwrap_or_default();
+        let cut = if tail.len() < aside.len() && !tail.is_empty() { "…" } else { "" };
+        let aside = Row::new().put(format!("{cut}{tail}"), self.theme.ui.muted);
         self.row(Row::new().put(title, self.theme.ui.heading).with_right(aside, self.width + 1));
     }
 

@@ -86,7 +86,7 @@ fn refunds() -> Vec<(When, Step)> {
         (MinutesAgo(435), Say("All 44 tests pass. Committing.")),
         (MinutesAgo(434), Commit("Refund part of an order")),
         (MinutesAgo(433), Checkpoint("partial refunds", GREEN_44)),
-        (MinutesAgo(310), Write("src/ledger.py", LEDGER)),
+        (MinutesAgo(310), Edit("src/ledger.py", "order.total))\n", REVERSAL)),
         (MinutesAgo(301), Write("tests/test_ledger.py", LEDGER_TESTS)),
         (
             MinutesAgo(296),
@@ -180,19 +180,7 @@ def test_part_of_an_order(order, today):
     assert order.refunded == 1500
 "#;
 
-const LEDGER: &str = r#"from dataclasses import dataclass
-
-ENTRIES = []
-
-
-@dataclass
-class Entry:
-    account: str
-    pence: int
-
-
-def post_sale(order):
-    ENTRIES.append(Entry("sales", order.total))
+const REVERSAL: &str = r#"order.total))
 
 
 def post_reversal(pence: int):
