@@ -94,6 +94,8 @@ pub struct ToolReport {
     pub diagnostics: Vec<Diagnostic>,
     /// Whether some of the result was replayed from the tool's cache.
     pub cached: bool,
+    /// How many files a linter or type checker looked at, where it says.
+    pub files_checked: Option<u32>,
 }
 
 impl ToolReport {
@@ -108,6 +110,7 @@ impl ToolReport {
             failed_tests: Vec::new(),
             diagnostics: Vec::new(),
             cached: false,
+            files_checked: None,
         }
     }
 
@@ -129,6 +132,39 @@ impl ToolReport {
         } else if !self.failed_tests.iter().any(|known| known == name) {
             self.failed_tests.push(name.to_owned());
         }
+    }
+
+    /// An error makes the run red. A warning says nothing of how it ended.
+    pub fn saw_diagnostic(&mut self, diagnostic: Diagnostic) {
+        if diagnostic.is_error {
+            self.saw(false);
+        }
+        self.diagnostics.push(diagnostic);
+    }
+
+    pub fn saw_files(&mut self, files: u32) {
+        self.files_checked = Some(self.files_checked.unwrap_or(0).saturating_add(files));
+    }
+
+    /// Takes in the same tool's report on another package.
+    pub fn merge(&mut self, other: Self) {
+        if other.outcome != Outcome::Unknown {
+            self.saw(other.outcome == Outcome::Green);
+        }
+        if let Some(files) = other.files_checked {
+            self.saw_files(files);
+        }
+        self.counts.extend(other.counts);
+        self.passed_tests.extend(other.passed_tests);
+        self.failed_tests.extend(other.failed_tests);
+        self.diagnostics.extend(other.diagnostics);
+        self.cached |= other.cached;
+    }
+
+    /// Whether the tool says that it ran no test, or looked at no file.
+    pub fn is_vacuous(&self) -> bool {
+        let ran_no_test = self.total().is_some_and(|total| total.passed == 0 && total.failed == 0);
+        self.outcome != Outcome::Red && (ran_no_test || self.files_checked == Some(0))
     }
 
     pub fn total(&self) -> Option<Counts> {

@@ -2,7 +2,7 @@
 
 use regex::regex;
 
-use super::count;
+use super::{cargo, count};
 use crate::domain::{
     check::{Counts, Subject, ToolReport},
     path::Ecosystem,
@@ -23,5 +23,6 @@ pub fn parse(lines: &[&str]) -> ToolReport {
             report.saw_test(&test[1], &test[2] == "ok");
         }
     }
+    cargo::read_into(&mut report, lines);
     report
 }

@@ -2,6 +2,7 @@
 
 use regex::regex;
 
+use super::go::{self, Source};
 use crate::domain::{
     check::{Counts, Subject, ToolReport},
     path::Ecosystem,
@@ -22,5 +23,8 @@ pub fn parse(lines: &[&str]) -> ToolReport {
         let (passed, failed) = (report.passed_tests.len() as u32, report.failed_tests.len() as u32);
         report.counts.push(Counts { passed, failed, ..Counts::default() });
     }
+    go::diagnostics(lines, Source::TestCompiler)
+        .into_iter()
+        .for_each(|found| report.saw_diagnostic(found));
     report
 }

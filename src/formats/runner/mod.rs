@@ -1,14 +1,34 @@
-//! The output of test runners. A tool is one file and one entry in [`PARSERS`].
+//! The output of test runners, compilers, linters and type checkers.
+//!
+//! A tool is one file and one entry in [`PARSERS`]. A parser is given whatever a shell printed, often
+//! cut short, so it answers only to lines that no other program would print.
 
+mod biome;
 mod bun;
+mod cargo;
 mod cargo_test;
+mod clippy;
+mod eslint;
+mod go;
+mod go_build;
 mod go_test;
+mod go_vet;
+mod golangci_lint;
 mod jest;
+mod mypy;
+mod place;
+mod pyright;
 mod pytest;
+mod ruff;
+mod rustc;
 mod tally;
+mod tasks;
+#[cfg(test)]
+mod tests;
+mod tsc;
 mod unittest;
 
-use regex::regex;
+use regex::{Captures, Regex, regex};
 
 use crate::domain::check::{Outcome, ToolReport};
 
@@ -23,13 +43,42 @@ const PARSERS: &[Parser] = &[
     jest::parse,
     bun::parse,
     tally::parse,
+    rustc::parse,
+    clippy::parse,
+    tsc::parse,
+    eslint::parse,
+    biome::parse,
+    ruff::parse,
+    mypy::parse,
+    pyright::parse,
+    go_build::parse,
+    go_vet::parse,
+    golangci_lint::parse,
 ];
 
 /// One report for each tool whose output appears. `output` is already [`plain`].
+///
+/// The outcome is unknown where the output stops before the verdict, or no file was checked.
 pub fn reports(output: &str) -> Vec<ToolReport> {
-    let lines: Vec<&str> = output.lines().map(without_task_label).collect();
-    let reports = PARSERS.iter().map(|parse| parse(&lines));
-    reports.filter(|report| report.outcome != Outcome::Unknown).collect()
+    let mut reports: Vec<ToolReport> = Vec::new();
+    for task in tasks::split(output) {
+        for mut report in PARSERS.iter().map(|parse| parse(&task.lines)).filter(says_anything) {
+            report.cached |= task.cached;
+            match reports.iter_mut().find(|r| (r.tool, r.subject) == (report.tool, report.subject))
+            {
+                Some(known) => known.merge(report),
+                None => reports.push(report),
+            }
+        }
+    }
+    reports
+}
+
+fn says_anything(report: &ToolReport) -> bool {
+    report.outcome != Outcome::Unknown
+        || report.files_checked.is_some()
+        || !report.diagnostics.is_empty()
+        || !report.passed_tests.is_empty()
 }
 
 /// Output as it would have looked on a terminal, without colours or overwritten progress lines.
@@ -40,15 +89,6 @@ pub fn plain(output: &str) -> String {
     lines.collect::<Vec<_>>().join("\n")
 }
 
-/// Task runners put the task's name before each line: `web:test: `, `[ci/test] | `.
-fn without_task_label(line: &str) -> &str {
-    let label = regex!(
-        r"^(?:\[[a-z][^\]]*\] +(?:\| ?)?|\[[^\]]+\] +\| ?|[\w.-]+ +\| |[@a-z][\w@/.-]*[: ][a-z][\w:-]*[\w]:(?: |$))"
-    );
-    let is_tool_text = line.starts_with("test result:") || line.starts_with("error");
-    label.find(line).filter(|_| !is_tool_text).map_or(line, |label| &line[label.end()..])
-}
-
 /// Adds up the numbers that stand before any of `words`, as in "3 passed, 1 failed".
 fn count(summary: &str, words: &[&str]) -> u32 {
     let pairs = regex!(r"(\d+) ([a-z]+)").captures_iter(summary);
@@ -56,56 +96,12 @@ fn count(summary: &str, words: &[&str]) -> u32 {
     wanted.filter_map(|pair| pair[1].parse().ok()).fold(0, u32::saturating_add)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// Nearly every line fails to match, and finding that out is far cheaper without the groups.
+fn groups<'a>(pattern: &Regex, line: &'a str) -> Option<Captures<'a>> {
+    pattern.is_match(line).then(|| pattern.captures(line))?
+}
 
-    /// Each report as "tool outcome passed/failed failed-names".
-    fn read(output: &str) -> Vec<String> {
-        let describe = |report: &ToolReport| {
-            let counts = report.total().map(|total| format!("{}/{}", total.passed, total.failed));
-            let (counts, failed) = (counts.unwrap_or("-".into()), report.failed_tests.join(","));
-            format!("{} {:?} {counts} {failed}", report.tool, report.outcome).trim().to_owned()
-        };
-        reports(&plain(output)).iter().map(describe).collect()
-    }
-
-    #[test]
-    fn each_runner_is_known_by_its_summary() {
-        for (output, expected) in [
-            (
-                "test a::b ... FAILED\ntest result: FAILED. 2 passed; 1 failed; 0 ignored\n\
-                 test result: ok. 4 passed; 0 failed; 0 ignored",
-                "cargo test Red 6/1 a::b",
-            ),
-            (
-                "FAILED t.py::test_a - boom\n=== 1 failed, 7 passed in 0.31s ===",
-                "pytest Red 7/1 t.py::test_a",
-            ),
-            ("\x1b[32m3 passed\x1b[0m, 1 warning in 0.02s", "pytest Green 3/0"),
-            (
-                "FAIL: test_a (t.T)\nRan 3 tests in 0.001s\n\nFAILED (failures=1)",
-                "unittest Red 2/1 test_a",
-            ),
-            ("ok  \tshop/cart\t(cached)\n?   \tshop/cmd\t[no test files]", "go test Green -"),
-            ("--- FAIL: TestSum (0.00s)\nFAIL\nFAIL\tshop/cart\t0.01s", "go test Red - TestSum"),
-            ("Tests:       1 failed, 4 passed, 5 total", "jest Red 4/1"),
-            ("web:test:       Tests  12 passed (12)", "vitest Green 12/0"),
-            (
-                "@shop/web test:  5 pass\n@shop/web test:  0 fail\n@shop/web test: Ran 5 tests across 1 file. [8.00ms]",
-                "bun Green 5/0",
-            ),
-            ("12 examples, 2 failures", "tests Red 10/2"),
-        ] {
-            assert_eq!(read(output), [expected], "{output}");
-        }
-    }
-
-    #[test]
-    fn alarming_words_in_a_green_run_change_nothing() {
-        let output =
-            "ERROR failed to connect (expected)\nerror: retrying\n=== 2 passed in 0.1s ===";
-        assert_eq!(read(output), ["pytest Green 2/0"]);
-        assert_eq!(read("the build passed in 3 steps\nok then"), [""; 0]);
-    }
+/// Digits that a pattern matched, which can fail to parse only by being too many.
+fn number(digits: &str) -> u32 {
+    digits.parse().unwrap_or(u32::MAX)
 }

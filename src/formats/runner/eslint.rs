@@ -1,0 +1,34 @@
+//! ESLint's default format, which lists problems under the name of their file.
+
+use regex::regex;
+
+use super::{groups, place};
+use crate::domain::{
+    check::{Diagnostic, Subject, ToolReport},
+    path::Ecosystem,
+};
+
+pub fn parse(lines: &[&str]) -> ToolReport {
+    let mut report = ToolReport::new("eslint", Subject::Lint, Ecosystem::JavaScript);
+    let problem = regex!(r"^ +(\d+):\d+ +(error|warning) {2,}(.+?)(?: {2,}([\w@/-]+))?$");
+    let mut file = "";
+    for line in lines {
+        if let Some(parts) = groups(problem, line) {
+            report.saw_diagnostic(Diagnostic {
+                location: place::at(file, &parts[1]),
+                code: parts.get(4).map(|rule| rule.as_str().to_owned()),
+                message: parts[3].to_owned(),
+                is_error: &parts[2] == "error",
+            });
+        } else if let Some(summary) =
+            groups(regex!(r"^✖ \d+ problems? \((\d+) errors?, \d+ warnings?\)$"), line)
+        {
+            report.saw(&summary[1] == "0");
+        } else if line.starts_with("ESLint found too many warnings") {
+            report.saw(false);
+        } else if !line.starts_with(' ') && line.contains(['/', '\\']) {
+            file = line;
+        }
+    }
+    report
+}

@@ -1,0 +1,52 @@
+//! Ruff, in its full and concise formats. The concise one is also Flake8's.
+
+use regex::regex;
+
+use super::{groups, place};
+use crate::domain::{
+    check::{Diagnostic, Subject, ToolReport},
+    path::Ecosystem,
+};
+
+pub fn parse(lines: &[&str]) -> ToolReport {
+    let mut report = ToolReport::new("ruff", Subject::Lint, Ecosystem::Python);
+    let mut found_no_files = false;
+    for (index, line) in lines.iter().enumerate() {
+        if line.starts_with("warning: No Python files found under") {
+            found_no_files = true;
+            report.saw_files(0);
+        } else if *line == "All checks passed!" {
+            if !std::mem::take(&mut found_no_files) {
+                report.saw(true);
+            }
+        } else if let Some(fixes) =
+            groups(regex!(r"^Found \d+ errors? \(\d+ fixed, (\d+) remaining\)\.$"), line)
+        {
+            report.saw(&fixes[1] == "0");
+        } else if regex!(r"^\[\*\] \d+ fixable with |^No fixes available \(\d+ hidden")
+            .is_match(line)
+        {
+            // "Found 2 errors." alone could be Biome's or tsc's.
+            report.saw(false);
+        } else if let Some(diagnostic) = diagnostic(line, lines.get(index + 1).unwrap_or(&"")) {
+            report.saw_diagnostic(diagnostic);
+        }
+    }
+    report
+}
+
+fn diagnostic(line: &str, next: &str) -> Option<Diagnostic> {
+    let (location, heading) = match regex!(r"\.pyi?:\d+:\d+: ").find(line) {
+        Some(found) => (place::parse(&line[..found.end() - 2])?, &line[found.end()..]),
+        None => (place::after_arrow(next).filter(|at| at.file.contains(".py"))?, line),
+    };
+    let rule =
+        regex!(r"^(?:([A-Z]+\d{3,4})|([a-z]+(?:-[a-z0-9]+)+|SyntaxError):) (?:\[\*\] )?(.+)$");
+    let parts = groups(rule, heading)?;
+    Some(Diagnostic {
+        location: Some(location),
+        code: parts.get(1).or(parts.get(2)).map(|code| code.as_str().to_owned()),
+        message: parts[3].to_owned(),
+        is_error: true,
+    })
+}
