@@ -44,6 +44,8 @@ pub enum EventKind {
     Report(String),
     Run(Run),
     Edit(Edit),
+    /// A pull request that was opened through a tool, with its description.
+    PullRequest(String),
     /// The agent handed the turn back.
     TurnEnded,
 }
@@ -55,6 +57,8 @@ pub struct Run {
     pub call: EventId,
     pub started: Moment,
     pub command: String,
+    /// Where it ran, if that was set for this command alone.
+    pub folder: Option<String>,
     pub output: String,
     pub exit: Exit,
 }
@@ -66,6 +70,16 @@ pub enum Exit {
     Failure(Option<i32>),
     /// Still running, cut short, or not recorded.
     Unknown,
+}
+
+impl Exit {
+    pub fn from_text(status: &str) -> Self {
+        match status.trim().parse() {
+            Ok(0) => Self::Success,
+            Ok(code) => Self::Failure(Some(code)),
+            Err(_) => Self::Unknown,
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

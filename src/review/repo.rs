@@ -29,6 +29,7 @@ use crate::{
         files::Stamp,
         git::Git,
         state::RepoState,
+        transcripts::Finder,
     },
 };
 
@@ -48,6 +49,7 @@ pub struct RepoReview {
     roots: Vec<PathBuf>,
     pub(super) worktrees: Vec<WorktreeReview>,
     transcripts: BTreeMap<PathBuf, Transcript>,
+    finder: Finder,
     named: HashSet<PathBuf>,
     /// The worktree that each transcript is about.
     homes: HashMap<PathBuf, PathBuf>,
@@ -82,6 +84,7 @@ impl RepoReview {
             worktrees: Vec::new(),
             named: named.keys().cloned().collect(),
             transcripts: named,
+            finder: Finder::default(),
             homes: HashMap::new(),
             transcript_folders: Vec::new(),
             watch: Watch::default(),
@@ -293,11 +296,8 @@ impl RepoReview {
                 roots.iter().map(|(root, _)| root).chain(aliases.iter().map(|(from, _)| *from));
             let extra: Vec<_> =
                 self.watch.transcripts.iter().map(|folder| PathBuf::from(local(folder))).collect();
-            let found = system::transcripts::find(
-                environment,
-                &started_in.cloned().collect::<Vec<_>>(),
-                &extra,
-            );
+            let found =
+                self.finder.find(environment, &started_in.cloned().collect::<Vec<_>>(), &extra);
             for path in found.files {
                 self.transcripts.entry(path).or_insert_with_key(|path| Transcript::new(path));
             }

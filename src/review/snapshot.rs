@@ -32,7 +32,7 @@ pub struct Worktree {
 #[derive(Debug, Clone, Default)]
 pub struct Places {
     pub root: String,
-    pub transcripts: String,
+    pub transcripts: Vec<String>,
     pub logs: Vec<String>,
     pub checkpoints: Vec<String>,
 }

@@ -18,7 +18,7 @@ use crate::{
         not_read::{NotRead, SkippedLines},
         transcript::Turn,
     },
-    formats::transcript::{Reader, Skip, claude::ClaudeReader},
+    formats::transcript::{self, Reader, Skip},
     system::{
         files,
         tail::{Growth, Tail},
@@ -32,7 +32,8 @@ pub struct Transcript {
     /// What the file held before it was replaced. Steps that it still holds are taken once.
     pub replaced: Vec<Record>,
     tail: Tail,
-    reader: Box<dyn Reader>,
+    /// `None` until a line has shown whose transcript this is.
+    reader: Option<Box<dyn Reader>>,
     malformed: SkippedLines,
     unknown: SkippedLines,
     understood_any: bool,
@@ -46,7 +47,7 @@ impl Transcript {
             record: Record::new(path.to_string_lossy().into()),
             replaced: Vec::new(),
             tail: Tail::default(),
-            reader: Box::new(ClaudeReader::default()),
+            reader: None,
             malformed: SkippedLines::default(),
             unknown: SkippedLines::default(),
             understood_any: false,
@@ -72,9 +73,13 @@ impl Transcript {
     fn poll(&mut self) -> io::Result<Growth> {
         let mut events = Vec::new();
         self.tail.poll(&self.path, |number, line| {
-            let read = line.map_or(Err(Skip::Malformed), |line| {
-                self.reader.read_line(number, line, &mut events)
-            });
+            if self.reader.is_none() {
+                self.reader = line.and_then(transcript::reader_for);
+            }
+            let read = match self.reader.as_mut().zip(line) {
+                Some((reader, line)) => reader.read_line(number, line, &mut events),
+                None => Err(Skip::Malformed),
+            };
             match read {
                 Ok(()) => self.understood_any = true,
                 Err(Skip::Malformed) => self.malformed.add(number),
@@ -89,15 +94,16 @@ impl Transcript {
     }
 
     pub fn turn(&self) -> &Turn {
-        self.reader.turn()
+        self.reader.as_ref().map_or(&Turn::Working, |reader| reader.turn())
     }
 
     pub fn last_heard(&self) -> Timestamp {
-        self.records().map(|record| record.last.time).fold(self.reader.last_heard(), Ord::max)
+        let read = self.reader.as_ref().map(|reader| reader.last_heard()).unwrap_or_default();
+        self.records().map(|record| record.last.time).fold(read, Ord::max)
     }
 
     pub fn session(&self) -> Option<&str> {
-        self.reader.session()
+        self.reader.as_ref()?.session()
     }
 
     pub fn not_read(&self) -> Vec<NotRead> {
@@ -118,7 +124,7 @@ impl Transcript {
             {
                 vec![NotRead::decisive(
                     file,
-                    "no line of it is a record of a Claude Code transcript",
+                    "no line of it is a record of a Claude Code or Codex transcript",
                 )]
             }
             None => skipped,

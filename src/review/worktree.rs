@@ -226,8 +226,12 @@ impl WorktreeReview {
             |paths: Vec<PathBuf>| paths.iter().map(|path| files::display(path, root)).collect();
         Places {
             root: environment.abbreviate(root),
-            transcripts: environment
-                .abbreviate(&transcripts::claude_project(&environment.claude_dir, root)),
+            transcripts: [
+                transcripts::claude_project(&environment.claude_dir, root),
+                environment.codex_dir.join("sessions"),
+            ]
+            .map(|folder| environment.abbreviate(&folder))
+            .into(),
             logs: shown(logs::paths(root, &self.code.config, environment)),
             checkpoints: shown(checkpoints::folders(root, &self.code.config, environment)),
         }

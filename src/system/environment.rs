@@ -16,6 +16,7 @@ pub struct Environment {
     pub claude_dir: PathBuf,
     /// The name of Claude Code's project folder, where the user has fixed it.
     pub claude_project: Option<PathBuf>,
+    pub codex_dir: PathBuf,
     pub state_dir: PathBuf,
     pub config_file: PathBuf,
     pub login: Option<String>,
@@ -34,6 +35,7 @@ impl Environment {
             claude_dir: absolute("CLAUDE_CONFIG_DIR")
                 .unwrap_or_else(|| platform.home_dir().join(".claude")),
             claude_project: path("CLAUDE_CODE_PROJECT_DIR_NAME"),
+            codex_dir: absolute("CODEX_HOME").unwrap_or_else(|| platform.home_dir().join(".codex")),
             state_dir: absolute("DAWNWATCH_STATE_DIR").unwrap_or_else(|| state.join("dawnwatch")),
             config_file: platform.config_dir().join("dawnwatch").join("config.toml"),
             login: env::var("USER").or_else(|_| env::var("USERNAME")).ok(),
@@ -47,6 +49,7 @@ impl Environment {
             home: home.to_owned(),
             claude_dir: home.join(".claude"),
             claude_project: None,
+            codex_dir: home.join(".codex"),
             state_dir: home.join("state"),
             config_file: home.join(".config/dawnwatch/config.toml"),
             login: None,
@@ -55,11 +58,12 @@ impl Environment {
     }
 
     /// The variables that make another process see this environment.
-    pub fn variables(&self) -> [(&'static str, PathBuf); 4] {
+    pub fn variables(&self) -> [(&'static str, PathBuf); 5] {
         [
             ("HOME", self.home.clone()),
             ("XDG_CONFIG_HOME", self.home.join(".config")),
             ("CLAUDE_CONFIG_DIR", self.claude_dir.clone()),
+            ("CODEX_HOME", self.codex_dir.clone()),
             ("DAWNWATCH_STATE_DIR", self.state_dir.clone()),
         ]
     }

@@ -8,6 +8,7 @@ use std::{
 };
 
 use jiff::Timestamp;
+use ruzstd::decoding::StreamingDecoder;
 
 use crate::formats::text;
 
@@ -49,6 +50,19 @@ pub fn open(path: &Path) -> io::Result<File> {
         return Err(io::Error::other("not a regular file"));
     }
     File::open(path)
+}
+
+pub fn is_compressed(path: &Path) -> bool {
+    has_extension(path, "zst")
+}
+
+/// As [`open`], and unpacking as it reads if the file is compressed.
+pub fn open_unpacked(path: &Path) -> io::Result<Box<dyn Read>> {
+    let file = open(path)?;
+    if !is_compressed(path) {
+        return Ok(Box::new(file));
+    }
+    Ok(Box::new(StreamingDecoder::new(io::BufReader::new(file)).map_err(io::Error::other)?))
 }
 
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {

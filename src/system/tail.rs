@@ -1,7 +1,6 @@
 //! Follows a file of JSON lines from where the last look ended.
 
 use std::{
-    fs::File,
     io::{self, BufRead, BufReader, Read, Seek, SeekFrom},
     path::Path,
 };
@@ -41,11 +40,8 @@ impl Tail {
         if self.stamp == Some(stamp) {
             return Ok(Growth::None);
         }
-        let mut file = files::open(path)?;
-        if !self.continues(&mut file)? {
-            return Ok(Growth::Rewritten);
-        }
-        let mut reader = BufReader::with_capacity(1 << 16, file);
+        let Some(rest) = self.open_at_offset(path)? else { return Ok(Growth::Rewritten) };
+        let mut reader = BufReader::with_capacity(1 << 16, rest);
         let mut line = Vec::new();
         self.unfinished = None;
         loop {
@@ -80,12 +76,15 @@ impl Tail {
         Ok(Growth::Grew)
     }
 
-    /// Whether the file still holds what was read last. If so, it is left at the offset.
-    fn continues(&self, file: &mut File) -> io::Result<bool> {
-        let mut found = Vec::new();
+    /// `None` if the file no longer holds what was read last.
+    fn open_at_offset(&self, path: &Path) -> io::Result<Option<Box<dyn Read>>> {
+        if files::is_compressed(path) {
+            return (self.offset == 0).then(|| files::open_unpacked(path)).transpose();
+        }
+        let (mut file, mut found) = (files::open(path)?, Vec::new());
         file.seek(SeekFrom::Start(self.offset - self.last_bytes.len() as u64))?;
-        file.take(self.last_bytes.len() as u64).read_to_end(&mut found)?;
-        Ok(found == self.last_bytes)
+        (&file).take(self.last_bytes.len() as u64).read_to_end(&mut found)?;
+        Ok((found == self.last_bytes).then(|| Box::new(file) as _))
     }
 }
 

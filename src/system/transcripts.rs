@@ -1,7 +1,9 @@
 //! Finds the transcripts that may be about a repository. Their records settle whether they are.
 
 use std::{
+    collections::HashMap,
     fs,
+    io::{BufRead, BufReader, Read},
     path::{Path, PathBuf},
 };
 
@@ -9,6 +11,7 @@ use super::{
     environment::Environment,
     files::{self, Listing},
 };
+use crate::{domain::path::within, formats::transcript::codex};
 
 /// Claude Code cuts a longer folder name, and adds a hash.
 const LONGEST_NAME: usize = 200;
@@ -26,8 +29,55 @@ fn project_name(path: &str) -> String {
         .collect()
 }
 
-/// The transcripts of sessions started in any of `roots` or below, and those in `extra` folders.
-pub fn find(environment: &Environment, roots: &[String], extra: &[PathBuf]) -> Listing {
+/// Remembers where each Codex session was started, which only its first line tells.
+#[derive(Default)]
+pub struct Finder {
+    launch_folders: HashMap<PathBuf, String>,
+}
+
+impl Finder {
+    /// The transcripts of sessions started in any of `roots` or below, and those in `extra` folders.
+    pub fn find(
+        &mut self,
+        environment: &Environment,
+        roots: &[String],
+        extra: &[PathBuf],
+    ) -> Listing {
+        let mut found = find_claude(environment, roots, extra);
+        for folder in ["sessions", "archived_sessions"] {
+            let listing = files::list(&environment.codex_dir.join(folder), 3, &|_| false);
+            // Where a packed file has been unpacked again, the plain one counts.
+            let is_current = |path: &&PathBuf| {
+                !files::is_compressed(path)
+                    || listing.files.binary_search(&path.with_extension("")).is_err()
+            };
+            let is_ours = |path: &&PathBuf| {
+                self.launch_folder(path)
+                    .is_some_and(|cwd| roots.iter().any(|root| within(cwd, root).is_some()))
+            };
+            let rollouts = listing.files.iter().filter(|path| name_starts_with(path, "rollout-"));
+            found.files.extend(rollouts.filter(is_current).filter(is_ours).cloned());
+            found.folders.extend(listing.folders);
+        }
+        found
+    }
+
+    fn launch_folder(&mut self, rollout: &Path) -> Option<&str> {
+        if !self.launch_folders.contains_key(rollout) {
+            let mut line = String::new();
+            BufReader::new(files::open_unpacked(rollout).ok()?.take(files::LARGEST_FILE))
+                .read_line(&mut line)
+                .ok()?;
+            // A first line that is still being written is looked at again.
+            let folder =
+                codex::launch_folder(&line).or_else(|| line.ends_with('\n').then(String::new))?;
+            self.launch_folders.insert(rollout.to_owned(), folder);
+        }
+        self.launch_folders.get(rollout).map(String::as_str)
+    }
+}
+
+fn find_claude(environment: &Environment, roots: &[String], extra: &[PathBuf]) -> Listing {
     let projects = environment.claude_dir.join("projects");
     let wanted: Vec<String> = roots.iter().map(|root| project_name(root)).collect();
     let is_wanted = |entry: &fs::DirEntry| {

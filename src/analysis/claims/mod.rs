@@ -1,7 +1,6 @@
 //! What the agent said about its checks, held against what ran.
 
 mod findings;
-mod sentences;
 pub mod standing;
 #[cfg(test)]
 mod tests;

@@ -15,7 +15,14 @@ fn say(text: &str) -> EventKind {
 
 fn exits(command: &str, output: &str, exit: Exit) -> EventKind {
     let (call, started) = (EventId(0), Moment::default());
-    EventKind::Run(Run { call, started, command: command.into(), output: output.into(), exit })
+    EventKind::Run(Run {
+        call,
+        started,
+        command: command.into(),
+        folder: None,
+        output: output.into(),
+        exit,
+    })
 }
 
 fn run(command: &str, output: &str) -> EventKind {

@@ -147,6 +147,10 @@ const INERT: &[&str] = &[
 ];
 
 impl Intent {
+    pub fn may_check(&self) -> bool {
+        matches!(self, Self::Check(_) | Self::Wrapper)
+    }
+
     pub fn of(argv: &[String]) -> Self {
         let Some((program, arguments)) = argv.split_first() else { return Self::Inert };
         let program = program_name(program);
@@ -225,8 +229,7 @@ impl Intent {
         let installs = arguments[..start]
             .iter()
             .any(|word| matches!(word.as_str(), "install" | "add" | "show" | "uninstall" | "-f"));
-        Some(Self::of(&arguments[start..]))
-            .filter(|intent| !installs && matches!(intent, Self::Check(_) | Self::Wrapper))
+        Some(Self::of(&arguments[start..])).filter(|intent| !installs && intent.may_check())
     }
 
     fn task(runner: &str, arguments: &[String]) -> Self {
@@ -311,6 +314,14 @@ fn program_name(word: &str) -> &str {
     let name = file_name(word).rsplit('\\').next().unwrap_or(word);
     let name = name.trim_end_matches(".exe").trim_end_matches(".cmd");
     if regex!(r"^(?:python[\d.]*|py)$").is_match(name) { "python" } else { name }
+}
+
+/// What a tool checks, where prose names it without its subcommand.
+pub fn subject_of_tool(name: &str) -> Option<Subject> {
+    let mut named = TOOLS.iter().filter(|(words, ..)| words.split(' ').next() == Some(name));
+    let (_, first, _) = named.next()?;
+    (named.all(|(_, subject, _)| subject == first) && !TASK_RUNNERS.contains(&name))
+        .then_some(*first)
 }
 
 /// What the name of a task or script says that it checks.

@@ -3,8 +3,10 @@
 
 pub mod authorship;
 pub mod intent;
+pub mod outbound;
 pub mod runs;
 pub mod scope;
+pub mod shell;
 mod shell_edits;
 pub mod timeline;
 
@@ -12,7 +14,9 @@ use std::{collections::HashMap, sync::Arc};
 
 use self::{
     authorship::Fingerprints,
-    runs::{CheckRun, ShellStep},
+    outbound::Outbound,
+    runs::CheckRun,
+    shell::{Shell, ShellStep},
 };
 use super::claims::wording::{self, Wording};
 use crate::{
@@ -45,6 +49,7 @@ pub enum StepKind {
     /// Something ran, or was left out of this file, that may have been a check.
     Unseen,
     Edit(FileEdit),
+    Outbound(Arc<Outbound>),
     TurnEnded,
 }
 
@@ -69,7 +74,7 @@ pub struct Record {
     /// Whether the agent ran or edited anything, as opposed to only talking.
     pub did_work: bool,
     pub has_main_voice: bool,
-    shell: runs::Shell,
+    shell: Shell,
 }
 
 impl Record {
@@ -88,6 +93,7 @@ impl Record {
         self.has_main_voice |= voice == Voice::Main;
         self.did_work |= matches!(kind, EventKind::Run(_) | EventKind::Edit(_));
 
+        let mut began = at.line;
         let kinds = match kind {
             EventKind::Prompt(text) => vec![StepKind::Prompt(clipped(&text, LONGEST_TEXT).into())],
             EventKind::Message(text) => {
@@ -101,18 +107,27 @@ impl Record {
             EventKind::Recap => vec![StepKind::Unseen],
             EventKind::Report(text) => vec![StepKind::Hearsay(wording::subjects_mentioned(&text))],
             EventKind::Run(run) => {
-                let steps = self.shell.read(&run, &cwd);
+                began = run.started.line;
+                let steps = self.shell.read(&run, run.folder.as_deref().unwrap_or(&cwd));
                 steps.into_iter().filter_map(|step| self.shell_step(step)).collect()
             }
-            EventKind::Edit(edit) => self.edit(&edit, false).into_iter().collect(),
+            EventKind::Edit(edit) => {
+                self.shell.note_draft(&edit);
+                self.edit(&edit, false).into_iter().collect()
+            }
+            EventKind::PullRequest(body) => {
+                vec![
+                    StepKind::Said(wording::read(&body)),
+                    StepKind::Outbound(Outbound::pull_request(id).into()),
+                ]
+            }
             EventKind::TurnEnded => vec![StepKind::TurnEnded],
         };
         let ids = (0..).map(|ordinal: u64| EventId(id.0 ^ (ordinal << 32)));
-        self.steps.extend(kinds.into_iter().zip(ids).map(|(kind, id)| Step {
-            id,
-            at,
-            voice,
-            kind,
+        self.steps.extend(kinds.into_iter().zip(ids).map(|(kind, id)| {
+            // A commit's message stands in the command, though it is judged once that has run.
+            let line = if matches!(kind, StepKind::Said(_)) { began } else { at.line };
+            Step { id, at: Moment { line, ..at }, voice, kind }
         }));
     }
 
@@ -123,6 +138,8 @@ impl Record {
             }
             ShellStep::Check(check) => Some(StepKind::Check(check.into())),
             ShellStep::Edit(edit) => self.edit(&edit, edit.added.is_empty()),
+            ShellStep::Published(text) => Some(StepKind::Said(wording::read(&text))),
+            ShellStep::Outbound(outbound) => Some(StepKind::Outbound(outbound.into())),
             ShellStep::CiStatus => Some(StepKind::Hearsay(Subject::ALL.into())),
             ShellStep::Unseen => Some(StepKind::Unseen),
         }

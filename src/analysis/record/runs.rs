@@ -2,22 +2,15 @@
 
 use regex::regex;
 
-use super::{
-    intent::{Intent, Invocation},
-    scope::Scope,
-    shell_edits,
-};
+use super::{intent::Invocation, scope::Scope};
 use crate::{
     domain::{
         check::{Counts, Outcome, Subject, ToolReport},
-        path::{self, Ecosystem},
+        path::Ecosystem,
         text::{clipped, counted},
-        transcript::{Edit, EventId, Exit, Moment, Run},
+        transcript::{EventId, Exit, Moment, Run},
     },
-    formats::{
-        runner,
-        shell::{Command, Script},
-    },
+    formats::runner,
 };
 
 const TAIL_LINES: usize = 14;
@@ -76,98 +69,21 @@ impl CheckRun {
     }
 }
 
-pub enum ShellStep {
-    Check(CheckRun),
-    Edit(Edit),
-    CiStatus,
-    Unseen,
-}
-
-/// What one command leaves behind for the next.
-#[derive(Debug, Clone, Default)]
-pub struct Shell {
-    /// While the change is stashed, a run is about the base and not about the agent's work.
-    stashed: bool,
-}
-
 /// A check that a command line asks for.
-struct Asked {
-    invocation: Invocation,
-    folder: String,
+#[derive(Debug, Clone)]
+pub struct Asked {
+    pub invocation: Invocation,
+    pub folder: String,
     /// Whether exit status 0 would show that it passed.
-    vouched: bool,
+    pub vouched: bool,
     /// Whether any other exit status can only be its own.
-    blamed: bool,
-    of_base: bool,
+    pub blamed: bool,
+    /// Whether the change was stashed, so that the run is about the base.
+    pub of_base: bool,
 }
 
-impl Shell {
-    pub fn read(&mut self, run: &Run, cwd: &str) -> Vec<ShellStep> {
-        let script = parse_nested(&run.command);
-        let intents: Vec<Intent> = script.commands.iter().map(|c| Intent::of(&c.argv)).collect();
-        let acting = intents.iter().filter(|intent| **intent != Intent::Inert).count();
-        let (mut steps, mut asked, mut folder) = (Vec::new(), Vec::new(), cwd.to_owned());
-        for (index, (command, intent)) in script.commands.iter().zip(&intents).enumerate() {
-            self.follow(command, &mut folder);
-            // An edit that comes before a check on the same line is part of what was checked.
-            if !intents[index..]
-                .iter()
-                .any(|intent| matches!(intent, Intent::Check(_) | Intent::Wrapper))
-                && run.exit == Exit::Success
-            {
-                steps.extend(shell_edits::of(command, &folder).into_iter().map(ShellStep::Edit));
-            }
-            match intent {
-                Intent::Check(invocation) => {
-                    let vouched = script.success_vouches_for(index);
-                    let blamed = vouched && acting == 1 && index + 1 == script.commands.len();
-                    let (invocation, folder, of_base) =
-                        (invocation.clone(), folder.clone(), self.stashed);
-                    asked.push(Asked { invocation, folder, vouched, blamed, of_base });
-                }
-                Intent::CiStatus => steps.push(ShellStep::CiStatus),
-                Intent::Wrapper | Intent::Inert | Intent::Other => {}
-            }
-        }
-        if intents.iter().all(|intent| matches!(intent, Intent::Inert | Intent::CiStatus)) {
-            return steps;
-        }
-        let checks = checks(run, &asked, &folder);
-        if intents.contains(&Intent::Wrapper) {
-            steps.push(ShellStep::Unseen);
-        }
-        checks.into_iter().map(ShellStep::Check).chain(steps).collect()
-    }
-
-    fn follow(&mut self, command: &Command, folder: &mut String) {
-        match command.argv.iter().map(String::as_str).collect::<Vec<_>>().as_slice() {
-            ["cd" | "pushd", target] if !target.contains(['$', '~']) && *target != "-" => {
-                *folder = path::resolve(folder, target);
-            }
-            ["git", "stash", "pop" | "apply", ..] => self.stashed = false,
-            ["git", "stash", "list" | "show" | "drop", ..] => {}
-            ["git", "stash", ..] => self.stashed = true,
-            _ => {}
-        }
-    }
-}
-
-/// Looks inside `bash -c '…'`.
-fn parse_nested(line: &str) -> Script {
-    let mut script = Script::parse(line);
-    let inner = |command: Command| match command.argv.as_slice() {
-        [shell, flag, inner] if shell.ends_with("sh") && flag.ends_with('c') => {
-            let mut commands = Script::parse(inner).commands;
-            commands.last_mut().into_iter().for_each(|last| last.link = command.link);
-            commands
-        }
-        _ => vec![command],
-    };
-    script.commands = script.commands.into_iter().flat_map(inner).collect();
-    script
-}
-
-fn checks(run: &Run, asked: &[Asked], folder: &str) -> Vec<CheckRun> {
+/// Those that were `asked` for, and any others whose output appears.
+pub fn checks(run: &Run, asked: &[Asked], folder: &str) -> Vec<CheckRun> {
     let output = runner::plain(&run.output);
     // A summary that stands in the command itself was echoed, not produced.
     let is_echo =

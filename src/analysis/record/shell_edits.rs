@@ -37,7 +37,7 @@ pub fn of(command: &Command, folder: &str) -> Vec<Edit> {
         removed: Vec::new(),
         added: written.clone(),
     };
-    files.into_iter().filter(|file| is_source_file(file)).map(edit).collect()
+    files.into_iter().filter(|file| !file.contains([' ', '$', '|'])).map(edit).collect()
 }
 
 fn is_source_file(word: &str) -> bool {

@@ -32,15 +32,18 @@ pub fn string(raw: &RawValue) -> Option<String> {
 
 /// Reads content that is either a string or a list of blocks with a `text` each.
 pub fn text(raw: &RawValue) -> String {
+    string(raw).unwrap_or_else(|| texts(raw).join("\n"))
+}
+
+/// As [`text`], with the blocks kept apart.
+pub fn texts(raw: &RawValue) -> Vec<String> {
     #[derive(Deserialize)]
     struct Block<'a> {
         #[serde(borrow)]
         text: Option<&'a RawValue>,
     }
-    string(raw).unwrap_or_else(|| {
-        let blocks: Vec<Block> = parse(raw).unwrap_or_default();
-        blocks.iter().filter_map(|block| string(block.text?)).collect::<Vec<_>>().join("\n")
-    })
+    let blocks: Vec<Block> = parse(raw).unwrap_or_default();
+    string(raw).into_iter().chain(blocks.iter().filter_map(|block| string(block.text?))).collect()
 }
 
 fn without_lone_surrogates(json: &str) -> Cow<'_, str> {

@@ -1,11 +1,27 @@
-//! Agents' transcripts, read line by line into agent-neutral events.
+//! Agents' transcripts, read line by line into agent-neutral events. An agent is one module
+//! and one entry in [`AGENTS`].
 
-pub mod claude;
+mod claude;
+pub mod codex;
 mod json;
 
 use jiff::Timestamp;
 
 use crate::domain::transcript::{Event, Turn};
+
+struct Agent {
+    /// Whether a line is one of its records.
+    wrote: fn(&str) -> bool,
+    reader: fn() -> Box<dyn Reader>,
+}
+
+/// The more particular come first.
+const AGENTS: [Agent; 2] = [codex::AGENT, claude::AGENT];
+
+/// A reader for the file that this line is from, if it is any agent's record.
+pub fn reader_for(line: &str) -> Option<Box<dyn Reader>> {
+    AGENTS.iter().find(|agent| (agent.wrote)(line)).map(|agent| (agent.reader)())
+}
 
 /// Why a line gave no events.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -128,7 +128,7 @@ impl Screen for ChecksScreen {
                 page.text("A harness's checkpoints and the agent's test runs would be listed here over time, with the result of each phase and what changed between any two.");
                 page.heading("Looked in", "");
                 let places = view.current().map(|snapshot| &snapshot.places);
-                places.iter().flat_map(|places| places.checkpoints.iter().chain([&places.transcripts])).for_each(|place| page.note(place));
+                places.iter().flat_map(|places| places.checkpoints.iter().chain(&places.transcripts)).for_each(|place| page.note(place));
             });
         };
         let detail_width = area.width.saturating_sub(80).min(area.width * 9 / 20);

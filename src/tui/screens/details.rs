@@ -188,7 +188,7 @@ pub fn story(page: &mut Page, snapshot: &Snapshot, view: &View) {
     }
     let Some(agent) = &snapshot.agent else {
         page.heading("No transcript belongs to this change", "");
-        return page.note(&format!("Looked in {}", snapshot.places.transcripts));
+        return page.note(&format!("Looked in {}", snapshot.places.transcripts.join(" and ")));
     };
     if let AgentState::Waiting(why) = &agent.state {
         page.heading("Waiting for you", &view.clock.short(agent.last_heard));

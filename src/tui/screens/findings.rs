@@ -93,7 +93,7 @@ impl FindingsScreen {
             let Some(snapshot) = view.current() else { return };
             let read = snapshot.agent.as_ref().map_or(0, |agent| agent.transcripts.len());
             page.heading("Looked in", "");
-            page.note(&format!("{} ({})", snapshot.places.transcripts, counted(read, "transcript")));
+            page.note(&format!("{} ({})", snapshot.places.transcripts.join(" and "), counted(read, "transcript")));
             snapshot.places.logs.iter().for_each(|log| page.note(log));
             page.note(&format!("{}; {}", counted(snapshot.code.change.files.len(), "changed file"), phrases::footing(snapshot)));
         });

@@ -272,8 +272,7 @@ fn lines(view: &View) -> Vec<Line> {
         lines.push(Line::Note(
             "Test runs, warnings and checkpoints appear here as they happen. Watching:".to_owned(),
         ));
-        let watched =
-            [&places.transcripts].into_iter().chain(&places.logs).chain(&places.checkpoints);
+        let watched = places.transcripts.iter().chain(&places.logs).chain(&places.checkpoints);
         lines.extend(watched.map(|place| Line::Note(format!("  {place}"))));
     }
     let unseen =

@@ -13,7 +13,7 @@ use self::{
     record::{Attachment, BOOKKEEPING, Block, Message, Progress, Record},
     tools::Tools,
 };
-use super::{Reader, Skip, json};
+use super::{Agent, Reader, Skip, json};
 use crate::domain::{
     digest::Digest,
     path,
@@ -25,8 +25,13 @@ use crate::domain::{
 const INJECTED: [&str; 6] =
     ["<command-", "<local-command-", "<system-reminder>", "<bash-", "<ide_", "Caveat:"];
 
+pub(super) const AGENT: Agent = Agent {
+    wrote: |line| json::each_record(line, |_: Record| Ok(())).is_ok(),
+    reader: || Box::new(ClaudeReader::default()),
+};
+
 #[derive(Default)]
-pub struct ClaudeReader {
+struct ClaudeReader {
     at: Moment,
     cwd: Arc<str>,
     session: Option<String>,

@@ -22,6 +22,7 @@ enum Call {
     Shell(Run),
     Edit(Edit),
     Subagent,
+    PullRequest(String),
     /// A look at the background command with this id.
     Poll(String),
 }
@@ -44,7 +45,7 @@ impl Tools {
                 self.polled_by(&command).unwrap_or_else(|| {
                     let call = EventId(Digest::of(id).short());
                     let (output, exit) = (String::new(), Exit::Unknown);
-                    Call::Shell(Run { call, started: at, command, output, exit })
+                    Call::Shell(Run { call, started: at, command, folder: None, output, exit })
                 })
             }
             "Edit" | "MultiEdit" | "Write" | "NotebookEdit" => Call::Edit(edit(&input, cwd)?),
@@ -53,6 +54,9 @@ impl Tools {
             "Read" => self.polled_by(&text("file_path")?)?,
             "AskUserQuestion" => return Some(question(&input)),
             "ExitPlanMode" => return Some("Asking for its plan to be approved".to_owned()),
+            _ if name.ends_with("create_pull_request") => {
+                Call::PullRequest(text("body").unwrap_or_default())
+            }
             _ => return None,
         };
         self.unanswered.insert(id.clone(), call);
@@ -77,6 +81,7 @@ impl Tools {
             ),
             _ if failed => None,
             Call::Edit(edit) => Some(EventKind::Edit(edit)),
+            Call::PullRequest(body) => Some(EventKind::PullRequest(body)),
             Call::Subagent => Some(EventKind::Report(text())),
             Call::Poll(task) => Some(self.news_of(&task, &text())),
         }
@@ -118,7 +123,7 @@ impl Tools {
         match self.background.get_mut(task) {
             Some(run) => {
                 let code = regex!(r"exit code (\d+)").captures(summary);
-                run.exit = code.map_or(run.exit, |code| exit_of(&code[1]));
+                run.exit = code.map_or(run.exit, |code| Exit::from_text(&code[1]));
                 EventKind::Run(run.clone())
             }
             None => EventKind::Report(tagged(text, "result").unwrap_or(summary).to_owned()),
@@ -129,7 +134,7 @@ impl Tools {
         let Some(run) = self.background.get_mut(task) else {
             return EventKind::Report(text.to_owned());
         };
-        run.exit = tagged(text, "exit_code").map_or(run.exit, exit_of);
+        run.exit = tagged(text, "exit_code").map_or(run.exit, Exit::from_text);
         if let Some(increment) = tagged(text, "stdout") {
             run.output = [&run.output, increment, tagged(text, "stderr").unwrap_or("")].join("\n");
         } else {
@@ -141,14 +146,6 @@ impl Tools {
             }
         }
         EventKind::Run(run.clone())
-    }
-}
-
-fn exit_of(code: &str) -> Exit {
-    match code.trim().parse() {
-        Ok(0) => Exit::Success,
-        Ok(code) => Exit::Failure(Some(code)),
-        Err(_) => Exit::Unknown,
     }
 }
 
