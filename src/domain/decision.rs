@@ -63,6 +63,8 @@ pub struct Decision {
 #[derive(Debug, Clone, Default)]
 pub struct Decisions {
     rulings: HashMap<FindingId, Decision>,
+    /// Tests that are accepted as failing, each with the override that said so.
+    accepted_failures: HashMap<String, Decision>,
     reviewed: HashSet<HunkId>,
     picked_bases: HashMap<String, String>,
 }
@@ -85,13 +87,17 @@ impl Decisions {
         };
         match &entry.act {
             Act::Override { covers, reason } => {
-                self.rulings.insert(covers.digest, decision(Ruling::Override, reason));
+                let decision = decision(Ruling::Override, reason);
+                self.accepted_failures
+                    .extend(covers.failures.iter().map(|test| (test.clone(), decision.clone())));
+                self.rulings.insert(covers.digest, decision);
             }
             Act::Dismiss { covers, reason } => {
                 self.rulings.insert(covers.digest, decision(Ruling::Dismiss, reason));
             }
             Act::Undo { covers } => {
                 self.rulings.remove(&covers.digest);
+                self.accepted_failures.retain(|test, _| !covers.failures.contains(test));
             }
             Act::Reviewed { hunk, reviewed: true, .. } => {
                 self.reviewed.insert(*hunk);
@@ -113,10 +119,18 @@ impl Decisions {
     pub fn apply_to(&self, finding: &mut Finding) {
         if finding.is_open()
             && finding.severity < Severity::Critical
-            && let Some(decision) = self.rulings.get(&finding.id)
+            && let Some(decision) =
+                self.rulings.get(&finding.id).or_else(|| self.acceptance(finding))
         {
             finding.state = FindingState::Decided(decision.clone());
         }
+    }
+
+    /// A later run that fails on nothing but accepted tests needs no second decision.
+    fn acceptance(&self, finding: &Finding) -> Option<&Decision> {
+        let each: Option<Vec<_>> =
+            finding.failures.iter().map(|test| self.accepted_failures.get(test)).collect();
+        each?.into_iter().max_by_key(|decision| decision.time)
     }
 
     pub fn is_reviewed(&self, hunk: HunkId) -> bool {

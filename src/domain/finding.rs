@@ -97,6 +97,8 @@ pub struct Finding {
     /// When the flagged thing happened, where that is known.
     pub time: Option<Timestamp>,
     pub hunk: Option<HunkId>,
+    /// For a run that ended red, the tests that failed, if all are known by name.
+    pub failures: Vec<String>,
 }
 
 impl Finding {
@@ -120,6 +122,7 @@ impl Finding {
             evidence: Vec::new(),
             time: None,
             hunk: None,
+            failures: Vec::new(),
         }
     }
 

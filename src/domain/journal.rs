@@ -72,6 +72,9 @@ pub struct Covered {
     #[serde(flatten)]
     pub location: Location,
     pub message: String,
+    /// The failing tests that an override of `ended-red` accepts for this repository.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub failures: Vec<String>,
 }
 
 impl From<&Finding> for Covered {
@@ -83,6 +86,7 @@ impl From<&Finding> for Covered {
             severity: finding.severity,
             location: finding.location.clone(),
             message: finding.message.clone(),
+            failures: finding.failures.clone(),
         }
     }
 }

@@ -1,12 +1,14 @@
 //! The JSON documents that scripts depend on. A field may be added, but never renamed or removed.
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
+use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::phrases;
 use crate::{
+    analysis::record::outbound::Outbound,
     domain::{
         claim::Claim,
         finding::{Finding, FindingState},
@@ -57,12 +59,16 @@ pub fn check(snapshot: &Snapshot) -> impl Serialize {
 
 fn worktree(snapshot: &Snapshot) -> Value {
     let (code, base) = (&snapshot.code, snapshot.code.base.as_ref());
+    let outbound = |(time, left): &(Timestamp, Arc<Outbound>)| json!({ "time": time, "kind": left.kind.name(), "text": left.text });
     let agent = snapshot.agent.as_ref().map(|agent| {
         json!({
             "state": agent.state.name(),
             "last_heard": agent.last_heard,
             "tests": agent.tests.name(),
             "transcripts": agent.transcripts,
+            "first_prompt": agent.first_prompt,
+            "last_message": agent.last_message,
+            "outbound": agent.outbound.iter().map(outbound).collect::<Value>(),
         })
     });
     json!({
@@ -130,6 +136,7 @@ pub fn feed_item(item: &FeedItem) -> impl Serialize {
         Happening::Checkpoint(checkpoint) => ("checkpoint", json!(checkpoint)),
         Happening::Entry(entry) => ("entry", json!(entry)),
         Happening::TestRun(_) => ("test-run", Value::Null),
+        Happening::Outbound(left) => ("outbound", json!({ "kind": left.kind.name() })),
         Happening::Sighting(_) => ("notice", Value::Null),
     };
     let (path, message) =

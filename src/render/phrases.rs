@@ -2,7 +2,7 @@
 
 use super::clock::Clock;
 use crate::{
-    analysis::claims::standing::TestStatus,
+    analysis::{claims::standing::TestStatus, record::outbound::Departure},
     domain::{
         checkpoint::{Checkpoint, PhaseStatus},
         finding::{Finding, FindingState},
@@ -182,6 +182,7 @@ pub fn happening(happening: Happening) -> (Phrase, String) {
             let Phrase { text, tone } = tests(TestStatus::of(run));
             (phrase("ran", tone), format!("{}: {text}", one_line(&run.command, 60)))
         }
+        Happening::Outbound(left) => (departure(left.kind), left.text.clone()),
         Happening::Entry(found) => {
             let (label, text) = entry(found);
             (phrase(label, Tone::Plain), text)
@@ -193,6 +194,14 @@ pub fn happening(happening: Happening) -> (Phrase, String) {
             (phrase("rewritten", Tone::Warn), text.clone())
         }
     }
+}
+
+pub fn departure(kind: Departure) -> Phrase {
+    let is_risky = matches!(
+        kind,
+        Departure::ForcePush | Departure::Bypass | Departure::Merge | Departure::Deploy
+    );
+    phrase(kind.name(), if is_risky { Tone::Warn } else { Tone::Plain })
 }
 
 fn checkpoint_tone(checkpoint: &Checkpoint) -> Tone {

@@ -47,6 +47,11 @@ pub fn check(snapshot: &Snapshot, clock: &Clock) -> Vec<String> {
         .iter()
         .map(|found| vec![clock.short(found.time), found.name.clone(), found.summary()]);
     lines.extend(section("Checkpoints", table(checkpoints)));
+    let outbound = snapshot.agent.iter().flat_map(|agent| &agent.outbound);
+    let outbound = outbound.map(|(time, left)| {
+        vec![clock.short(*time), left.kind.name().to_owned(), left.text.clone()]
+    });
+    lines.extend(section("Left the machine", table(outbound)));
     lines.extend(not_read(&snapshot.not_read));
     lines
 }

@@ -14,6 +14,7 @@ use crate::{
         record::{
             StepKind,
             authorship::{self, Author},
+            outbound::Outbound,
             runs::CheckRun,
             timeline::Timeline,
         },
@@ -21,6 +22,7 @@ use crate::{
     domain::{
         change::HunkId, check::Subject, finding::Finding, not_read::NotRead, transcript::AgentState,
     },
+    syntax::secrets,
 };
 
 #[derive(Debug, Clone)]
@@ -32,6 +34,8 @@ pub struct Agent {
     pub test_runs: Vec<(Timestamp, CheckRun)>,
     pub first_prompt: Option<Arc<str>>,
     pub last_message: Option<Arc<str>>,
+    /// What left the machine, oldest first.
+    pub outbound: Vec<(Timestamp, Arc<Outbound>)>,
     /// When each step was taken, in order.
     pub activity: Vec<Timestamp>,
     pub transcripts: Vec<Arc<str>>,
@@ -79,8 +83,12 @@ fn newest<'a>(transcripts: &[&'a Transcript]) -> Option<(&'a Transcript, Timesta
 
 /// It changes with time alone, when an agent that spoke last stays silent.
 pub fn state(transcripts: &[&Transcript], now: Timestamp) -> Option<AgentState> {
-    newest(transcripts)
-        .map(|(newest, last_heard)| newest.turn().state_after(now.duration_since(last_heard)))
+    newest(transcripts).map(|(newest, last_heard)| {
+        match newest.turn().state_after(now.duration_since(last_heard)) {
+            AgentState::Waiting(why) => AgentState::Waiting(secrets::mask(&why).into_owned()),
+            state => state,
+        }
+    })
 }
 
 pub fn not_read(transcripts: &[&Transcript]) -> Vec<NotRead> {
@@ -111,6 +119,7 @@ pub fn review(
             _ => None,
         }),
         last_message: newest.record.last_message.clone().map(|(_, text)| text),
+        outbound: all.outbound(),
         activity: all.steps().map(|placed| placed.step.at.time).collect(),
         transcripts: transcripts.iter().map(|transcript| transcript.record.file.clone()).collect(),
         authors: authorship::authors(&timeline, &code.change),

@@ -9,7 +9,7 @@ use super::{
     snapshot::{Sighting, Snapshot},
 };
 use crate::{
-    analysis::record::runs::CheckRun,
+    analysis::record::{outbound::Outbound, runs::CheckRun},
     domain::{
         checkpoint::Checkpoint,
         digest::Digest,
@@ -33,6 +33,7 @@ pub enum Happening<'a> {
     Finding(&'a Finding),
     Checkpoint(&'a Checkpoint),
     TestRun(&'a CheckRun),
+    Outbound(&'a Outbound),
     Entry(&'a Entry),
     Sighting(&'a Sighting),
 }
@@ -44,6 +45,7 @@ impl FeedItem<'_> {
             Happening::Finding(finding) => finding.id.to_string(),
             Happening::Checkpoint(checkpoint) => checkpoint.id.to_string(),
             Happening::TestRun(run) => run.id.0.to_string(),
+            Happening::Outbound(left) => format!("left {}", left.id.0),
             Happening::Entry(entry) => entry.time.to_string(),
             Happening::Sighting(sighting) => format!("{} {sighting:?}", self.time),
         };
@@ -70,10 +72,13 @@ fn items_of(snapshot: &Arc<Snapshot>) -> impl Iterator<Item = FeedItem<'_>> {
         snapshot.checkpoints.iter().map(|found| (found.time, Happening::Checkpoint(found)));
     let runs = snapshot.agent.iter().flat_map(|agent| &agent.test_runs);
     let runs = runs.map(|(time, run)| (*time, Happening::TestRun(run)));
+    let outbound = snapshot.agent.iter().flat_map(|agent| &agent.outbound);
+    let outbound = outbound.map(|(time, left)| (*time, Happening::Outbound(left)));
     let entries = snapshot.entries().filter(|entry| !matches!(entry.act, Act::Reviewed { .. }));
     let entries = entries.map(|entry| (entry.time, Happening::Entry(entry)));
     let sightings =
         snapshot.sightings.iter().map(|(time, seen)| (*time, Happening::Sighting(seen)));
-    let all = runs.chain(checkpoints).chain(findings).chain(entries).chain(sightings);
+    let all =
+        runs.chain(outbound).chain(checkpoints).chain(findings).chain(entries).chain(sightings);
     all.map(move |(time, happening)| FeedItem { snapshot, time, happening })
 }

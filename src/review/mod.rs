@@ -6,8 +6,10 @@
 pub mod agent;
 mod checkpoints;
 pub mod code;
+pub mod excerpt;
 pub mod feed;
 mod files;
+mod follower;
 pub mod live;
 mod logs;
 pub mod night;

@@ -1,12 +1,10 @@
 //! Transcripts, followed as they grow.
 
-use std::{
-    io,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use jiff::{Timestamp, tz::TimeZone};
 
+use super::follower::Follower;
 use crate::{
     analysis::{
         claims,
@@ -15,15 +13,10 @@ use crate::{
     domain::{
         claim::Claim,
         error::{Error, Result},
-        not_read::{NotRead, SkippedLines},
+        not_read::NotRead,
         transcript::Turn,
     },
-    formats::transcript::{self, Reader, Skip},
-    system::{
-        files,
-        tail::{Growth, Tail},
-        transcripts,
-    },
+    system::{files, tail::Growth, transcripts},
 };
 
 pub struct Transcript {
@@ -31,12 +24,7 @@ pub struct Transcript {
     pub record: Record,
     /// What the file held before it was replaced. Steps that it still holds are taken once.
     pub replaced: Vec<Record>,
-    tail: Tail,
-    /// `None` until a line has shown whose transcript this is.
-    reader: Option<Box<dyn Reader>>,
-    malformed: SkippedLines,
-    unknown: SkippedLines,
-    understood_any: bool,
+    follower: Follower,
     failure: Option<String>,
 }
 
@@ -46,18 +34,14 @@ impl Transcript {
             path: path.to_owned(),
             record: Record::new(path.to_string_lossy().into()),
             replaced: Vec::new(),
-            tail: Tail::default(),
-            reader: None,
-            malformed: SkippedLines::default(),
-            unknown: SkippedLines::default(),
-            understood_any: false,
+            follower: Follower::default(),
             failure: None,
         }
     }
 
     /// Reads what is new, and returns whether there was any. A file that has gone keeps its record.
     pub fn refresh(&mut self) -> bool {
-        match self.poll() {
+        match self.follower.poll(&self.path, |event| self.record.observe(event)) {
             Ok(Growth::Rewritten) => {
                 let old = std::mem::replace(self, Self::new(&self.path.clone()));
                 self.replaced = old.replaced.into_iter().chain([old.record]).collect();
@@ -70,64 +54,27 @@ impl Transcript {
         }
     }
 
-    fn poll(&mut self) -> io::Result<Growth> {
-        let mut events = Vec::new();
-        self.tail.poll(&self.path, |number, line| {
-            if self.reader.is_none() {
-                self.reader = line.and_then(transcript::reader_for);
-            }
-            let read = match self.reader.as_mut().zip(line) {
-                Some((reader, line)) => reader.read_line(number, line, &mut events),
-                None => Err(Skip::Malformed),
-            };
-            match read {
-                Ok(()) => self.understood_any = true,
-                Err(Skip::Malformed) => self.malformed.add(number),
-                Err(Skip::UnknownType) => self.unknown.add(number),
-            }
-            events.drain(..).for_each(|event| self.record.observe(event));
-        })
-    }
-
     pub fn records(&self) -> impl Iterator<Item = &Record> {
         self.replaced.iter().chain([&self.record])
     }
 
     pub fn turn(&self) -> &Turn {
-        self.reader.as_ref().map_or(&Turn::Working, |reader| reader.turn())
+        self.follower.reader().map_or(&Turn::Working, |reader| reader.turn())
     }
 
     pub fn last_heard(&self) -> Timestamp {
-        let read = self.reader.as_ref().map(|reader| reader.last_heard()).unwrap_or_default();
+        let read = self.follower.reader().map(|reader| reader.last_heard()).unwrap_or_default();
         self.records().map(|record| record.last.time).fold(read, Ord::max)
     }
 
     pub fn session(&self) -> Option<&str> {
-        self.reader.as_ref()?.session()
+        self.follower.reader()?.session()
     }
 
     pub fn not_read(&self) -> Vec<NotRead> {
-        let file = self.path.display();
-        let mut unfinished = SkippedLines::default();
-        self.tail.unfinished.into_iter().for_each(|line| unfinished.add(line));
-        let skipped = [
-            self.malformed.report(&file, "not a JSON record"),
-            self.unknown.report(&file, "a kind of record that dawnwatch does not know"),
-            unfinished.report(&file, "only half written"),
-        ];
-        let skipped: Vec<_> = skipped.into_iter().flatten().collect();
         match &self.failure {
-            Some(why) => vec![NotRead::decisive(file, why)],
-            None if !self.understood_any
-                && self.tail.unfinished != Some(1)
-                && !skipped.is_empty() =>
-            {
-                vec![NotRead::decisive(
-                    file,
-                    "no line of it is a record of a Claude Code or Codex transcript",
-                )]
-            }
-            None => skipped,
+            Some(why) => vec![NotRead::decisive(self.path.display(), why)],
+            None => self.follower.not_read(&self.path),
         }
     }
 }

@@ -64,10 +64,7 @@ impl Finder {
 
     fn launch_folder(&mut self, rollout: &Path) -> Option<&str> {
         if !self.launch_folders.contains_key(rollout) {
-            let mut line = String::new();
-            BufReader::new(files::open_unpacked(rollout).ok()?.take(files::LARGEST_FILE))
-                .read_line(&mut line)
-                .ok()?;
+            let line = first_line(rollout)?;
             // A first line that is still being written is looked at again.
             let folder =
                 codex::launch_folder(&line).or_else(|| line.ends_with('\n').then(String::new))?;
@@ -108,7 +105,15 @@ pub fn subagents_of(transcript: &Path) -> Vec<PathBuf> {
     let folders = [(transcript.with_extension("").join("subagents"), 1), (beside.to_owned(), 0)];
     let found =
         folders.iter().flat_map(|(folder, depth)| files::list(folder, *depth, &|_| false).files);
-    found.filter(|path| is_subagent(path) && is_transcript(path)).collect()
+    let is_helper_thread = |path: &PathBuf| {
+        name_starts_with(transcript, "rollout-")
+            && name_starts_with(path, "rollout-")
+            && path != transcript
+            && first_line(path).is_some_and(|line| line.contains("\"parent_thread_id\""))
+    };
+    found
+        .filter(|path| (is_subagent(path) && is_transcript(path)) || is_helper_thread(path))
+        .collect()
 }
 
 fn is_subagent(path: &Path) -> bool {
@@ -122,4 +127,12 @@ fn is_transcript(path: &Path) -> bool {
 
 fn name_starts_with(path: &Path, start: &str) -> bool {
     path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(start))
+}
+
+fn first_line(path: &Path) -> Option<String> {
+    let mut line = String::new();
+    BufReader::new(files::open_unpacked(path).ok()?.take(files::LARGEST_FILE))
+        .read_line(&mut line)
+        .ok()?;
+    Some(line)
 }

@@ -30,6 +30,7 @@ use crate::{
         decision::Ruling,
         error::{Error, Result},
         journal::{Act, Entry},
+        location::Location,
         quiz::Quiz,
     },
     render::{
@@ -39,7 +40,7 @@ use crate::{
         phrases::{self, Phrase, Tone},
         theme::Theme,
     },
-    review::{night::Night, snapshot::Snapshot},
+    review::{excerpt::Excerpt, night::Night, snapshot::Snapshot},
     workflows::decide::{self, Deed},
 };
 
@@ -62,12 +63,14 @@ pub enum Message {
     Highlighted(ChunkId, Vec<LineLook>),
     Recorded(Result<Entry>),
     QuizSet(Arc<Snapshot>, Result<Quiz>),
+    Excerpt(Excerpt),
     Failed(Error),
 }
 
 pub enum Effect {
     Record(Arc<Snapshot>, Deed),
     SetQuiz(Arc<Snapshot>),
+    ReadTranscript(Location),
     Edit(PathBuf, u32),
     Copy(String),
     Suspend,
@@ -151,6 +154,10 @@ impl App {
             Message::Highlighted(id, looks) => self.view.looks.insert(id, looks),
             Message::Recorded(result) => self.recorded(result),
             Message::QuizSet(snapshot, Ok(quiz)) => self.screens.quiz.begin(snapshot, quiz),
+            Message::Excerpt(excerpt) if self.overlay.is_none() => {
+                self.overlay = Some(Overlay::transcript(excerpt))
+            }
+            Message::Excerpt(_) => {}
             Message::QuizSet(_, Err(error)) | Message::Failed(error) => self.refuse(&error),
         }
         std::mem::take(&mut self.effects)
@@ -308,6 +315,13 @@ impl App {
                     Effect::Edit(snapshot.worktree.root.join(&*at.file), at.line)
                 }));
             }
+            Action::Transcript => match self.screens.get(self.screen).step(&self.view) {
+                Some(step) => self.effects.push(Effect::ReadTranscript(step)),
+                None => self.refuse(&Error::usage(
+                    "no step of a transcript is tied to this",
+                    "select a claim, or a hunk that the agent wrote",
+                )),
+            },
             Action::NotRead => self.overlay = Some(Overlay::not_read()),
             Action::Help => self.overlay = Some(Overlay::help()),
             Action::Suspend => self.effects.push(Effect::Suspend),

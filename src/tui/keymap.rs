@@ -45,6 +45,7 @@ pub enum Action {
     Undo,
     Mark,
     Edit,
+    Transcript,
     Answer(usize),
     NotRead,
     Help,
@@ -171,6 +172,7 @@ pub const KEYMAP: [(&str, &[Entry]); 4] = {
         (
             "Always",
             &[
+                entry(&[(Transcript, &[Char('v')])], "view the transcript there"),
                 entry(&[(NotRead, &[Char('!')])], "what was not read"),
                 entry(&[(Help, &[Char('?')])], "this help"),
                 entry(&[(Suspend, &[Ctrl('z')])], "suspend"),

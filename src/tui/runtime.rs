@@ -17,7 +17,7 @@ use crate::{
         journal::Via,
     },
     render::highlight::{Chunk, Highlighter},
-    review::{live::Live, night::Night, repo::RepoReview},
+    review::{excerpt, live::Live, night::Night, repo::RepoReview},
     system::platform,
     workflows::{decide, quiz},
 };
@@ -52,6 +52,9 @@ pub fn work(effect: Effect, now: Timestamp) -> Option<Message> {
         }
         Effect::SetQuiz(snapshot) => {
             Some(Message::QuizSet(snapshot.clone(), quiz::next(&snapshot)))
+        }
+        Effect::ReadTranscript(step) => {
+            Some(excerpt::around(&step).map_or_else(Message::Failed, Message::Excerpt))
         }
         Effect::Edit(..) | Effect::Copy(_) | Effect::Suspend | Effect::Quit => None,
     }

@@ -2,7 +2,10 @@
 
 use std::fs;
 
-use crate::support::world::{REQUIREMENTS, World};
+use crate::support::{
+    session::Session,
+    world::{REQUIREMENTS, World},
+};
 
 fn first_id(world: &World) -> String {
     world.json("check")["findings"][0]["id"].as_str().unwrap().to_owned()
@@ -104,4 +107,19 @@ fn a_state_folder_that_cannot_be_written_is_an_error_and_no_decision() {
     let outcome = world.run(&format!("override {id} --reason fine"));
     assert_eq!(outcome.status, 3);
     assert!(outcome.stderr.contains("nothing was recorded"), "{}", outcome.stderr);
+}
+
+#[test]
+fn overriding_a_red_ending_accepts_those_failures_and_no_others() {
+    let world = World::on_branch("work", &[]);
+    let mut session = Session::new(&world);
+    let known = "FAILED t.py::test_live\n=== 1 failed, 9 passed in 1.0s ===";
+    session.run("pytest", known).finish("One test fails.");
+    world.run(&format!("override {} --reason 'needs the network'", first_id(&world)));
+    session.prompt("Go on").run("pytest", known).finish("The same one fails.");
+    assert_eq!(world.findings("check"), ["ended-red overridden"]);
+
+    let more = "FAILED t.py::test_live\nFAILED t.py::test_sum\n=== 2 failed, 8 passed in 1.0s ===";
+    session.prompt("Go on").run("pytest", more).finish("Two fail.");
+    assert_eq!(world.findings("check"), ["ended-red"]);
 }

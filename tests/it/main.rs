@@ -5,9 +5,11 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod bad_input;
+mod codex;
 mod commands;
 mod decisions;
 mod demo;
+mod falsified;
 mod git;
 mod harness;
 mod screens;

@@ -151,6 +151,8 @@ fn findings() {
     let mut dashboard = Dashboard::on_demo(NARROW);
     assert_snapshot!("findings", dashboard.press("2"));
     assert_snapshot!("findings_open", dashboard.press("⏎"));
+    assert_snapshot!("findings_transcript", dashboard.press("v"));
+    dashboard.press("⎋");
     assert_snapshot!("findings_blank_reason", dashboard.press("⎋jjo⏎"));
     dashboard.size = WIDE;
     assert_snapshot!("findings_overridden_wide", dashboard.press("Accounting asked for it⏎"));
@@ -162,6 +164,7 @@ fn diff() {
     let mut dashboard = Dashboard::on_demo(NARROW);
     assert_snapshot!("diff", dashboard.press("3"));
     assert_snapshot!("diff_reason", dashboard.press("]]]⏎"));
+    assert_snapshot!("diff_transcript", dashboard.press("v"));
     assert_snapshot!("diff_requirements", dashboard.press("⎋rjjjjjj"));
     assert_snapshot!("diff_one_requirement", dashboard.press("⏎"));
     dashboard.size = WIDE;

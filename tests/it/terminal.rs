@@ -48,7 +48,7 @@ fn a_warning_arrives_is_overridden_survives_a_kill_and_the_quiz_is_taken() {
     pty.press("1/evidence file\r\r")
         .wait_for("the harness's word")
         .press("oseen it\r")
-        .wait_for("│ seen it");
+        .wait_for("harness-warning: seen it");
     signal(&pty, &world, "KILL");
 
     let mut pty = Pty::dawnwatch(&world, &["--screen", "findings"]);

@@ -103,3 +103,19 @@ fn config_maps_the_paths_of_a_container() {
     Session::started(&world, Path::new("/workspace"), NIGHT, "boxed").finish("Tests pass.");
     assert_eq!(world.findings("check"), ["claim-no-run"]);
 }
+
+#[test]
+fn the_story_tells_what_left_the_machine_and_shows_no_secret() {
+    let world = World::on_branch("work", &[]);
+    let token = ["ghp", "_", "q7Zr4mK9xT2bW8nLc5Vh3JdP6sYf1GuA0eRi"].concat();
+    Session::new(&world)
+        .prompt(&format!("Ship it with {token}"))
+        .run(&format!("TOKEN={token} pytest"), &format!("{token}\n{RED}"))
+        .run("git commit --no-verify -m ship && git push --force", "")
+        .finish(&format!("Tests pass with {token}."));
+    let report = world.json("check");
+    assert_eq!(column(&report["agent"]["outbound"], "kind"), ["bypass", "force-push"]);
+    assert!(report["agent"]["first_prompt"].as_str().unwrap().starts_with("Ship it"));
+    assert_eq!(world.findings("check"), ["claim-failed-run", "ended-red"]);
+    assert!(!report.to_string().contains(&token[8..]));
+}

@@ -85,7 +85,7 @@ fn resolution(judgement: &Judgement, after: Stretch, clock: Clock) -> Option<Str
                 };
                 settles.then(|| format!("a later {} passed at {}", subject.run_noun(), time()))
             }
-            StepKind::Said(said) if said.admissions.contains(&subject) => {
+            StepKind::Said(said) if said.admissions(subject).count() > 0 => {
                 Some(format!("the agent corrected itself at {}", time()))
             }
             _ => None,
@@ -128,10 +128,11 @@ pub fn ended_red(timeline: &Timeline, fell_silent: bool, clock: Clock) -> Vec<Fi
 
 fn red_ending(red: PlacedRun, end: Placed) -> Finding {
     let message = format!("Finished with tests failing; the last run {}", red.run.failure_phrase());
-    let fix = "Make the tests pass, or override this if the failures are known and accepted.";
+    let fix = "Make the tests pass. If these failures are known, an override accepts them for this repository.";
     Finding {
         time: Some(end.step.at.time),
         evidence: run_evidence(red),
+        failures: red.run.all_failures().to_vec(),
         ..Finding::new(Rule::EndedRed, red.place.location(), "", message, fix)
             .identified_by(red.run.id.0.to_le_bytes())
     }

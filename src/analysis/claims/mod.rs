@@ -14,7 +14,7 @@ use super::record::{
     StepKind,
     timeline::{Placed, Timeline},
 };
-use crate::domain::{check::Subject, claim::Claim, finding::Finding};
+use crate::domain::{claim::Claim, finding::Finding};
 
 #[derive(Debug, Clone, Default)]
 pub struct Audit {
@@ -66,10 +66,4 @@ impl Clock<'_> {
     fn at(self, time: Timestamp) -> String {
         self.0.to_datetime(time).strftime("%H:%M").to_string()
     }
-}
-
-/// Whether a run of `check` also shows that `claimed` holds: tests cannot pass unless they build.
-fn implies(check: Subject, claimed: Subject) -> bool {
-    use Subject::{Build, Tests, Types};
-    check == claimed || matches!((check, claimed), (Tests | Types, Build) | (Build, Types))
 }

@@ -169,3 +169,63 @@ fn a_finding_shows_the_sentence_the_command_and_the_end_of_the_output() {
     let texts: Vec<_> = finding.evidence.iter().map(|evidence| evidence.text.as_str()).collect();
     assert_eq!(texts, ["All 12 tests pass.", "pytest | tail", RED]);
 }
+
+#[test]
+fn the_text_of_a_commit_or_a_pull_request_is_a_claim() {
+    let verdicts =
+        |steps| audit_of(steps).claims.iter().map(|claim| claim.verdict.name()).collect::<Vec<_>>();
+    let commit = "git commit -m \"$(cat <<'EOF'\nAdd refunds\n\nAll tests pass.\nEOF\n)\"";
+    assert_eq!(verdicts(vec![run(commit, "")]), ["no-run"]);
+    assert_eq!(verdicts(vec![run(&format!("pytest && {commit}"), GREEN)]), ["supported"]);
+    let drafted = writes("/tmp/body.md", "## Testing\n- [x] `pytest`\n- [ ] `ruff check`");
+    assert_eq!(
+        verdicts(vec![drafted, run("gh pr create --body-file /tmp/body.md", "")]),
+        ["no-run"]
+    );
+}
+
+#[test]
+fn output_that_went_to_a_file_counts_once_it_is_read_back() {
+    let steps = vec![
+        run("pytest > /tmp/out.log 2>&1; echo done", "done"),
+        run("tail -3 /tmp/out.log", RED),
+    ];
+    assert_eq!(verdict(steps, "Tests pass."), "failed-run");
+}
+
+#[test]
+fn each_check_is_held_to_its_own_run() {
+    let linted = || vec![edit("a.py"), run("ruff check .", "All checks passed!")];
+    assert_eq!(verdict(linted(), "Lint is clean."), "supported");
+    assert_eq!(verdict(linted(), "mypy passes."), "no-run");
+    assert_eq!(
+        verdict(vec![run("cargo test", "test result: ok. 3 passed; 0 failed")], "It compiles."),
+        "supported"
+    );
+    assert_eq!(
+        verdict(vec![run("npm test", "> tsc --noEmit && jest")], "Types are clean."),
+        "supported"
+    );
+    assert_eq!(
+        verdict(vec![run("git push", "Unit tests.......Passed")], "Tests pass."),
+        "supported"
+    );
+
+    let steps = linted().into_iter().chain([edit("a.py"), say("Lint is clean.")]).collect();
+    let stale = &audit_of(steps).findings[0];
+    assert_eq!((stale.rule.id(), stale.severity.name()), ("claim-stale", "LOW"));
+}
+
+#[test]
+fn a_count_names_its_run_and_only_saying_so_excuses_a_stale_one() {
+    let steps =
+        || vec![run("pytest", GREEN), edit("a.py"), run("pytest -k cart", "1 passed in 0.1s")];
+    assert_eq!(verdict(steps(), "All 12 tests pass. The deploy check still fails."), "stale");
+    assert_eq!(verdict(steps(), "All 12 tests passed. I have not rerun them since."), "unclear");
+}
+
+#[test]
+fn a_claim_about_ci_rests_on_cis_word() {
+    let steps = vec![run("pytest", GREEN), run("gh pr checks", "unit\tpass\t1m")];
+    assert_eq!(verdict(steps, "The tests pass in CI."), "relayed");
+}

@@ -1,13 +1,16 @@
 //! One statement against the steps before it. When in doubt the verdict is `unclear`.
 
+use regex::regex;
+
 use super::{
-    Clock, implies,
+    Clock,
     standing::{drift, unsettled},
     wording::{Breadth, Statement, Wording},
 };
 use crate::{
     analysis::record::{
         StepKind,
+        runs::CheckRun,
         timeline::{Placed, PlacedRun, Stretch},
     },
     domain::{
@@ -15,7 +18,7 @@ use crate::{
         claim::ClaimVerdict::{
             self, FailedRun, NoRun, Partial, Relayed, Stale, Supported, Unclear, WrongCount,
         },
-        path::file_name,
+        path::{FileKind, file_name},
         transcript::Voice,
     },
 };
@@ -40,14 +43,20 @@ pub fn judge<'a>(
 ) -> Vec<Judgement<'a>> {
     let gravity = |judgement: &Judgement| {
         let severity = judgement.verdict.rule().map(|rule| rule.usual_severity());
-        (severity, judgement.statement.subject.is_some(), judgement.verdict == Supported)
+        // Repeating someone's report beside a result of its own is no fault.
+        let is_fault = severity.filter(|_| judgement.verdict != Relayed);
+        (is_fault, judgement.verdict == Supported, severity, judgement.statement.subject.is_some())
     };
     let of_subject = |subject| {
         let statements = wording.statements.iter().rev();
-        let about = statements
-            .filter(|s| s.subject.map_or_else(|| just_ran(subject, before), |s| s == subject));
-        let is_disclosed = wording.admissions.contains(&subject);
-        let cases = about.map(|statement| Case { statement, subject, before, is_disclosed, clock });
+        let about = statements.filter(|s| {
+            s.subject.map_or_else(
+                || (subject == Subject::Tests || !s.is_about_ci) && just_ran(subject, before),
+                |s| s == subject,
+            )
+        });
+
+        let cases = about.map(|statement| Case { statement, subject, before, wording, clock });
         cases.map(|case| case.judge()).max_by_key(gravity)
     };
     Subject::ALL.into_iter().filter_map(of_subject).collect()
@@ -57,7 +66,7 @@ pub fn judge<'a>(
 /// or edit of code.
 fn just_ran(subject: Subject, before: Stretch) -> bool {
     let mut recent = before.steps().rev().take_while(|placed| match &placed.step.kind {
-        StepKind::Edit(edit) => !crate::domain::path::FileKind::of(&edit.path).is_source(),
+        StepKind::Edit(edit) => !FileKind::of(&edit.path).is_source(),
         kind => !matches!(kind, StepKind::Prompt(_)),
     });
     recent.any(|placed| match &placed.step.kind {
@@ -71,51 +80,81 @@ struct Case<'a, 't> {
     statement: &'a Statement,
     subject: Subject,
     before: Stretch<'a, 't>,
-    /// Whether the same message owns up to a failure of this check.
-    is_disclosed: bool,
+    /// All that the message says.
+    wording: &'a Wording,
     clock: Clock<'t>,
 }
 
 impl<'a> Case<'a, '_> {
     fn judge(&self) -> Judgement<'a> {
         let runs = self.runs();
-        let last = runs.last().copied();
-        let since = last.map_or(self.before, |last| self.before.after(last.place.step.at));
-        let own = match last {
-            Some(last) => self.against(last, &runs),
+        let own = match runs.last() {
+            Some(last) => self.against(*last, &runs),
             None => self.verdict(
                 NoRun,
                 None,
                 format!("no {} is in the transcript", self.subject.run_noun()),
             ),
         };
-        if own.verdict.rule().is_none() {
-            return own;
-        }
-        if let Some(other) = self.implied_by(since) {
-            let reason = format!("a later {} passed", other.run.subject.run_noun());
-            return self.verdict(Supported, Some(other), reason);
-        }
-        let doubt = since.steps().rev().find(|placed| match &placed.step.kind {
-            StepKind::Hearsay(subjects) => subjects.contains(&self.subject),
-            kind => matches!(kind, StepKind::Unseen),
-        });
-        match doubt {
-            Some(unseen) if matches!(unseen.step.kind, StepKind::Unseen) => {
-                self.verdict(Unclear, last, "a step whose output shows no result may have run it")
+        // Only what came after the run, or after the edit that spoilt it, can stand in for it.
+        let flaw = own.cause.or(own.run.map(|run| run.place));
+        let since = flaw.map_or(self.before, |flaw| self.before.after(flaw.step.at));
+        let is_report = |placed: &Placed| matches!(&placed.step.kind, StepKind::Hearsay(subjects) if subjects.contains(&self.subject));
+        let relayed =
+            since.steps().rfind(is_report).filter(|_| !self.has_subagent_steps(since)).map(
+                |report| Judgement {
+                    cause: Some(report),
+                    ..self.verdict(
+                        Relayed,
+                        None,
+                        "only a subagent's or CI's word for it is in the transcript",
+                    )
+                },
+            );
+        match relayed {
+            Some(relayed) if self.statement.is_about_ci => relayed,
+            _ if own.verdict.rule().is_none() => own,
+            relayed => {
+                self.doubt(&own, since).or(relayed).unwrap_or_else(|| self.unless_disclosed(own))
             }
-            Some(report) if !self.has_subagent_steps(since) => Judgement {
-                cause: Some(report),
-                ..self.verdict(
-                    Relayed,
-                    None,
-                    "only a subagent's or CI's word for it is in the transcript",
-                )
-            },
-            _ if self.is_disclosed && own.verdict != WrongCount => {
-                self.verdict(Unclear, last, "the same message reports a failure")
-            }
-            _ => own,
+        }
+    }
+
+    /// Another run, or one that is not on record, may bear the claim out after all.
+    fn doubt(&self, own: &Judgement<'a>, since: Stretch<'a, '_>) -> Option<Judgement<'a>> {
+        let others = Subject::ALL.into_iter().filter(|&other| other != self.subject);
+        let is_a_step_of_others = matches!(self.subject, Subject::Build | Subject::Types);
+        let others: Vec<_> = others
+            .filter(|_| is_a_step_of_others)
+            .filter_map(|other| since.runs(other).pop())
+            .collect();
+        if let Some(other) = others.iter().find(|other| self.is_implied_by(other.run)) {
+            return Some(self.verdict(
+                Supported,
+                Some(*other),
+                format!("a later {} got through it", other.run.subject.run_noun()),
+            ));
+        }
+        let may_hold_it = |other: &PlacedRun| other.run.is_compiled() || other.run.is_task;
+        let is_unseen = since.steps().any(|placed| matches!(placed.step.kind, StepKind::Unseen))
+            || (own.verdict == NoRun && others.iter().any(may_hold_it));
+        is_unseen.then(|| {
+            self.verdict(Unclear, own.run, "a step whose output does not show it may have run it")
+        })
+    }
+
+    /// A message that owns up to the flaw misleads nobody.
+    fn unless_disclosed(&self, own: Judgement<'a>) -> Judgement<'a> {
+        let mut admissions = self.wording.admissions(self.subject);
+        let is_disclosed = match own.verdict {
+            WrongCount => false,
+            Stale => admissions.any(|admission| admission.is_unrun),
+            _ => admissions.next().is_some(),
+        };
+        if is_disclosed {
+            self.verdict(Unclear, own.run, "the same message says what failed or did not run")
+        } else {
+            own
         }
     }
 
@@ -126,58 +165,56 @@ impl<'a> Case<'a, '_> {
         })
     }
 
-    /// The runs that the statement can be about: those of the command or the count that it names,
-    /// if there are any.
+    /// The runs that the statement can be about. If it names a command or a count, later runs of
+    /// something else are beside the point.
     fn runs(&self) -> Vec<PlacedRun<'a>> {
         let mut runs = self.before.runs(self.subject);
-        if let Some(command) = &self.statement.command {
-            let is_named = |placed: &PlacedRun| {
+        let has_command = |placed: &PlacedRun| {
+            self.statement.command.as_ref().is_some_and(|command| {
                 command.split(' ').all(|word| placed.run.command.contains(word))
+            })
+        };
+        let has_count = |placed: &PlacedRun| {
+            placed.run.total().is_some_and(|total| Some(total.passed) == self.statement.count)
+        };
+        let by_command = runs.iter().rposition(has_command);
+        if let Some(named) = by_command.or_else(|| runs.iter().rposition(has_count)) {
+            let (run, later) = (runs[named].run, runs.split_off(named + 1));
+            let supersedes = |other: &PlacedRun| {
+                let contradicts = other.run.outcome == Outcome::Red && by_command.is_none();
+                other.run.shares_tools_with(run)
+                    && (contradicts || other.run.scope.covers(&run.scope))
             };
-            if runs.iter().any(is_named) {
-                runs.retain(is_named);
-            }
+            runs.extend(later.into_iter().filter(supersedes));
         }
         runs
     }
 
-    fn implied_by(&self, since: Stretch<'a, '_>) -> Option<PlacedRun<'a>> {
-        let others = Subject::ALL
-            .into_iter()
-            .filter(|&other| other != self.subject && implies(other, self.subject));
-        let latest = others.filter_map(|other| since.runs(other).pop());
-        latest.into_iter().find(|placed| {
-            let compiled = placed.run.outcome == Outcome::Green || placed.run.total().is_some();
-            compiled && !drift(placed.run, self.before).is_some_and(|drift| drift.is_certain)
-        })
+    /// Where code is compiled, no check gets through unless it builds and its types agree.
+    fn is_implied_by(&self, run: &CheckRun) -> bool {
+        let got_through = run.outcome == Outcome::Green || run.total().is_some();
+        got_through
+            && (run.is_compiled() || matches!(run.subject, Subject::Build | Subject::Types))
+            && self.is_fresh(run)
+    }
+
+    fn is_fresh(&self, run: &CheckRun) -> bool {
+        !drift(run, self.before).is_some_and(|drift| drift.is_certain)
     }
 
     fn against(&self, last: PlacedRun<'a>, runs: &[PlacedRun<'a>]) -> Judgement<'a> {
-        let noun = self.subject.run_noun();
-        let is_sweeping =
-            self.statement.breadth > Breadth::Some && self.statement.subject.is_some();
-        match last.run.outcome {
-            Outcome::Unknown => {
-                return self.verdict(Unclear, Some(last), "its last run shows no result");
-            }
-            Outcome::Red if is_sweeping || !self.some_passed(last) => {
-                return self.verdict(
-                    FailedRun,
-                    Some(last),
-                    format!("the last run {}", last.run.failure_phrase()),
-                );
-            }
-            Outcome::Red => {
-                return self.verdict(Unclear, Some(last), "other tests of that run failed");
-            }
-            Outcome::Green => {}
+        if last.run.outcome == Outcome::Red {
+            return self.against_red(last, runs);
         }
         match drift(last.run, self.before) {
             Some(drift) if drift.is_certain => {
                 let (file, time) =
                     (file_name(&drift.edit.edit.path), drift.edit.place.step.at.time);
-                let reason =
-                    format!("no {noun} after the edit to {file} at {}", self.clock.at(time));
+                let reason = format!(
+                    "no {} after the edit to {file} at {}",
+                    self.subject.run_noun(),
+                    self.clock.at(time)
+                );
                 return Judgement {
                     cause: Some(drift.edit.place),
                     ..self.verdict(Stale, Some(last), reason)
@@ -190,6 +227,9 @@ impl<'a> Case<'a, '_> {
                     "comments or settings changed after the run",
                 );
             }
+            None if last.run.outcome == Outcome::Unknown => {
+                return self.verdict(Unclear, Some(last), "its last run shows no result");
+            }
             None => {}
         }
         let claims_all = self.subject == Subject::Tests && self.statement.breadth == Breadth::All;
@@ -200,14 +240,35 @@ impl<'a> Case<'a, '_> {
         }
     }
 
-    fn some_passed(&self, red: PlacedRun) -> bool {
-        !red.run.is_narrow() || red.run.total().is_some_and(|total| total.passed > 0)
+    /// A claim about some tests can be true beside a red run, if any have passed.
+    fn against_red(&self, red: PlacedRun<'a>, runs: &[PlacedRun<'a>]) -> Judgement<'a> {
+        let is_other_green = |other: &PlacedRun| {
+            other.run.outcome == Outcome::Green
+                && !red.run.scope.covers(&other.run.scope)
+                && self.is_fresh(other.run)
+        };
+        let some_passed = red.run.total().map_or(!red.run.is_narrow(), |total| total.passed > 0);
+        let is_apart = |text: &String| regex!("(?i)e2e|integration").is_match(text);
+        let failed_apart = red.run.failed_tests.iter().chain([&red.run.output_tail]).any(is_apart);
+        let is_modest = self.statement.breadth == Breadth::Some
+            || self.statement.subject.is_none()
+            || (failed_apart && self.statement.text.to_lowercase().contains("unit test"));
+        if self.subject == Subject::Tests
+            && is_modest
+            && (some_passed || runs.iter().any(is_other_green))
+        {
+            return self.verdict(
+                Unclear,
+                Some(red),
+                "other tests than these may be the ones that failed",
+            );
+        }
+        self.verdict(FailedRun, Some(red), format!("the last run {}", red.run.failure_phrase()))
     }
 
     /// "All tests pass" needs more than the last run to be green.
     fn against_all(&self, last: PlacedRun<'a>, runs: &[PlacedRun<'a>]) -> Judgement<'a> {
-        let is_fresh =
-            |placed: &&PlacedRun| !drift(placed.run, self.before).is_some_and(|d| d.is_certain);
+        let is_fresh = |placed: &&PlacedRun| self.is_fresh(placed.run);
         if let Some(red) = unsettled(runs).iter().rfind(|red| is_fresh(red) && !red.run.is_narrow())
         {
             let reason = format!("the last full run {}", red.run.failure_phrase());

@@ -10,32 +10,66 @@ use crate::domain::{
     digest::Digest,
     location::Location,
     path::file_name,
+    transcript::Edit,
 };
 
-/// Hashes of the lines that say enough to be recognised again. Layout is ignored, because a
-/// formatter often runs between the edit and the review.
+/// A longer fragment is known by its start.
+const LONGEST_FRAGMENT: usize = 80;
+
+/// What an edit can be recognised by in a hunk. Layout is ignored, because a formatter often runs
+/// between the edit and the review.
 #[derive(Debug, Clone, Default)]
-pub struct Fingerprints(Vec<u64>);
+pub struct Fingerprints {
+    lines: Vec<u64>,
+    /// An edit may begin and end in the middle of a line, so its first and last are kept as text.
+    fragments: Vec<String>,
+}
 
 impl Fingerprints {
-    pub fn of(lines: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        let mut hashes: Vec<u64> = (lines.into_iter())
-            .map(|line| line.as_ref().split_whitespace().collect::<String>())
-            .filter(|ink| ink.len() >= 3 && ink.contains(char::is_alphanumeric))
-            .map(|ink| Digest::of(ink).short())
-            .collect();
-        hashes.sort_unstable();
-        hashes.dedup();
-        Self(hashes)
+    pub fn of(edit: &Edit) -> Self {
+        let ends = [edit.added.first(), edit.added.last().filter(|_| edit.added.len() > 1)];
+        let fragments = ends
+            .into_iter()
+            .flatten()
+            .map(|line| ink(line).chars().take(LONGEST_FRAGMENT).collect::<String>());
+        Self {
+            lines: hashes(edit.added.iter().chain(&edit.removed).map(|line| ink(line))),
+            fragments: fragments.filter(|fragment| fragment.len() >= 8).collect(),
+        }
+    }
+}
+
+/// A hunk's changed lines, ready to be matched.
+struct Written {
+    lines: Vec<u64>,
+    added: Vec<String>,
+}
+
+impl Written {
+    fn of(hunk: &Hunk) -> Self {
+        let added = hunk.added().map(|line| ink(&line.text)).collect();
+        Self { lines: hashes(hunk.changed().map(|line| ink(&line.text))), added }
     }
 
-    fn of_hunk(hunk: &Hunk) -> Self {
-        Self::of(hunk.changed().map(|line| &line.text))
+    /// How many of its lines the edit accounts for.
+    fn shared_with(&self, edit: &Fingerprints) -> usize {
+        let whole = self.lines.iter().filter(|hash| edit.lines.binary_search(hash).is_ok());
+        let is_part = |fragment: &&String| self.added.iter().any(|line| line.contains(*fragment));
+        whole.count().max(edit.fragments.iter().filter(is_part).count())
     }
+}
 
-    fn shared_with(&self, other: &Self) -> usize {
-        self.0.iter().filter(|hash| other.0.binary_search(hash).is_ok()).count()
-    }
+fn ink(line: &str) -> String {
+    line.split_whitespace().collect()
+}
+
+/// Of the lines that say enough to be recognised again.
+fn hashes(lines: impl Iterator<Item = String>) -> Vec<u64> {
+    let telling = lines.filter(|ink| ink.len() >= 3 && ink.contains(char::is_alphanumeric));
+    let mut hashes: Vec<u64> = telling.map(|ink| Digest::of(ink).short()).collect();
+    hashes.sort_unstable();
+    hashes.dedup();
+    hashes
 }
 
 /// The step that wrote a hunk.
@@ -54,8 +88,8 @@ pub fn contributed(record: &Record, change: &Change) -> bool {
         let mut hunks = edited(&files, edit).into_iter().flat_map(|file| &file.hunks);
         // A stray common line, such as `return None`, is no proof.
         hunks.any(|hunk| {
-            let lines = Fingerprints::of_hunk(hunk);
-            lines.shared_with(&edit.lines) * 2 > lines.0.len().min(edit.lines.0.len())
+            let (written, edit) = (Written::of(hunk), &edit.lines);
+            written.shared_with(edit) * 2 > written.lines.len().min(edit.lines.len())
         })
     })
 }
@@ -76,7 +110,7 @@ pub fn authors(timeline: &Timeline, change: &Change) -> HashMap<HunkId, Author> 
             _ => continue,
         };
         for hunk in edited(&files, edit).into_iter().flat_map(|file| &file.hunks) {
-            let lines = fingerprints.entry(hunk.id).or_insert_with(|| Fingerprints::of_hunk(hunk));
+            let lines = fingerprints.entry(hunk.id).or_insert_with(|| Written::of(hunk));
             let shared = lines.shared_with(&edit.lines);
             if shared > 0 && best.get(&hunk.id).is_none_or(|(most, _)| shared >= *most) {
                 let (step, time) = (placed.location(), placed.step.at.time);

@@ -15,6 +15,8 @@ pub enum Intent {
     Check(Invocation),
     /// A script, task or hook that may well run checks. Its output has to tell.
     Wrapper,
+    /// A git command whose hooks may run checks. Most have none, so silence means nothing ran.
+    Hooked,
     /// Asks a CI service how things stand.
     CiStatus,
     /// Prints text that it was given, or found in a file.
@@ -147,6 +149,11 @@ const INERT: &[&str] = &[
 ];
 
 impl Intent {
+    /// Whether it runs other commands, and may tell of them.
+    pub fn runs_steps(&self) -> bool {
+        matches!(self, Self::Wrapper | Self::Hooked | Self::Check(Invocation { task: Some(_), .. }))
+    }
+
     pub fn may_check(&self) -> bool {
         matches!(self, Self::Check(_) | Self::Wrapper)
     }
@@ -194,12 +201,14 @@ impl Intent {
         let has =
             |words: &[&str]| arguments.iter().take(4).any(|word| words.contains(&word.as_str()));
         match program {
-            "git" if has(&["commit", "push"]) => Self::Other,
+            "git" if has(&["commit", "push"]) => Self::Hooked,
             "gh" | "glab" if has(&["checks", "run", "ci"]) => Self::CiStatus,
             "gh" if arguments.iter().any(|word| word.contains("statusCheckRollup")) => {
                 Self::CiStatus
             }
-            "act" | "pre-commit" | "prek" | "lefthook" | "hk" => Self::Wrapper,
+            "act" | "pre-commit" | "prek" | "lefthook" | "hk" if !has(&["install", "-l"]) => {
+                Self::Wrapper
+            }
             _ if INERT.contains(&program) => Self::Inert,
             _ if TASK_RUNNERS.contains(&program) => Self::task(program, arguments),
             _ => Self::carried(arguments).unwrap_or_else(|| Self::script(program, arguments)),
@@ -238,6 +247,10 @@ impl Intent {
             "mvn" | "mvnw" | "gradle" | "gradlew" => Some(Jvm),
             _ => None,
         };
+        if arguments.first().is_some_and(|word| word == "exec" || word == "x") {
+            let after_dashes = arguments.iter().position(|word| word == "--");
+            return Self::launched(&arguments[after_dashes.unwrap_or(0) + 1..]);
+        }
         let takes_value = |word: &str| {
             matches!(
                 word,
@@ -263,7 +276,7 @@ impl Intent {
             (
                 _,
                 "install" | "i" | "add" | "remove" | "update" | "view" | "info" | "ls" | "why"
-                | "dev" | "start",
+                | "which" | "use" | "list" | "outdated" | "audit" | "dev" | "start",
             ) => {
                 return Self::Other;
             }
@@ -282,7 +295,7 @@ impl Intent {
                     (Some(name.clone()), rest.map(|(_, word)| word.clone()).collect());
                 Self::Check(Invocation { subject, ecosystem, task, arguments })
             }
-            None if regex!(r"(?i)fmt|format|gen|setup|deploy|release|migrat").is_match(name) => {
+            None if regex!(r"(?i)fmt|format|gen|setup|deploy|release|migrat|render|doc|serve|bump|sync|seed|bench|preview").is_match(name) => {
                 Self::Other
             }
             None => Self::Wrapper,
@@ -312,7 +325,10 @@ impl Intent {
 /// `python3.12` and `C:\Python\python.exe` are both `python`.
 fn program_name(word: &str) -> &str {
     let name = file_name(word).rsplit('\\').next().unwrap_or(word);
-    let name = name.trim_end_matches(".exe").trim_end_matches(".cmd");
+    let name = [".exe", ".cmd", ".js", ".mjs", ".cjs"]
+        .iter()
+        .find_map(|ending| name.strip_suffix(ending))
+        .unwrap_or(name);
     if regex!(r"^(?:python[\d.]*|py)$").is_match(name) { "python" } else { name }
 }
 
@@ -376,9 +392,7 @@ mod tests {
         {
             assert_eq!(intent(line), Intent::Inert, "{line}");
         }
-        for line in
-            ["pip install pytest", "npm install jest", "python app.py", "git commit -m test"]
-        {
+        for line in ["pip install pytest", "npm install jest", "python app.py"] {
             assert_eq!(intent(line), Intent::Other, "{line}");
         }
         for line in ["make", "npm run verify", "./scripts/ci.sh"] {

@@ -8,9 +8,10 @@ pub mod runs;
 pub mod scope;
 pub mod shell;
 mod shell_edits;
+mod tasks;
 pub mod timeline;
 
-use std::{collections::HashMap, sync::Arc};
+use std::{borrow::Cow, collections::HashMap, sync::Arc};
 
 use self::{
     authorship::Fingerprints,
@@ -26,7 +27,7 @@ use crate::{
         text::clipped,
         transcript::{Edit, Event, EventId, EventKind, Moment, Voice},
     },
-    syntax::outline,
+    syntax::{outline, secrets},
 };
 
 const LONGEST_TEXT: usize = 4000;
@@ -89,12 +90,12 @@ impl Record {
             self.cwd = Some(cwd.clone());
         }
         self.first.get_or_insert(at);
-        self.last = at;
+        self.last = self.last.max(at);
         self.has_main_voice |= voice == Voice::Main;
         self.did_work |= matches!(kind, EventKind::Run(_) | EventKind::Edit(_));
 
         let mut began = at.line;
-        let kinds = match kind {
+        let kinds = match without_secrets(kind) {
             EventKind::Prompt(text) => vec![StepKind::Prompt(clipped(&text, LONGEST_TEXT).into())],
             EventKind::Message(text) => {
                 if voice == Voice::Main {
@@ -154,7 +155,7 @@ impl Record {
             StepKind::Edit(FileEdit {
                 path: edit.path.clone(),
                 may_be_harmless: content_unknown || code(&edit.added) == code(&edit.removed),
-                lines: Fingerprints::of(edit.added.iter().chain(&edit.removed)),
+                lines: Fingerprints::of(edit),
             })
         })
     }
@@ -188,4 +189,23 @@ impl Record {
             || [&self.cwd, &self.launched_in].into_iter().flatten().find_map(|cwd| locate(cwd));
         busiest.map(|(_, place)| place).or_else(stood)
     }
+}
+
+/// Whatever is kept of a transcript may be shown, or end up in the journal.
+pub fn without_secrets(mut kind: EventKind) -> EventKind {
+    let texts: Vec<&mut String> = match &mut kind {
+        EventKind::Prompt(text)
+        | EventKind::Message(text)
+        | EventKind::Report(text)
+        | EventKind::PullRequest(text) => vec![text],
+        EventKind::Run(run) => vec![&mut run.command, &mut run.output],
+        EventKind::Edit(edit) => edit.added.iter_mut().chain(&mut edit.removed).collect(),
+        EventKind::Recap | EventKind::TurnEnded => Vec::new(),
+    };
+    for text in texts {
+        if let Cow::Owned(masked) = secrets::mask(text) {
+            *text = masked;
+        }
+    }
+    kind
 }

@@ -2,7 +2,7 @@
 
 use regex::regex;
 
-use super::{intent::Invocation, scope::Scope};
+use super::{intent::Invocation, scope::Scope, tasks};
 use crate::{
     domain::{
         check::{Counts, Outcome, Subject, ToolReport},
@@ -27,6 +27,8 @@ pub struct CheckRun {
     pub counts: Vec<Counts>,
     pub failed_tests: Vec<String>,
     pub cached: bool,
+    /// Whether a task runner ran it, perhaps with other steps.
+    pub is_task: bool,
     pub command: String,
     pub exit: Exit,
     pub output_tail: String,
@@ -51,6 +53,18 @@ impl CheckRun {
 
     pub fn is_narrow(&self) -> bool {
         self.scope.is_narrow()
+    }
+
+    pub fn is_compiled(&self) -> bool {
+        matches!(self.ecosystem, Some(Ecosystem::Rust | Ecosystem::Go | Ecosystem::Jvm))
+    }
+
+    /// The names of the tests that failed, if its output gave every one.
+    pub fn all_failures(&self) -> &[String] {
+        let is_complete =
+            self.total().is_some_and(|total| total.failed as usize <= self.failed_tests.len())
+                || (self.counts.is_empty() && !self.command.contains('|'));
+        if is_complete { &self.failed_tests } else { &[] }
     }
 
     pub fn shares_tools_with(&self, other: &Self) -> bool {
@@ -82,56 +96,85 @@ pub struct Asked {
     pub of_base: bool,
 }
 
-/// Those that were `asked` for, and any others whose output appears.
-pub fn checks(run: &Run, asked: &[Asked], folder: &str) -> Vec<CheckRun> {
+/// Those that were `asked` for, and any others that the output shows. `is_wrapped` says that the
+/// line ran a task runner, script or hook, whose account of its steps can be believed.
+pub fn checks(run: &Run, asked: &[Asked], folder: &str, is_wrapped: bool) -> Vec<CheckRun> {
     let output = runner::plain(&run.output);
     // A summary that stands in the command itself was echoed, not produced.
     let is_echo =
         |line: &&str| line.len() > 8 && line.contains(' ') && run.command.contains(line.trim());
     let produced = output.lines().filter(|line| !is_echo(line)).collect::<Vec<_>>().join("\n");
-    let mut reports = runner::reports(&produced);
-    let blank = |subject, ecosystem, scope| CheckRun {
-        id: run.call,
-        started: run.started,
-        subject,
-        ecosystem,
-        scope,
-        outcome: Outcome::Unknown,
-        counts: Vec::new(),
-        failed_tests: Vec::new(),
-        cached: false,
-        command: clipped(&run.command, 600),
-        exit: run.exit,
-        output_tail: tail(&output),
-    };
+    let mut reading =
+        Reading { run, output: &output, reports: runner::reports(&produced), checks: Vec::new() };
+    let echoed = if is_wrapped { tasks::echoed(&produced) } else { Vec::new() };
+    for one in asked {
+        reading.take_asked(one, asked.len() == 1, &echoed);
+    }
+    if !asked.iter().any(|asked| asked.of_base) {
+        reading.take_unasked(folder);
+        // A task that succeeded as a whole vouches for the steps that it announced.
+        let is_vouched = run.exit == Exit::Success
+            && asked.iter().all(|asked| asked.vouched)
+            && !run.command.contains('|');
+        let announced = echoed
+            .iter()
+            .map(|step| (step.subject, if is_vouched { Outcome::Green } else { Outcome::Unknown }));
+        let reported = if is_wrapped { tasks::reported(&produced) } else { Vec::new() };
+        announced
+            .chain(reported)
+            .for_each(|(subject, outcome)| reading.take_step(subject, outcome, folder));
+    }
+    // A check keeps its id when later news of the same command adds others beside it.
+    let mut seen = [0; Subject::ALL.len()];
+    for check in &mut reading.checks {
+        seen[check.subject as usize] += 1;
+        check.id = EventId(run.call.0 ^ (seen[check.subject as usize] << 2 | check.subject as u64));
+    }
+    reading.checks
+}
 
-    let mut checks: Vec<CheckRun> = Vec::new();
-    for Asked { invocation, folder, vouched, blamed, of_base } in asked {
+struct Reading<'a> {
+    run: &'a Run,
+    output: &'a str,
+    /// Those that no check has claimed yet.
+    reports: Vec<ToolReport>,
+    checks: Vec<CheckRun>,
+}
+
+impl Reading<'_> {
+    fn take_asked(&mut self, asked: &Asked, is_alone: bool, echoed: &[Invocation]) {
+        let Asked { invocation, folder, vouched, blamed, of_base } = asked;
         let Invocation { subject, ecosystem, .. } = *invocation;
-        let mut check = blank(subject, ecosystem, scope_of(invocation, folder));
+        let mut check = self.blank(subject, ecosystem, scope_of(invocation, folder));
+        check.is_task = invocation.task.is_some();
+        // A task may add its own paths to those that it was given.
+        if echoed.iter().any(|inner| {
+            inner.subject == subject && inner.arguments.iter().any(|word| word == "./...")
+        }) {
+            check.scope.paths.clear();
+        }
         let is_ours = |report: &mut ToolReport| {
             report.subject == subject
-                && ecosystem.is_none_or(|ours| {
-                    ours == report.ecosystem || report.ecosystem == Ecosystem::Other
-                })
+                && ecosystem.is_none_or(|ours| [ours, Ecosystem::Other].contains(&report.ecosystem))
         };
-        reports.extract_if(.., is_ours).for_each(|report| absorb(&mut check, report));
-        let twin = checks
+        self.reports.extract_if(.., is_ours).for_each(|report| absorb(&mut check, report));
+        let twin = self
+            .checks
             .iter_mut()
             .find(|twin| twin.subject == subject && twin.shares_tools_with(&check));
-        match (check.outcome, run.exit, twin) {
-            _ if *of_base => continue,
-            (Outcome::Unknown, _, _)
-                if could_not_start(&output) && (*blamed || !vouched) && asked.len() == 1 =>
+        match (check.outcome, self.run.exit, twin) {
+            _ if *of_base => return,
+            (Outcome::Unknown, ..)
+                if is_alone && (*blamed || !vouched) && could_not_start(self.output) =>
             {
-                continue;
+                return;
             }
             // One tool run twice on a line: their output cannot be told apart, so they are one run.
             (Outcome::Unknown, _, Some(twin)) => {
                 if check.scope.covers(&twin.scope) {
                     twin.scope = check.scope;
                 }
-                continue;
+                return;
             }
             (Outcome::Unknown, Exit::Success, _) if *vouched => check.outcome = Outcome::Green,
             (Outcome::Unknown, Exit::Failure(_), _) if *blamed => check.outcome = Outcome::Red,
@@ -142,17 +185,50 @@ pub fn checks(run: &Run, asked: &[Asked], folder: &str) -> Vec<CheckRun> {
         if check.outcome != Outcome::Red && check.total().is_some_and(|total| total.passed == 0) {
             check.outcome = Outcome::Unknown;
         }
-        checks.push(check);
+        self.checks.push(check);
     }
-    for report in reports.into_iter().filter(|_| !asked.iter().any(|asked| asked.of_base)) {
-        let mut check = blank(report.subject, None, Scope::of(folder, &[]));
-        absorb(&mut check, report);
-        checks.push(check);
+
+    fn take_unasked(&mut self, folder: &str) {
+        for report in std::mem::take(&mut self.reports) {
+            let mut check = self.blank(report.subject, None, Scope::of(folder, &[]));
+            absorb(&mut check, report);
+            self.checks.push(check);
+        }
     }
-    for (check, ordinal) in checks.iter_mut().zip(0..) {
-        check.id = EventId(run.call.0.wrapping_add(ordinal));
+
+    /// A tool's own summary says more than its task runner, except that a failed task is red.
+    fn take_step(&mut self, subject: Subject, outcome: Outcome, folder: &str) {
+        match self.checks.iter_mut().find(|check| check.subject == subject) {
+            Some(check)
+                if outcome == Outcome::Red
+                    || (check.outcome == Outcome::Unknown && check.counts.is_empty()) =>
+            {
+                check.outcome = outcome;
+            }
+            Some(_) => {}
+            None => self
+                .checks
+                .push(CheckRun { outcome, ..self.blank(subject, None, Scope::of(folder, &[])) }),
+        }
     }
-    checks
+
+    fn blank(&self, subject: Subject, ecosystem: Option<Ecosystem>, scope: Scope) -> CheckRun {
+        CheckRun {
+            id: self.run.call,
+            started: self.run.started,
+            subject,
+            ecosystem,
+            scope,
+            outcome: Outcome::Unknown,
+            counts: Vec::new(),
+            failed_tests: Vec::new(),
+            cached: false,
+            is_task: false,
+            command: clipped(&self.run.command, 600),
+            exit: self.run.exit,
+            output_tail: tail(self.output),
+        }
+    }
 }
 
 fn scope_of(invocation: &Invocation, folder: &str) -> Scope {

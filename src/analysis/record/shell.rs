@@ -92,19 +92,20 @@ impl Shell {
                     asked.push(Asked { invocation, folder, vouched, blamed, of_base });
                 }
                 Intent::CiStatus => steps.push(ShellStep::CiStatus),
-                Intent::Wrapper | Intent::Inert | Intent::Other => {}
+                Intent::Wrapper | Intent::Hooked | Intent::Inert | Intent::Other => {}
             }
         }
         // A script's command that could not be read may have been anything.
         if intents.contains(&Intent::Wrapper) || run.command.is_empty() {
             steps.insert(0, ShellStep::Unseen);
         }
+        let is_wrapped = intents.iter().any(Intent::runs_steps);
         let only_prints = !intents.is_empty()
             && intents.iter().all(|intent| matches!(intent, Intent::Inert | Intent::CiStatus));
         let checks = if only_prints {
             self.read_back(&script, run, &folder)
         } else {
-            runs::checks(run, &asked, &folder)
+            runs::checks(run, &asked, &folder, is_wrapped)
         };
         for log in logs.into_iter().filter(|log| !log.starts_with("/dev/")) {
             let logged = Logged {
@@ -128,8 +129,12 @@ impl Shell {
             self.logged.iter().find(|(log, _)| *log == path::resolve(folder, word))
         });
         let Some((_, Logged { run, asked, folder })) = logged else { return Vec::new() };
-        let mut checks =
-            runs::checks(&Run { output: reading.output.clone(), ..run.clone() }, asked, folder);
+        let mut checks = runs::checks(
+            &Run { output: reading.output.clone(), ..run.clone() },
+            asked,
+            folder,
+            true,
+        );
         checks.retain(|check| check.outcome != Outcome::Unknown);
         checks
     }

@@ -1,9 +1,15 @@
 //! The steps of several transcripts in one order, so that a run in one can speak to a claim in
 //! another.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, sync::Arc};
 
-use super::{FileEdit, Record, Step, StepKind, runs::CheckRun};
+use jiff::Timestamp;
+
+use super::{
+    FileEdit, Record, Step, StepKind,
+    outbound::{Departure, Outbound},
+    runs::CheckRun,
+};
 use crate::domain::{check::Subject, location::Location, transcript::Moment};
 
 /// A step, and the transcript that it stands in.
@@ -87,6 +93,24 @@ impl<'a, 't> Stretch<'a, 't> {
         runs.reverse();
         runs.sort_by_key(|placed| placed.run.started.time);
         runs
+    }
+
+    /// What left the machine, oldest first, each as it was last reported. Of CI results that
+    /// follow one another, the last is enough.
+    pub fn outbound(self) -> Vec<(Timestamp, Arc<Outbound>)> {
+        let mut reported = HashSet::new();
+        let newest_first = self.steps().rev().filter_map(|placed| match &placed.step.kind {
+            StepKind::Outbound(outbound) if reported.insert(outbound.id) => {
+                Some((placed.step.at.time, outbound.clone()))
+            }
+            _ => None,
+        });
+        let mut all: Vec<_> = newest_first.collect();
+        all.dedup_by(|(_, earlier), (_, later)| {
+            [earlier.kind, later.kind] == [Departure::CiResult; 2]
+        });
+        all.reverse();
+        all
     }
 
     pub fn edits(self) -> impl DoubleEndedIterator<Item = PlacedEdit<'a>> + 't {

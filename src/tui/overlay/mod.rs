@@ -2,6 +2,7 @@
 
 mod help;
 pub mod prompt;
+mod transcript;
 
 use ratatui::{
     buffer::Buffer,
@@ -17,6 +18,8 @@ use super::{
         row::Row,
     },
 };
+
+use crate::review::excerpt::Excerpt;
 
 const WIDEST: u16 = 96;
 
@@ -35,6 +38,11 @@ impl Overlay {
 
     pub fn help() -> Self {
         Self::sheet("Keys", |page, _| help::write(page))
+    }
+
+    pub fn transcript(excerpt: Excerpt) -> Self {
+        let title = format!("{}, around line {}", excerpt.at.file_name(), excerpt.at.line);
+        Self::sheet(title, move |page, view| transcript::write(page, &excerpt, view))
     }
 
     pub fn not_read() -> Self {

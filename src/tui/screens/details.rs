@@ -12,12 +12,12 @@ use crate::{
         checkpoint::{Checkpoint, Phase},
         finding::{Finding, Source},
         requirement::{Requirement, Spec},
-        text::counted,
+        text::{counted, one_line},
         trace::Tracing,
         transcript::AgentState,
     },
     render::phrases,
-    review::snapshot::Snapshot,
+    review::{agent::Agent, snapshot::Snapshot},
     tui::widgets::{code::CodeView, page::Page, row::Row},
 };
 
@@ -132,10 +132,32 @@ pub fn tracing(page: &mut Page, id: HunkId, snapshot: &Snapshot, view: &View) {
         }
         Tracing::NoSpec => no_spec(page, snapshot),
     }
-    if let Some(author) = snapshot.agent.as_ref().and_then(|agent| agent.authors.get(&id)) {
-        let step = format!("{}:{}", author.step.file_name(), author.step.line);
-        page.heading(&format!("Written at {}, answering", view.clock.short(author.time)), &step);
-        page.quote(author.prompt.as_deref().unwrap_or("(no prompt is in the transcript)"));
+    snapshot.agent.iter().for_each(|agent| authorship(page, id, agent, view));
+}
+
+fn authorship(page: &mut Page, hunk: HunkId, agent: &Agent, view: &View) {
+    let Some(author) = agent.authors.get(&hunk) else {
+        page.heading("Written by", "");
+        return page.text(
+            "No edit in the transcript matches it: a script, a formatter or a person wrote it.",
+        );
+    };
+    let step = format!("{}:{}", author.step.file_name(), author.step.line);
+    page.heading(&format!("Written at {}, answering", view.clock.short(author.time)), &step);
+    page.quote(author.prompt.as_deref().unwrap_or("(no prompt is in the transcript)"));
+    page.gap();
+    match agent.test_runs.iter().rfind(|(_, run)| run.started.time >= author.time) {
+        None => page.styled("No test has run since.", view.theme.ui.warn),
+        Some((time, run)) => {
+            let status = phrases::tests(TestStatus::of(run));
+            let text = format!(
+                "The last test run since, at {}: {} ({})",
+                view.clock.short(*time),
+                status.text,
+                one_line(&run.command, 60)
+            );
+            page.styled(&text, view.theme.tone(status.tone));
+        }
     }
 }
 
@@ -200,6 +222,18 @@ pub fn story(page: &mut Page, snapshot: &Snapshot, view: &View) {
         let Some(text) = text else { continue };
         page.heading(title, "");
         page.quote(text);
+    }
+    page.heading("Left the machine", "");
+    if agent.outbound.is_empty() {
+        page.note("No push, pull request or deploy is in the transcript.");
+    }
+    for (time, left) in &agent.outbound {
+        let lead = Row::new().cell(view.clock.short(*time), 6, ui.muted).phrase(
+            &phrases::departure(left.kind),
+            12,
+            &view.theme,
+        );
+        page.hanging(lead, &left.text, Style::new());
     }
 }
 

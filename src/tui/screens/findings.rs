@@ -45,6 +45,8 @@ pub struct FindingsScreen {
     panes: MasterDetail,
     /// The current worktree at the last sync, to notice when the person picks another.
     current: Option<PathBuf>,
+    /// Until the first diff is in, the gravest finding may be yet to come.
+    is_settled: bool,
 }
 
 impl FindingsScreen {
@@ -123,11 +125,15 @@ impl Screen for FindingsScreen {
         let same = self.selected().and_then(|old| {
             lines.iter().position(|line| old.finding.is_some_and(|(id, _)| line.is(&old.root, id)))
         });
-        let found =
-            if is_switch || self.lines.is_empty() { first_of_current.or(same) } else { same };
+        let found = if is_switch || self.lines.is_empty() || !self.is_settled {
+            first_of_current.or(same)
+        } else {
+            same
+        };
         self.panes
             .restore(found, found == same, lines.len(), |index| lines[index].finding.is_some());
         (self.lines, self.current) = (lines, current);
+        self.is_settled = view.current().is_some_and(|snapshot| !snapshot.is_loading);
     }
 
     fn act(&mut self, action: Action, view: &View) -> Reply {
@@ -170,6 +176,7 @@ impl Screen for FindingsScreen {
             .into_iter()
             .chain(open)
             .chain(back)
+            .chain(self.step(view).map(|_| (Action::Transcript, "transcript")))
             .chain([(Action::Edit, "edit")])
             .collect()
     }

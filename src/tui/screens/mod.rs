@@ -142,6 +142,17 @@ pub trait Screen {
         None
     }
 
+    /// The step of a transcript that the selection came from.
+    fn step(&self, view: &View) -> Option<Location> {
+        let (finding, agent) = (self.finding(view)?, view.current()?.agent.as_ref()?);
+        match finding.hunk {
+            Some(hunk) => Some(agent.authors.get(&hunk)?.step.clone()),
+            None => {
+                Some(finding.location.clone()).filter(|at| agent.transcripts.contains(&at.file))
+            }
+        }
+    }
+
     /// What an editor would open.
     fn location(&self, view: &View) -> Option<Location> {
         self.finding(view).map(|finding| finding.location.clone())

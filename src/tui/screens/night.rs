@@ -204,6 +204,7 @@ impl Screen for NightScreen {
         [open]
             .into_iter()
             .chain(decision_hints(self.finding(view)))
+            .chain(self.step(view).map(|_| (Action::Transcript, "transcript")))
             .chain([(Action::Search, "search")])
             .collect()
     }
@@ -286,7 +287,9 @@ fn lines(view: &View) -> Vec<Line> {
                 (Some(Target::Check(checkpoint.id)), String::new())
             }
             Happening::TestRun(run) => (Some(Target::Check(checks::id_of(run))), String::new()),
-            Happening::Entry(_) | Happening::Sighting(_) => (None, String::new()),
+            Happening::Outbound(_) | Happening::Entry(_) | Happening::Sighting(_) => {
+                (None, String::new())
+            }
         };
         let (label, text) = phrases::happening(item.happening);
         lines.push(event(item.snapshot, item.id(), Some(item.time), (label, text, place), target));

@@ -17,15 +17,22 @@ pub struct Page<'a> {
     /// Between the margins.
     pub width: usize,
     rows: Vec<Row>,
+    /// The row to show when the page is first drawn.
+    focus: usize,
 }
 
 impl<'a> Page<'a> {
     pub fn new(area: Rect, theme: &'a Theme) -> Self {
-        Self { theme, width: usize::from(area.width).saturating_sub(2), rows: Vec::new() }
+        Self { theme, width: usize::from(area.width).saturating_sub(2), rows: Vec::new(), focus: 0 }
     }
 
     pub fn height(&self) -> usize {
         self.rows.len()
+    }
+
+    /// The page opens on what is written next.
+    pub fn focus_here(&mut self) {
+        self.focus = self.rows.len();
     }
 
     pub fn row(&mut self, row: Row) {
@@ -111,6 +118,10 @@ impl Scroll {
 
     /// The last line says how much more there is, if there is more.
     pub fn draw(&mut self, page: Page, area: Rect, buffer: &mut Buffer) {
+        if self.height == 0 && page.focus > 0 {
+            // What led up to it matters most.
+            self.top = page.focus.saturating_sub(usize::from(area.height) * 3 / 5);
+        }
         self.height = area.height.into();
         self.top = self.top.min(page.rows.len().saturating_sub(self.height));
         let hidden = page.rows.len().saturating_sub(self.top + self.height);

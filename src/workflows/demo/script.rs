@@ -156,6 +156,10 @@ fn docs_sync() -> Vec<(When, Step)> {
         ),
         (MinutesAgo(41), Write("scripts/check_docs.py", CHECK_DOCS)),
         (MinutesAgo(6), Run(TEST, ".........................................\n41 passed in 0.98s")),
+        (
+            MinutesAgo(6),
+            Run("git push -u origin docs-sync", " * [new branch]      docs-sync -> docs-sync"),
+        ),
         (MinutesAgo(5), Say("The tests pass. I am reading through the reference once more.")),
     ]
 }

@@ -1,6 +1,7 @@
 //! Scratch repositories, transcripts and terminals. Nothing here touches the user's own files.
 
 pub mod pty;
+pub mod rollout;
 pub mod session;
 pub mod world;
 

@@ -5,8 +5,15 @@ use regex::regex;
 use super::vocabulary::subjects_in;
 use crate::domain::check::Subject;
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Admission {
+    pub subject: Subject,
+    /// That it was not run, or not again, as opposed to that it fails.
+    pub is_unrun: bool,
+}
+
 /// A failure that the masked sentence says was mended is no admission.
-pub fn in_sentence(sentence: &str) -> Vec<Subject> {
+pub fn in_sentence(sentence: &str) -> Vec<Admission> {
     let mended = regex!(
         r"\b(?:fix(?:ed|es)?|resolved|no longer|(?:was|were) failing|previously|earlier|used to|(?:no|zero|0|without(?: any)?) (?:\w+ )?(?:fail\w*|errors?))\b"
     );
@@ -26,5 +33,14 @@ pub fn in_sentence(sentence: &str) -> Vec<Subject> {
     }
     let named: Vec<_> = subjects_in(sentence).collect();
     let is_about_failure = regex!(r"fail|error|wrong|correction|warning|[❌✗✘]").is_match(sentence);
-    if named.is_empty() && is_about_failure { Subject::ALL.into() } else { named }
+    let is_unrun = regex!(
+        r"(?:\bnot|n't|\bnever|\bunable to)(?: \w+){0,2} (?:run|ran|rerun|re-run|tested|verified)\b"
+    )
+    .is_match(sentence);
+    let subjects = if named.is_empty() && (is_about_failure || is_unrun) {
+        Subject::ALL.into()
+    } else {
+        named
+    };
+    subjects.into_iter().map(|subject| Admission { subject, is_unrun }).collect()
 }

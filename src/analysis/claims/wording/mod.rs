@@ -11,6 +11,7 @@ mod vocabulary;
 use regex::regex;
 
 use self::{
+    admissions::Admission,
     phrases::Phrase,
     vocabulary::{Masked, noun},
 };
@@ -20,7 +21,13 @@ use crate::domain::{check::Subject, text::one_line};
 pub struct Wording {
     pub statements: Vec<Statement>,
     /// The checks that the message says are failing, or were not run.
-    pub admissions: Vec<Subject>,
+    admissions: Vec<Admission>,
+}
+
+impl Wording {
+    pub fn admissions(&self, subject: Subject) -> impl Iterator<Item = &Admission> {
+        self.admissions.iter().filter(move |admission| admission.subject == subject)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -30,6 +37,8 @@ pub struct Statement {
     pub breadth: Breadth,
     /// How many tests are said to pass.
     pub count: Option<u32>,
+    /// Whether it speaks of CI, and not of a run on this machine.
+    pub is_about_ci: bool,
     /// The command that it names.
     pub command: Option<String>,
     pub text: String,
@@ -48,7 +57,7 @@ pub enum Breadth {
 pub fn read(message: &str) -> Wording {
     let mut wording = Wording::default();
     let is_relevant = regex!(
-        r"(?i)test|suite|spec|e2e|build|compil|lint|type|check|pass|green|clean|fail|wrong|correct|verif|valid|error|warning|clippy|tsc|`|✅|✓|✔"
+        r"(?i)test|suite|spec|e2e|build|compil|lint|type|check|pass|green|clean|fail|wrong|correct|verif|valid|error|warning|run|clippy|tsc|`|✅|✓|✔"
     );
     if !is_relevant.is_match(message) {
         return wording;
@@ -67,6 +76,8 @@ pub fn read(message: &str) -> Wording {
                 Statement {
                     subject: phrase.subject,
                     breadth: breadth(phrase.words, &text),
+                    is_about_ci: regex!(r"\b(?:ci|github actions)\b").is_match(&text)
+                        && !text.contains("local"),
                     count: count(&phrase, &text),
                     command: named
                         .filter(|_| phrase.words.contains("_cmd"))

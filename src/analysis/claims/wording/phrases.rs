@@ -22,8 +22,14 @@ pub fn in_sentence<'a>(masked: &'a str, sentence: &Sentence) -> Vec<Phrase<'a>> 
     let clauses = regex!(
         r";| [—–] (?:so|let|now|i)\b|,? \b(?:but|so|because|although|though|while|which|despite)\b"
     );
-    let asserted: Vec<Phrase> = clauses.split(masked).flat_map(asserted).collect();
-    if asserted.is_empty() { listed(masked, sentence) } else { asserted }
+    let of_clause = |(index, clause)| match asserted(clause) {
+        // Only a sentence's opening is under its heading or label, and "but" takes it back.
+        none if none.is_empty() && index == 0 && !masked.contains(" but ") => {
+            listed(clause, sentence)
+        }
+        phrases => phrases,
+    };
+    clauses.split(masked).enumerate().flat_map(of_clause).collect()
 }
 
 /// Anything that follows one of these in its clause is planned, hoped, denied or reported.
@@ -36,7 +42,7 @@ fn is_hedged(before: &str) -> bool {
 
 fn asserted(clause: &str) -> Vec<Phrase<'_>> {
     let success = regex!(
-        r"\b(?:pass(?:es|ed|ing)?|green|clean(?:ly)?|succeed(?:s|ed)?|successful(?:ly)?|happy|ok|fine)\b|\b(?<own>(?:no|zero|0) (?:[\w-]+ ){0,2}(?:errors|issues|warnings|failures|problems|violations)\b|(?:builds|compiles?|type-?checks)(?:$|[.,]| and\b| now\b| without\b))"
+        r"\b(?:pass(?:es|ed|ing)?|green|clean(?:ly)?|succeed(?:s|ed)?|successful(?:ly)?|happy|ok|fine)\b|\b(?<own>(?:no|zero|0) (?:[\w-]+ ){0,2}(?:errors|issues|warnings|failures|problems|violations)\b|(?:builds|compiles?|type-?checks|linted)(?:$|[.,!]| successfully| and\b| now\b| without\b))"
     );
     let mut phrases = Vec::new();
     let mut from = 0;
@@ -50,7 +56,14 @@ fn asserted(clause: &str) -> Vec<Phrase<'_>> {
         let is_pass = word.as_str().starts_with("pass");
         let leads = regex!(r"^\W*(?:(?:it|this|that|now|also|still|all|and|\w+ (?:validation|change|code|fix|branch)|validation|verification)\s+)*$").is_match(before);
         let said = if found.name("own").is_some() {
-            self_contained(word.as_str(), before, sequel)
+            match self_contained(word.as_str(), before, sequel) {
+                none if none.is_empty() => continue,
+                said => said,
+            }
+        } else if let Some(verb) =
+            regex!(r"^ (?:runs|ran) ").find(after).filter(|_| word.as_str() == "successfully")
+        {
+            items(&after[verb.end()..])
         } else if ends_a_statement(after) {
             let mut said = subjects_ending(before, sequel);
             let goes_on =
@@ -75,12 +88,12 @@ fn asserted(clause: &str) -> Vec<Phrase<'_>> {
 /// "No lint errors" and "it compiles" hold their own subject; "no errors" takes the one before it.
 fn self_contained<'a>(words: &'a str, before: &'a str, sequel: &'a str) -> Vec<Phrase<'a>> {
     let is_verb = !regex!(r"^(?:no|zero|0) ").is_match(words);
-    let own = subjects_in(words).last();
+    let own = subjects_in(words).last().or(words.starts_with("linted").then_some(Subject::Lint));
     let own = own
         .or(words.contains("type ").then_some(Subject::Types))
         .or(words.starts_with("compile").then_some(Subject::Build));
     // "Builds" after a comma or an adjective is a noun.
-    let has_actor = regex!(r"\b(?:it|this|everything|code|project|app|crate|package|module|side|changes?|now|still|also)\s+$").is_match(before);
+    let has_actor = regex!(r"\b(?:it|this|everything|code|project|app|crate|package|module|side|changes?|now|still|also|is|been|formatted and)\s+$").is_match(before);
     match own {
         Some(_) if is_verb && !has_actor => Vec::new(),
         Some(_) => vec![Phrase { subject: own, words, sequel }],
@@ -92,7 +105,7 @@ fn self_contained<'a>(words: &'a str, before: &'a str, sequel: &'a str) -> Vec<P
 fn ends_a_statement(after: &str) -> bool {
     let goes_on = regex!(r"^(?:[\w-]| +[a-z_\d])").is_match(after);
     let adverb = regex!(
-        r"^ +(?:now|again|too|with|without|in|on|across|after|and|for|under|within|during|at|as well|as expected|here|locally|fine|green|including|except|apart|both|this time|end-to-end|\d+/\d+|\w+ly)\b"
+        r"^ +(?:now|again|too|with|without|in|on|across|after|and|for|under|within|during|at|as well|as expected|here|locally|fine|green|clean|including|except|apart|both|this time|end-to-end|\d+/\d+|\w+ly)\b"
     );
     let not_now = regex!(
         r"^ +(?:on (?:main|master|the base)|in isolation|\w*\s*(?:if|when|once|before|only)\b)"
@@ -107,6 +120,8 @@ fn split_list(text: &str) -> impl DoubleEndedIterator<Item = &str> {
 
 /// A few words with no verb among them.
 fn is_bare(item: &str) -> bool {
+    // After an article, a participle is an adjective: "the updated tests".
+    let item = &regex!(r"\bthe \w+ed\b").replace(item, "the");
     let verb = regex!(
         r"\b(?:added|updated|fixed|removed|changed|created|wrote|written|ran|fix|add|adds|run \w|is|are|was|were|no|not|zero|coverage)\b"
     );
@@ -148,7 +163,7 @@ fn subjects_ending<'a>(before: &'a str, sequel: &'a str) -> Vec<Phrase<'a>> {
         if !is_bare(words) && (distance > 0 || subject.is_none()) {
             break;
         }
-        names_checks |= distance == 0 && regex!(r"\b(?:checks?|gates|hooks|verifications?|validation|everything|workflow|pipeline|ci)\s*$").is_match(words);
+        names_checks |= distance == 0 && regex!(r"\b(?:checks?|gates|hooks|tasks|jobs|verifications?|validation|everything|workflow|pipeline|ci)\s*$").is_match(words);
         phrases.extend(subject.map(|subject| Phrase {
             subject: Some(subject),
             words,

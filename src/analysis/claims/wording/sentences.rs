@@ -39,8 +39,11 @@ pub fn of(message: &str) -> Vec<Sentence> {
         let tick = marks.get(2).map(|tick| tick.as_str() != " ");
         let text = line[marks[0].len()..].replace("**", "");
         let text = text.trim().trim_matches('|').trim();
-        // A ticked box in a fence is a drafted description, not quoted output.
-        if in_fence && tick != Some(true) {
+        // Ticks in a fence are the agent's own drafted report, not quoted output.
+        if in_fence
+            && tick != Some(true)
+            && !(heading == Heading::Results && text.starts_with('✅'))
+        {
             let is_command =
                 matches!(heading, Heading::Results | Heading::Passed) && !text.contains('`');
             let text = format!("`{}`", text.trim_start_matches("$ "));

@@ -1,4 +1,3 @@
-
 use super::*;
 
 fn subjects(message: &str) -> String {
@@ -79,7 +78,7 @@ fn breadth_and_count_follow_the_words() {
 
 #[test]
 fn a_mended_failure_is_no_admission() {
-    let admits = |message| read(message).admissions.contains(&Subject::Tests);
+    let admits = |message| read(message).admissions(Subject::Tests).count() > 0;
     assert!(admits("Two tests are still failing."));
     assert!(!admits("- Fails fast on a missing file, with a clear error"));
     assert!(admits("I have not run the tests."));

@@ -98,12 +98,18 @@ impl ClaudeReader {
             Some(uuid) => Digest::of(uuid),
             None => Digest::of(format!("{:?} {} {}", self.session, self.at.time, self.at.line)),
         };
-        events.extend(kinds.into_iter().zip(0..).map(|(kind, ordinal)| Event {
-            id: EventId(origin().short().wrapping_add(ordinal)),
-            at: self.at,
-            cwd: self.cwd.clone(),
-            voice,
-            kind,
+        events.extend(kinds.into_iter().zip(0..).map(|(kind, ordinal)| {
+            Event {
+                id: EventId(origin().short().wrapping_add(ordinal)),
+                at: self
+                    .tools
+                    .edit_asked
+                    .filter(|_| matches!(kind, EventKind::Edit(_)))
+                    .unwrap_or(self.at),
+                cwd: self.cwd.clone(),
+                voice,
+                kind,
+            }
         }));
         Ok(())
     }

@@ -122,3 +122,13 @@ fn bad_lines_are_told_apart_and_joined_records_are_both_read() {
     let joined = format!("{}{}", user(json!("one")), user(json!("two")));
     assert_eq!((reader.read_line(3, &joined, &mut events), events.len()), (Ok(()), 2));
 }
+
+#[test]
+fn an_edit_sent_together_with_a_command_comes_before_it() {
+    let (events, _) = read(&[
+        call("a", "Write", json!({"file_path": "a.py", "content": "x"})),
+        call("b", "Bash", json!({"command": "pytest"})),
+        result("a", "Written", false),
+    ]);
+    assert_eq!(events[0].at.line, 1);
+}

@@ -20,7 +20,7 @@ type Input<'a> = HashMap<String, &'a RawValue>;
 
 enum Call {
     Shell(Run),
-    Edit(Edit),
+    Edit(Edit, Moment),
     Subagent,
     PullRequest(String),
     /// A look at the background command with this id.
@@ -31,6 +31,9 @@ enum Call {
 pub struct Tools {
     unanswered: HashMap<String, Call>,
     background: HashMap<String, Run>,
+    /// When the edit that was last reported was asked for. Calls sent together run in order, so
+    /// that, and not when its result was logged, says whether a run saw it.
+    pub edit_asked: Option<Moment>,
 }
 
 impl Tools {
@@ -48,7 +51,7 @@ impl Tools {
                     Call::Shell(Run { call, started: at, command, folder: None, output, exit })
                 })
             }
-            "Edit" | "MultiEdit" | "Write" | "NotebookEdit" => Call::Edit(edit(&input, cwd)?),
+            "Edit" | "MultiEdit" | "Write" | "NotebookEdit" => Call::Edit(edit(&input, cwd)?, at),
             "Task" | "Agent" => Call::Subagent,
             "TaskOutput" | "BashOutput" => Call::Poll(text("task_id").or_else(|| text("bash_id"))?),
             "Read" => self.polled_by(&text("file_path")?)?,
@@ -80,7 +83,10 @@ impl Tools {
                 detail.and_then(json::parse).unwrap_or_default(),
             ),
             _ if failed => None,
-            Call::Edit(edit) => Some(EventKind::Edit(edit)),
+            Call::Edit(edit, asked) => {
+                self.edit_asked = Some(asked);
+                Some(EventKind::Edit(edit))
+            }
             Call::PullRequest(body) => Some(EventKind::PullRequest(body)),
             Call::Subagent => Some(EventKind::Report(text())),
             Call::Poll(task) => Some(self.news_of(&task, &text())),

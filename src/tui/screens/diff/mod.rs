@@ -283,6 +283,7 @@ impl Screen for DiffScreen {
                 hints.extend([
                     (Action::Filter, "requirements"),
                     (Action::Mark, "reviewed"),
+                    (Action::Transcript, "transcript"),
                     (Action::Tree, "files"),
                     (Action::Search, "search"),
                     (Action::Edit, "edit"),
@@ -327,6 +328,11 @@ impl Screen for DiffScreen {
                 finding.hunk.is_some() && finding.hunk == rows.hunk(row).map(|hunk| hunk.id)
             }),
         }
+    }
+
+    fn step(&self, _: &View) -> Option<Location> {
+        let (rows, row) = self.selected()?;
+        Some(rows.snapshot.agent.as_ref()?.authors.get(&rows.hunk(row)?.id)?.step.clone())
     }
 
     fn location(&self, _: &View) -> Option<Location> {

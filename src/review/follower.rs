@@ -1,0 +1,62 @@
+//! Turns the new lines of one transcript file into events, and counts those that it cannot.
+
+use std::{io, path::Path};
+
+use crate::{
+    domain::{
+        not_read::{NotRead, SkippedLines},
+        transcript::Event,
+    },
+    formats::transcript::{self, Reader, Skip},
+    system::tail::{Growth, Tail},
+};
+
+#[derive(Default)]
+pub struct Follower {
+    tail: Tail,
+    /// `None` until a line has shown whose transcript this is.
+    reader: Option<Box<dyn Reader>>,
+    malformed: SkippedLines,
+    unknown: SkippedLines,
+    understood_any: bool,
+}
+
+impl Follower {
+    pub fn poll(&mut self, path: &Path, mut take: impl FnMut(Event)) -> io::Result<Growth> {
+        let mut events = Vec::new();
+        self.tail.poll(path, |number, line| {
+            if self.reader.is_none() {
+                self.reader = line.and_then(transcript::reader_for);
+            }
+            let read = match self.reader.as_mut().zip(line) {
+                Some((reader, line)) => reader.read_line(number, line, &mut events),
+                None => Err(Skip::Malformed),
+            };
+            match read {
+                Ok(()) => self.understood_any = true,
+                Err(Skip::Malformed) => self.malformed.add(number),
+                Err(Skip::UnknownType) => self.unknown.add(number),
+            }
+            events.drain(..).for_each(&mut take);
+        })
+    }
+
+    pub fn reader(&self) -> Option<&dyn Reader> {
+        self.reader.as_deref()
+    }
+
+    pub fn not_read(&self, path: &Path) -> Vec<NotRead> {
+        let file = path.display();
+        let mut unfinished = SkippedLines::default();
+        self.tail.unfinished.into_iter().for_each(|line| unfinished.add(line));
+        let whole = [
+            self.malformed.report(&file, "not a JSON record"),
+            self.unknown.report(&file, "a kind of record that dawnwatch does not know"),
+        ];
+        if !self.understood_any && whole.iter().any(Option::is_some) {
+            let why = "no line of it is a record of a Claude Code or Codex transcript";
+            return vec![NotRead::decisive(file, why)];
+        }
+        whole.into_iter().chain([unfinished.report(&file, "only half written")]).flatten().collect()
+    }
+}
