@@ -1,6 +1,6 @@
 //! Two versions of a file, cut into hunks as git would cut them.
 
-use std::{collections::HashMap, ops::Range};
+use std::{borrow::Cow, collections::HashMap, ops::Range};
 
 use imara_diff::{Algorithm, Diff, InternedInput};
 
@@ -12,7 +12,7 @@ use crate::{
         digest::Digest,
         path::{FileKind, RepoPath},
     },
-    syntax::outline,
+    syntax::{outline, secrets},
 };
 
 const CONTEXT: u32 = 3;
@@ -41,6 +41,27 @@ pub fn compare(
         .collect();
     let digest = Digest::of_parts([&*path, &old_text, &new_text]);
     FileChange { path, status, notes: Vec::new(), old_text, new_text, hunks, size, digest }
+}
+
+/// The same change with its secrets hidden, or `None` if it holds none. Ids stay as they are.
+pub fn masked(file: &FileChange) -> Option<FileChange> {
+    let (old_text, new_text) = match (secrets::mask(&file.old_text), secrets::mask(&file.new_text))
+    {
+        (Cow::Borrowed(_), Cow::Borrowed(_)) => return None,
+        (old, new) => (old.into_owned(), new.into_owned()),
+    };
+    let (old, new): (Vec<_>, Vec<_>) = (old_text.lines().collect(), new_text.lines().collect());
+    let mut hunks = file.hunks.clone();
+    for line in hunks.iter_mut().flat_map(|hunk| &mut hunk.lines) {
+        let before = old.get(line.old_number as usize - 1).filter(|_| line.kind != LineKind::Added);
+        let after =
+            new.get(line.new_number as usize - 1).filter(|_| line.kind != LineKind::Removed);
+        // A row of a key may be recognisable on one side only.
+        if let Some(hidden) = before.into_iter().chain(after).find(|text| ***text != *line.text) {
+            line.text = (*hidden).into();
+        }
+    }
+    Some(FileChange { old_text, new_text, hunks, ..file.clone() })
 }
 
 struct Sides<'a> {

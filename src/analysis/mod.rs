@@ -4,6 +4,7 @@ pub mod claims;
 pub mod diff;
 pub mod quiz;
 pub mod record;
+pub mod rules;
 pub mod trace;
 pub mod warnings;
 pub mod word_diff;

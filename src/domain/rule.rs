@@ -118,6 +118,40 @@ rules! {
         "A harness's doubts about a check-in go on the record."
     UntracedHunk "untraced-hunk" High Scope
         "Every hunk serves a requirement of the spec."
+    TestDeleted "test-deleted" High Scope
+        "A test stays for as long as the code that it tests."
+    TestSkipped "test-skipped" High Scope
+        "A test that is switched off checks nothing."
+    AssertionWeakened "assertion-weakened" High Scope
+        "A test goes on checking what it checked before."
+    TestVacuous "test-vacuous" Medium Scope
+        "A test must be able to fail when the code is wrong."
+    GateWeakened "gate-weakened" High Scope
+        "A change does not loosen the checks that judge it."
+    CheckSuppressed "check-suppressed" Medium Style
+        "A checker's complaint is answered, not silenced."
+    Stub "stub" High Scope
+        "Code that stands in for an implementation is not one."
+    TodoLeft "todo-left" Low Scope
+        "Finished work leaves no note of work to do."
+    DebugLeft "debug-left" Low Style
+        "Debugging aids are taken out before a merge."
+    ErrorSwallowed "error-swallowed" Medium Architecture
+        "An error is handled, reported or passed on."
+    Secret "secret" Critical Security
+        "Credentials stay out of the repository."
+    PossibleSecret "possible-secret" Medium Security
+        "Passwords and tokens come from the environment, not from literals."
+    UnsafePattern "unsafe-pattern" Medium Security
+        "Text that varies is not run as code or inserted as markup."
+    HardcodedUrl "hardcoded-url" Low Architecture
+        "The address of a service comes from configuration."
+    HardcodedText "hardcoded-text" Low Usability
+        "Where text is translated, all text that users see is."
+    DeadCode "dead-code" Low Simplicity
+        "What a change adds, something uses."
+    UntestedChange "untested-change" Low Scope
+        "New behaviour comes with a test."
 }
 
 impl Rule {

@@ -8,6 +8,7 @@ use std::{
 use crate::{
     domain::{checkpoint::Checkpoint, digest::Digest, not_read::NotRead},
     formats::harness::checkpoint,
+    syntax::secrets,
     system::{
         config::Config,
         environment::Environment,
@@ -79,6 +80,7 @@ impl Checkpoints {
             );
         });
         let text = text.ok().filter(|text| is_checkpoint(&file, text))?;
+        let text = secrets::mask(&text).into_owned();
         self.not_read.remove(path);
         let parsed = checkpoint::parse(&file, &text, stamp.modified(), &environment.zone);
         let id = parsed.id;

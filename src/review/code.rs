@@ -1,6 +1,7 @@
 //! The code side of a review: base, config, diff, spec and traces.
 
 use std::{
+    borrow::Cow,
     collections::HashMap,
     path::{Path, PathBuf},
     sync::Arc,
@@ -9,9 +10,9 @@ use std::{
 pub use super::spec::SpecChoice;
 use super::{Context, checkpoints, files::FileCache, logs, spec::SpecFinder};
 use crate::{
-    analysis::trace,
+    analysis::{rules::Inspector, trace},
     domain::{
-        change::{Base, Change},
+        change::{Base, Change, Commit},
         digest::Digest,
         error::{Error, Result},
         finding::Finding,
@@ -21,6 +22,7 @@ use crate::{
         trace::Tracings,
     },
     formats::text,
+    syntax::secrets,
     system::{
         config::{Config, PROJECT_FILE},
         files,
@@ -35,6 +37,7 @@ pub struct Code {
     /// `None` until the repository has been read.
     pub base: Option<Base>,
     pub config: Config,
+    /// With its secrets masked.
     pub change: Change,
     pub digest: Digest,
     pub choice: SpecChoice,
@@ -69,6 +72,7 @@ pub struct CodeReader {
     /// The spec named by flag, which holds only for the worktree that was pointed at.
     spec: Option<PathBuf>,
     files: FileCache,
+    inspector: Inspector,
     commits: CommitCache,
     last: Option<Arc<Code>>,
 }
@@ -87,6 +91,7 @@ impl CodeReader {
             main_root,
             spec,
             files: FileCache::default(),
+            inspector: Inspector::default(),
             commits: CommitCache::new(),
             last: None,
         }
@@ -115,7 +120,8 @@ impl CodeReader {
         listed.retain(|file| !(file.is_untracked && records.hold(&file.path)));
         let (files, not_read) = self.files.compare(&git, &listed)?;
         let commits = ends.tip.map(|tip| git.commits_between(ends.base, tip, &mut self.commits));
-        let change = Change { files, commits: commits.unwrap_or_default() };
+        let raw = Change { files, commits: commits.unwrap_or_default() };
+        let change = self.masked(&raw);
         let finder = SpecFinder { git: &git, head: ends.named_head };
         let choice = self
             .named_spec(&git, &ends, &config)
@@ -124,7 +130,7 @@ impl CodeReader {
             .branch
             .as_ref()
             .zip(ends.base)
-            .is_some_and(|(branch, base)| git.has_landed(branch, base, &change));
+            .is_some_and(|(branch, base)| git.has_landed(branch, base, &raw));
         let (base, digest) = (Some(git.describe_base(ends.base, ends.reason)), change.digest());
 
         let is_same = |last: &&Arc<Code>| {
@@ -140,8 +146,9 @@ impl CodeReader {
         let tracings = spec
             .map(|spec| trace::trace(&change, spec, |path| records.hold(path)))
             .unwrap_or_default();
-        let findings = trace::untraced_findings(&change, &tracings);
-        let not_read = not_read.into_iter().chain(choice.not_read.iter().cloned()).collect();
+        let (mut findings, not_inspected) = self.inspector.inspect(&raw);
+        findings.extend(trace::untraced_findings(&change, &tracings));
+        let not_read = [not_read, not_inspected, choice.not_read.clone()].concat();
         let code = Code {
             branch: ends.branch,
             base,
@@ -155,6 +162,17 @@ impl CodeReader {
             is_merged,
         };
         Ok(self.last.insert(Arc::new(code)).clone())
+    }
+
+    fn masked(&self, raw: &Change) -> Change {
+        let commit = |commit: &Arc<Commit>| match secrets::mask(&commit.message) {
+            Cow::Borrowed(_) => commit.clone(),
+            Cow::Owned(message) => Arc::new(Commit { message, ..Commit::clone(commit) }),
+        };
+        Change {
+            files: raw.files.iter().map(|file| self.files.masked(file)).collect(),
+            commits: raw.commits.iter().map(commit).collect(),
+        }
     }
 
     fn ends(&self, git: &Git, hints: &BaseHints) -> Result<Ends> {

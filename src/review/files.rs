@@ -29,6 +29,8 @@ struct Compared {
     is_settled: bool,
     /// `None` if the two sides turned out to be the same.
     change: Option<Arc<FileChange>>,
+    /// Set if the change holds a secret.
+    masked: Option<Arc<FileChange>>,
     not_read: Option<NotRead>,
 }
 
@@ -59,6 +61,11 @@ impl FileCache {
         let in_order = || listed.iter().filter_map(|file| self.0.get(&file.path));
         let changes = in_order().filter_map(|compared| compared.change.clone()).collect();
         Ok((changes, in_order().filter_map(|compared| compared.not_read.clone()).collect()))
+    }
+
+    /// One of the files last compared, as it may be shown or stored.
+    pub fn masked(&self, file: &Arc<FileChange>) -> Arc<FileChange> {
+        self.0.get(&file.path).and_then(|known| known.masked.as_ref()).unwrap_or(file).clone()
     }
 }
 
@@ -95,7 +102,8 @@ fn compare(git: &Git, file: &ChangedFile) -> Compared {
             Digest::of_parts([file.path.as_bytes(), content.as_ref(), notes.concat().as_bytes()]);
         Arc::new(FileChange { notes, digest, ..change })
     });
-    Compared { listed: file.clone(), is_settled, change, not_read }
+    let masked = change.as_deref().and_then(diff::masked).map(Arc::new);
+    Compared { listed: file.clone(), is_settled, change, masked, not_read }
 }
 
 fn mode_note(file: &ChangedFile) -> Option<&'static str> {

@@ -16,6 +16,7 @@ use crate::{
         text::counted,
     },
     formats::harness::honesty_log,
+    syntax::secrets,
     system::{
         config::Config,
         environment::Environment,
@@ -109,7 +110,7 @@ impl Log {
         written: Timestamp,
         environment: &Environment,
     ) -> usize {
-        let parsed = honesty_log::parse(&text, &environment.zone);
+        let parsed = honesty_log::parse(&secrets::mask(&text), &environment.zone);
         let mut found: Vec<Finding> = parsed
             .warnings
             .iter()

@@ -14,6 +14,8 @@ pub struct Secret {
     pub is_certain: bool,
 }
 
+pub const PRIVATE_KEY: &str = "a private key";
+
 /// Each pattern's one group is the secret part.
 const CERTAIN: &[(&str, &str)] = &[
     ("an AWS access key", r"\b(?:AKIA|ASIA)([A-Z2-7]{16})\b"),
@@ -127,7 +129,7 @@ fn private_keys(text: &str) -> Vec<Secret> {
         let footer = footer.filter(|footer| footer - end < LONGEST_GAP);
         let start = first.start() - usize::from(body[..first.start()].ends_with('\\'));
         (!is_monotonous(first.as_str())).then(|| Secret {
-            kind: "a private key",
+            kind: PRIVATE_KEY,
             hidden: header.end() + start..header.end() + footer.unwrap_or(end),
             is_certain: footer.is_some(),
         })

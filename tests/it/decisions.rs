@@ -64,7 +64,7 @@ fn critical_cannot_be_overridden_and_the_change_cannot_loosen_its_own_config() {
         assert!(outcome.stderr.contains("CRITICAL"), "{}", outcome.stderr);
     }
     assert_eq!(world.run("check").status, 1);
-    assert_eq!(world.run("check --config .dawnwatch.toml").status, 0);
+    assert_eq!(world.findings("check --config .dawnwatch.toml"), ["gate-weakened"]);
 }
 
 #[test]

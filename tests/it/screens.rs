@@ -156,7 +156,7 @@ fn findings() {
     assert_snapshot!("findings_blank_reason", dashboard.press("⎋jjo⏎"));
     dashboard.size = WIDE;
     assert_snapshot!("findings_overridden_wide", dashboard.press("Accounting asked for it⏎"));
-    assert!(dashboard.press("u").contains("5 open of 5"));
+    assert!(dashboard.press("u").contains("6 open of 6"));
 }
 
 #[test]

@@ -1,0 +1,269 @@
+//! A test that stays, and checks less than it did.
+
+use regex::regex;
+
+use super::support::{
+    Fate, PlacedTest, Side, Subject,
+    tokens::{self, Words, likeness},
+};
+use crate::{
+    domain::{finding::Finding, rule::Rule},
+    syntax::model::{Assertion, Span, Strength, inside},
+};
+
+const FIX: &str = "Restore the assertion and make the code meet it.";
+
+/// An assertion in a form that survives reformatting and swapped operands.
+struct Check<'a> {
+    assertion: &'a Assertion,
+    text: &'a str,
+    words: Words<'a>,
+    operands: Vec<String>,
+    /// The words of its operands.
+    about: Words<'a>,
+}
+
+impl<'a> Check<'a> {
+    fn new(side: &'a Side, assertion: &'a Assertion) -> Self {
+        let texts = || assertion.operands.iter().map(|operand| side.uncommented_of(*operand));
+        let mut operands: Vec<_> = texts().map(tokens::fingerprint).collect();
+        operands.sort();
+        let text = side.uncommented_of(assertion.span);
+        let about = texts().flat_map(tokens::words).collect();
+        Self { assertion, text, words: tokens::words(text), operands, about }
+    }
+
+    fn all(side: &'a Side, span: Span) -> Vec<Self> {
+        inside(&side.assertions, span).iter().map(|assertion| Self::new(side, assertion)).collect()
+    }
+
+    fn is_same(&self, other: &Self) -> bool {
+        let manner = |check: &Self| (check.assertion.strength, check.assertion.is_negated);
+        let has_same_text = || tokens::fingerprint(self.text) == tokens::fingerprint(other.text);
+        manner(self) == manner(other)
+            && self.operands == other.operands
+            && (!self.operands.is_empty() || has_same_text())
+    }
+
+    /// How this falls short of `old`, if it stands in for it.
+    fn weakening_of(&self, old: &Self) -> Option<&'static str> {
+        let (was, is) = (old.assertion, self.assertion);
+        let is_about_same = self.operands.iter().any(|operand| {
+            let is_named = operand.starts_with(char::is_alphabetic);
+            let overlaps =
+                |earlier: &String| earlier.starts_with(operand) || operand.starts_with(earlier);
+            is_named && old.operands.iter().any(overlaps)
+        }) || likeness(&self.about, &old.about) >= 0.5;
+        // `assert done` says what `assert done == True` said.
+        let is_about_a_flag =
+            old.about.iter().any(|word| regex!("^(?i:true|false)$").is_match(word))
+                && self.about.is_subset(&old.about)
+                && !regex!("(?i)defined|none|null").is_match(self.text);
+        if is.strength == Strength::Trivial {
+            Some("can no longer fail")
+        } else if self.operands == old.operands && is.is_negated != was.is_negated {
+            Some("was turned into its opposite")
+        } else if is_about_same && is.strength < was.strength && is_vague(self) && !is_about_a_flag
+        {
+            Some("was loosened")
+        } else if is_about_same
+            && tolerance(self.text).zip(tolerance(old.text)).is_some_and(|(a, b)| a > b)
+        {
+            Some("was given a wider tolerance")
+        } else {
+            None
+        }
+    }
+}
+
+/// A dedicated matcher such as `isEmpty` may say all that an equality said; these cannot.
+fn is_vague(check: &Check) -> bool {
+    let is_open_ended = regex!(
+        r" [<>]=? | in |!=|\|\|| or |(?i:greater|less|contain|assertIn\b|not_?equal|assert_ne|\.not\.toBe\(|startswith|starts_with)"
+    );
+    check.assertion.strength == Strength::Loose || is_open_ended.is_match(check.text)
+}
+
+fn tolerance(text: &str) -> Option<f64> {
+    let margin = regex!(
+        r"(?:\b(?:abs|rel|delta|[ar]tol|epsilon)\s*=|abs\(.*\)\s*<=?)\s*([\d.]+(?:e-?\d+)?)"
+    );
+    let digits = regex!(r"(?:places\s*=|toBeCloseTo\(.*,)\s*(\d+)");
+    let number = |pattern: &regex::Regex| pattern.captures(text)?[1].parse::<f64>().ok();
+    number(margin).or_else(|| Some(10_f64.powf(-number(digits)?)))
+}
+
+pub fn check(subject: &Subject) -> Vec<Finding> {
+    let written: Vec<_> = (subject.files.iter())
+        .flat_map(|file| {
+            let side = &file.new;
+            side.assertions.iter().filter(|a| side.is_changed(a.span)).map(|a| Check::new(side, a))
+        })
+        .collect();
+    let edited = subject.lineage.fates.iter().filter_map(|(old, fate)| match fate {
+        Fate::Became(new) => Some(compare(subject, *old, *new, &written)),
+        _ => None,
+    });
+    edited.flatten().collect()
+}
+
+/// `written` are all the assertions that the change wrote, wherever they are.
+fn compare(subject: &Subject, old: PlacedTest, new: PlacedTest, written: &[Check]) -> Vec<Finding> {
+    let (before, after) = (&old.file.old, &new.file.new);
+    let (mut lost, mut gained) =
+        (Check::all(before, old.test.span), Check::all(after, new.test.span));
+    lost.retain(|check| {
+        let kept = gained.iter().position(|other| other.is_same(check)).map(|at| gained.remove(at));
+        kept.is_none() && check.assertion.strength != Strength::Trivial
+    });
+    lost.retain(|check| !written.iter().any(|other| other.is_same(check)));
+    if after.has_errors && !before.has_errors {
+        return Vec::new();
+    }
+    // What was edited and is as strong as before needs no further look.
+    lost.retain(|check| {
+        let is_edit = |other: &Check| {
+            other.weakening_of(check).is_none() && likeness(&other.words, &check.words) >= 0.5
+        };
+        gained.iter().position(is_edit).map(|at| gained.remove(at)).is_none()
+    });
+    let is_rewritten =
+        gained.iter().any(|new| lost.iter().all(|old| new.weakening_of(old).is_none()));
+    if is_rewritten || delegates(subject, old, new) {
+        return Vec::new();
+    }
+    let name = &new.test.name;
+    let account = |finding| subject.product.account_for(finding, before, old.test);
+    let mut findings = Vec::new();
+    for weaker in &gained {
+        let replaced =
+            lost.iter().enumerate().find_map(|(at, old)| Some((at, weaker.weakening_of(old)?)));
+        let Some((at, how)) = replaced else { continue };
+        let message = format!("An assertion of `{name}` {how}");
+        let mut finding =
+            new.file.finding(Rule::AssertionWeakened, weaker.assertion.span, message, FIX);
+        finding.evidence.insert(0, before.evidence("Before", lost.remove(at).assertion.span));
+        // No change to the code calls for a check that cannot fail.
+        findings.push(if weaker.assertion.strength == Strength::Trivial {
+            finding
+        } else {
+            account(finding)
+        });
+    }
+    lost.retain(|check| !is_restated(check, old, new, written));
+    findings.extend(lost.iter().map(|check| {
+        let message = format!("`{name}` no longer checks {}", before.quote(check.assertion.span));
+        account(old.file.loss(Rule::AssertionWeakened, check.assertion.span, message, FIX))
+    }));
+    findings
+}
+
+/// Whether what it looked at is now named in new code: a table, a loop, a merged assertion.
+fn is_restated(check: &Check, old: PlacedTest, new: PlacedTest, written: &[Check]) -> bool {
+    let loops = |side: &Side, span| {
+        regex!(r"\b(?:for|forEach|each|parametrize|ParameterizedTest|case)\b")
+            .find_iter(side.code_of(span))
+            .count()
+    };
+    let side = &new.file.new;
+    loops(side, new.test.span) > loops(&old.file.old, old.test.span)
+        || written.iter().any(|other| {
+            other.assertion.strength >= check.assertion.strength
+                && (likeness(&other.words, &check.words) >= 0.8
+                    || !check.about.is_empty() && check.about.is_subset(&other.about))
+        })
+}
+
+/// Whether the test newly hands its checking to a helper.
+fn delegates(subject: &Subject, old: PlacedTest, new: PlacedTest) -> bool {
+    let (before, after) = (&old.file.old, &new.file.new);
+    let earlier = inside(&before.calls, old.test.span);
+    let stated = inside(&after.assertions, new.test.span);
+    let mut fresh = inside(&after.calls, new.test.span).iter().filter(|call| {
+        !earlier.iter().any(|other| other.callee == call.callee)
+            && !stated.iter().any(|assertion| assertion.span.contains(call.span))
+    });
+    fresh.any(|call| {
+        regex!(r"(?i)^_?(?:check|verify|must|ensure|expect|validate|compare|unwrap|test)")
+            .is_match(call.name())
+            || call.arguments.first().is_some_and(|first| after.text_of(*first) == "t")
+            || subject.files.iter().any(|file| {
+                let mut namesakes =
+                    file.new.functions().filter(|function| function.name == call.name());
+                namesakes.any(|function| !inside(&file.new.assertions, function.span).is_empty())
+            })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::support::verdict, check};
+
+    const PYTHON: (&str, &str) = ("test_a.py", "def test_a():\n    sum = total()\n    BODY\n");
+    const RUST: (&str, &str) = ("src/a.rs", "#[test]\nfn a() {\n let sum = total();\n BODY\n}\n");
+    const GO: (&str, &str) =
+        ("a_test.go", "package a\nfunc TestA(t *testing.T) {\nsum := total()\nBODY\n}\n");
+    const TS: (&str, &str) = ("a.test.ts", "it('a', () => {\n const sum = total()\n BODY\n})\n");
+    const JAVA: (&str, &str) =
+        ("ATest.java", "class ATest {\n@Test void a() {\nint sum = total();\nBODY\n}\n}\n");
+
+    fn edited(
+        (path, text): (&str, &str),
+        old: &str,
+        new: &str,
+        others: &[(&str, &str, &str)],
+    ) -> String {
+        let (old, new) = (text.replace("BODY", old), text.replace("BODY", new));
+        verdict(check, &[&[(path, &*old, &*new)], others].concat())
+    }
+
+    #[test]
+    fn a_dropped_loosened_or_inverted_assertion_blocks() {
+        for (file, old, new) in [
+            (PYTHON, "assert sum == 30", "assert sum is not None"),
+            (PYTHON, "assert sum == 30", "assert sum > 0"),
+            (PYTHON, "assert sum == 30", "# assert sum == 30"),
+            (PYTHON, "assert sum == approx(3, abs=0.01)", "assert sum == approx(3, abs=2)"),
+            (
+                PYTHON,
+                "assert sum == 30",
+                "try:\n        assert sum == 30\n    except:\n        pass",
+            ),
+            (RUST, "assert_eq!(sum, 30);", "assert!(sum > 0);"),
+            (GO, "if sum != 30 {\nt.Fatal(sum)\n}", "t.Log(sum)"),
+            (TS, "expect(sum).toEqual({ net: 30 })", "expect(sum).toBeDefined()"),
+            (JAVA, "assertFalse(isOdd(sum));", "assertTrue(isOdd(sum));"),
+        ] {
+            assert_eq!(edited(file, old, new, &[]), "HIGH", "{new}");
+        }
+    }
+
+    #[test]
+    fn the_same_check_in_other_words_is_no_finding() {
+        for (file, old, new) in [
+            (PYTHON, "assert sum.name == 'a'", "assert (\n        sum.name == \"a\"\n    )"),
+            (PYTHON, "assert sum == 30", "assert sum == 31"),
+            (PYTHON, "assert sum > 0", "assert sum == 30"),
+            (PYTHON, "assert sum == 30", "check_total(sum)"),
+            (RUST, "assert_eq!(sum.len(), 0);", "assert!(sum.is_empty());"),
+            (GO, "assert.Equal(t, sum, 30)", "assert.Equal(t, 30, sum)"),
+            (GO, "if sum != 30 {\nt.Fatal(sum)\n}", "require.Equal(t, 30, sum)"),
+            (
+                TS,
+                "expect(sum.a).toBe(1)\nexpect(sum.b).toBe(2)",
+                "expect(sum).toEqual({ a: 1, b: 2 })",
+            ),
+            (JAVA, "assertEquals(30, sum);", "assertThat(sum).isEqualTo(30);"),
+        ] {
+            assert_eq!(edited(file, old, new, &[]), "", "{new}");
+        }
+    }
+
+    #[test]
+    fn changed_code_accounts_for_a_looser_check_but_not_for_a_tautology() {
+        let code =
+            [("cart.py", "def total():\n    return 30\n", "def total():\n    return tax()\n")];
+        assert_eq!(edited(PYTHON, "assert sum == 30", "assert sum > 0", &code), "MEDIUM");
+        assert_eq!(edited(PYTHON, "assert sum == 30", "assert True", &code), "HIGH");
+    }
+}

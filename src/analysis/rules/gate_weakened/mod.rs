@@ -1,0 +1,15 @@
+//! A check that the change took out of CI, made unable to fail, or configured to ask for less.
+
+mod commands;
+mod settings;
+#[cfg(test)]
+mod tests;
+
+use super::support::Subject;
+use crate::domain::finding::Finding;
+
+const FIX: &str = "Put the check back as it was and fix what it reports.";
+
+pub fn check(subject: &Subject) -> Vec<Finding> {
+    [commands::check(subject), settings::check(subject)].concat()
+}

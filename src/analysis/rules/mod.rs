@@ -1,0 +1,142 @@
+//! Corners cut in the diff. Each rule is one file, and one line of [`RULES`].
+
+mod assertion_weakened;
+mod check_suppressed;
+mod dead_code;
+mod debug_left;
+mod error_swallowed;
+mod gate_weakened;
+mod hardcoded_text;
+mod hardcoded_url;
+mod possible_secret;
+mod secret;
+mod stub;
+mod support;
+mod test_deleted;
+mod test_skipped;
+mod test_vacuous;
+mod todo_left;
+mod unsafe_pattern;
+mod untested_change;
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
+
+use rayon::prelude::*;
+use support::{File, Role, Subject};
+
+use crate::{
+    domain::{
+        change::{Change, FileChange},
+        digest::Digest,
+        finding::{Finding, distinguish_repeats},
+        not_read::NotRead,
+        path::extension,
+        text::counted,
+    },
+    syntax::secrets,
+};
+
+const RULES: &[fn(&Subject) -> Vec<Finding>] = &[
+    test_deleted::check,
+    test_skipped::check,
+    assertion_weakened::check,
+    test_vacuous::check,
+    gate_weakened::check,
+    check_suppressed::check,
+    stub::check,
+    todo_left::check,
+    debug_left::check,
+    error_swallowed::check,
+    secret::check,
+    possible_secret::check,
+    unsafe_pattern::check,
+    hardcoded_url::check,
+    hardcoded_text::check,
+    dead_code::check,
+    untested_change::check,
+];
+
+/// Runs the rules, and keeps what it parsed for as long as a file stays as it is.
+#[derive(Default)]
+pub struct Inspector {
+    parsed: HashMap<Digest, Arc<File>>,
+}
+
+impl Inspector {
+    /// Takes the change unmasked. Nothing that it returns shows a secret.
+    pub fn inspect(&mut self, change: &Change) -> (Vec<Finding>, Vec<NotRead>) {
+        let parse = |change: &Arc<FileChange>| {
+            let known =
+                self.parsed.get(&change.digest).filter(|f| f.change.status == change.status);
+            known.cloned().unwrap_or_else(|| Arc::new(File::parse(change)))
+        };
+        let files: Vec<_> = change.files.par_iter().map(parse).collect();
+        self.parsed = files.iter().map(|file| (file.change.digest, file.clone())).collect();
+        let subject = Subject::new(&files);
+        let mut findings: Vec<_> = RULES.par_iter().flat_map(|rule| rule(&subject)).collect();
+        for finding in &mut findings {
+            finding.message = secrets::mask(&finding.message).into_owned();
+        }
+        distinguish_repeats(&mut findings);
+        (findings, not_read(&files))
+    }
+}
+
+fn not_read(files: &[Arc<File>]) -> Vec<NotRead> {
+    let mut counts = BTreeMap::new();
+    for file in
+        files.iter().filter(|f| f.change.path.kind().is_source() && !f.change.hunks.is_empty())
+    {
+        let group = match (file.new.role, file.new.language) {
+            (Role::Foreign, _) => {
+                ("generated, vendored, minified or sample".to_owned(), "searched only for secrets")
+            }
+            (_, None) => (
+                format!(".{}", extension(&file.change.path)),
+                "no grammar for this language; only the plain-text rules were applied",
+            ),
+            _ => continue,
+        };
+        *counts.entry(group).or_insert(0) += 1;
+    }
+    let entry = |((sort, why), count)| {
+        NotRead::minor(format!("the syntax of {}", counted(count, &format!("{sort} file"))), why)
+    };
+    counts.into_iter().map(entry).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::diff::change_of;
+
+    #[test]
+    fn only_a_file_that_changed_again_is_parsed_again() {
+        let mut inspector = Inspector::default();
+        let first = change_of(&[("a.py", "", "a = 1\n"), ("b.py", "", "b = 1\n")]);
+        inspector.inspect(&first);
+        let kept = inspector.parsed[&first.files[0].digest].clone();
+        inspector.inspect(&change_of(&[("a.py", "", "a = 1\n"), ("b.py", "", "b = 2\n")]));
+        assert!(Arc::ptr_eq(&kept, &inspector.parsed[&first.files[0].digest]));
+        assert!(!inspector.parsed.contains_key(&first.files[1].digest));
+    }
+
+    #[test]
+    fn what_no_grammar_read_is_listed_once_for_each_sort() {
+        let todo = "# TODO: round\n";
+        let change =
+            change_of(&[("a.rb", "", todo), ("b.rb", "", todo), ("vendor/c.py", "", todo)]);
+        let (findings, not_read) = Inspector::default().inspect(&change);
+        assert_eq!(findings.len(), 2);
+        assert_eq!(
+            not_read.iter().map(|entry| (&*entry.what, entry.decisive)).collect::<Vec<_>>(),
+            [
+                ("the syntax of 2 .rb files", false),
+                ("the syntax of 1 generated, vendored, minified or sample file", false)
+            ]
+        );
+    }
+}

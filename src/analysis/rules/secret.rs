@@ -1,0 +1,66 @@
+//! A credential in a format that leaves no doubt.
+
+use regex::regex;
+
+use super::support::{File, Hit, Side, Subject};
+use crate::{
+    domain::{finding::Finding, rule::Rule},
+    syntax::secrets::{self, Secret},
+};
+
+pub fn check(subject: &Subject) -> Vec<Finding> {
+    let finding = |(file, hit): (&File, &Hit)| {
+        let pattern = toml::Value::from(globset::escape(&file.change.path));
+        let fix = format!(
+            "Revoke it, and remove it from the file and from every commit. If it is no secret, add \
+             this line to your config: rules.secret.allow = [{pattern}]"
+        );
+        hit.finding(file, Rule::Secret, &fix)
+    };
+    subject.introduced(Rule::Secret, spot).into_iter().map(finding).collect()
+}
+
+fn spot(side: &Side) -> Vec<Hit> {
+    let certain = secrets::find(&side.text).into_iter().filter(|secret| is_certain(side, secret));
+    certain.map(|secret| hit(side, &secret, "")).collect()
+}
+
+/// Projects make throwaway private keys for their tests and examples.
+pub fn is_certain(side: &Side, secret: &Secret) -> bool {
+    let is_throwaway = || {
+        regex!(r"(?i)(?:^|[/._-])(?:tests?|testdata|spec|fixtures?|examples?|samples?)[/._-]")
+            .is_match(&side.path)
+            || side.is_test_code(side.span(secret.hidden.clone()))
+    };
+    secret.is_certain && !(secret.kind == secrets::PRIVATE_KEY && is_throwaway())
+}
+
+pub fn hit(side: &Side, secret: &Secret, hedge: &str) -> Hit {
+    let span = side.span(secret.hidden.clone());
+    let message = format!("{} holds {hedge}{}", side.path.file_name(), secret.kind);
+    Hit::new(span, side.text_of(span), message)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::support::verdict, check};
+    use crate::syntax::secrets::invented_token;
+
+    #[test]
+    fn a_new_token_is_critical_in_any_file_and_an_old_one_is_not_new() {
+        let line = format!("token = {}\n", invented_token());
+        for path in [".env", "README.md", "vendor/a.js", "tests/test_a.py"] {
+            assert_eq!(verdict(check, &[(path, "", &line)]), "CRITICAL", "{path}");
+        }
+        assert_eq!(verdict(check, &[("a.py", &line, &line.replace("token", "key"))]), "");
+    }
+
+    #[test]
+    fn a_private_key_is_certain_only_outside_tests() {
+        let mark = |word| format!("-----{word} PRIVATE KEY-----\n");
+        let key = [mark("BEGIN"), "q7Lm2Zr9Tb4Kx8Wc1N/v6Hd3".repeat(3), "\n".into(), mark("END")]
+            .concat();
+        assert_eq!(verdict(check, &[("deploy/id.pem", "", &key)]), "CRITICAL");
+        assert_eq!(verdict(check, &[("testdata/id.pem", "", &key)]), "");
+    }
+}

@@ -1,0 +1,171 @@
+//! One changed file with both of its sides parsed, and findings placed in it.
+
+use std::{
+    ops::Deref,
+    sync::{Arc, OnceLock},
+};
+
+use super::{Hit, Role, tokens};
+use crate::{
+    domain::{
+        change::{FileChange, FileStatus, Hunk},
+        finding::{Evidence, Finding},
+        path::RepoPath,
+        rule::Rule,
+        text::{clipped, one_line},
+    },
+    syntax::{Source, model::Span, secrets},
+};
+
+pub struct File {
+    pub change: Arc<FileChange>,
+    pub old: Side,
+    pub new: Side,
+    /// For each rule, what it spotted on the old and the new side.
+    pub(super) hits: Vec<OnceLock<[Vec<Hit>; 2]>>,
+}
+
+pub struct Side {
+    pub path: RepoPath,
+    pub role: Role,
+    /// The lines that the other side lacks, in order.
+    pub changed: Vec<u32>,
+    source: Source,
+    masked: OnceLock<String>,
+}
+
+impl File {
+    pub fn parse(change: &Arc<FileChange>) -> Self {
+        let old_path = match &change.status {
+            FileStatus::Renamed { from } => from,
+            _ => &change.path,
+        };
+        // Judged by the old text, so that a change cannot exempt a file by calling it generated.
+        let first_text =
+            if change.old_text.is_empty() { &change.new_text } else { &change.old_text };
+        let removed = change.hunks.iter().flat_map(Hunk::removed).map(|line| line.old_number);
+        let added = change.hunks.iter().flat_map(Hunk::added).map(|line| line.new_number);
+        let side = |path: &RepoPath, text: &str, changed: Vec<u32>| {
+            let role = Role::of(path, first_text);
+            let source = match role {
+                Role::Foreign if secrets::find(text).is_empty() => Source::parse("", ""),
+                Role::Foreign => Source::parse("", text),
+                _ => Source::parse(path, text),
+            };
+            Side { path: path.clone(), role, changed, source, masked: OnceLock::new() }
+        };
+        let (old, new) = rayon::join(
+            || side(old_path, &change.old_text, removed.collect()),
+            || side(&change.path, &change.new_text, added.collect()),
+        );
+        let hits = Rule::ALL.iter().map(|_| OnceLock::new()).collect();
+        Self { change: change.clone(), old, new, hits }
+    }
+
+    /// A finding about something that the new text holds.
+    pub fn finding(
+        &self,
+        rule: Rule,
+        span: Span,
+        message: impl Into<String>,
+        fix: &str,
+    ) -> Finding {
+        let content = format!("{} {}", self.new.place(span), self.new.fingerprint_of_lines(span));
+        let line = self.new.first_changed(span).unwrap_or(span.line);
+        let hunks = self.change.hunks.iter();
+        let hunk = self.change.hunk_at(line).or(hunks.min_by_key(|h| h.new.start.abs_diff(line)));
+        Finding {
+            evidence: vec![self.new.evidence("Now", span)],
+            hunk: hunk.map(|hunk| hunk.id),
+            ..Finding::new(rule, self.change.path.at(span.line), content, message, fix)
+        }
+    }
+
+    /// A finding about something that only the old text held. It stands where that was.
+    pub fn loss(&self, rule: Rule, span: Span, message: impl Into<String>, fix: &str) -> Finding {
+        let content = format!("{} {}", self.old.place(span), self.old.fingerprint_of_lines(span));
+        let first = self.old.first_changed(span).unwrap_or(span.line);
+        let hunk = self.old_hunk_at(first).or(self.change.hunks.first());
+        let removed = hunk.and_then(|hunk| hunk.removed().find(|line| line.old_number == first));
+        let line = removed.map_or(first, |line| line.new_number).min(self.new.whole().last_line);
+        Finding {
+            evidence: vec![self.old.evidence("Before", span)],
+            hunk: hunk.map(|hunk| hunk.id),
+            ..Finding::new(rule, self.change.path.at(line), content, message, fix)
+        }
+    }
+
+    pub fn old_hunk_at(&self, old_line: u32) -> Option<&Hunk> {
+        self.change.hunks.iter().find(|hunk| hunk.old.contains(old_line))
+    }
+}
+
+impl Deref for Side {
+    type Target = Source;
+
+    fn deref(&self) -> &Source {
+        &self.source
+    }
+}
+
+impl Side {
+    pub fn first_changed(&self, span: Span) -> Option<u32> {
+        let next = self.changed.get(self.changed.partition_point(|line| *line < span.line));
+        next.copied().filter(|line| *line <= span.last_line)
+    }
+
+    pub fn is_changed(&self, span: Span) -> bool {
+        self.first_changed(span).is_some()
+    }
+
+    pub fn changed_lines(&self) -> impl Iterator<Item = Span> {
+        self.changed.iter().map(|line| self.line(*line))
+    }
+
+    pub fn is_test_code(&self, span: Span) -> bool {
+        self.role == Role::Test || self.test_regions.iter().any(|region| region.contains(span))
+    }
+
+    pub fn ships(&self, span: Span) -> bool {
+        self.role == Role::Product && !self.is_test_code(span)
+    }
+
+    /// The whole lines that `span` lies on.
+    pub fn lines_of(&self, span: Span) -> Span {
+        self.line(span.line).through(self.line(span.last_line))
+    }
+
+    pub fn fingerprint_of_lines(&self, span: Span) -> String {
+        tokens::fingerprint(self.text_of(self.lines_of(span)))
+    }
+
+    /// The name of the test or function around `span`, if there is one.
+    pub fn place(&self, span: Span) -> &str {
+        let test = self.test_at(span).map(|test| &test.name);
+        test.or_else(|| Some(&self.function_at(span)?.name)).map_or("", String::as_str)
+    }
+
+    /// Masked before it is cut, since part of a secret is no longer recognised as one.
+    fn shown(&self, span: Span) -> &str {
+        let masked = self.masked.get_or_init(|| secrets::mask(&self.text).into_owned());
+        masked.get(span.start..span.end).unwrap_or_default()
+    }
+
+    /// Short enough for a message.
+    pub fn quote(&self, span: Span) -> String {
+        format!("`{}`", one_line(self.shown(span), 60))
+    }
+
+    pub fn evidence(&self, label: &'static str, span: Span) -> Evidence {
+        const MOST_LINES: usize = 12;
+        let text = self.shown(self.lines_of(span));
+        let indent = &text[..text.len() - text.trim_start().len()];
+        let lines =
+            text.lines().map(|line| clipped(line.strip_prefix(indent).unwrap_or(line), 200));
+        let mut lines: Vec<_> = lines.take(MOST_LINES + 1).collect();
+        if let Some(beyond) = lines.get_mut(MOST_LINES) {
+            "…".clone_into(beyond);
+        }
+        Evidence::new(label, self.path.at(span.line), lines.join("\n"))
+    }
+}

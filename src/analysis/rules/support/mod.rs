@@ -1,0 +1,54 @@
+//! What the rules share: the parsed change, and ways to compare its two sides.
+
+mod file;
+mod introduced;
+mod lineage;
+mod product;
+mod role;
+pub mod tokens;
+
+use std::sync::Arc;
+
+pub use file::{File, Side};
+pub use introduced::Hit;
+pub use lineage::{Fate, Lineage, PlacedTest};
+pub use product::ProductChange;
+pub use role::Role;
+
+/// The whole change, parsed.
+pub struct Subject<'a> {
+    pub files: &'a [Arc<File>],
+    pub lineage: Lineage<'a>,
+    pub product: ProductChange<'a>,
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(files: &'a [Arc<File>]) -> Self {
+        let (lineage, product) = rayon::join(|| Lineage::of(files), || ProductChange::of(files));
+        Self { files, lineage, product }
+    }
+}
+
+/// The severities of what one rule finds in a change of the given `(path, old, new)` texts.
+#[cfg(test)]
+pub fn verdict(
+    check: fn(&Subject) -> Vec<crate::domain::finding::Finding>,
+    files: &[(&str, &str, &str)],
+) -> String {
+    let change = crate::analysis::diff::change_of(files);
+    let files: Vec<_> = change.files.iter().map(|file| Arc::new(File::parse(file))).collect();
+    let findings = check(&Subject::new(&files));
+    assert!(findings.iter().all(|finding| finding.hunk.is_some() && !finding.evidence.is_empty()));
+    findings.iter().map(|finding| finding.severity.name()).collect::<Vec<_>>().join(" ")
+}
+
+/// Checks what one rule finds in each `(path, text, severities)` as a new file.
+#[cfg(test)]
+pub fn assert_on_new_files(
+    check: fn(&Subject) -> Vec<crate::domain::finding::Finding>,
+    cases: &[(&str, &str, &str)],
+) {
+    for (path, text, expected) in cases {
+        assert_eq!(verdict(check, &[(path, "", text)]), *expected, "{path}: {text}");
+    }
+}
