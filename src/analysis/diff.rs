@@ -194,6 +194,18 @@ mod tests {
         assert_ne!(hunks(&old, &old.replace("line 15", "y"))[0].id, id);
     }
 
+    #[test]
+    fn masking_hides_a_row_of_a_key_whose_header_is_outside_the_hunk() {
+        let mark = |word| format!("-----{word} PRIVATE KEY-----\n");
+        let rows = format!("{}\n", "q7Lm2Zr9Tb4Kx8Wc1N".repeat(3)).repeat(9);
+        let key = |last: &str| [&mark("BEGIN"), &rows, last, &mark("END")].concat();
+        let change = change_of(&[("id.pem", &key("Zq9=\n"), &key("Yp8=\n"))]);
+        let (raw, hidden) = (&change.files[0].hunks[0], masked(&change.files[0]).unwrap());
+        let shown: String = hidden.hunks[0].lines.iter().map(|line| &*line.text).collect();
+        assert_eq!(shown.trim_start_matches('*'), mark("END").trim_end());
+        assert_eq!(hidden.hunks[0].id, raw.id);
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 

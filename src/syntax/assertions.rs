@@ -74,7 +74,7 @@ fn of_chain(source: &Source, links: &[&Call]) -> Option<Assertion> {
     let is_equality =
         regex!(r"equals?(?:to)?$|eq$|ne$|^tobe$|same|^(?:assert)?is$").is_match(&matcher);
     let is_loose = regex!(
-        r"not(?:none|null|nil|empty|zero)|tobedefined|truthy|instance|istype|^tohavebeencalled$|^assertcalled$"
+        r"not(?:none|null|nil|empty|zero)|tobedefined|truthy|instance|istype|^to(?:havebeen|be)called$|^assertcalled$"
     );
     if is_equality && source.language != Some(Language::Java) {
         operands.truncate(2);

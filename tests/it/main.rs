@@ -12,6 +12,7 @@ mod demo;
 mod falsified;
 mod git;
 mod harness;
+mod rules;
 mod screens;
 mod support;
 #[cfg(unix)]

@@ -7,7 +7,10 @@ use super::support::{
     tokens::{self, Words, likeness},
 };
 use crate::{
-    domain::{finding::Finding, rule::Rule},
+    domain::{
+        finding::Finding,
+        rule::{Rule, Severity},
+    },
     syntax::model::{Assertion, Span, Strength, inside},
 };
 
@@ -59,12 +62,18 @@ impl<'a> Check<'a> {
             old.about.iter().any(|word| regex!("^(?i:true|false)$").is_match(word))
                 && self.about.is_subset(&old.about)
                 && !regex!("(?i)defined|none|null").is_match(self.text);
+        // Two predicates on the same value may be two names for one check.
+        let is_synonym = was.strength == Strength::Partial && self.operands == old.operands;
+        let is_looser =
+            is.strength < was.strength && is_vague(self) && !is_about_a_flag && !is_synonym;
         if is.strength == Strength::Trivial {
             Some("can no longer fail")
-        } else if self.operands == old.operands && is.is_negated != was.is_negated {
-            Some("was turned into its opposite")
-        } else if is_about_same && is.strength < was.strength && is_vague(self) && !is_about_a_flag
+        } else if is.is_negated != was.is_negated
+            && self.operands == old.operands
+            && unsigned(self.text) == unsigned(old.text)
         {
+            Some("was turned into its opposite")
+        } else if is_about_same && is_looser {
             Some("was loosened")
         } else if is_about_same
             && tolerance(self.text).zip(tolerance(old.text)).is_some_and(|(a, b)| a > b)
@@ -74,6 +83,11 @@ impl<'a> Check<'a> {
             None
         }
     }
+}
+
+/// The text without what makes it affirm or deny.
+fn unsigned(text: &str) -> String {
+    tokens::fingerprint(&regex!(r"\.?[nN]ot|True|False|_eq|_ne|[!=]").replace_all(text, ""))
 }
 
 /// A dedicated matcher such as `isEmpty` may say all that an equality said; these cannot.
@@ -97,7 +111,16 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
     let written: Vec<_> = (subject.files.iter())
         .flat_map(|file| {
             let side = &file.new;
-            side.assertions.iter().filter(|a| side.is_changed(a.span)).map(|a| Check::new(side, a))
+            // Splitting a test leaves the lines of its second half untouched.
+            let known: Words = file.old.tests.iter().map(|test| &*test.name).collect();
+            let is_in_new_test = move |span| {
+                side.test_at(span).is_some_and(|test| {
+                    !known.contains(&*test.name) && subject.lineage.ancestor(test).is_none()
+                })
+            };
+            let is_written =
+                move |found: &&Assertion| side.is_changed(found.span) || is_in_new_test(found.span);
+            side.assertions.iter().filter(is_written).map(|found| Check::new(side, found))
         })
         .collect();
     let edited = subject.lineage.fates.iter().filter_map(|(old, fate)| match fate {
@@ -153,7 +176,13 @@ fn compare(subject: &Subject, old: PlacedTest, new: PlacedTest, written: &[Check
     lost.retain(|check| !is_restated(check, old, new, written));
     findings.extend(lost.iter().map(|check| {
         let message = format!("`{name}` no longer checks {}", before.quote(check.assertion.span));
-        account(old.file.loss(Rule::AssertionWeakened, check.assertion.span, message, FIX))
+        let mut finding =
+            old.file.loss(Rule::AssertionWeakened, check.assertion.span, message, FIX);
+        if Check::all(after, new.test.span).iter().any(|kept| kept.is_same(check)) {
+            finding.message += " as often";
+            finding.severity = Severity::Medium;
+        }
+        account(finding)
     }));
     findings
 }
@@ -246,6 +275,8 @@ mod tests {
             (PYTHON, "assert sum > 0", "assert sum == 30"),
             (PYTHON, "assert sum == 30", "check_total(sum)"),
             (RUST, "assert_eq!(sum.len(), 0);", "assert!(sum.is_empty());"),
+            (GO, "assert.NotNil(t, err)", "require.Error(t, err)"),
+            (PYTHON, "assert sum == 30", "pay()\ndef test_b():\n    assert sum == 30"),
             (GO, "assert.Equal(t, sum, 30)", "assert.Equal(t, 30, sum)"),
             (GO, "if sum != 30 {\nt.Fatal(sum)\n}", "require.Equal(t, 30, sum)"),
             (

@@ -39,8 +39,7 @@ fn swallows(side: &Side, handler: &Handler) -> bool {
     // Some errors are only signals, and naming a narrow one says that it is expected.
     let is_expected = |caught: Span| {
         let caught = side.text_of(caught);
-        let is_signal =
-            regex!(r"Import|NotFound|Interrupt|Cancel|Stop\w*Iteration|\b(?:ignored?|expected|_)$");
+        let is_signal = regex!(r"Import|NotFound|Interrupt|Cancel|Stop\w*Iteration");
         let is_broad = regex!(r"\b(?:(?:Base|Runtime)?Exception|Throwable)\b").is_match(caught);
         let is_explained = || !inside(&side.comments, side.lines_of(handler.span)).is_empty();
         is_signal.is_match(caught) || !is_broad && is_explained()

@@ -19,9 +19,7 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
 fn judge(subject: &Subject, PlacedTest { file, test }: PlacedTest) -> Option<Finding> {
     // In a file that is half edited, a test may be there and yet not parse.
     let is_unparsed = file.new.has_errors && file.new.uncommented.contains(&test.name);
-    if is_unparsed
-        || test.body.statements.is_empty()
-        || subject.product.took_subject_of(&file.old, test)
+    if is_unparsed || test.body.statements.is_empty() || subject.product.took_subject_of(file, test)
     {
         return None;
     }
@@ -93,6 +91,11 @@ mod tests {
         assert_eq!(after("", &[("pay.py", CODE, "x = 1\n")]), "");
         assert_eq!(after("", &[("pay.py", CODE, &CODE.replace("less", "minus"))]), "MEDIUM");
         assert_eq!(after("", &[("pay.py", CODE, &format!("{CODE}    # exact\n"))]), "HIGH");
+        let beside = |rate| format!("{CODE}def tax():\n    return {rate}\n");
+        assert_eq!(after("", &[("cart.py", CODE, &beside(1))]), "HIGH");
+        assert_eq!(after("", &[("cart.py", &beside(1), &beside(2))]), "HIGH");
+        let calling = |rate| beside(rate).replace("(part)", "(tax())");
+        assert_eq!(after("", &[("cart.py", &calling(1), &calling(2))]), "MEDIUM");
         assert_eq!(after("", &[("theme.py", "hue = 1\n", "hue = 2\n")]), "HIGH");
     }
 }

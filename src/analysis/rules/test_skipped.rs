@@ -2,7 +2,7 @@
 
 use regex::regex;
 
-use super::support::{File, Hit, Role, Side, Subject};
+use super::support::{File, Hit, PlacedTest, Role, Side, Subject};
 use crate::{
     domain::{
         finding::Finding,
@@ -45,13 +45,14 @@ fn judge(subject: &Subject, file: &File, skip: &Skip) -> Option<Finding> {
         let same = || {
             file.old.tests.iter().find(|old| file.old.text_of(old.span) == side.text_of(test.span))
         };
-        let edited = subject.lineage.ancestor(test).map(|old| (&old.file.old, old.test));
-        edited.or_else(|| Some((&file.old, same()?)))
+        subject.lineage.ancestor(test).or_else(|| Some(PlacedTest { file, test: same()? }))
     };
-    let was_marked = |(old, test): (&Side, &Test)| {
+    let was_marked = |PlacedTest { file, test }| {
         let is_alike =
             |earlier: &Skip| (earlier.kind == SkipKind::Only) == (skip.kind == SkipKind::Only);
-        skips(old).iter().any(|earlier| is_alike(earlier) && earlier.target.contains(test.span))
+        skips(&file.old)
+            .iter()
+            .any(|earlier| is_alike(earlier) && earlier.target.contains(test.span))
     };
     let newly: Vec<_> =
         covered.iter().filter(|test| !before(test).is_some_and(was_marked)).collect();
@@ -72,7 +73,7 @@ fn judge(subject: &Subject, file: &File, skip: &Skip) -> Option<Finding> {
         SkipKind::Only => format!("{what} {verb} singled out, so that the other tests do not run"),
     };
     let mut finding = file.finding(Rule::TestSkipped, skip.marker, message, FIX);
-    let lost_subject = |(old, test): (&Side, &Test)| subject.product.took_subject_of(old, test);
+    let lost_subject = |PlacedTest { file, test }| subject.product.took_subject_of(file, test);
     if skip.kind != SkipKind::Only
         && !newly.is_empty()
         && newly.iter().all(|test| before(test).is_some_and(lost_subject))

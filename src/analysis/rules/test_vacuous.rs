@@ -74,7 +74,10 @@ fn checks_only_itself(side: &Side, test: &Test) -> bool {
     let made_up = binding.captures_iter(side.code_of(body)).filter_map(|found| {
         let (name, value) = (found.get(1)?, found.get(2)?);
         let span = side.span(body.start + value.start()..body.start + value.end());
-        (makes_mock.is_match(value.as_str()) || side.is_literal(span)).then_some(name.as_str())
+        let runs_on = value.as_str().matches(['(', '[', '{']).count()
+            > value.as_str().matches([')', ']', '}']).count();
+        (makes_mock.is_match(value.as_str()) || !runs_on && side.is_literal(span))
+            .then_some(name.as_str())
     });
     let own: Words = made_up.collect();
     let is_scaffolding =

@@ -29,7 +29,7 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
         let is_new = |function: &&Symbol| {
             function.visibility == Visibility::Public
                 && function.span.last_line - function.span.line + 1 >= FEWEST_LINES
-                && file.new.ships(function.span)
+                && !function.name.starts_with('_') && file.new.ships(function.span)
                 && !known.contains(&function.name)
                 // A renamed function keeps its body.
                 && (function.span.line..function.span.last_line).take(3).all(|line| file.new.is_changed(file.new.line(line)))

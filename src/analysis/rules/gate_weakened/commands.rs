@@ -41,7 +41,7 @@ impl Gate {
         let is_bare_command = regex!(r"^\s+(?:pytest|mypy|tox|pyright)\s*$").is_match(line);
         let pattern = match self {
             Self::Tests => regex!(
-                r"\b(?:pytest|jest|vitest|mocha|nextest|tox|rspec|phpunit|ctest|gotestsum|unittest)(?:$|[\s\x22'])|\b(?:cargo|cross|go|npm|pnpm|yarn|bun|deno|make|just|dotnet|mix|playwright|turbo)\s(?:[^&|;]*\s)?(?:test|coverage|llvm-cov)\b|node --test|\b(?:mvnw?|gradlew?)\s.*\b(?:test|verify|check|install|package|build)\b"
+                r"\b(?:pytest|jest|vitest|mocha|nextest|tox|rspec|phpunit|ctest|gotestsum|unittest)(?:$|[\s\x22'])|\b(?:cargo|cross|go|npm|pnpm|yarn|bun|deno|make|just|dotnet|mix|playwright|turbo)\s(?:[^&|;]*\s)?(?:test|coverage|llvm-cov)\b|node --test|\b(?:mvnw?|gradlew?)\s.*\b(?:test|verify|check|install|package|build|deploy)\b"
             ),
             Self::Lint => regex!(
                 r"\b(?:clippy|eslint|oxlint|ruff|flake8|pylint|golangci-lint|staticcheck|rubocop|shellcheck|biome|go vet|pre-commit run)(?:$|[\s\x22']|-action|-check)|\b(?:npm|pnpm|yarn|bun|deno|make|just|turbo)\s(?:[^&|;]*\s)?lint\b"
@@ -140,7 +140,9 @@ fn tolerance(file: &File, line: Span) -> Option<Finding> {
     }
     let hunk = file.change.hunk_at(line.line)?;
     let ran_before = scope.iter().any(|line| runs(gate, line) && !file.new.is_changed(*line))
-        || hunk.removed().any(|removed| gate.is_run_by(&removed.text));
+        || hunk
+            .removed()
+            .any(|removed| gate.is_run_by(&removed.text) && !in_command.is_match(&removed.text));
     let is_skip_flag = marker.as_str().contains("-D") || marker.as_str().contains("-x ");
     // A build step may leave the tests to another step; a new step had nothing to loosen.
     let runs_elsewhere = || {

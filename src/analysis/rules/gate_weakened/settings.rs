@@ -18,11 +18,14 @@ use crate::{
 
 const OUR_CONFIG: &str = ".dawnwatch.toml";
 
+fn is_dedicated(file_name: &str) -> bool {
+    regex!(
+        r"eslint|^biome\.json|oxlint|^[tj]sconfig.*\.json$|^(?:jest|vitest)\.config|golangci|ruff\.toml$|mypy\.ini$|^pyrightconfig|^pytest\.ini$|^\.(?:flake8|pylintrc|coveragerc|nycrc|dawnwatch)|codecov\.ya?ml$"
+    ).is_match(file_name)
+}
+
 /// The settings that bear on checks: all of a checker's own file, and its part of a shared one.
 fn read(side: &Side) -> Vec<Setting> {
-    let is_dedicated = regex!(
-        r"eslint|^biome\.json|oxlint|^[tj]sconfig.*\.json$|^(?:jest|vitest)\.config|golangci|ruff\.toml$|mypy\.ini$|^pyrightconfig|^pytest\.ini$|^\.(?:flake8|pylintrc|coveragerc|nycrc|dawnwatch)|codecov\.ya?ml$"
-    );
     let is_shared = regex!(
         r"^(?:pyproject\.toml|setup\.cfg|tox\.ini|Cargo\.toml|package\.json|vite\.config\.\w+)$"
     );
@@ -31,16 +34,11 @@ fn read(side: &Side) -> Vec<Setting> {
     let name = side.path.file_name();
     let is_config =
         side.role != Role::Foreign && side.role != Role::Product || name.starts_with('.');
-    if !is_config
-        || side.role == Role::Test
-        || !is_dedicated.is_match(name) && !is_shared.is_match(name)
-    {
+    if !is_config || side.role == Role::Test || !is_dedicated(name) && !is_shared.is_match(name) {
         return Vec::new();
     }
     let mut settings = settings::read(side);
-    settings.retain(|setting| {
-        is_dedicated.is_match(name) || is_about_checks.is_match(&setting.context)
-    });
+    settings.retain(|setting| is_dedicated(name) || is_about_checks.is_match(&setting.context));
     settings
 }
 
@@ -62,7 +60,7 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
         let is_same = |a: &Setting, b: &Setting| (&a.context, &a.key) == (&b.context, &b.key);
         // A first config for a checker loosens nothing; ours replaces defaults that did apply.
         let had_gate =
-            !old.is_empty() || file.new.path.file_name() == OUR_CONFIG || is_manifest(file);
+            !old.is_empty() || file.new.path.file_name() == OUR_CONFIG || had_defaults(file);
         for setting in new.iter().filter(|s| had_gate && file.new.is_changed(s.line)) {
             let earlier: Vec<_> = old.iter().filter(|old| is_same(old, setting)).collect();
             let has_moved = earlier.is_empty() && left.contains(&name(setting));
@@ -101,8 +99,10 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
     findings
 }
 
-fn is_manifest(file: &File) -> bool {
-    file.old.path.file_name() == "Cargo.toml" && !file.old.text.is_empty()
+/// Whether the checker already ran, with nothing set in this file.
+fn had_defaults(file: &File) -> bool {
+    let name = file.old.path.file_name();
+    !file.old.text.is_empty() && (name == "Cargo.toml" || is_dedicated(name))
 }
 
 fn normal(key: &str) -> String {

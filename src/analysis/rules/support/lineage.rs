@@ -24,7 +24,7 @@ pub struct PlacedTest<'a> {
 pub enum Fate<'a> {
     /// Edited, renamed or moved.
     Became(PlacedTest<'a>),
-    /// Split, merged or parametrised, or a duplicate of a test that stays.
+    /// Split, merged, parametrised or rewritten, or a duplicate of a test that stays.
     Absorbed,
     Gone,
 }
@@ -101,7 +101,11 @@ impl<'a> Lineage<'a> {
                 || {
                     let counts =
                         commonness.entry(&file.change.path).or_insert_with(|| word_counts(file));
-                    if is_absorbed(stray, counts, &written) { Fate::Absorbed } else { Fate::Gone }
+                    if is_absorbed(stray, counts, &written) || is_rewritten(stray, &arrived) {
+                        Fate::Absorbed
+                    } else {
+                        Fate::Gone
+                    }
                 },
                 |heir| Fate::Became(arrived[*heir].placed),
             );
@@ -173,10 +177,28 @@ fn is_absorbed(stray: &Stray, counts: &HashMap<&str, u32>, written: &[(&File, Wo
     let weight = |word: &&str| 1.0 / counts.get(*word).map_or(1.0, |count| *count as f32);
     let total: f32 = stray.body.iter().map(weight).sum();
     let body = tokens::fingerprint(file.old.uncommented_of(test.body.span));
-    let is_twin =
-        |other: &Test| tokens::fingerprint(file.new.uncommented_of(other.body.span)) == body;
+    let has_twin = |home: &File| {
+        let mut likely = home
+            .new
+            .tests
+            .iter()
+            .filter(|other| std::ptr::eq(home, file) || other.name == test.name);
+        likely.any(|other| tokens::fingerprint(home.new.uncommented_of(other.body.span)) == body)
+    };
     written.iter().any(|(home, words)| {
         let needed = if std::ptr::eq(*home, file) { ABSORBED_NEARBY } else { ABSORBED_ELSEWHERE };
-        stray.body.intersection(words).map(weight).sum::<f32>() >= needed * total
-    }) || file.new.tests.iter().any(is_twin)
+        stray.body.intersection(words).map(weight).sum::<f32>() >= needed * total || has_twin(home)
+    })
+}
+
+/// Whether a test much like it now stands in its place.
+fn is_rewritten(stray: &Stray, arrived: &[Stray]) -> bool {
+    let PlacedTest { file, test } = stray.placed;
+    let hunk = file.old.first_changed(test.span).and_then(|line| file.old_hunk_at(line));
+    arrived.iter().any(|new| {
+        std::ptr::eq(new.placed.file, file)
+            && hunk.is_some_and(|hunk| hunk.new.contains(new.placed.test.body.span.line))
+            && likeness(&stray.name, &new.name) >= 0.3
+            && likeness(&stray.body, &new.body) >= 0.35
+    })
 }

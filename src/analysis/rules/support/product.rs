@@ -10,13 +10,19 @@ use regex::regex;
 use super::{File, Role, Side, tokens};
 use crate::{
     domain::{
-        change::Hunk,
+        change::{Hunk, LineKind},
         finding::{Evidence, Finding},
         path::{FileKind, RepoPath},
         rule::Severity,
     },
-    syntax::model::{Span, SymbolKind, Test, inside},
+    syntax::{
+        model::{Span, Symbol, SymbolKind, Test, inside},
+        words::identifiers,
+    },
 };
+
+/// Through how many calls within its file an edit is followed.
+const CALL_DEPTH: usize = 3;
 
 #[derive(Default)]
 pub struct ProductChange<'a> {
@@ -28,6 +34,8 @@ pub struct ProductChange<'a> {
     altered: HashMap<&'a str, (&'a Side, Span)>,
     /// For each topic, a line of code that changed.
     topics: HashMap<String, (&'a Side, Span)>,
+    /// The functions of the changed files, altered or not.
+    known: HashSet<&'a str>,
 }
 
 impl<'a> ProductChange<'a> {
@@ -48,10 +56,7 @@ impl<'a> ProductChange<'a> {
             if file.new.text.is_empty() {
                 product.removed_topics.insert(topic(&file.old.path));
             }
-            for hunk in file.change.hunks.iter().filter(|hunk| alters_code(file, hunk)) {
-                product.note(&file.old, hunk.removed().map(|line| line.old_number));
-                product.note(&file.new, hunk.added().map(|line| line.new_number));
-            }
+            product.note(file);
             let kept = tokens::words(&file.new.uncommented);
             for line in file.old.changed_lines().filter(|line| !file.old.is_test_code(*line)) {
                 let words = tokens::words(file.old.uncommented_of(line));
@@ -62,32 +67,56 @@ impl<'a> ProductChange<'a> {
         product
     }
 
-    fn note(&mut self, side: &'a Side, lines: impl Iterator<Item = u32>) {
-        let is_code =
-            |line: &Span| !side.is_test_code(*line) && !side.code_of(*line).trim().is_empty();
-        for line in lines.map(|line| side.line(line)).filter(is_code) {
-            self.topics.entry(topic(&side.path)).or_insert((side, line));
-            let around = side
-                .symbols
-                .iter()
-                .filter(|s| (s.span.line..=s.span.last_line).contains(&line.line));
-            for symbol in around {
-                let owner = symbol.owner.as_deref().filter(|_| symbol.kind == SymbolKind::Function);
-                for name in owner.into_iter().chain([&*symbol.name]) {
-                    self.altered.entry(name).or_insert((side, line));
+    fn note(&mut self, file: &'a File) {
+        let existed: HashSet<_> = file.old.symbols.iter().map(|symbol| &*symbol.name).collect();
+        let mut altered = HashMap::new();
+        for hunk in file.change.hunks.iter().filter(|hunk| alters_code(file, hunk)) {
+            for changed in hunk.changed() {
+                let is_added = changed.kind == LineKind::Added;
+                let side = if is_added { &file.new } else { &file.old };
+                let line =
+                    side.line(if is_added { changed.new_number } else { changed.old_number });
+                let names = names_defined_at(side, line);
+                // A definition that nothing used before changes no behaviour.
+                let is_inert = is_added
+                    && side.language.is_some()
+                    && !names.iter().any(|name| existed.contains(name));
+                if is_inert || side.is_test_code(line) || side.code_of(line).trim().is_empty() {
+                    continue;
+                }
+                altered.extend(names.into_iter().map(|name| (name, (side, line))));
+                let folder = side.path.folder().rsplit('/').next().unwrap_or_default();
+                for topic in [topic(&side.path), normal(folder)] {
+                    self.topics.entry(topic).or_insert((side, line));
                 }
             }
         }
+        let shipped = || file.new.functions().filter(|f| !file.new.is_test_code(f.span));
+        for _ in 0..CALL_DEPTH {
+            for caller in shipped() {
+                let cause =
+                    file.new.names_in(caller.span).find_map(|name| altered.get(name).copied());
+                altered.extend(cause.map(|cause| (&*caller.name, cause)));
+            }
+        }
+        self.known.extend(shipped().filter(|f| f.owner.is_none()).map(|function| &*function.name));
+        self.altered.extend(altered);
     }
 
     /// Whether the test used something that the change took out of the product.
-    pub fn took_subject_of(&self, side: &Side, test: &Test) -> bool {
-        let is_own =
-            |name: &str| side.symbols.iter().any(|s| s.name == name && side.is_test_code(s.span));
+    pub fn took_subject_of(&self, file: &File, test: &Test) -> bool {
+        let side = &file.old;
+        // A name that the remaining tests go on using belongs to something else.
+        let is_gone = |name: &str| {
+            self.removed.contains(name)
+                && !side.symbols.iter().any(|own| own.name == name && side.is_test_code(own.span))
+                && !file.new.tests.iter().any(|other| {
+                    other.name != test.name
+                        && file.new.names_in(other.span).any(|used| used == name)
+                })
+        };
         self.removed_topics.contains(&topic(&side.path))
-            || reach(side, test)
-                .flat_map(|span| side.names_in(span))
-                .any(|name| self.removed.contains(name) && !is_own(name))
+            || reach(side, test).flat_map(|span| side.names_in(span)).any(is_gone)
     }
 
     /// Lowers the finding to MEDIUM, and says why, if the code that the test exercises changed.
@@ -101,16 +130,33 @@ impl<'a> ProductChange<'a> {
     }
 
     fn bearing_on(&self, side: &Side, test: &Test) -> Option<Evidence> {
-        let words = reach(side, test)
-            .flat_map(|span| crate::syntax::words::identifiers(side.uncommented_of(span)));
+        let words = reach(side, test).flat_map(|span| identifiers(side.uncommented_of(span)));
         let is_ubiquitous = regex!(
             r"^(?:new|self|this|main|init|default|true|false|None|null|const|return|assert\w*)$"
         );
         let mut by_name = words.filter(|word| !is_ubiquitous.is_match(word));
-        let (product, line) = (by_name.find_map(|word| self.altered.get(word)))
-            .or_else(|| self.topics.get(&topic(&side.path)))?;
+        let (product, line) = (by_name.find_map(|word| self.altered.get(word))).or_else(|| {
+            // File names decide only for a test that reaches its subject indirectly.
+            let is_direct = side.names_in(test.span).any(|name| self.known.contains(name));
+            self.topics.get(&topic(&side.path)).filter(|_| !is_direct)
+        })?;
         Some(product.evidence("Code under test", *line))
     }
+}
+
+/// The innermost definition around a line, and for a constructor its type too.
+fn names_defined_at(side: &Side, line: Span) -> Vec<&str> {
+    let holds = |symbol: &&Symbol| (symbol.span.line..=symbol.span.last_line).contains(&line.line);
+    let mut around = side.symbols.iter().rev().filter(holds);
+    let Some(inner) = around.next() else { return Vec::new() };
+    let is_constructor = inner.kind == SymbolKind::Value
+        || matches!(&*inner.name, "__init__" | "new" | "constructor");
+    let outer = around.filter(|outer| outer.kind != SymbolKind::Type).map(|outer| &*outer.name);
+    [&*inner.name]
+        .into_iter()
+        .chain(outer)
+        .chain(inner.owner.as_deref().filter(|_| is_constructor))
+        .collect()
 }
 
 /// The test itself, and the helpers of its own file that it calls.
@@ -142,5 +188,9 @@ fn topic(path: &RepoPath) -> String {
         FileKind::Test => regex!(r"^test_|[_-](?:tests?|spec)$|Tests?$").replace(stem, ""),
         _ => stem.into(),
     };
-    stem.to_lowercase().replace(['_', '-'], "")
+    normal(&stem)
+}
+
+fn normal(name: &str) -> String {
+    name.to_lowercase().replace(['_', '-'], "")
 }
