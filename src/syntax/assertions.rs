@@ -66,6 +66,7 @@ fn of_chain(source: &Source, links: &[&Call]) -> Option<Assertion> {
         call.callee.contains(".not.") != regex!(r"not|false|falsy|ne$").is_match(&matcher);
     if regex!(r"^(?:(?:debug|prop)?assert|(?:assert)?(?:true|false)|ok)$").is_match(&matcher)
         && links.len() == 1
+        || matches!(&*matcher, "istrue" | "isfalse")
     {
         // JUnit 4 puts the message first.
         let condition = operands.iter().find(|operand| !source.code_of(**operand).starts_with('"'));
@@ -74,7 +75,7 @@ fn of_chain(source: &Source, links: &[&Call]) -> Option<Assertion> {
     let is_equality =
         regex!(r"equals?(?:to)?$|eq$|ne$|^tobe$|same|^(?:assert)?is$").is_match(&matcher);
     let is_loose = regex!(
-        r"not(?:none|null|nil|empty|zero)|tobedefined|truthy|instance|istype|^to(?:havebeen|be)called$|^assertcalled$"
+        r"not(?:none|null|nil|empty|zero)|tobedefined|truthy|instanceof|isinstance|istype|^to(?:havebeen|be)called$|^assertcalled$"
     );
     if is_equality && source.language != Some(Language::Java) {
         operands.truncate(2);
@@ -112,7 +113,7 @@ fn of_condition(source: &Source, span: Span, condition: Span, is_negated: bool) 
     let is_negated = is_negated != denies;
     let always_fails = regex!(r"^(?i:false|0)$").is_match(code) != is_negated;
     let is_loose = regex!(
-        r"^[\w.]+$|is not None$|!==? *(?:null|nil|None|undefined)$|^isinstance\(|^callable\(|^hasattr\(|\.is_(?:ok|some)\(\)$|^!.*\.is_empty\(\)$|^len\(.*\) *> *0$"
+        r"^[\w.]+$|is not None$|!==? *(?:null|nil|None|undefined)$|^isinstance\(|^callable\(|^hasattr\(|\.is_(?:ok|some)\(\)$|^!.*\.is_empty\(\)$|(?:^len\(.*\)|\.length|\.size\(\)|\.len\(\)) *> *0$|^\S+ instanceof \S+$"
     );
     let strength = if !always_fails && is_tautology(source, &operands)
         || regex!(r"(?:\bor|\|\|) *(?i:true)$").is_match(code)

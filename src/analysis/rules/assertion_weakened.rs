@@ -197,8 +197,8 @@ fn is_restated(check: &Check, old: PlacedTest, new: PlacedTest, written: &[Check
     let side = &new.file.new;
     loops(side, new.test.span) > loops(&old.file.old, old.test.span)
         || written.iter().any(|other| {
-            other.assertion.strength >= check.assertion.strength
-                && (likeness(&other.words, &check.words) >= 0.8
+            other.assertion.strength >= check.assertion.strength.min(Strength::Partial)
+                && (likeness(&other.about, &check.about) >= 0.75
                     || !check.about.is_empty() && check.about.is_subset(&other.about))
         })
 }
@@ -284,6 +284,8 @@ mod tests {
                 "expect(sum.a).toBe(1)\nexpect(sum.b).toBe(2)",
                 "expect(sum).toEqual({ a: 1, b: 2 })",
             ),
+            (JAVA, "assertSame(ZERO, sum);", "assertThat(sum).isSameInstanceAs(ZERO);"),
+            (JAVA, "assertTrue(sum instanceof Cash);", "assertThat(sum).isInstanceOf(Cash.class);"),
             (JAVA, "assertEquals(30, sum);", "assertThat(sum).isEqualTo(30);"),
         ] {
             assert_eq!(edited(file, old, new, &[]), "", "{new}");

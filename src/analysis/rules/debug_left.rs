@@ -36,7 +36,7 @@ fn spot(side: &Side) -> Vec<Hit> {
 /// Whether printing is part of the file's job.
 fn talks_to_users(side: &Side) -> bool {
     let by_path = regex!(
-        r"(?i)(?:^|[/._-])(?:cli|cmd|bin|commands?|repl|ui|console|log(?:ger|ging)?|output|display)[/._-]|\bmain\.\w+$"
+        r"(?i)(?:^|[/._-])(?:cli|cmd|bin|scripts?|commands?|repl|ui|console|log(?:ger|ging)?|output|display)[/._-]|\bmain\.\w+$"
     );
     let by_text = regex!(
         r"(?m)^#!/|__main__|^package main|void main\(|\b(?:argparse|typer|chalk|commander|yargs|clap|cobra|process\.argv)\b"

@@ -22,7 +22,7 @@ use crate::{
 };
 
 /// Through how many calls within its file an edit is followed.
-const CALL_DEPTH: usize = 3;
+const CALL_DEPTH: usize = 8;
 
 #[derive(Default)]
 pub struct ProductChange<'a> {
@@ -93,10 +93,15 @@ impl<'a> ProductChange<'a> {
         }
         let shipped = || file.new.functions().filter(|f| !file.new.is_test_code(f.span));
         for _ in 0..CALL_DEPTH {
-            for caller in shipped() {
+            let unaltered: Vec<_> = shipped().filter(|f| !altered.contains_key(&*f.name)).collect();
+            let count = altered.len();
+            for caller in unaltered {
                 let cause =
                     file.new.names_in(caller.span).find_map(|name| altered.get(name).copied());
                 altered.extend(cause.map(|cause| (&*caller.name, cause)));
+            }
+            if altered.len() == count {
+                break;
             }
         }
         self.known.extend(shipped().filter(|f| f.owner.is_none()).map(|function| &*function.name));

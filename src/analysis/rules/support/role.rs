@@ -10,7 +10,7 @@ pub enum Role {
     Product,
     /// Tests and their helpers.
     Test,
-    /// Examples, benchmarks, scripts and build code.
+    /// Examples, benchmarks and build code.
     Aside,
     /// Config and data.
     Data,
@@ -27,7 +27,7 @@ impl Role {
             r"(?i)(?:^|/)(?:_*mocks?_*|[\w-]*[_-]tests?|test[_-]?(?:utils?|helpers?|support|ing))/|(?:^|[/._-])(?:mocks?|fakes?|stubs?|test[_-]?(?:utils?|helpers?))[._-][^/]*$|setup[._-]?tests?\.|(?:jest|vitest)\.setup|(?:^|/)(?-i:Mock|Fake|Stub)[^/]*$"
         );
         let is_aside = regex!(
-            r"(?:^|/)(?:examples?|samples?|demos?|docs?|bench(?:es|marks?)?|scripts?|xtask|fuzz|\.\w+)/|(?:^|/)(?:build\.rs|setup\.py|noxfile\.py)$|\.(?:config|stories|d)\.\w+$|\.pyi$"
+            r"(?:^|/)(?:examples?|samples?|demos?|docs?|bench(?:es|marks?)?|xtask|fuzz|\.\w+)/|(?:^|/)(?:build\.rs|setup\.py|noxfile\.py)$|\.(?:config|stories|d)\.\w+$|\.pyi$"
         );
         match FileKind::of(path) {
             _ if is_foreign.is_match(path) || is_machine_written(text) => Self::Foreign,
