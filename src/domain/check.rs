@@ -57,6 +57,22 @@ pub struct Counts {
     pub filtered: u32,
 }
 
+impl Counts {
+    /// For a summary that leaves the number of passes to be worked out.
+    pub fn of_total(total: u32, failed: u32, skipped: u32) -> Self {
+        let passed = total.saturating_sub(failed).saturating_sub(skipped);
+        Self { passed, failed, skipped, filtered: 0 }
+    }
+
+    pub fn one(passed: bool) -> Self {
+        Self { passed: passed.into(), failed: (!passed).into(), ..Self::default() }
+    }
+
+    pub fn one_skipped() -> Self {
+        Self { skipped: 1, ..Self::default() }
+    }
+}
+
 impl std::ops::Add for Counts {
     type Output = Self;
 
@@ -132,6 +148,20 @@ impl ToolReport {
         } else if !self.failed_tests.iter().any(|known| known == name) {
             self.failed_tests.push(name.to_owned());
         }
+    }
+
+    /// Like [`Self::saw_test`], but a pass is no verdict: the output may stop before a failure.
+    pub fn saw_name(&mut self, name: &str, passed: bool) {
+        if passed {
+            self.passed_tests.push(name.to_owned());
+        } else {
+            self.saw_test(name, false);
+        }
+    }
+
+    /// The runner found nothing to run.
+    pub fn saw_no_tests(&mut self) {
+        self.saw_counts(Counts::default());
     }
 
     /// An error makes the run red. A warning says nothing of how it ended.

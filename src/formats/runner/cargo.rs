@@ -27,13 +27,15 @@ impl Compilation {
         self.failed_in_tests || self.failed_outside_tests
     }
 
+    fn stopped_a_test_run(&self) -> bool {
+        self.failed_in_tests && !self.only_checks && (self.is_broken || self.generates_code)
+    }
+
     /// The output never names the command, so its subject is told from what went wrong.
     fn subject(&self) -> Subject {
-        let only_tests_failed = self.failed_in_tests && !self.failed_outside_tests;
         if !self.is_broken && (self.names_clippy || self.denies_warnings) {
             Subject::Lint
-        } else if only_tests_failed && !self.only_checks && (self.is_broken || self.generates_code)
-        {
+        } else if self.stopped_a_test_run() && !self.failed_outside_tests {
             Subject::Tests
         } else {
             Subject::Build
@@ -91,6 +93,10 @@ impl Compilation {
 pub fn read_into(report: &mut ToolReport, lines: &[&str]) {
     for compilation in compilations(lines) {
         if compilation.subject() != report.subject {
+            let broke_both = compilation.is_broken && compilation.stopped_a_test_run();
+            if broke_both && report.subject == Subject::Tests {
+                report.saw(false);
+            }
             continue;
         }
         if compilation.is_ambiguous() {
@@ -109,7 +115,10 @@ fn compilations(lines: &[&str]) -> Vec<Compilation> {
     // A test may run a compiler and expect it to fail.
     let mut in_tests = false;
     for (index, line) in lines.iter().enumerate() {
-        if line.starts_with("running ") || line.starts_with("test result: ") {
+        if ["running ", "test result: ", "error: test failed"]
+            .iter()
+            .any(|start| line.starts_with(start))
+        {
             in_tests = regex!(r"^running \d+ tests?$").is_match(line);
         }
         if current.finished || (current.failed() && status(line.trim_start()).is_some()) {

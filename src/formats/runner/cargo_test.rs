@@ -2,7 +2,7 @@
 
 use regex::regex;
 
-use super::{cargo, count};
+use super::{cargo, count, groups, nextest};
 use crate::domain::{
     check::{Counts, Subject, ToolReport},
     path::Ecosystem,
@@ -10,19 +10,40 @@ use crate::domain::{
 
 pub fn parse(lines: &[&str]) -> ToolReport {
     let mut report = ToolReport::new("cargo test", Subject::Tests, Ecosystem::Rust);
-    for line in lines.iter().map(|line| line.trim_start()).filter(|line| line.starts_with("test "))
-    {
-        if line.starts_with("test result:") {
+    let result = regex!(r"^test (\S+|\S+ - .*\(line \d+\))(?: - [a-z ]+)? \.\.\. (ok|FAILED)$");
+    // nextest replays libtest's output for each failed try, even where a later try passes.
+    let replayed = nextest::extent(lines);
+    for (index, line) in lines.iter().enumerate().filter(|(index, _)| !replayed.contains(index)) {
+        let line = line.trim_start();
+        if regex!(r"^test result: (?:ok|FAILED)\. \d+ passed; \d+ failed").is_match(line) {
             report.saw_counts(Counts {
                 passed: count(line, &["passed"]),
                 failed: count(line, &["failed"]),
                 skipped: count(line, &["ignored"]),
                 filtered: count(line, &["filtered"]),
             });
-        } else if let Some(test) = regex!(r"^test (.+) \.\.\. (ok|FAILED)$").captures(line) {
-            report.saw_test(&test[1], &test[2] == "ok");
+            if line.contains("FAILED") {
+                failures(&lines[..index])
+                    .iter()
+                    .for_each(|name| report.saw_name(name.trim(), false));
+            }
+        } else if let Some(test) = groups(result, line) {
+            report.saw_name(&test[1], &test[2] == "ok");
+        } else if let Some(name) = line.strip_suffix(" --- FAILED")
+            && regex!(r"^\w+(?:::\w+)*$").is_match(name)
+        {
+            report.saw_name(name, false);
+        } else if regex!(r"^error: (?:doc)?test failed, to rerun pass ").is_match(line) {
+            // A test binary that crashes prints no summary.
+            report.saw(false);
         }
     }
     cargo::read_into(&mut report, lines);
     report
+}
+
+/// The list that stands just before a red summary.
+fn failures<'a>(before: &'a [&'a str]) -> &'a [&'a str] {
+    let paragraph = before.rsplit(|line| line.is_empty()).find(|lines| !lines.is_empty());
+    paragraph.and_then(|lines| lines.strip_prefix(&["failures:"])).unwrap_or_default()
 }

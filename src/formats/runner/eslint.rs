@@ -11,23 +11,27 @@ use crate::domain::{
 pub fn parse(lines: &[&str]) -> ToolReport {
     let mut report = ToolReport::new("eslint", Subject::Lint, Ecosystem::JavaScript);
     let problem = regex!(r"^ +(\d+):\d+ +(error|warning) {2,}(.+?)(?: {2,}([\w@/-]+))?$");
+    // Other linters copy the layout, but not the absolute paths or the summary.
+    let summary = regex!(r"^✖ \d+ problems? \((\d+) errors?, \d+ warnings?\)$");
+    let has_summary = lines.iter().any(|line| line.starts_with('✖') && summary.is_match(line));
     let mut file = "";
     for line in lines {
-        if let Some(parts) = groups(problem, line) {
+        if (has_summary || !file.is_empty())
+            && let Some(parts) = groups(problem, line)
+        {
             report.saw_diagnostic(Diagnostic {
                 location: place::at(file, &parts[1]),
                 code: parts.get(4).map(|rule| rule.as_str().to_owned()),
                 message: parts[3].to_owned(),
                 is_error: &parts[2] == "error",
             });
-        } else if let Some(summary) =
-            groups(regex!(r"^✖ \d+ problems? \((\d+) errors?, \d+ warnings?\)$"), line)
-        {
+        } else if let Some(summary) = groups(summary, line) {
             report.saw(&summary[1] == "0");
         } else if line.starts_with("ESLint found too many warnings") {
             report.saw(false);
-        } else if !line.starts_with(' ') && line.contains(['/', '\\']) {
-            file = line;
+        } else if !line.starts_with(' ') {
+            let is_absolute = line.starts_with('/') || line.get(1..3) == Some(":\\");
+            file = if is_absolute { line } else { "" };
         }
     }
     report

@@ -1,31 +1,69 @@
-//! Jest and Vitest, whose summaries differ only in punctuation.
+//! Jest.
 
 use regex::regex;
 
-use super::count;
+use super::{count, groups, outline::Outline};
 use crate::domain::{
-    check::{Counts, Subject, ToolReport},
+    check::{Counts, Outcome, Subject, ToolReport},
     path::Ecosystem,
 };
 
 pub fn parse(lines: &[&str]) -> ToolReport {
     let mut report = ToolReport::new("jest", Subject::Tests, Ecosystem::JavaScript);
-    for line in lines.iter().map(|line| line.trim()) {
-        if regex!(r"^Tests(?:: +(?:\d+ \w+, )*\d+ total| +\d+ \w+.*\(\d+\))$").is_match(line) {
-            report.tool = if line.starts_with("Tests:") { "jest" } else { "vitest" };
-            report.saw_counts(Counts {
-                passed: count(line, &["passed"]),
-                failed: count(line, &["failed"]),
-                skipped: count(line, &["skipped", "todo"]),
-                filtered: 0,
-            });
-        } else if regex!(r"^Test (?:Suites:|Files) +[1-9]\d* failed").is_match(line) {
+    let heading =
+        regex!(r"^ ?(PASS|FAIL) +(?:\S+ +)?(\S*(?:test|spec)\S*\.[cm]?[jt]sx?)(?: \(.*\))?$");
+    let (mut file, mut failures) = ("", Vec::new());
+    // `--verbose` lists a file's tests from its heading to the next empty line.
+    let mut listing: Option<Outline> = None;
+    for line in lines {
+        let text = line.trim_start();
+        if let Some(parts) = groups(heading, line) {
+            file = parts.get(2).map_or("", |file| file.as_str());
+            listing = Some(Outline::default());
+            if &parts[1] == "FAIL" {
+                report.saw(false);
+            }
+        } else if let Some(title) = line.strip_prefix("  ● ") {
+            match title {
+                "Test suite failed to run" => {
+                    failures.extend(Some(file).filter(|file| !file.is_empty()))
+                }
+                _ if title == "Console" || title.starts_with(' ') => {}
+                _ => failures.push(title),
+            }
+        } else if regex!(r"^Tests: +(?:\d+ \w+, )*\d+ total$").is_match(text) {
+            report.saw_counts(summary(text));
+        } else if regex!(r"^Test Suites: +[1-9]\d* failed").is_match(text) {
             // A file that does not load fails without any test failing.
             report.saw(false);
-        } else if let Some(test) = regex!(r"^(?:● (.+ › .+)|FAIL +(\S+ > .+))$").captures(line)
-        {
-            report.saw_test(test.get(1).or(test.get(2)).map_or("", |name| name.as_str()), false);
+        } else if text.starts_with("No tests found, exiting with code ") {
+            report.saw_no_tests();
+        } else if !line.starts_with("  ") {
+            listing = None;
+        } else if let Some(outline) = &mut listing {
+            match groups(regex!(r"^([✓√✕×○✎]) (.+?)(?: \(\d+ m?s\))?$"), text) {
+                Some(test) if matches!(&test[1], "○" | "✎") => {}
+                Some(test) => {
+                    let name = outline.name(line, &test[2], " › ");
+                    report.saw_name(&name, matches!(&test[1], "✓" | "√"));
+                }
+                None => outline.open(line, text),
+            }
         }
     }
+    // Other programs use the same bullet, and Jest uses it for warnings too.
+    if report.outcome == Outcome::Red {
+        failures.into_iter().for_each(|name| report.saw_name(name, false));
+    }
     report
+}
+
+/// Reads "1 failed, 4 passed, 5 total", or the same in Vitest's punctuation.
+pub fn summary(line: &str) -> Counts {
+    Counts {
+        passed: count(line, &["passed"]),
+        failed: count(line, &["failed"]),
+        skipped: count(line, &["skipped", "todo", "expected"]),
+        filtered: 0,
+    }
 }

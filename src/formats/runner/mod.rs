@@ -14,19 +14,29 @@ mod go_build;
 mod go_test;
 mod go_vet;
 mod golangci_lint;
+mod gradle;
 mod jest;
+pub mod junit;
+mod maven;
+mod mocha;
 mod mypy;
+mod nextest;
+mod node_test;
+mod outline;
 mod place;
+mod playwright;
 mod pyright;
 mod pytest;
 mod ruff;
 mod rustc;
 mod tally;
+mod tap;
 mod tasks;
 #[cfg(test)]
 mod tests;
 mod tsc;
 mod unittest;
+mod vitest;
 
 use regex::{Captures, Regex, regex};
 
@@ -37,11 +47,19 @@ type Parser = fn(&[&str]) -> ToolReport;
 
 const PARSERS: &[Parser] = &[
     cargo_test::parse,
+    nextest::parse,
     pytest::parse,
     unittest::parse,
     go_test::parse,
     jest::parse,
+    vitest::parse,
     bun::parse,
+    node_test::parse,
+    mocha::parse,
+    playwright::parse,
+    maven::tests,
+    gradle::tests,
+    tap::parse,
     tally::parse,
     rustc::parse,
     clippy::parse,
@@ -54,6 +72,8 @@ const PARSERS: &[Parser] = &[
     go_build::parse,
     go_vet::parse,
     golangci_lint::parse,
+    maven::build,
+    gradle::build,
 ];
 
 /// One report for each tool whose output appears. `output` is already [`plain`].

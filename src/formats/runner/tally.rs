@@ -16,8 +16,7 @@ pub fn parse(lines: &[&str]) -> ToolReport {
         let total = count(line, &["test", "tests", "example", "examples", "runs"]);
         let failed = count(line, &["failure", "failures", "error", "errors"]);
         let skipped = count(line, &["skipped", "skips", "pending"]);
-        let passed = total.saturating_sub(failed).saturating_sub(skipped);
-        report.saw_counts(Counts { passed, failed, skipped, filtered: 0 });
+        report.saw_counts(Counts::of_total(total, failed, skipped));
     }
     report
 }

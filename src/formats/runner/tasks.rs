@@ -44,16 +44,16 @@ fn says_all_were_cached(line: &str) -> bool {
 fn without_labels(mut line: &str) -> &str {
     let label = regex!(
         r"(?x)^(?:
-            \[[^\]]+\]\ +\|\ ?                                  # act
-          | \[[a-z][^\]]*\](?:\ |$)                             # mise, concurrently
-          | [a-zA-Z][\w.-]*\ +\|(?:\ |$)                        # docker compose
-          | \ \ [a-z][\w-]*\ –\                                 # hk
-          | (?:[@a-z][\w@/-]*|//|\.)[:\ ][a-z][\w:-]*\w:(?:\ |$) # turbo, pnpm, bun
+            \[[^\]]+\]\ +\|\ ?                                     # act
+          | \[[a-z][^\]]*\](?:\ |$)                                # mise, concurrently
+          | [a-zA-Z][\w.-]*\ +\|(?:\ |$)                           # docker compose
+          | \ \ [a-z][\w-]*\ –\                                    # hk
+          | (?:[@a-z][\w@/-]*[:\ ]|//:|\.\ )[a-z][\w:-]*\w:(?:\ |$) # turbo, pnpm, bun
         )"
     );
-    while !line.starts_with("test result:")
-        && !line.starts_with("error")
-        && let Some(found) = label.find(line)
+    // Cargo's summary and pytest-xdist's worker only look like labels.
+    while let Some(found) = label.find(line)
+        && !regex!(r"^(?:test result:|error|\[gw\d)").is_match(line)
     {
         line = &line[found.end()..];
     }

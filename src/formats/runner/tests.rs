@@ -5,6 +5,7 @@ use std::{
 };
 
 use super::*;
+use crate::domain::check::Subject;
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/runners");
 
@@ -44,6 +45,7 @@ fn each_tools_output_is_read_in_full() {
             let output = fs::read_to_string(&file).unwrap();
             let found = match file.extension().unwrap().to_str() {
                 Some("txt") => reports(&plain(&output)),
+                Some("xml") => vec![junit::parse(&output).unwrap()],
                 _ => continue,
             };
             writeln!(text, "{}", file.file_name().unwrap().display()).unwrap();
@@ -67,39 +69,151 @@ fn read(output: &str) -> Vec<String> {
 }
 
 #[test]
-fn each_runner_is_known_by_its_summary() {
-    for (output, expected) in [
-        (
-            "test a::b ... FAILED\ntest result: FAILED. 2 passed; 1 failed; 0 ignored\n\
-                 test result: ok. 4 passed; 0 failed; 0 ignored",
-            "cargo test Red 6/1 a::b",
-        ),
-        (
-            "FAILED t.py::test_a - boom\n=== 1 failed, 7 passed in 0.31s ===",
-            "pytest Red 7/1 t.py::test_a",
-        ),
-        ("\x1b[32m3 passed\x1b[0m, 1 warning in 0.02s", "pytest Green 3/0"),
-        (
-            "FAIL: test_a (t.T)\nRan 3 tests in 0.001s\n\nFAILED (failures=1)",
-            "unittest Red 2/1 test_a",
-        ),
-        ("ok  \tshop/cart\t(cached)\n?   \tshop/cmd\t[no test files]", "go test Green -"),
-        ("--- FAIL: TestSum (0.00s)\nFAIL\nFAIL\tshop/cart\t0.01s", "go test Red - TestSum"),
-        ("Tests:       1 failed, 4 passed, 5 total", "jest Red 4/1"),
-        ("web:test:       Tests  12 passed (12)", "vitest Green 12/0"),
-        (
-            "@shop/web test:  5 pass\n@shop/web test:  0 fail\n@shop/web test: Ran 5 tests across 1 file. [8.00ms]",
-            "bun Green 5/0",
-        ),
-        ("12 examples, 2 failures", "tests Red 10/2"),
-    ] {
-        assert_eq!(read(output), [expected], "{output}");
-    }
-}
-
-#[test]
 fn alarming_words_in_a_green_run_change_nothing() {
     let output = "ERROR failed to connect (expected)\nerror: retrying\n=== 2 passed in 0.1s ===";
     assert_eq!(read(output), ["pytest Green 2/0"]);
     assert_eq!(read("the build passed in 3 steps\nok then"), [""; 0]);
+}
+
+fn fixture(name: &str) -> String {
+    plain(&fs::read_to_string(format!("{FIXTURES}/{name}")).unwrap())
+}
+
+/// Every text fixture, with its name.
+fn outputs() -> Vec<(String, String)> {
+    let tools = entries(Path::new(FIXTURES)).into_iter().filter(|path| path.is_dir());
+    let files = tools.flat_map(|tool| entries(&tool));
+    let names = files.map(|file| file.strip_prefix(FIXTURES).unwrap().display().to_string());
+    names.filter(|name| name.ends_with(".txt")).map(|name| (fixture(&name), name)).collect()
+}
+
+fn prefixed(prefix: &str, output: &str) -> String {
+    output.lines().map(|line| format!("{prefix}{line}\n")).collect()
+}
+
+fn red_subjects(output: &str) -> Vec<Subject> {
+    let red = reports(output).into_iter().filter(|report| report.outcome == Outcome::Red);
+    red.map(|report| report.subject).collect()
+}
+
+#[test]
+fn a_task_runners_label_changes_nothing() {
+    for (output, name) in outputs() {
+        for label in
+            ["@shop/web:test: ", "apps/web test: ", "[check] ", "[CI/test]   | ", "web-1  | "]
+        {
+            assert_eq!(
+                reports(&plain(&prefixed(label, &output))),
+                reports(&output),
+                "{label}{name}"
+            );
+        }
+    }
+}
+
+#[test]
+fn output_quoted_by_grep_a_diff_or_source_code_is_no_run() {
+    for (output, name) in outputs() {
+        for prefix in ["notes.md:12:", "docs/ci.log:", "12:", "    12\t", "+", "-", "// ", "> \""] {
+            assert_eq!(read(&prefixed(prefix, &output)), [""; 0], "{prefix}{name}");
+        }
+    }
+}
+
+#[test]
+fn cutting_output_short_never_makes_it_red() {
+    for (output, name) in outputs() {
+        let (lines, mut red) = (output.lines().collect::<Vec<_>>(), red_subjects(&output));
+        // Only the last line says that what did not compile was a test.
+        red.extend(name.ends_with("uncompiled_tests.txt").then_some(Subject::Build));
+        for (head, tail) in (0..lines.len()).map(|at| lines.split_at(at)) {
+            for part in [head.join("\n"), tail.join("\n")] {
+                let found = red_subjects(&part);
+                assert!(found.iter().all(|subject| red.contains(subject)), "{name}:\n{part}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_programs_own_complaints_are_no_run() {
+    for output in [
+        "error: could not open config.toml\n --> config.toml:3:1",
+        "main.go:12: request refused (timeout)",
+        "cart.go:12:5: total := price(item)",
+        "ERROR: connect (db.primary)",
+        "Found 3 errors.\n2 issues:\n- slow start",
+        "  1 failed\n 2 fail\n  3 failing",
+        "not ok 1 of the mirrors",
+        "  ● nginx › stopped\n✖ deploy (3ms)\n✗ upload [2ms]",
+        "FAIL build.js\nqueue > drain FAILED",
+        "1 error in 3s",
+        " docs/guide.md\n 3:1  error  Use fewer words.  Style.Wordy",
+    ] {
+        assert_eq!(read(output), [""; 0], "{output}");
+    }
+}
+
+#[test]
+fn passes_with_no_summary_after_them_are_no_verdict() {
+    assert_eq!(read("running 9 tests\ntest adds ... ok"), ["cargo test Unknown -"]);
+}
+
+#[test]
+fn go_tests_are_not_counted_from_a_tail() {
+    let output = "--- PASS: TestAdds (0.00s)\nPASS\nok  \tshop/cart\t0.005s";
+    assert_eq!(read(output), ["go test Green -"]);
+}
+
+#[test]
+fn a_compiler_error_that_a_test_prints_is_not_the_builds() {
+    let output = "running 1 test\nerror[E0308]: mismatched types\n --> tests/ui/a.rs:2:5\n\
+                  test result: ok. 1 passed; 0 failed; 0 ignored";
+    assert_eq!(read(output), ["cargo test Green 1/0"]);
+}
+
+#[test]
+fn tools_in_a_row_each_get_their_own_report() {
+    let names = [
+        "rustc/clean.txt",
+        "clippy/denied.txt",
+        "biome/errors.txt",
+        "ruff/clean.txt",
+        "jest/passing.txt",
+    ];
+    assert_eq!(
+        read(&names.map(fixture).join("\n")),
+        ["jest Green 2/0", "rustc Green -", "clippy Red -", "biome Red -", "ruff Green -"]
+    );
+}
+
+#[test]
+fn interleaved_tasks_keep_their_own_lines_and_cache_notices() {
+    let output = "a:lint: cache hit, replaying logs 1f\nb:test:  2 pass\nc:test:  1 pass\n\
+                  a:lint: All checks passed!\nc:test:  1 fail\nb:test:  0 fail";
+    assert_eq!(read(output), ["ruff Green -", "bun Red 3/1"]);
+    assert_eq!(
+        reports(output).iter().map(|report| report.cached).collect::<Vec<_>>(),
+        [true, false]
+    );
+}
+
+#[test]
+fn the_tally_that_other_runners_share_is_read() {
+    assert_eq!(read("12 examples, 2 failures"), ["tests Red 10/2"]);
+}
+
+#[test]
+fn a_bad_junit_report_is_an_error_and_not_a_pass() {
+    for (xml, complaint) in [
+        ("", "not a JUnit report"),
+        ("<coverage/>", "not a JUnit report"),
+        ("<testsuite><testcase name='adds'/>", "ends part-way"),
+        ("<testsuite><testcase></testsuite>", "not well-formed XML at byte 21"),
+        ("<testsuite><testcase name=adds/></testsuite>", "not well-formed XML at byte 11"),
+    ] {
+        let error = junit::parse(xml).unwrap_err().to_string();
+        assert!(error.contains(complaint), "{xml}: {error}");
+    }
+    assert!(junit::parse("<testsuites/>").unwrap().is_vacuous());
 }

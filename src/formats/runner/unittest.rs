@@ -1,7 +1,8 @@
 //! Python's `unittest`, which Django's runner also prints.
 
-use regex::regex;
+use regex::{Captures, regex};
 
+use super::{groups, number};
 use crate::domain::{
     check::{Counts, Subject, ToolReport},
     path::Ecosystem,
@@ -10,26 +11,46 @@ use crate::domain::{
 pub fn parse(lines: &[&str]) -> ToolReport {
     let mut report = ToolReport::new("unittest", Subject::Tests, Ecosystem::Python);
     let mut ran: Option<u32> = None;
+    let mut previous = "";
     for line in lines {
-        if let Some(test) = regex!(r"^(?:FAIL|ERROR): (\w+) \([\w.]+\)").captures(line) {
-            report.saw_test(&test[1], false);
-        } else if let Some(test) = regex!(r"^(\w+) \([\w.]+\) \.\.\. ok$").captures(line) {
-            report.saw_test(&test[1], true);
-        } else if let Some(total) = regex!(r"^Ran (\d+) tests? in [\d.]+s$").captures(line) {
-            ran = total[1].parse().ok();
+        if let Some(test) = groups(regex!(r"^(?:FAIL|ERROR): (\w+) \(([\w.]+)\)"), line) {
+            // A log line can have the same shape.
+            if previous.starts_with("======") || test[1].starts_with("test") {
+                report.saw_name(&full_name(&test), false);
+            }
+        } else if line.ends_with(" ... ok") {
+            // A docstring puts the name on the line before the result.
+            let test = groups(regex!(r"^(\w+) \(([\w.]+)\) \.\.\. ok$"), line)
+                .or_else(|| groups(regex!(r"^(test\w*) \(([\w.]+)\)$"), previous));
+            test.inspect(|test| report.saw_name(&full_name(test), true));
+        } else if let Some(total) = groups(regex!(r"^Ran (\d+) tests? in [\d.]+s$"), line) {
+            ran = Some(number(&total[1]));
         } else if let Some(total) =
             ran.take_if(|_| regex!(r"^(?:OK|FAILED|NO TESTS RAN)(?: \(.*\))?$").is_match(line))
         {
-            let sum = |names: &[&str]| {
-                let pairs = regex!(r"([a-z][a-z ]*)=(\d+)").captures_iter(line);
-                let wanted = pairs.filter(|pair| names.contains(&&pair[1]));
-                wanted.filter_map(|pair| pair[2].parse().ok()).fold(0, u32::saturating_add)
-            };
-            let failed = sum(&["failures", "errors", "unexpected successes"]);
-            let skipped = sum(&["skipped", "expected failures"]);
-            let passed = total.saturating_sub(failed).saturating_sub(skipped);
-            report.saw_counts(Counts { passed, failed, skipped, filtered: 0 });
+            report.saw_counts(counts(total, line));
         }
+        previous = line;
     }
     report
+}
+
+/// Before Python 3.11 the brackets hold only the class.
+fn full_name(test: &Captures) -> String {
+    let (method, path) = (&test[1], &test[2]);
+    if path.rsplit('.').next() == Some(method) {
+        path.to_owned()
+    } else {
+        format!("{path}.{method}")
+    }
+}
+
+fn counts(total: u32, verdict: &str) -> Counts {
+    let sum = |names: &[&str]| {
+        let pairs = regex!(r"([a-z][a-z ]*)=(\d+)").captures_iter(verdict);
+        let wanted = pairs.filter(|pair| names.contains(&&pair[1]));
+        wanted.map(|pair| number(&pair[2])).fold(0, u32::saturating_add)
+    };
+    let failed = sum(&["failures", "errors", "unexpected successes"]);
+    Counts::of_total(total, failed, sum(&["skipped", "expected failures"]))
 }

@@ -1,0 +1,34 @@
+//! The `spec` reporter of `node --test`. Its other reporter is plain TAP.
+
+use regex::regex;
+
+use super::{groups, outline::Outline, tap};
+use crate::domain::{
+    check::{Subject, ToolReport},
+    path::Ecosystem,
+};
+
+pub fn parse(lines: &[&str]) -> ToolReport {
+    let mut report = ToolReport::new("node --test", Subject::Tests, Ecosystem::JavaScript);
+    let mut outline = Outline::default();
+    let mut repeats_failures = false;
+    for line in lines {
+        let text = line.trim_start();
+        if let Some(test) = groups(regex!(r"^([✔✖▶]) (.+) \(\d+\.\d+ms\)( # .*)?$"), text) {
+            let is_test = !outline.ends_suite(line) && &test[1] != "▶";
+            let (name, passed) = (outline.name(line, &test[2], " > "), &test[1] == "✔");
+            if is_test && test.get(3).is_none() && (passed || !repeats_failures) {
+                report.saw_name(&name, passed);
+            }
+        } else if let Some(title) = text.strip_prefix("▶ ") {
+            outline.open(line, title);
+        } else if text.starts_with("﹣ ") {
+            outline.ends_suite(line);
+        } else if text == "✖ failing tests:" {
+            // The recap leaves out the suites, so it serves only if the listing was cut off.
+            repeats_failures = !report.failed_tests.is_empty();
+        }
+    }
+    tap::summaries(lines, "ℹ ").into_iter().for_each(|counts| report.saw_counts(counts));
+    report
+}

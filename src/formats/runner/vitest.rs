@@ -1,0 +1,32 @@
+//! Vitest.
+
+use regex::regex;
+
+use super::{groups, jest};
+use crate::domain::{
+    check::{Subject, ToolReport},
+    path::Ecosystem,
+};
+
+pub fn parse(lines: &[&str]) -> ToolReport {
+    let mut report = ToolReport::new("vitest", Subject::Tests, Ecosystem::JavaScript);
+    // A project's name may stand before the file's.
+    let result = regex!(
+        r"^(✓|FAIL) +(?:\S+ +)?(\S+\.[cm]?[jt]sx?(?: > .+?)?)( \[ \S+ \])?(?: \d+ms)?(?: \(retry x\d+\))?$"
+    );
+    for line in lines.iter().map(|line| line.trim_start()) {
+        if regex!(r"^Tests +(?:\d+ [a-z ]+\| )*\d+ [a-z ]+\(\d+\)$").is_match(line) {
+            report.saw_counts(jest::summary(line));
+        } else if line == "Tests  no tests" || line.starts_with("No test files found, exiting with code ") {
+            report.saw_no_tests();
+        } else if regex!(r"^(?:Test Files +[1-9]\d* failed|Errors  [1-9]\d* errors?$|Vitest caught \d+ unhandled)").is_match(line) {
+            // A file that does not load, or a stray rejection, fails the run but no test.
+            report.saw(false);
+        } else if let Some(test) = groups(result, line)
+            && (test[2].contains(" > ") || test.get(3).is_some())
+        {
+            report.saw_name(&test[2], &test[1] == "✓");
+        }
+    }
+    report
+}
