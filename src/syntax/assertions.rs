@@ -56,7 +56,14 @@ fn of_chain(source: &Source, links: &[&Call]) -> Option<Assertion> {
     {
         return None;
     }
-    let arguments = links.iter().rev().flat_map(|link| &link.arguments).copied();
+    let is_message =
+        |link: &&&Call| matches!(link.name(), "assertWithMessage" | "as" | "describedAs");
+    let arguments = links
+        .iter()
+        .rev()
+        .filter(|link| !is_message(link))
+        .flat_map(|link| &link.arguments)
+        .copied();
     let is_handle = |argument: &Span| {
         source.language == Some(Language::Go) && matches!(source.text_of(*argument), "t" | "s.T()")
     };
@@ -91,7 +98,9 @@ fn of_chain(source: &Source, links: &[&Call]) -> Option<Assertion> {
         || is_negated && regex!(r"tobe(?:null|undefined)").is_match(&matcher)
     {
         Strength::Loose
-    } else if is_equality && !is_negated || is_about_calls && operands.len() > 1 {
+    } else if (is_equality || call.callee.contains("Exactly")) && !is_negated
+        || is_about_calls && operands.len() > 1
+    {
         Strength::Exact
     } else {
         Strength::Partial
@@ -113,7 +122,7 @@ fn of_condition(source: &Source, span: Span, condition: Span, is_negated: bool) 
     let is_negated = is_negated != denies;
     let always_fails = regex!(r"^(?i:false|0)$").is_match(code) != is_negated;
     let is_loose = regex!(
-        r"^[\w.]+$|is not None$|!==? *(?:null|nil|None|undefined)$|^isinstance\(|^callable\(|^hasattr\(|\.is_(?:ok|some)\(\)$|^!.*\.is_empty\(\)$|(?:^len\(.*\)|\.length|\.size\(\)|\.len\(\)) *> *0$|^\S+ instanceof \S+$"
+        r"^[\w.]+$|is not None$|!==? *(?:null|nil|None|undefined)$|^type\(.*\) (?:is|==) \w+$|^isinstance\(|^callable\(|^hasattr\(|\.is_(?:ok|some)\(\)$|^!.*\.is_empty\(\)$|(?:^len\(.*\)|\.length|\.size\(\)|\.len\(\)) *> *0$|^\S+ instanceof \S+$"
     );
     let strength = if !always_fails && is_tautology(source, &operands)
         || regex!(r"(?:\bor|\|\|) *(?i:true)$").is_match(code)

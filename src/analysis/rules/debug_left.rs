@@ -77,6 +77,11 @@ mod tests {
                 ("cart.ts", "console.log('cart', cart)", "LOW"),
                 ("main.go", "package main\nfunc a() { fmt.Println(\"[DEBUG] in\") }", "LOW"),
                 ("A.java", "class A { void a() { System.out.println(b); } }", "LOW"),
+                (
+                    "src/main/java/spec/A.java",
+                    "class A { void a() { System.out.println(b); } }",
+                    "LOW",
+                ),
                 ("cli/pay.ts", "console.log('Paid')", ""),
                 ("cart.py", "if verbose:\n    print(cart)\n", ""),
                 ("A.java", "/** System.out.println(b); */ class A {}", ""),

@@ -54,8 +54,10 @@ fn judge(subject: &Subject, file: &File, skip: &Skip) -> Option<Finding> {
             .iter()
             .any(|earlier| is_alike(earlier) && earlier.target.contains(test.span))
     };
-    let newly: Vec<_> =
-        covered.iter().filter(|test| !before(test).is_some_and(was_marked)).collect();
+    // A function that no runner picked up before loses nothing by being marked.
+    let was_dormant = |test: &Test| file.old.functions().any(|function| function.name == test.name);
+    let was_off = |test: &Test| before(test).map_or_else(|| was_dormant(test), was_marked);
+    let newly: Vec<_> = covered.iter().filter(|test| !was_off(test)).collect();
     // A base class may be switched off without holding a test of its own.
     let marker = side.text_of(skip.marker);
     if newly.is_empty() && (!covered.is_empty() || file.old.text.contains(marker)) {
@@ -158,6 +160,8 @@ mod tests {
     #[test]
     fn a_skip_is_new_when_it_loses_its_condition_and_not_when_it_moves() {
         assert_eq!(marked(GO, "if slow {\nt.Skip()\n}", "t.Skip()"), "HIGH");
+        let dormant = "class ATest {\nvoid a() { b(); }\n}\n";
+        assert_eq!(verdict(check, &[(JAVA.0, dormant, &JAVA.1.replace("MARK", "@Ignore"))]), "");
         let skipped = PYTHON.1.replace("MARK", "@pytest.mark.skip");
         assert_eq!(verdict(check, &[("test_a.py", &skipped, ""), ("test_b.py", "", &skipped)]), "");
     }
