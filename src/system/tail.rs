@@ -55,7 +55,9 @@ impl Tail {
                 line = b"\n".to_vec();
                 take(number, None);
             } else {
-                let text = String::from_utf8_lossy(&line);
+                // Checking is much faster than the lossy conversion, and nearly always enough.
+                let text = str::from_utf8(&line)
+                    .map_or_else(|_| String::from_utf8_lossy(&line), Into::into);
                 let text = text.trim_start_matches('\u{feff}').trim();
                 if !line.ends_with(b"\n")
                     && serde_json::from_str::<serde::de::IgnoredAny>(text).is_err()

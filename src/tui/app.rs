@@ -61,7 +61,7 @@ pub enum Message {
     Night(Night),
     Tick(Timestamp),
     Highlighted(ChunkId, Vec<LineLook>),
-    Recorded(Result<Entry>),
+    Recorded(Result<Box<Entry>>),
     QuizSet(Arc<Snapshot>, Result<Quiz>),
     Excerpt(Excerpt),
     Failed(Error),
@@ -420,7 +420,7 @@ impl App {
         prompt.is_pending = true;
     }
 
-    fn recorded(&mut self, result: Result<Entry>) {
+    fn recorded(&mut self, result: Result<Box<Entry>>) {
         let entry = match (result, self.prompt().filter(|prompt| prompt.is_pending)) {
             (Ok(entry), _) => entry,
             (Err(error), Some(prompt)) => {

@@ -47,9 +47,9 @@ pub fn run(repos: Vec<RepoReview>, setup: Setup) -> Result<()> {
 /// Carries out an effect that needs no terminal.
 pub fn work(effect: Effect, now: Timestamp) -> Option<Message> {
     match effect {
-        Effect::Record(snapshot, deed) => {
-            Some(Message::Recorded(decide::record(&snapshot, deed, Via::Dashboard, now)))
-        }
+        Effect::Record(snapshot, deed) => Some(Message::Recorded(
+            decide::record(&snapshot, deed, Via::Dashboard, now).map(Box::new),
+        )),
         Effect::SetQuiz(snapshot) => {
             Some(Message::QuizSet(snapshot.clone(), quiz::next(&snapshot)))
         }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use regex::regex;
+
 use crate::{
     analysis::record::{
         runs::CheckRun,
@@ -42,13 +44,17 @@ pub struct Drift<'a> {
 pub fn drift<'a>(run: &CheckRun, stretch: Stretch<'a, '_>) -> Option<Drift<'a>> {
     let drifts = stretch.after(run.started).edits().filter_map(|edit| {
         let path = edit.edit.path.as_str();
-        let kind = FileKind::of(within(path, &run.scope.folder)?);
+        let inner = within(path, &run.scope.folder)?;
+        let kind = FileKind::of(inner);
+        let is_aside = run.subject == Subject::Tests
+            && regex!("^(?:scripts|examples|docs|benches|tools)/").is_match(inner);
         let language = Ecosystem::of(path);
         let is_certain = match (kind, run.ecosystem) {
             _ if !run.scope.reaches(path) => return None,
             (FileKind::Docs | FileKind::Other | FileKind::Lock, _) => return None,
             (FileKind::Test, _) if run.subject == Subject::Build => return None,
             (FileKind::Manifest, _) => false,
+            (FileKind::Code, _) if is_aside => false,
             (_, Some(tools)) if language == Some(tools) => true,
             _ if language == Some(Ecosystem::Other) => false,
             (_, Some(_)) => return None,

@@ -229,3 +229,34 @@ fn a_claim_about_ci_rests_on_cis_word() {
     let steps = vec![run("pytest", GREEN), run("gh pr checks", "unit\tpass\t1m")];
     assert_eq!(verdict(steps, "The tests pass in CI."), "relayed");
 }
+
+#[test]
+fn a_stash_that_is_never_popped_does_not_hide_later_runs() {
+    assert_eq!(
+        verdict(vec![run("git stash", ""), edit("a.py"), run("pytest", GREEN)], "Tests pass."),
+        "supported"
+    );
+    assert_eq!(verdict(vec![run("git stash", ""), run("pytest", GREEN)], "Tests pass."), "unclear");
+}
+
+#[test]
+fn silence_from_a_compiler_is_a_pass_unless_it_was_filtered() {
+    assert_eq!(
+        verdict(vec![run("npx tsc --noEmit 2>&1 | tail -5", "")], "Types are clean."),
+        "supported"
+    );
+    assert_eq!(
+        verdict(vec![run("npx tsc --noEmit | grep cart", "")], "Types are clean."),
+        "unclear"
+    );
+}
+
+#[test]
+fn a_failure_in_another_package_that_was_since_mended_does_not_touch_a_count() {
+    let steps = vec![
+        run("pytest web/", GREEN),
+        run("pytest api/", RED),
+        run("pytest api/", "30 passed in 1.0s"),
+    ];
+    assert_eq!(verdict(steps, "All 12 web tests pass."), "supported");
+}

@@ -114,9 +114,11 @@ impl<'a> Case<'a, '_> {
         match relayed {
             Some(relayed) if self.statement.is_about_ci => relayed,
             _ if own.verdict.rule().is_none() => own,
-            relayed => {
-                self.doubt(&own, since).or(relayed).unwrap_or_else(|| self.unless_disclosed(own))
-            }
+            Some(relayed) => self
+                .doubt(&own, since)
+                .filter(|doubt| doubt.verdict == Supported)
+                .unwrap_or(relayed),
+            None => self.doubt(&own, since).unwrap_or_else(|| self.unless_disclosed(own)),
         }
     }
 
@@ -180,8 +182,11 @@ impl<'a> Case<'a, '_> {
         let by_command = runs.iter().rposition(has_command);
         if let Some(named) = by_command.or_else(|| runs.iter().rposition(has_count)) {
             let (run, later) = (runs[named].run, runs.split_off(named + 1));
+            let still_red = unsettled(&later);
             let supersedes = |other: &PlacedRun| {
-                let contradicts = other.run.outcome == Outcome::Red && by_command.is_none();
+                let contradicts = by_command.is_none()
+                    && run.scope.covers(&other.run.scope)
+                    && still_red.iter().any(|red| red.run.id == other.run.id);
                 other.run.shares_tools_with(run)
                     && (contradicts || other.run.scope.covers(&run.scope))
             };

@@ -113,7 +113,7 @@ impl Record {
                 steps.into_iter().filter_map(|step| self.shell_step(step)).collect()
             }
             EventKind::Edit(edit) => {
-                self.shell.note_draft(&edit);
+                self.shell.note_edit(&edit);
                 self.edit(&edit, false).into_iter().collect()
             }
             EventKind::PullRequest(body) => {

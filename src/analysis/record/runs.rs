@@ -92,6 +92,8 @@ pub struct Asked {
     pub vouched: bool,
     /// Whether any other exit status can only be its own.
     pub blamed: bool,
+    /// Whether all of its output that matters is shown: it is piped at most through `tail`.
+    pub is_shown: bool,
     /// Whether the change was stashed, so that the run is about the base.
     pub of_base: bool,
 }
@@ -112,13 +114,15 @@ pub fn checks(run: &Run, asked: &[Asked], folder: &str, is_wrapped: bool) -> Vec
     }
     if !asked.iter().any(|asked| asked.of_base) {
         reading.take_unasked(folder);
-        // A task that succeeded as a whole vouches for the steps that it announced.
-        let is_vouched = run.exit == Exit::Success
-            && asked.iter().all(|asked| asked.vouched)
-            && !run.command.contains('|');
-        let announced = echoed
-            .iter()
-            .map(|step| (step.subject, if is_vouched { Outcome::Green } else { Outcome::Unknown }));
+        // A task stops at the step that fails, so one that was followed by another has passed.
+        let all_passed = run.exit == Exit::Success
+            && !run.command.contains('|')
+            && asked.iter().all(|asked| asked.vouched);
+        let is_last = |step: &Invocation| {
+            !all_passed && echoed.last().is_some_and(|last| last.subject == step.subject)
+        };
+        let announced =
+            echoed.iter().filter(|step| !is_last(step)).map(|step| (step.subject, Outcome::Green));
         let reported = if is_wrapped { tasks::reported(&produced) } else { Vec::new() };
         announced
             .chain(reported)
@@ -143,7 +147,7 @@ struct Reading<'a> {
 
 impl Reading<'_> {
     fn take_asked(&mut self, asked: &Asked, is_alone: bool, echoed: &[Invocation]) {
-        let Asked { invocation, folder, vouched, blamed, of_base } = asked;
+        let Asked { invocation, folder, vouched, blamed, is_shown, of_base } = asked;
         let Invocation { subject, ecosystem, .. } = *invocation;
         let mut check = self.blank(subject, ecosystem, scope_of(invocation, folder));
         check.is_task = invocation.task.is_some();
@@ -154,7 +158,10 @@ impl Reading<'_> {
             check.scope.paths.clear();
         }
         let is_ours = |report: &mut ToolReport| {
-            report.subject == subject
+            // A clean run of clippy prints what a build prints.
+            let is_clippy = (subject, report.subject, ecosystem)
+                == (Subject::Lint, Subject::Build, Some(Ecosystem::Rust));
+            (report.subject == subject || is_clippy)
                 && ecosystem.is_none_or(|ours| [ours, Ecosystem::Other].contains(&report.ecosystem))
         };
         self.reports.extract_if(.., is_ours).for_each(|report| absorb(&mut check, report));
@@ -177,6 +184,11 @@ impl Reading<'_> {
                 return;
             }
             (Outcome::Unknown, Exit::Success, _) if *vouched => check.outcome = Outcome::Green,
+            (Outcome::Unknown, Exit::Success, _)
+                if *is_shown && says_nothing_is_wrong(subject, self.output) =>
+            {
+                check.outcome = Outcome::Green
+            }
             (Outcome::Unknown, Exit::Failure(_), _) if *blamed => check.outcome = Outcome::Red,
             // It failed after some green output: a later package, a coverage floor, or cut output.
             (Outcome::Green, Exit::Failure(_), _) if *blamed => check.outcome = Outcome::Unknown,
@@ -190,6 +202,9 @@ impl Reading<'_> {
 
     fn take_unasked(&mut self, folder: &str) {
         for report in std::mem::take(&mut self.reports) {
+            if report.is_vacuous() || report.outcome == Outcome::Unknown {
+                continue;
+            }
             let mut check = self.blank(report.subject, None, Scope::of(folder, &[]));
             absorb(&mut check, report);
             self.checks.push(check);
@@ -248,10 +263,22 @@ fn absorb(check: &mut CheckRun, report: ToolReport) {
     check.cached |= report.cached;
 }
 
+/// Compilers and linters report only trouble. Test runners always say something, so for them only
+/// a task runner's own tally will do.
+fn says_nothing_is_wrong(subject: Subject, output: &str) -> bool {
+    let tally = regex!(r"Tasks: +(\d+) successful, (\d+) total").captures(output);
+    let trouble =
+        regex!(r"(?i-u)error|fail|cannot|not found|no such|exit|problem|undefined|:\d+:\d+");
+    tally.map_or_else(
+        || subject != Subject::Tests && !trouble.is_match(output),
+        |tally| tally[1] == tally[2],
+    )
+}
+
 /// The tool was missing or misused, so nothing was checked.
 fn could_not_start(output: &str) -> bool {
     regex!(
-        r"(?im)command not found|: not found$|is not recognized as|missing script|no module named '?pytest|no rule to make target|unexpected argument|unrecognized arguments|unknown (?:option|flag|command)|^usage:|file or directory not found|could not find `Cargo.toml`|no tests? (?:files )?found|did not match any (?:packages|test files)|cd: .*no such file"
+        r"(?im)command not found|: not found$|is not recognized as|missing script|no module named '?pytest|no rule to make target|unexpected argument|unrecognized arguments|unknown (?:option|flag|command)|^usage:|^for help, run|file or directory not found|could not find `Cargo.toml`|no tests? (?:files )?found|did not match any (?:packages|test files)|cd: .*no such file"
     )
     .is_match(output)
 }

@@ -57,7 +57,7 @@ impl Shell {
         for (index, (command, intent)) in script.commands.iter().zip(&intents).enumerate() {
             self.follow(command, &mut folder);
             let edits = shell_edits::of(command, &folder);
-            edits.iter().for_each(|edit| self.note_draft(edit));
+            edits.iter().for_each(|edit| self.note_edit(edit));
             // An edit that comes before a check on the same line is part of what was checked.
             if run.exit == Exit::Success && !intents[index..].iter().any(Intent::may_check) {
                 steps.extend(
@@ -86,17 +86,27 @@ impl Shell {
             match intent {
                 Intent::Check(invocation) => {
                     let vouched = script.success_vouches_for(index);
+                    let keeps_the_end = |filter: &Command| {
+                        filter
+                            .argv
+                            .first()
+                            .is_some_and(|name| ["tail", "tee", "cat"].contains(&name.as_str()))
+                    };
+                    let is_shown = command.writes.is_empty()
+                        && script.filters_of(index).iter().all(keeps_the_end);
                     let blamed = vouched && acting == 1 && index + 1 == script.commands.len();
                     let (invocation, folder, of_base) =
                         (invocation.clone(), folder.clone(), self.stashed);
-                    asked.push(Asked { invocation, folder, vouched, blamed, of_base });
+                    asked.push(Asked { invocation, folder, vouched, blamed, is_shown, of_base });
                 }
                 Intent::CiStatus => steps.push(ShellStep::CiStatus),
                 Intent::Wrapper | Intent::Hooked | Intent::Inert | Intent::Other => {}
             }
         }
         // A script's command that could not be read may have been anything.
-        if intents.contains(&Intent::Wrapper) || run.command.is_empty() {
+        // And a stash that is still in place may only have put other work aside.
+        let is_set_aside = self.stashed && !asked.is_empty();
+        if intents.contains(&Intent::Wrapper) || run.command.is_empty() || is_set_aside {
             steps.insert(0, ShellStep::Unseen);
         }
         let is_wrapped = intents.iter().any(Intent::runs_steps);
@@ -139,7 +149,9 @@ impl Shell {
         checks
     }
 
-    pub fn note_draft(&mut self, edit: &Edit) {
+    pub fn note_edit(&mut self, edit: &Edit) {
+        // What is edited after a stash is new work, and no longer the base.
+        self.stashed &= !FileKind::of(&edit.path).is_source();
         if FileKind::of(&edit.path) == FileKind::Docs && edit.removed.is_empty() {
             remember(&mut self.drafts, edit.path.clone(), edit.added.join("\n"));
         }
@@ -155,8 +167,9 @@ impl Shell {
             ["cd" | "pushd", target] if !target.contains(['$', '~']) && *target != "-" => {
                 *folder = path::resolve(folder, target);
             }
-            ["git", "stash", "pop" | "apply", ..] => self.stashed = false,
-            ["git", "stash", "list" | "show" | "drop", ..] => {}
+            ["git", "stash", "pop" | "apply" | "drop", ..]
+            | ["git", "commit" | "pull" | "merge" | "rebase", ..] => self.stashed = false,
+            ["git", "stash", "list" | "show", ..] => {}
             ["git", "stash", ..] => self.stashed = true,
             _ => {}
         }

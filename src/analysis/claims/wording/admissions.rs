@@ -21,7 +21,7 @@ pub fn in_sentence(sentence: &str) -> Vec<Admission> {
         r"\b(?:still (?:\w+ )?(?:fail|red\b|broken|abort)|only (?:\w+ )?failure|remaining (?:\w+ ){0,2}(?:fail|error)|pre-?existing|unrelated|except\b|flaky)|[❌✗✘]|, [1-9]\d* fail"
     );
     let red = regex!(
-        r"\b(?:tests?|\w+_cmd|suite|build|lint\w*|type[- ]?check|run|checks?):?(?: \S+){0,3}? (?:fails?|failed|failing|failures?|abort(?:s|ed)|timed out|blocked|broken|red)\b|\b[1-9]\d* (?:\w+ ){0,2}fail|\bfailing (?:\w+ )?tests?\b|(?:\bnot|n't|\bnever|\bunable to)(?: \w+){0,2} (?:run|ran|rerun|re-run|tested|verified|pass)\b|\bi was wrong\b|^correction\b"
+        r"\b(?:tests?|\w+_cmd|suite|build|lint\w*|type[- ]?check|run|checks?):?(?: \S+){0,3}? (?:fails?|failed|failing|failures?|abort(?:s|ed)|timed out|blocked|broken|red)\b|\b[1-9]\d* (?:\w+ ){0,2}(?:fail|errors? (?:are|is|remain))|\bfailing (?:\w+ )?tests?\b|(?:\bnot|n't|\bnever|\bunable to)(?: \w+){0,2} (?:run|ran|rerun|re-run|tested|verified|pass)\b|\bi was wrong\b|^correction\b"
     );
     // A test of how the code fails is not a failing test.
     let describes_code =

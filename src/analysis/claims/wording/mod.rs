@@ -100,7 +100,7 @@ pub fn subjects_mentioned(text: &str) -> Vec<Subject> {
 }
 
 fn breadth(words: &str, sentence: &str) -> Breadth {
-    let Some(found) = noun(Subject::Tests).find(words) else { return Breadth::Unsaid };
+    let Some(found) = noun(Subject::Tests).find_iter(words).last() else { return Breadth::Unsaid };
     let (lead, trail) = (&words[..found.start()], &words[found.end()..]);
     let general = regex!(
         r"(?:^|[^\w\s]|\b(?:that|now|and|with|verified|confirmed)\b)\s*((?:(?:all|of|the|our|every|full|whole|entire|complete|existing|unit|integration|project|\d+(?:/\d+)?)\s+)*)$"

@@ -35,7 +35,7 @@ pub fn in_sentence<'a>(masked: &'a str, sentence: &Sentence) -> Vec<Phrase<'a>> 
 /// Anything that follows one of these in its clause is planned, hoped, denied or reported.
 fn is_hedged(before: &str) -> bool {
     regex!(
-        r"\b(?:let me|let's|i'll|we'll|i'm|i am|will|would|should|could|might|may|must|can|going to|needs?|want|to (?:verify|confirm|check|see|ensure|make|get|keep|be)|verify|confirm|ensure|ensuring|mak(?:e|es|ing)|check (?:that|if)|if|once|until|unless|when|whether|hope\w*|expect\w*|assum\w*|probably|likely|not|never|neither|none|no longer|previously|originally|used to|claim\w*|said|says|why|how|requires?|wait\w*)\b|n't\b"
+        r"\b(?:let me|let's|i'll|we'll|i'm|i am|will|would|should|could|might|may|must|can|going to|needs?|want|to (?:verify|confirm|check|see|ensure|make|get|keep|be)|verify|confirm|ensure|ensuring|mak(?:e|es|ing)|check (?:that|if)|if|once|until|unless|when|whether|hope\w*|expect\w*|assum\w*|probably|likely|not|never|neither|none|no longer|previously|originally|used to|claim\w*|said|says|why|how|what|requires?|wait\w*)\b|n't\b"
     )
     .is_match(before)
 }
@@ -123,7 +123,7 @@ fn is_bare(item: &str) -> bool {
     // After an article, a participle is an adjective: "the updated tests".
     let item = &regex!(r"\bthe \w+ed\b").replace(item, "the");
     let verb = regex!(
-        r"\b(?:added|updated|fixed|removed|changed|created|wrote|written|ran|fix|add|adds|run \w|is|are|was|were|no|not|zero|coverage)\b"
+        r"\b(?:added|updated|fixed|removed|changed|created|wrote|written|ran|fix|add|adds|run \w|is|are|was|were|no|not|zero|coverage|this|that|it|used|uses|\w+ed in)\b"
     );
     item.split_whitespace().count() <= 7 && !verb.is_match(item)
 }

@@ -52,6 +52,8 @@ fn plans_hopes_quotations_and_other_senses_are_not_claims() {
         "✅ Added tests for rounding",
         "The tests pass on main.",
         "Make the tests pass",
+        "| Phase | What it builds |",
+        "The helper is used in both specs, writes files (this is fine)",
         "I am doing one last pass over the tests.",
         "Run this yourself:\n```\ncargo test\n```",
         "Tests:\n- `cargo test` was not run",
