@@ -69,6 +69,29 @@ pub struct Hint {
     pub location: Location,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PassageKind {
+    Task {
+        is_done: bool,
+    },
+    /// Something that the spec leaves out, defers or forbids.
+    NonGoal,
+    /// Any other part of its plan, design or proposal.
+    Design,
+}
+
+/// A task, paragraph, row or code block of the spec's folder that is not a requirement.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Passage {
+    pub kind: PassageKind,
+    pub text: String,
+    /// The paths and symbols in it.
+    pub names: Vec<String>,
+    /// Those that it cites or stands under. Empty if it speaks of the change as a whole.
+    pub requirements: Vec<RequirementId>,
+    pub location: Location,
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Spec {
     /// One for each spec that was merged into this one.
@@ -76,6 +99,7 @@ pub struct Spec {
     pub requirements: Vec<Requirement>,
     pub scenarios: Vec<Scenario>,
     pub hints: Vec<Hint>,
+    pub passages: Vec<Passage>,
 }
 
 impl Spec {
@@ -85,11 +109,14 @@ impl Spec {
             let defined = spec.requirements.iter_mut().map(|requirement| &mut requirement.id);
             let in_scenarios = spec.scenarios.iter_mut().flat_map(|s| &mut s.requirements);
             let in_hints = spec.hints.iter_mut().map(|hint| &mut hint.requirement);
-            defined.chain(in_scenarios).chain(in_hints).for_each(|id| id.spec = index);
+            let in_passages = spec.passages.iter_mut().flat_map(|p| &mut p.requirements);
+            let all = defined.chain(in_scenarios).chain(in_hints).chain(in_passages);
+            all.for_each(|id| id.spec = index);
             merged.folders.extend(spec.folders);
             merged.requirements.extend(spec.requirements);
             merged.scenarios.extend(spec.scenarios);
             merged.hints.extend(spec.hints);
+            merged.passages.extend(spec.passages);
         }
         merged
     }

@@ -88,7 +88,8 @@ pub fn named(path: &Path) -> Result<Vec<Transcript>> {
         transcript
     };
     let main = read(path);
-    let subagents = transcripts::subagents_of(path).into_iter().map(|path| read(&path));
+    let subagents = main.session().map(|session| transcripts::subagents_of(path, session));
+    let subagents = subagents.into_iter().flatten().map(|path| read(&path));
     let subagents: Vec<_> =
         subagents.filter(|subagent| subagent.session() == main.session()).collect();
     Ok([main].into_iter().chain(subagents).collect())

@@ -95,24 +95,25 @@ fn find_claude(environment: &Environment, roots: &[String], extra: &[PathBuf]) -
     found
 }
 
-/// The files that may hold the subagents of the session in `transcript`. Those that lie beside
-/// it can be any session's.
-pub fn subagents_of(transcript: &Path) -> Vec<PathBuf> {
+/// The files that hold the subagents of `session`, whose own file is `transcript`.
+pub fn subagents_of(transcript: &Path, session: &str) -> Vec<PathBuf> {
     if is_subagent(transcript) {
         return Vec::new();
     }
-    let beside = transcript.parent().filter(|folder| folder.is_dir()).unwrap_or(Path::new("."));
-    let folders = [(transcript.with_extension("").join("subagents"), 1), (beside.to_owned(), 0)];
-    let found =
-        folders.iter().flat_map(|(folder, depth)| files::list(folder, *depth, &|_| false).files);
-    let is_helper_thread = |path: &PathBuf| {
-        name_starts_with(transcript, "rollout-")
-            && name_starts_with(path, "rollout-")
-            && path != transcript
-            && first_line(path).is_some_and(|line| line.contains("\"parent_thread_id\""))
+    let list = |folder: &Path, depth| files::list(folder, depth, &|_| false).files;
+    let below = list(&transcript.with_extension("").join("subagents"), 1);
+    // Those that lie beside it can be any session's, and say whose in their first line.
+    let beside =
+        list(transcript.parent().filter(|folder| folder.is_dir()).unwrap_or(Path::new(".")), 0);
+    let is_ours = |path: &PathBuf| {
+        (is_subagent(path) || name_starts_with(path, "rollout-"))
+            && path.file_name() != transcript.file_name()
+            && first_line(path).is_some_and(|line| line.contains(session))
     };
-    found
-        .filter(|path| (is_subagent(path) && is_transcript(path)) || is_helper_thread(path))
+    below
+        .into_iter()
+        .chain(beside.into_iter().filter(is_ours))
+        .filter(|path| is_transcript(path))
         .collect()
 }
 
