@@ -159,7 +159,9 @@ fn is_test_path(path: &str) -> bool {
         ["_test", "_tests", ".test", ".spec", "_spec", "-test", ".cy", "Test", "Tests"];
     let name = file_name(path);
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    path.split('/').rev().skip(1).any(|folder| FOLDERS.contains(&folder))
+    // Below `src/main`, a JVM package may be named anything.
+    let above_packages = path.split("src/main/").next().unwrap_or(path);
+    above_packages.split('/').rev().skip(1).any(|folder| FOLDERS.contains(&folder))
         || stem.starts_with("test_")
         || matches!(stem, "test" | "tests" | "conftest")
         || ENDINGS.iter().any(|ending| stem.ends_with(ending))
@@ -176,6 +178,7 @@ mod tests {
             ("pkg/cart_test.go", FileKind::Test),
             ("web/cart.spec.tsx", FileKind::Test),
             ("tests/helpers.rs", FileKind::Test),
+            ("api/src/main/java/spec/Session.java", FileKind::Code),
             ("tests/README.md", FileKind::Docs),
             ("requirements.txt", FileKind::Manifest),
             ("web/pnpm-lock.yaml", FileKind::Lock),
