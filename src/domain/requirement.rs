@@ -1,7 +1,8 @@
 //! What a spec asks for.
 
-use std::{fmt, sync::Arc};
+use std::{cell::LazyCell, fmt, ops::RangeInclusive, sync::Arc};
 
+use regex::regex;
 use serde::Serialize;
 
 use super::location::Location;
@@ -19,6 +20,12 @@ pub struct RequirementId {
 impl RequirementId {
     pub fn as_str(&self) -> &str {
         &self.name
+    }
+
+    /// The requirement and the criterion of an id that is only a number, such as `2.3`.
+    fn numbers(&self) -> Option<(u32, u32)> {
+        let (requirement, criterion) = self.name.split_once('.')?;
+        Some((requirement.parse().ok()?, criterion.parse().ok()?))
     }
 }
 
@@ -130,16 +137,23 @@ impl Spec {
     }
 
     /// The defined ids that `text` names as whole words, in the spec's order. A range such as
-    /// `F1–F4` stands for the ids defined between its ends.
+    /// `F1–F4` stands for the ids defined between its ends. An id that is only a number counts
+    /// only in a list led by a word such as "requirements".
     pub fn mentioned_in(&self, text: &str) -> Vec<RequirementId> {
         let mut mentions: Vec<(usize, usize, usize)> = Vec::new();
+        let mut indices = Vec::new();
+        let cited = LazyCell::new(|| cited_numbers(text));
         for (index, requirement) in self.requirements.iter().enumerate() {
+            if let Some(numbers) = requirement.id.numbers() {
+                indices.extend(cited.iter().any(|range| range.contains(&numbers)).then_some(index));
+                continue;
+            }
             let found = text.match_indices(requirement.id.as_str());
             let spans = found.map(|(start, id)| (start, start + id.len(), index));
             mentions.extend(spans.filter(|&(start, end, _)| stands_alone(text, start, end)));
         }
         mentions.sort_unstable();
-        let mut indices: Vec<usize> = mentions.iter().map(|&(_, _, index)| index).collect();
+        indices.extend(mentions.iter().map(|&(_, _, index)| index));
         for (&(_, end, first), &(start, _, last)) in mentions.iter().zip(mentions.iter().skip(1)) {
             if matches!(text.get(end..start), Some("–" | "-" | ".." | "…")) {
                 indices.extend(first..last);
@@ -149,6 +163,33 @@ impl Spec {
         indices.dedup();
         indices.into_iter().map(|index| self.requirements[index].id.clone()).collect()
     }
+}
+
+/// What "Requirements: 1.2, 2.1-2.4 and 3" cites. A whole number stands for all its criteria.
+fn cited_numbers(text: &str) -> Vec<RangeInclusive<(u32, u32)>> {
+    let lead = regex!(r"(?i)(?:(?:^|[^a-z])req(?:uirement)?s?|要件|需求|요구사항)[\s_*:：.#(-]*");
+    let entry = regex!(
+        r"^([0-9]+)(?:\.([0-9]+))?(?:\s*(?:[-–〜~]|\.\.|to|through)\s*([0-9]+)(?:\.([0-9]+))?)?"
+    );
+    let separator = regex!(r"^\s*(?:[(（][^()（）]*[)）])?(?:\s*(?:[,、，/&・]|and))+\s*");
+    let mut ranges = Vec::new();
+    for found in lead.find_iter(text) {
+        let mut rest = &text[found.end()..];
+        while let Some(cited) = entry.captures(rest) {
+            let number = |group| cited.get(group).and_then(|n| n.as_str().parse::<u32>().ok());
+            let Some(first) = number(1) else { break };
+            let last = match (number(2), number(3), number(4)) {
+                (Some(_), Some(criterion), None) => (first, criterion),
+                (_, Some(last), criterion) => (last, criterion.unwrap_or(u32::MAX)),
+                (criterion, None, _) => (first, criterion.unwrap_or(u32::MAX)),
+            };
+            ranges.push((first, number(2).unwrap_or(0))..=last);
+            rest = &rest[cited[0].len()..];
+            let Some(gap) = separator.find(rest) else { break };
+            rest = &rest[gap.end()..];
+        }
+    }
+    ranges
 }
 
 /// `F1` is not named by `NF1`, `F10`, `F1.2`, `#F1` or `Shift+F1`.
@@ -173,7 +214,10 @@ mod tests {
             text: String::new(),
             location: Location::new("requirements.md", 1),
         };
-        let requirements = ["F1", "F1.2", "F2", "F4", "F10", "NF1"].map(requirement).into();
+        let requirements =
+            ["F1", "F1.2", "F2", "F4", "F10", "NF1", "1.1", "1.2", "2.1", "2.2", "2.10"]
+                .map(requirement)
+                .into();
         let ids = Spec { requirements, ..Spec::default() }.mentioned_in(text);
         ids.iter().map(RequirementId::as_str).collect::<Vec<_>>().join(" ")
     }
@@ -183,6 +227,14 @@ mod tests {
         assert_eq!(mentioned("NF1, F10 and F1.2"), "F1.2 F10 NF1");
         assert_eq!(mentioned("noqa: F401, Shift+F10, #F1, KeyCode::F2, F1b"), "");
         assert_eq!(mentioned("Done (F1)."), "F1");
+    }
+
+    #[test]
+    fn a_bare_number_is_an_id_only_after_a_word_that_says_so() {
+        assert_eq!(mentioned("bump to 1.2, see section 2.1, freq 1.1"), "");
+        assert_eq!(mentioned("_Requirements: 1.2 (header), 2.2-2.10_ in 1.1"), "1.2 2.2 2.10");
+        assert_eq!(mentioned("Req. 1 and 2.1"), "1.1 1.2 2.1");
+        assert_eq!(mentioned("要件1.1、2.1を満たす"), "1.1 2.1");
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! Markdown flattened into a list of blocks, which is all that specs and checkpoints need.
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+use regex::regex;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum BlockKind {
@@ -25,6 +26,38 @@ pub struct Block {
     /// Without emphasis. Code spans keep their backticks, and lines their breaks.
     pub text: String,
     pub line: u32,
+    /// How many lists it stands in.
+    pub nesting: usize,
+    /// The number written before an item of an ordered list.
+    pub number: Option<u32>,
+    /// `None` unless it is an item with a box.
+    pub is_ticked: Option<bool>,
+}
+
+impl Block {
+    pub fn heading_level(&self) -> Option<usize> {
+        match self.kind {
+            BlockKind::Heading(level) => Some(level),
+            _ => None,
+        }
+    }
+
+    pub fn is_item(&self) -> bool {
+        matches!(self.kind, BlockKind::Item { .. })
+    }
+
+    pub fn is_code(&self) -> bool {
+        matches!(self.kind, BlockKind::Code { .. })
+    }
+
+    /// Task lists use boxes that Markdown does not know: `[ ]*` is optional, `[-]` under way.
+    fn take_unusual_box(&mut self) {
+        let found = regex!(r"^\[([ xX~/-])\]\*?\s*").captures(&self.text);
+        if let Some(found) = found.filter(|_| self.is_item()) {
+            self.is_ticked = Some(found[1].eq_ignore_ascii_case("x"));
+            self.text = self.text[found[0].len()..].to_owned();
+        }
+    }
 }
 
 /// Quotations, HTML and front matter are left out.
@@ -36,8 +69,9 @@ pub fn blocks(markdown: &str) -> Vec<Block> {
     let mut flattener = Flattener::default();
     for (event, range) in Parser::new_ext(markdown, options).into_offset_iter() {
         let line = line_starts.partition_point(|&end| end < range.start) as u32 + 1;
-        flattener.take(event, line);
+        flattener.take(event, line, &markdown[range]);
     }
+    flattener.blocks.iter_mut().for_each(Block::take_unusual_box);
     flattener.blocks
 }
 
@@ -54,12 +88,17 @@ struct Flattener {
 }
 
 impl Flattener {
-    fn take(&mut self, event: Event, line: u32) {
+    fn take(&mut self, event: Event, line: u32, source: &str) {
         match event {
             Event::Start(Tag::BlockQuote(_) | Tag::MetadataBlock(_)) => self.skipped_depth += 1,
             Event::End(TagEnd::BlockQuote(_) | TagEnd::MetadataBlock(_)) => self.skipped_depth -= 1,
             _ if self.skipped_depth > 0 => {}
-            Event::Start(tag) => self.start(tag, line),
+            Event::Start(tag) => self.start(tag, line, source),
+            Event::TaskListMarker(is_ticked) => {
+                if let Some(item) = self.blocks.last_mut() {
+                    item.is_ticked = Some(is_ticked);
+                }
+            }
             Event::End(TagEnd::List(_)) => self.list_depth -= 1,
             Event::Text(text) | Event::InlineHtml(text) => self.write(&text),
             Event::Code(code) => self.write(&format!("`{code}`")),
@@ -68,7 +107,9 @@ impl Flattener {
         }
     }
 
-    fn start(&mut self, tag: Tag, line: u32) {
+    fn start(&mut self, tag: Tag, line: u32, source: &str) {
+        let marker = source.trim_start().split(['.', ')']).next().filter(|_| tag == Tag::Item);
+        let number = marker.and_then(|digits| digits.parse().ok());
         let kind = match (tag, self.blocks.last_mut()) {
             (Tag::List(_), _) => return self.list_depth += 1,
             (Tag::TableCell, Some(Block { kind: BlockKind::Row { cells, .. }, text, .. })) => {
@@ -93,7 +134,8 @@ impl Flattener {
             }
             _ => return,
         };
-        self.blocks.push(Block { kind, text: String::new(), line });
+        let (text, nesting) = (String::new(), self.list_depth);
+        self.blocks.push(Block { kind, text, line, nesting, number, is_ticked: None });
     }
 
     fn write(&mut self, text: &str) {

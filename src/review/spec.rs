@@ -10,7 +10,7 @@ use crate::{
         change::{Change, FileStatus},
         error::{Error, Result},
         not_read::NotRead,
-        path::{RepoPath, file_name, within},
+        path::{file_name, within},
         requirement::Spec,
     },
     formats::{
@@ -71,15 +71,15 @@ impl SpecFinder<'_> {
         let added = present.map(|file| file.path.to_string()).filter(|path| spec::is_marker(path));
         let markers = self.git.tracked(self.head, spec::is_marker).into_iter().chain(added);
         let folders: BTreeSet<String> =
-            markers.map(|path| RepoPath::from(&*path).folder().to_owned()).collect();
+            markers.filter_map(|path| Some(spec::marked_by(&path)?.to_owned())).collect();
 
         let is_namesake =
             |folder: &&String| branch.is_some_and(|branch| is_named_after(branch, folder));
         let is_edited = |folder: &&String| {
-            change
-                .files
-                .iter()
-                .any(|file| file.path.folder() == *folder && spec::belongs_to(folder, &file.path))
+            change.files.iter().any(|file| {
+                (file.path.folder() == *folder || spec::marked_by(&file.path) == Some(folder))
+                    && spec::belongs_to(folder, &file.path)
+            })
         };
         let candidates: [(Vec<_>, _); 2] = [
             (folders.iter().filter(is_namesake).collect(), "the branch is named after it"),
@@ -149,12 +149,13 @@ impl SpecFinder<'_> {
             }
         }
         // A spec in a folder below this one is another spec.
-        let nested: Vec<String> = (read.iter().filter(|file| spec::is_marker(&file.path)))
-            .map(|file| RepoPath::from(&*file.path).folder().to_owned())
-            .collect();
+        let nested: Vec<String> =
+            read.iter().filter_map(|file| Some(spec::marked_by(&file.path)?.to_owned())).collect();
         if nested.iter().any(|own| own == folder) {
             read.retain(|file| {
-                nested.iter().all(|other| other == folder || within(&file.path, other).is_none())
+                nested.iter().all(|other| {
+                    within(folder, other).is_some() || within(&file.path, other).is_none()
+                })
             });
         }
         let (spec, problems) = spec::parse(folder, &read);

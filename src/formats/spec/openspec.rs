@@ -1,0 +1,85 @@
+//! OpenSpec changes. A requirement's id is its name, in `specs/<capability>/spec.md`.
+
+use regex::regex;
+
+use super::{
+    Dialect,
+    document::{Document, before_subheadings, joined, outline},
+    folder_of,
+    reading::Reading,
+};
+use crate::{domain::requirement::RequirementId, formats::markdown::Block};
+
+pub(super) const DIALECT: Dialect = Dialect::new(place, read);
+
+fn place(path: &str) -> Option<&str> {
+    let delta = regex!(r"^((?:.*/)?changes/(?:archive/)?[^/]+)/specs/(?:[^/]+/)*spec\.md$");
+    Some(delta.captures(path)?.get(1)?.as_str())
+}
+
+fn read(documents: &[Document], reading: &mut Reading) {
+    // By name alone, since a change may have been copied out of its `changes` folder.
+    for document in documents.iter().filter(|found| folder_of(found.path, "spec.md").is_some()) {
+        let lines: Vec<&str> = document.source.lines().collect();
+        for (heading, section) in document.sections() {
+            // From the source: a name may hold `*` or `_`, which Markdown would take for emphasis.
+            let line = lines.get(heading.line as usize - 1).copied().unwrap_or_default();
+            let found = regex!(r"(?i)^\s*#+\s*requirement\s*[:：]\s*(\S.*?)\s*$").captures(line);
+            if let Some(found) = found {
+                read_requirement(&found[1], document, (heading, section), reading);
+            }
+        }
+    }
+}
+
+fn read_requirement(
+    name: &str,
+    document: &Document,
+    (heading, section): (&Block, &[Block]),
+    reading: &mut Reading,
+) {
+    let (id, body) = (RequirementId::from(name), before_subheadings(section));
+    // Two capabilities may each have a requirement of one name.
+    match reading.spec.requirements.iter_mut().find(|known| known.id == id) {
+        Some(known) => known.text = joined(&known.text, body),
+        None => {
+            let opening = if body.is_empty() { name } else { "" };
+            reading.define(id.clone(), opening, document, (heading, body));
+        }
+    }
+    for (block, steps) in outline(section).filter(|(block, _)| block.heading_level().is_some()) {
+        if let Some(label) = regex!(r"(?i)^(?:scenario|シナリオ|场景)\s*[:：]").find(&block.text)
+        {
+            let title = &block.text[label.end()..];
+            reading.add_scenario(title, vec![id.clone()], document, (block, steps));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::formats::spec::{
+        marked_by,
+        testing::{requirements, spec},
+    };
+
+    #[test]
+    fn names_are_ids_in_every_capability() {
+        let export = "## ADDED Requirements\n### Requirement: Export *.csv, *all*\nIt SHALL write.\n\n\
+                      #### Scenario: Empty month\n- **WHEN** no rows\n- **THEN** a header\n\n\
+                      ```\n### Requirement: Example\n```\n";
+        let removed = "## REMOVED Requirements\n### Requirement: 旧形式\n**Reason**: 不要\n";
+        let spec = spec(&[("specs/a/spec.md", export), ("specs/b/spec.md", removed)]);
+        let expected = ["Export *.csv, *all* It SHALL write.", "旧形式 Reason: 不要"];
+        assert_eq!(requirements(&spec), expected);
+        assert_eq!(spec.scenarios[0].name, "Empty month");
+        assert_eq!(spec.scenarios[0].steps[..2], ["WHEN no rows", "THEN a header"]);
+    }
+
+    #[test]
+    fn the_spec_is_the_folder_of_the_change() {
+        for change in ["openspec/changes/export", "openspec/changes/archive/2026-03-02-export"] {
+            assert_eq!(marked_by(&format!("{change}/specs/csv/spec.md")), Some(change));
+        }
+    }
+}
