@@ -9,8 +9,9 @@ use super::{
     change::HunkId,
     error::Error,
     finding::{Finding, FindingId, FindingState},
-    journal::{Act, Entry},
+    journal::{Act, Attached, Entry},
     rule::Severity,
+    trace::Attachment,
 };
 
 /// A reason, exactly as it was typed. It is never blank.
@@ -67,6 +68,7 @@ pub struct Decisions {
     accepted_failures: HashMap<String, Decision>,
     reviewed: HashSet<HunkId>,
     picked_bases: HashMap<String, String>,
+    attachments: HashMap<HunkId, Attachment>,
 }
 
 impl Decisions {
@@ -105,6 +107,13 @@ impl Decisions {
             Act::Reviewed { hunk, reviewed: false, .. } => {
                 self.reviewed.remove(hunk);
             }
+            Act::Attach { hunk, requirement: Some(Attached { id, file }), .. } => {
+                let (requirement, defined_in, who) = (id.clone(), file.clone(), entry.who.clone());
+                self.attachments.insert(*hunk, Attachment { requirement, defined_in, who });
+            }
+            Act::Attach { hunk, requirement: None, .. } => {
+                self.attachments.remove(hunk);
+            }
             Act::Base { commit: Some(commit) } => {
                 self.picked_bases.insert(entry.branch.clone(), commit.clone());
             }
@@ -135,6 +144,10 @@ impl Decisions {
 
     pub fn is_reviewed(&self, hunk: HunkId) -> bool {
         self.reviewed.contains(&hunk)
+    }
+
+    pub fn attachments(&self) -> &HashMap<HunkId, Attachment> {
+        &self.attachments
     }
 
     /// The commit picked for each branch.

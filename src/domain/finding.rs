@@ -97,6 +97,8 @@ pub struct Finding {
     /// When the flagged thing happened, where that is known.
     pub time: Option<Timestamp>,
     pub hunk: Option<HunkId>,
+    /// Shared by untraced hunks that belong together, which are decided together.
+    pub group: Option<HunkId>,
     /// For a run that ended red, the tests that failed, if all are known by name.
     pub failures: Vec<String>,
 }
@@ -122,6 +124,7 @@ impl Finding {
             evidence: Vec::new(),
             time: None,
             hunk: None,
+            group: None,
             failures: Vec::new(),
         }
     }
@@ -130,6 +133,16 @@ impl Finding {
     #[must_use]
     pub fn identified_by(self, content: impl AsRef<[u8]>) -> Self {
         Self { id: FindingId::new(self.rule, "", content.as_ref()), ..self }
+    }
+
+    /// Those of `all` that are decided together with this one, itself included.
+    pub fn group<'a>(&'a self, all: &'a [Self]) -> impl Iterator<Item = &'a Self> {
+        let is_alike = |other: &&Self| {
+            self.group.is_some()
+                && other.group == self.group
+                && other.state.name() == self.state.name()
+        };
+        all.iter().filter(move |other| other.id == self.id || is_alike(other))
     }
 
     pub fn is_open(&self) -> bool {

@@ -55,11 +55,24 @@ pub enum Act {
         at: Location,
         reviewed: bool,
     },
+    /// A person's word that a hunk serves a requirement. `None` takes it back.
+    Attach {
+        hunk: HunkId,
+        at: Location,
+        requirement: Option<Attached>,
+    },
     /// A base picked for the entry's branch. `None` returns to the default.
     Base {
         commit: Option<String>,
     },
     Quiz(Attempt),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Attached {
+    pub id: String,
+    /// The file that defines it.
+    pub file: String,
 }
 
 /// A finding as it stood when it was decided, so that the entry can be read on its own.

@@ -4,12 +4,16 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use super::{change::HunkId, requirement::RequirementId};
+use super::{
+    change::HunkId,
+    requirement::{Requirement, RequirementId, Spec},
+};
 
 /// Ordered from the most direct to the least.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Basis {
+    Manual,
     Declared,
     Planned,
     Inferred,
@@ -19,6 +23,7 @@ pub enum Basis {
 impl Basis {
     pub fn name(self) -> &'static str {
         match self {
+            Self::Manual => "manual",
             Self::Declared => "declared",
             Self::Planned => "planned",
             Self::Inferred => "inferred",
@@ -67,20 +72,62 @@ impl Tracing {
 
 /// The tracing of every hunk in a change. It is empty where no spec is in use.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Tracings(HashMap<HunkId, Tracing>);
+pub struct Tracings {
+    by_hunk: HashMap<HunkId, Tracing>,
+    /// For untraced hunks that belong together, the first of them.
+    groups: HashMap<HunkId, HunkId>,
+}
 
 impl Tracings {
+    pub fn new(
+        by_hunk: impl IntoIterator<Item = (HunkId, Tracing)>,
+        groups: impl IntoIterator<Item = Vec<HunkId>>,
+    ) -> Self {
+        let several = groups.into_iter().filter(|group| group.len() > 1);
+        let members = several
+            .flat_map(|group| group.iter().map(|hunk| (*hunk, group[0])).collect::<Vec<_>>());
+        Self { by_hunk: by_hunk.into_iter().collect(), groups: members.collect() }
+    }
+
     pub fn of(&self, hunk: HunkId) -> &Tracing {
-        self.0.get(&hunk).unwrap_or(&Tracing::NoSpec)
+        self.by_hunk.get(&hunk).unwrap_or(&Tracing::NoSpec)
+    }
+
+    pub fn group_of(&self, hunk: HunkId) -> Option<HunkId> {
+        self.groups.get(&hunk).copied()
     }
 
     pub fn hunks_serving(&self, id: &RequirementId) -> usize {
-        self.0.values().filter(|tracing| tracing.serves(id)).count()
+        self.by_hunk.values().filter(|tracing| tracing.serves(id)).count()
+    }
+
+    /// A person's word stands first, and takes the place of any other trace to that requirement.
+    pub fn attach(&mut self, spec: &Spec, attachments: &HashMap<HunkId, Attachment>) {
+        for (hunk, Attachment { requirement, defined_in, who }) in attachments {
+            let is_it = |found: &&Requirement| {
+                found.id.as_str() == requirement && *found.location.file == **defined_in
+            };
+            let (Some(tracing), Some(found)) =
+                (self.by_hunk.get_mut(hunk), spec.requirements.iter().find(is_it))
+            else {
+                continue;
+            };
+            let manual = Trace {
+                id: found.id.clone(),
+                basis: Basis::Manual,
+                reason: format!("{who} attached it"),
+            };
+            let others = tracing.traces().iter().filter(|trace| trace.id != found.id).cloned();
+            *tracing = Tracing::Traced([manual].into_iter().chain(others).collect());
+        }
     }
 }
 
-impl FromIterator<(HunkId, Tracing)> for Tracings {
-    fn from_iter<I: IntoIterator<Item = (HunkId, Tracing)>>(tracings: I) -> Self {
-        Self(tracings.into_iter().collect())
-    }
+/// A person's word that a hunk serves a requirement.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Attachment {
+    pub requirement: String,
+    /// The file that defines it, since ids restart in every spec.
+    pub defined_in: String,
+    pub who: String,
 }

@@ -101,6 +101,7 @@ fn finding(finding: &Finding) -> Value {
         "source": finding.source,
         "state": finding.state.name(),
         "evidence": finding.evidence,
+        "group": finding.group.map(|group| format!("{:.12}", group.0)),
     });
     match &finding.state {
         FindingState::Open => {}

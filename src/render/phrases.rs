@@ -227,6 +227,8 @@ pub fn entry(entry: &Entry) -> (&'static str, String) {
         }
         Act::Reviewed { at, reviewed: true, .. } => ("reviewed", at.to_string()),
         Act::Reviewed { at, reviewed: false, .. } => ("unreviewed", at.to_string()),
+        Act::Attach { at, requirement: Some(to), .. } => ("attached", format!("{at} to {}", to.id)),
+        Act::Attach { at, requirement: None, .. } => ("detached", at.to_string()),
         Act::Base { commit: Some(commit) } => ("base", format!("set to {commit:.7}")),
         Act::Base { commit: None } => ("base", "set to the default".to_owned()),
         Act::Quiz(attempt) => {

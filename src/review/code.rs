@@ -12,14 +12,14 @@ use super::{Context, checkpoints, files::FileCache, logs, spec::SpecFinder};
 use crate::{
     analysis::{rules::Inspector, trace},
     domain::{
-        change::{Base, Change, Commit},
+        change::{Base, Change, Commit, HunkId},
         digest::Digest,
         error::{Error, Result},
         finding::Finding,
         not_read::NotRead,
         path::within,
         requirement::Spec,
-        trace::Tracings,
+        trace::{Attachment, Tracings},
     },
     formats::text,
     syntax::secrets,
@@ -42,6 +42,8 @@ pub struct Code {
     pub digest: Digest,
     pub choice: SpecChoice,
     pub tracings: Tracings,
+    /// The names of the tests that each hunk adds or edits.
+    pub tests: HashMap<HunkId, Vec<String>>,
     pub findings: Vec<Finding>,
     pub not_read: Vec<NotRead>,
     pub is_merged: bool,
@@ -58,11 +60,12 @@ impl Code {
     }
 }
 
-/// What the rest of the review knows that bears on the base.
+/// What the rest of the review knows that bears on the base and the traces.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct BaseHints {
     pub newest_run: Option<RunSpan>,
     pub picked: HashMap<String, String>,
+    pub attached: HashMap<HunkId, Attachment>,
 }
 
 pub struct CodeReader {
@@ -75,6 +78,7 @@ pub struct CodeReader {
     inspector: Inspector,
     commits: CommitCache,
     last: Option<Arc<Code>>,
+    last_attached: HashMap<HunkId, Attachment>,
 }
 
 impl CodeReader {
@@ -94,6 +98,7 @@ impl CodeReader {
             inspector: Inspector::default(),
             commits: CommitCache::new(),
             last: None,
+            last_attached: HashMap::new(),
         }
     }
 
@@ -139,13 +144,17 @@ impl CodeReader {
                 && (&last.change.commits, &last.choice, &last.config)
                     == (&change.commits, &choice, &config)
         };
-        if let Some(last) = self.last.as_ref().filter(is_same) {
+        if let Some(last) =
+            self.last.as_ref().filter(|last| is_same(last) && self.last_attached == hints.attached)
+        {
             return Ok(last.clone());
         }
         let spec = choice.spec.as_ref().filter(|spec| !spec.requirements.is_empty());
-        let tracings = spec
+        self.last_attached.clone_from(&hints.attached);
+        let mut tracings = spec
             .map(|spec| trace::trace(&change, spec, |path| records.hold(path)))
             .unwrap_or_default();
+        spec.iter().for_each(|spec| tracings.attach(spec, &hints.attached));
         let (mut findings, not_inspected) = self.inspector.inspect(&raw);
         findings.extend(trace::untraced_findings(&change, &tracings));
         let not_read = [not_read, not_inspected, choice.not_read.clone()].concat();
@@ -157,6 +166,7 @@ impl CodeReader {
             digest,
             choice,
             tracings,
+            tests: self.inspector.tests_by_hunk(),
             findings,
             not_read,
             is_merged,

@@ -46,7 +46,7 @@ impl FeedItem<'_> {
             Happening::Checkpoint(checkpoint) => checkpoint.id.to_string(),
             Happening::TestRun(run) => run.id.0.to_string(),
             Happening::Outbound(left) => format!("left {}", left.id.0),
-            Happening::Entry(entry) => entry.time.to_string(),
+            Happening::Entry(entry) => format!("{} {:?}", entry.time, entry.act),
             Happening::Sighting(sighting) => format!("{} {sighting:?}", self.time),
         };
         Digest::of_parts([

@@ -98,6 +98,7 @@ impl WorktreeReview {
         self.hints = BaseHints {
             newest_run: newest_run(&shared.candidates, &self.hints),
             picked: shared.history.decisions.picked_bases().clone(),
+            attached: shared.history.decisions.attachments().clone(),
         };
         let history_is_new =
             self.snapshot.as_ref().is_none_or(|last| !Arc::ptr_eq(&last.history, shared.history));

@@ -17,18 +17,51 @@ const FILLER: &str = "about after all also and any are args assert async await b
     these they this those true type ubiquitous unwanted use used user val value var via void was \
     were what when where which while who will with within without would you your";
 
+const EVERYDAY: &str = "add array async build builder call called case char child class clear clone \
+    close code collect contain context copy create data default defined deref dict dir effect element \
+    empty ends entry equal equals exception exists expect file filter find first flat format get \
+    greater hash illegal argument index insert instance item iter join json key last length less line \
+    list load lower magic map match message method mock module name number object once option param \
+    parse patch path process promise push raises read ref remove replace resolved rejected result run \
+    runtime side size sort split spy starts state status sync temp text throw time timeout times tmp \
+    trim truthy falsy try undefined unwrap upper utf vec write buf lossy callback memo click change";
+
 pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+/// `refund_amount` and `RefundAmount` are, but `refund` and `Refund` are not.
+pub fn is_compound(identifier: &str) -> bool {
+    let bytes = identifier.trim_matches('_').as_bytes();
+    let is_joint = |pair: &[u8]| {
+        pair[1] == b'_' || (pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase())
+    };
+    bytes.len() > 5 && identifier.is_ascii() && bytes.windows(2).any(is_joint)
+}
+
+/// Whether a compound is made only of the words that libraries' own names are made of, as
+/// `toBeDefined` and `is_empty` are.
+pub fn is_everyday(identifier: &str) -> bool {
+    static IS_EVERYDAY: LazyLock<HashSet<String>> =
+        LazyLock::new(|| stems(EVERYDAY).into_keys().collect());
+    stems(identifier).keys().all(|stem| IS_EVERYDAY.contains(stem))
 }
 
 /// Each stem in `text`, with a word that it came from. `refundAmount` gives `refund` and `amount`.
 pub fn stems(text: &str) -> BTreeMap<String, String> {
     static IS_FILLER: LazyLock<HashSet<&str>> = LazyLock::new(|| FILLER.split(' ').collect());
     let stemmer = Stemmer::create(Algorithm::English);
-    let parts = regex!(r"\p{Lu}?\p{Ll}+|\p{Lu}+(?:\b|_|\d)|\p{Lo}+").find_iter(text);
+    let parts = regex!(r"\p{Lu}?\p{Ll}+|\p{Lu}+(?:\b|_|\d)").find_iter(text);
+    // Scripts without spaces are compared by pairs of characters. Hiragana is mostly grammar.
+    let runs = regex!(r"[\p{Han}\p{Katakana}ー\p{Hangul}\p{Thai}]{2,}").find_iter(text);
+    let pairs = runs.flat_map(|run| {
+        let characters: Vec<char> = run.as_str().chars().collect();
+        characters.windows(2).map(String::from_iter).collect::<Vec<_>>()
+    });
     let mut words: Vec<String> = parts
         .map(|part| part.as_str().trim_end_matches(|c: char| !c.is_alphabetic()).to_lowercase())
         .filter(|word| word.len() > 2)
+        .chain(pairs)
         .collect();
     words.sort_unstable();
     words.dedup();

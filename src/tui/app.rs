@@ -29,6 +29,7 @@ use crate::{
     domain::{
         decision::Ruling,
         error::{Error, Result},
+        finding::Finding,
         journal::{Act, Entry},
         location::Location,
         quiz::Quiz,
@@ -342,7 +343,7 @@ impl App {
         match target {
             Target::Finding(id) => {
                 self.show(ScreenName::Findings);
-                self.screens.findings.reveal(&root, *id);
+                self.screens.findings.reveal(&root, *id, &self.view);
             }
             Target::Line(location) => {
                 self.show(ScreenName::Diff);
@@ -386,9 +387,12 @@ impl App {
         };
         let ruling = if action == Action::Dismiss { Ruling::Dismiss } else { Ruling::Override };
         match (action, decide::check_decidable(&finding)) {
-            (Action::Undo, _) => {
-                self.effects.push(Effect::Record(snapshot, Deed::Undo(finding.id)))
-            }
+            (Action::Undo, _) => self.effects.push(Effect::Record(
+                snapshot.clone(),
+                Deed::Together(
+                    finding.group(&snapshot.findings).map(|one| Deed::Undo(one.id)).collect(),
+                ),
+            )),
             (Action::SendBack, _) => self.ask(Purpose::SendBack(snapshot, finding)),
             (_, Ok(())) => self.ask(Purpose::Rule(ruling, snapshot, finding)),
             (_, Err(error)) => self.refuse(&error),
@@ -400,7 +404,12 @@ impl App {
         let text = prompt.text();
         let (asked_on, deed) = match &prompt.purpose {
             Purpose::Rule(ruling, snapshot, finding) => {
-                (snapshot, Deed::Rule { finding: finding.id, ruling: *ruling, reason: text })
+                let rule = |one: &Finding| Deed::Rule {
+                    finding: one.id,
+                    ruling: *ruling,
+                    reason: text.clone(),
+                };
+                (snapshot, Deed::Together(finding.group(&snapshot.findings).map(rule).collect()))
             }
             Purpose::SendBack(snapshot, finding) => {
                 (snapshot, Deed::SendBack { finding: finding.id, comment: text })

@@ -8,8 +8,9 @@ use crate::{
         decision::Ruling,
         error::{Error, Result},
         finding::{Finding, FindingId, FindingState},
-        journal::{Act, Entry, Via},
+        journal::{Act, Attached, Entry, Via},
         quiz::Attempt,
+        requirement::RequirementId,
         rule::Severity,
     },
     review::snapshot::Snapshot,
@@ -34,23 +35,34 @@ pub enum Deed {
     },
     /// A blank revision returns to the default base.
     PickBase(String),
+    /// `None` takes an attachment back.
+    Attach {
+        hunk: HunkId,
+        requirement: Option<RequirementId>,
+    },
     FinishQuiz(Attempt),
+    /// If any is refused, none is recorded.
+    Together(Vec<Deed>),
 }
 
+/// Returns the last entry that it wrote.
 pub fn record(snapshot: &Snapshot, deed: Deed, via: Via, now: Timestamp) -> Result<Entry> {
-    let entry = Entry {
-        time: now,
-        who: snapshot.worktree.person.clone(),
-        via,
-        worktree: snapshot.worktree.root.to_string_lossy().into_owned(),
-        branch: snapshot.name(),
-        act: act(snapshot, deed)?,
-    };
-    snapshot.worktree.state.journal().append(&entry)?;
-    Ok(entry)
+    let entries = acts(snapshot, deed)?.into_iter().map(|act| {
+        let entry = Entry {
+            time: now,
+            who: snapshot.worktree.person.clone(),
+            via,
+            worktree: snapshot.worktree.root.to_string_lossy().into_owned(),
+            branch: snapshot.name(),
+            act,
+        };
+        snapshot.worktree.state.journal().append(&entry).map(|()| entry)
+    });
+    let last = entries.collect::<Result<Vec<_>>>()?.pop();
+    last.ok_or_else(|| Error::usage("there is nothing to record", "select something first"))
 }
 
-fn act(snapshot: &Snapshot, deed: Deed) -> Result<Act> {
+fn acts(snapshot: &Snapshot, deed: Deed) -> Result<Vec<Act>> {
     let changed = |what| {
         Error::usage(
             format!("that {what} has changed, or is gone"),
@@ -58,7 +70,27 @@ fn act(snapshot: &Snapshot, deed: Deed) -> Result<Act> {
         )
     };
     let current = |id| snapshot.finding(id).ok_or_else(|| changed("finding"));
-    Ok(match deed {
+    let act = match deed {
+        Deed::Together(deeds) => {
+            let each = deeds.into_iter().map(|deed| acts(snapshot, deed));
+            return Ok(each.collect::<Result<Vec<_>>>()?.concat());
+        }
+        Deed::Attach { hunk, requirement } => {
+            let (file, found) = snapshot.code.change.hunk(hunk).ok_or_else(|| changed("hunk"))?;
+            let attached = |id| {
+                let defined = snapshot
+                    .code
+                    .spec()
+                    .and_then(|spec| spec.requirement(&id))
+                    .ok_or_else(|| changed("requirement"))?;
+                Ok(Attached { id: id.to_string(), file: defined.location.file.to_string() })
+            };
+            Act::Attach {
+                hunk,
+                at: file.path.at(found.first_changed_line()),
+                requirement: requirement.map(attached).transpose()?,
+            }
+        }
         Deed::Rule { finding, ruling, reason } => {
             let finding = current(finding)?;
             check_decidable(finding)?;
@@ -100,7 +132,8 @@ fn act(snapshot: &Snapshot, deed: Deed) -> Result<Act> {
             Act::Base { commit: commit.map(|commit| commit.to_string()) }
         }
         Deed::FinishQuiz(attempt) => Act::Quiz(attempt),
-    })
+    };
+    Ok(vec![act])
 }
 
 /// Lets the dashboard refuse before a reason is typed.

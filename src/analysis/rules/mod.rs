@@ -29,7 +29,7 @@ use support::{File, Role, Subject};
 
 use crate::{
     domain::{
-        change::{Change, FileChange},
+        change::{Change, FileChange, HunkId},
         digest::Digest,
         finding::{Finding, distinguish_repeats},
         not_read::NotRead,
@@ -82,6 +82,25 @@ impl Inspector {
         }
         distinguish_repeats(&mut findings);
         (findings, not_read(&files))
+    }
+
+    /// The names of the tests that each hunk of the last change adds or edits.
+    pub fn tests_by_hunk(&self) -> HashMap<HunkId, Vec<String>> {
+        let mut tests: HashMap<_, Vec<_>> = HashMap::new();
+        for file in self.parsed.values() {
+            for test in &file.new.tests {
+                let lines = test.span.line..=test.span.last_line;
+                let hunk = file
+                    .change
+                    .hunks
+                    .iter()
+                    .find(|hunk| hunk.added().any(|line| lines.contains(&line.new_number)));
+                if let Some(hunk) = hunk {
+                    tests.entry(hunk.id).or_default().push(secrets::mask(&test.name).into_owned());
+                }
+            }
+        }
+        tests
     }
 }
 

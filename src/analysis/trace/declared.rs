@@ -1,43 +1,53 @@
-//! The agent's own word: an id in the hunk, in its commit, or in a conformance table.
+//! The agent's own word: an id in the hunk, or in a commit that changed its file.
 
 use std::sync::Arc;
 
-use super::{Subject, planned};
+use super::{index::Index, subject::Subject};
 use crate::{
     domain::{
-        change::Commit,
-        requirement::{HintKind, RequirementId, Spec},
+        change::{Commit, DiffLine},
+        requirement::{RequirementId, Spec},
         trace::{Basis, Trace},
     },
     syntax::outline,
 };
 
-fn declare(id: RequirementId, reason: String) -> Trace {
-    Trace { id, basis: Basis::Declared, reason }
-}
-
 pub fn in_hunk(subject: &Subject, spec: &Spec) -> Vec<Trace> {
     let is_code = subject.file.path.kind().is_source();
-    let mut traces = Vec::new();
-    for line in subject.hunk.added() {
+    let may_hold_id = |words: &&str| words.contains(|c: char| c.is_ascii_digit());
+    let of_line = |line: &DiffLine| {
         // In code, a bare `F1` is as likely a key or a score, so only comments count.
         let words = if is_code { outline::comment_in(&line.text) } else { Some(&*line.text) };
-        let ids = words.map(|words| spec.mentioned_in(words)).unwrap_or_default();
-        traces.extend(
-            ids.into_iter().map(|id| declare(id, format!("line {} names it", line.new_number))),
-        );
-    }
-    traces
+        let ids =
+            words.filter(may_hold_id).map(|words| spec.mentioned_in(words)).unwrap_or_default();
+        let reason = format!("line {} names it", line.new_number);
+        ids.into_iter().map(move |id| Trace { id, basis: Basis::Declared, reason: reason.clone() })
+    };
+    subject.hunk.added().flat_map(of_line).collect()
 }
 
-pub fn for_file(subject: &Subject, spec: &Spec, commits: &[Arc<Commit>]) -> Vec<Trace> {
-    let mut traces = Vec::new();
-    for commit in commits.iter().filter(|commit| commit.files.contains(&subject.file.path)) {
-        let reason = || format!("commit {:.7}, which changed this file, names it", commit.id);
-        traces
-            .extend(spec.mentioned_in(&commit.message).into_iter().map(|id| declare(id, reason())));
-    }
-    let reported = planned::matching(subject, spec, HintKind::Report);
-    traces.extend(reported.map(|hint| declare(hint.requirement.clone(), planned::reason(hint))));
-    traces
+/// The commits that name a requirement.
+pub fn commits<'a>(
+    commits: &'a [Arc<Commit>],
+    spec: &Spec,
+) -> Vec<(&'a Commit, Vec<RequirementId>)> {
+    let naming = commits.iter().map(|commit| (&**commit, spec.mentioned_in(&commit.message)));
+    naming.filter(|(_, ids)| !ids.is_empty()).collect()
+}
+
+pub fn in_commit(
+    subject: &Subject,
+    commits: &[(&Commit, Vec<RequirementId>)],
+    index: &Index,
+) -> Vec<Trace> {
+    let own: Vec<_> =
+        commits.iter().filter(|(commit, _)| commit.files.contains(&subject.file.path)).collect();
+    let named: Vec<_> = own.iter().flat_map(|(_, ids)| ids).collect();
+    let fitting = if named.is_empty() { Vec::new() } else { index.rank(&subject.stems, &named) };
+    let trace = |id: &RequirementId| {
+        let (commit, _) = own.iter().find(|(_, ids)| ids.contains(id))?;
+        let reason = format!("commit {:.7}, which changed this file, names it", commit.id);
+        Some(Trace { id: id.clone(), basis: Basis::Declared, reason })
+    };
+    fitting.iter().filter_map(|found| trace(found.id)).collect()
 }

@@ -1,138 +1,200 @@
 //! A traced hunk needs this one: an import, a helper, a manifest or lock entry, its test, its docs.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use super::Subject;
+use regex::regex;
+
+use super::{
+    links::{Links, Tie},
+    subject::{Subject, file_stem},
+};
 use crate::{
     domain::{
         change::FileStatus,
         path::{FileKind, within},
         trace::{Basis, Trace},
     },
-    syntax::{outline, words},
+    syntax::words,
 };
 
-/// A helper's helper follows too, but a longer chain says little.
-const LONGEST_CHAIN: usize = 3;
+/// A hunk of this few words is too slight to be about anything else than its file is.
+const SLIGHT: usize = 6;
 
-/// The names by which a hunk is tied to others.
-struct Names<'a> {
-    /// What it defines, brings in, or is a part of.
-    offers: HashSet<&'a str>,
-    uses: HashSet<&'a str>,
+fn follow(leader: &Subject, traces: &[Trace], why: &str) -> Vec<Trace> {
+    let reason = format!("{why} {}", leader.location());
+    traces
+        .iter()
+        .map(|trace| Trace { id: trace.id.clone(), basis: Basis::Follows, reason: reason.clone() })
+        .collect()
 }
 
-impl<'a> Names<'a> {
-    fn of(subject: &'a Subject) -> Self {
-        let lines = || subject.hunk.changed().map(|line| &*line.text);
-        let defined =
-            lines().filter_map(outline::defined_name).chain(subject.hunk.symbol.as_deref());
-        let mut offers: HashSet<&str> = defined.collect();
-        if subject.file.status == FileStatus::Added && subject.file.path.kind().is_source() {
-            offers.extend(subject.file.path.file_name().split('.').next());
-        }
-        offers.retain(|name| {
-            name.len() > 3
-                && !matches!(*name, "main" | "test" | "tests" | "init" | "__init__" | "index")
-        });
-        Self { offers, uses: lines().flat_map(words::identifiers).collect() }
-    }
-}
-
-pub fn extend(subjects: &[Subject], traces: &mut [Vec<Trace>]) {
-    let names: Vec<Names> = subjects.iter().map(Names::of).collect();
-    for _ in 0..LONGEST_CHAIN {
-        let traced: Vec<usize> =
-            (0..subjects.len()).filter(|&index| !traces[index].is_empty()).collect();
-        let leaders = Leaders::new(subjects, &names, traced);
-        let untraced = (0..subjects.len()).filter(|&index| traces[index].is_empty());
-        let found: Vec<_> =
-            untraced.filter_map(|index| Some((index, leaders.leader_of(index)?))).collect();
-        if found.is_empty() {
-            break;
-        }
-        for (index, (leader, why)) in found {
-            let place = subjects[leader].file.path.at(subjects[leader].hunk.first_changed_line());
-            let follow = |trace: &Trace| Trace {
-                id: trace.id.clone(),
-                basis: Basis::Follows,
-                reason: format!("{why} {place}"),
+/// Spreads traces along ties, as far as they go. `own` may give a hunk a better reason than its tie.
+pub fn along_ties(
+    subjects: &[Subject],
+    links: &Links,
+    traces: &mut [Vec<Trace>],
+    own: impl Fn(&Subject) -> Vec<Trace>,
+) {
+    let mut pending: std::collections::VecDeque<usize> =
+        (0..subjects.len()).filter(|&index| !traces[index].is_empty()).collect();
+    while let Some(leader) = pending.pop_front() {
+        for (tie, other) in links.of(leader) {
+            if !traces[other].is_empty() {
+                continue;
+            }
+            let why = match tie {
+                Tie::Novelty(name) => format!("shares the changed name {name} with"),
+                Tie::SameEdit(_) => "makes the same edit as".to_owned(),
+                Tie::SameSymbol(_, symbol) => format!("is in {symbol}, like"),
             };
-            traces[index] = traces[leader].iter().map(follow).collect();
+            let own = own(&subjects[other]);
+            traces[other] =
+                if own.is_empty() { follow(&subjects[leader], &traces[leader], &why) } else { own };
+            pending.push_back(other);
         }
     }
 }
 
-/// The traced hunks, indexed by name.
+/// Traces what is needed by, or goes with, the hunks that are traced now. `is_plausible` says that
+/// a hunk is not plainly about something else. Returns whether it traced any.
+pub fn by_need(
+    subjects: &[Subject],
+    traces: &mut [Vec<Trace>],
+    is_plausible: impl Fn(usize) -> bool,
+) -> bool {
+    let leaders = Leaders::new(
+        subjects,
+        (0..subjects.len()).filter(|&index| !traces[index].is_empty()).collect(),
+    );
+    let untraced = (0..subjects.len()).filter(|&index| traces[index].is_empty());
+    let found: Vec<_> = untraced
+        .filter_map(|index| {
+            Some((index, leaders.leader_of(&subjects[index], is_plausible(index))?))
+        })
+        .collect();
+    for (index, (leader, why)) in &found {
+        traces[*index] = follow(&subjects[*leader], &traces[*leader], why);
+    }
+    !found.is_empty()
+}
+
+/// The traced hunks, by what can lead to them.
 struct Leaders<'a> {
     subjects: &'a [Subject<'a>],
-    names: &'a [Names<'a>],
     traced: Vec<usize>,
-    offering: HashMap<&'a str, usize>,
+    defining: HashMap<&'a str, usize>,
     using: HashMap<&'a str, usize>,
+    in_file: HashMap<&'a str, usize>,
 }
 
+type Lead = (usize, String);
+
 impl<'a> Leaders<'a> {
-    fn new(subjects: &'a [Subject<'a>], names: &'a [Names<'a>], traced: Vec<usize>) -> Self {
-        let index = |pick: fn(&'a Names<'a>) -> &'a HashSet<&'a str>| {
-            let code = traced.iter().rev().filter(|&&at| subjects[at].file.path.kind().is_source());
-            code.flat_map(|&at| pick(&names[at]).iter().map(move |name| (*name, at))).collect()
-        };
-        let (offering, using) = (index(|names| &names.offers), index(|names| &names.uses));
-        Self { subjects, names, traced, offering, using }
+    fn new(subjects: &'a [Subject<'a>], traced: Vec<usize>) -> Self {
+        let all = || traced.iter().rev().map(|&index| (index, &subjects[index]));
+        let code = || all().filter(|(_, subject)| subject.file.path.kind().is_source());
+        Self {
+            defining: code()
+                .flat_map(|(index, subject)| subject.symbols.iter().map(move |name| (*name, index)))
+                .collect(),
+            using: code()
+                .flat_map(|(index, subject)| subject.uses.iter().map(move |name| (*name, index)))
+                .collect(),
+            in_file: all().map(|(index, subject)| (&*subject.file.path, index)).collect(),
+            subjects,
+            traced,
+        }
     }
 
     /// The traced hunk that this one goes with, and the words that lead up to its place.
-    fn leader_of(&self, index: usize) -> Option<(usize, String)> {
-        let (subject, names) = (&self.subjects[index], &self.names[index]);
+    fn leader_of(&self, subject: &Subject, is_plausible: bool) -> Option<Lead> {
+        let same_file = self.in_file.get(&*subject.file.path).copied();
+        if let Some(leader) = same_file.filter(|_| subject.is_plumbing()) {
+            return Some((leader, "imports and layout for".to_owned()));
+        }
+        let beside = same_file.filter(|_| is_plausible || subject.stems.len() <= SLIGHT);
+        (self.by_reference(subject, is_plausible).or_else(|| self.by_role(subject, is_plausible)))
+            .or_else(|| Some((beside?, "goes with the change to the same file at".to_owned())))
+    }
+
+    fn by_reference(&self, subject: &Subject, is_plausible: bool) -> Option<Lead> {
+        let first = |names: &mut dyn Iterator<Item = &&str>, known: &HashMap<&str, usize>| {
+            names.filter_map(|name| Some((*known.get(name)?, (*name).to_owned()))).min()
+        };
+        // A plain word, or a function that was there before, is met by chance far more often.
+        let is_sure = |name: &&&str| is_plausible || !subject.file.old_text.contains(**name);
+        if let Some((leader, name)) =
+            first(&mut subject.symbols.iter().filter(is_sure), &self.using)
+        {
+            return Some((leader, format!("{name} is used by")));
+        }
+        let is_telling = |name: &&&str| {
+            is_plausible && (words::is_compound(name) || subject.file.path.kind() == FileKind::Test)
+        };
+        let (leader, name) = first(&mut subject.uses.iter().filter(is_telling), &self.defining)?;
+        let why = if subject.file.path.kind() == FileKind::Test { "tests" } else { "refers to" };
+        Some((leader, format!("{why} {name}, changed at")))
+    }
+
+    fn by_role(&self, subject: &Subject, is_plausible: bool) -> Option<Lead> {
         let path = &subject.file.path;
-        let first = |names: &HashSet<&'a str>, known: &HashMap<&str, usize>| {
-            names.iter().filter_map(|name| Some((*known.get(name)?, *name))).min()
-        };
-        let any = |is_it: &dyn Fn(&Subject) -> bool| {
-            self.traced.iter().copied().find(|&at| is_it(&self.subjects[at]))
-        };
-        let nearby = |why: &str| {
+        let any = |why: &str, is_it: &dyn Fn(&Subject) -> bool| {
             Some((
-                any(&|other| within(&other.file.path, package_of(path.folder())).is_some())?,
+                self.traced.iter().copied().find(|&index| is_it(&self.subjects[index]))?,
                 why.to_owned(),
             ))
         };
-
-        if let Some((leader, name)) = first(&names.offers, &self.using) {
-            return Some((leader, format!("{name} is used by")));
-        }
-        if let Some((leader, name)) = first(&names.uses, &self.offering) {
-            let why = if path.kind() == FileKind::Test { "tests" } else { "refers to" };
-            return Some((leader, format!("{why} {name}, changed at")));
-        }
-        let is_plumbing =
-            |line: &str| outline::is_import(line) || !line.contains(char::is_alphanumeric);
+        let nearby = |why: &str| {
+            any(why, &|other| within(&other.file.path, package_of(path.folder())).is_some())
+        };
+        let is_changelog =
+            regex!(r"(?i)(?:^|/)(?:change(?:log|s)[^/]*|\.changeset/.*|history\.md|news\.md)$")
+                .is_match(path);
+        let is_agent_notes =
+            regex!(r"(?i)(?:^|/)(?:claude|agents|gemini|copilot-instructions)\.md$").is_match(path);
         match path.kind() {
-            FileKind::Lock => Some((
-                any(&|other| other.file.path.kind() == FileKind::Manifest)?,
-                "locks the manifest entry at".into(),
-            )),
+            FileKind::Lock => any("locks the manifest entry at", &|other| {
+                other.file.path.kind() == FileKind::Manifest
+            })
+            .or_else(|| nearby("locks what is needed by")),
             FileKind::Manifest
-                if subject.hunk.changed().all(|line| line.text.contains("version")) =>
+                if subject
+                    .hunk
+                    .changed()
+                    .all(|line| regex!(r#"^\s*[<"]?version\b"#).is_match(&line.text)) =>
             {
                 nearby("raises the version for")
             }
             FileKind::Manifest => {
-                let added =
-                    subject.hunk.changed().filter_map(|line| words::identifiers(&line.text).next());
-                first(&added.collect(), &self.using)
-                    .map(|(leader, name)| (leader, format!("{name} is used by")))
+                let used = subject
+                    .stems
+                    .values()
+                    .filter_map(|name| Some((*self.using.get(name.as_str())?, name)))
+                    .min();
+                used.map(|(leader, name)| (leader, format!("{name} is used by")))
             }
-            FileKind::Docs if path.file_name().to_lowercase().starts_with("change") => {
-                nearby("records the change at")
-            }
-            _ if subject.hunk.changed().all(|line| is_plumbing(&line.text)) => {
-                Some((any(&|other| other.file.path == *path)?, "imports and layout for".into()))
+            _ if is_changelog || is_agent_notes => nearby("records the change at"),
+            FileKind::Test if is_plausible => any("tests", &|other| {
+                other.file.path.kind() == FileKind::Code
+                    && tested_name(subject) == tested_name(other)
+            }),
+            _ if subject.file.status == FileStatus::Added => {
+                any("is new, in the same folder as", &|other| {
+                    other.file.status == FileStatus::Added
+                        && other.file.path.folder() == path.folder()
+                        && is_plausible
+                })
             }
             _ => None,
         }
     }
+}
+
+/// `cart`, for both `cart.py` and `test_cart.py`.
+fn tested_name(subject: &Subject) -> String {
+    regex!(r"(?i)^test_?|[_-]?(?:tests?|spec)$")
+        .replace_all(file_stem(subject.file), "")
+        .to_lowercase()
 }
 
 /// A manifest kept in a dot-folder belongs to the folder above it.

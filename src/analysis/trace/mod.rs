@@ -1,48 +1,45 @@
-//! Which requirements each hunk serves. Each basis is one file.
+//! Which requirements each hunk serves.
+//!
+//! Sure evidence comes first, and spreads along the ties between hunks. What is left is judged in
+//! groups that hang together, so that one lucky word does not carry an unrelated piece of work,
+//! and one terse hunk does not fall out of a related one.
 
 mod declared;
+mod findings;
 mod follows;
+mod index;
 mod inferred;
+mod links;
 mod planned;
+mod subject;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
-
 use rayon::prelude::*;
 
-use self::inferred::Vocabulary;
+pub use self::findings::untraced_findings;
+use self::{
+    index::Index,
+    links::Links,
+    subject::{Known, Subject},
+};
 use crate::{
     domain::{
-        change::{Change, FileChange, Hunk},
-        finding::{Evidence, Finding},
+        change::Change,
         requirement::Spec,
-        rule::Rule,
         trace::{Trace, Tracing, Tracings},
     },
     formats::spec::belongs_to,
-    syntax::words,
 };
 
-/// A hunk, with the words that it is made of.
-struct Subject<'a> {
-    file: &'a FileChange,
-    hunk: &'a Hunk,
-    /// The changed lines and the enclosing symbol.
-    text: String,
-    /// Of `text` and the file's name.
-    stems: BTreeMap<String, String>,
-}
-
-impl<'a> Subject<'a> {
-    fn new(file: &'a FileChange, hunk: &'a Hunk) -> Self {
-        let lines = hunk.changed().map(|line| &*line.text).chain(hunk.symbol.as_deref());
-        let text = lines.collect::<Vec<_>>().join("\n");
-        let name = file.path.file_name().split('.').next().unwrap_or_default();
-        let stems = words::stems(&format!("{text} {name}"));
-        Self { file, hunk, text, stems }
-    }
-}
+/// Work of this many words has a subject of its own.
+const WORDS_OF_A_SUBJECT: usize = 6;
+/// How well work must [fit](Index::fit) the spec not to be plainly about something else, and for
+/// its words alone to trace it.
+const PLAUSIBLE: f32 = 0.05;
+const CONVINCING: f32 = 0.25;
+/// A helper's helper follows too, but a longer chain says little.
+const LONGEST_CHAIN: usize = 3;
 
 /// `is_record` tells the files that a harness keeps about the work, which are no part of it.
 pub fn trace(change: &Change, spec: &Spec, is_record: impl Fn(&str) -> bool) -> Tracings {
@@ -50,29 +47,63 @@ pub fn trace(change: &Change, spec: &Spec, is_record: impl Fn(&str) -> bool) -> 
         |path: &str| spec.folders.iter().any(|folder| belongs_to(folder, path)) || is_record(path);
     let (exempt, hunks): (Vec<_>, Vec<_>) =
         change.hunks().partition(|(file, _)| is_exempt(&file.path));
-    let subjects: Vec<_> = hunks.par_iter().map(|(file, hunk)| Subject::new(file, hunk)).collect();
-    let vocabulary = Vocabulary::of(spec);
-    let direct = |subject: &Subject| {
-        // What is said of a whole file need not hold for each of its hunks.
-        let of_file =
-            [declared::for_file(subject, spec, &change.commits), planned::traces(subject, spec)];
-        let named = [
-            vocabulary.sift(subject, declared::in_hunk(subject, spec), 0.0),
-            vocabulary.sift(subject, of_file.concat(), 0.6),
-        ];
-        let named = named.concat();
-        one_each(if named.is_empty() { vocabulary.traces(subject) } else { named }, spec)
+    let files: Vec<_> =
+        change.files.iter().filter(|file| !is_exempt(&file.path)).map(|file| &**file).collect();
+    let (known, index) = rayon::join(|| Known::in_files(files.iter().copied()), || Index::of(spec));
+    let subjects: Vec<_> =
+        hunks.par_iter().map(|(file, hunk)| Subject::new(file, hunk, &known)).collect();
+    let links = Links::between(&subjects);
+    let commits = declared::commits(&change.commits, spec);
+    let by_place = |subject: &Subject| {
+        [declared::in_commit(subject, &commits, &index), planned::by_place(subject, &index)]
+            .concat()
     };
-    let mut traces: Vec<Vec<Trace>> = subjects.par_iter().map(direct).collect();
-    follows::extend(&subjects, &mut traces);
 
+    let sure = |subject: &Subject| {
+        let is_believed =
+            subject.stems.len() < WORDS_OF_A_SUBJECT || index.fit(&subject.stems) > 0.0;
+        let labels = if is_believed { declared::in_hunk(subject, spec) } else { Vec::new() };
+        [labels, planned::by_new_name(subject, &index)].concat()
+    };
+    let mut traces: Vec<Vec<Trace>> = subjects.par_iter().map(sure).collect();
+    follows::along_ties(&subjects, &links, &mut traces, by_place);
+
+    let mut is_plausible = vec![true; subjects.len()];
+    for group in links.groups(|hunk| traces[hunk].is_empty()) {
+        let stems = links::pooled(&subjects, &group);
+        let (fit, is_slight) = (index.fit(&stems), stems.len() < WORDS_OF_A_SUBJECT);
+        let is_convincing = fit >= CONVINCING && index.shared_words(&stems) >= stems.len().min(2);
+        for hunk in group {
+            is_plausible[hunk] = fit >= PLAUSIBLE;
+            if is_plausible[hunk] || is_slight {
+                traces[hunk] = by_place(&subjects[hunk]);
+            }
+            if traces[hunk].is_empty() && is_convincing {
+                traces[hunk] = inferred::traces(&subjects[hunk], &index);
+            }
+        }
+    }
+    for _ in 0..LONGEST_CHAIN {
+        follows::along_ties(&subjects, &links, &mut traces, |_| Vec::new());
+        if !follows::by_need(&subjects, &mut traces, |hunk| is_plausible[hunk]) {
+            break;
+        }
+    }
+
+    let groups = links.groups(|hunk| traces[hunk].is_empty());
+    let groups =
+        groups.iter().map(|group| group.iter().map(|&hunk| subjects[hunk].hunk.id).collect());
     let traced = subjects.iter().zip(traces).map(|(subject, traces)| {
         (
             subject.hunk.id,
-            if traces.is_empty() { Tracing::Untraced } else { Tracing::Traced(traces) },
+            if traces.is_empty() {
+                Tracing::Untraced
+            } else {
+                Tracing::Traced(one_each(traces, spec))
+            },
         )
     });
-    traced.chain(exempt.iter().map(|(_, hunk)| (hunk.id, Tracing::Exempt))).collect()
+    Tracings::new(traced.chain(exempt.iter().map(|(_, hunk)| (hunk.id, Tracing::Exempt))), groups)
 }
 
 /// The most direct trace to each requirement, in the spec's order.
@@ -81,28 +112,4 @@ fn one_each(mut traces: Vec<Trace>, spec: &Spec) -> Vec<Trace> {
     traces.sort_by_key(|trace| (position(trace), trace.basis));
     traces.dedup_by(|later, earlier| later.id == earlier.id);
     traces
-}
-
-pub fn untraced_findings(change: &Change, tracings: &Tracings) -> Vec<Finding> {
-    let untraced = change.hunks().filter(|(_, hunk)| *tracings.of(hunk.id) == Tracing::Untraced);
-    let finding = |(file, hunk): (&std::sync::Arc<FileChange>, &Hunk)| {
-        let location = file.path.at(hunk.first_changed_line());
-        let message = match &hunk.symbol {
-            Some(symbol) => format!("Hunk in {symbol} traces to no requirement"),
-            None => "Hunk traces to no requirement".to_owned(),
-        };
-        let lines =
-            hunk.changed().take(8).map(|line| format!("{}{:.200}", line.kind.sign(), line.text));
-        let fix = "Take it out of this change, or add the requirement that it serves to the spec.";
-        Finding {
-            hunk: Some(hunk.id),
-            evidence: vec![Evidence::new(
-                "Hunk",
-                location.clone(),
-                lines.collect::<Vec<_>>().join("\n"),
-            )],
-            ..Finding::new(Rule::UntracedHunk, location, hunk.id.0, message, fix)
-        }
-    };
-    untraced.map(finding).collect()
 }

@@ -94,6 +94,11 @@ impl Prompt {
             );
             page.gap();
         }
+        if let Purpose::Rule(_, snapshot, finding) = &self.purpose
+            && let hunks @ 2.. = finding.group(&snapshot.findings).count()
+        {
+            page.styled(&format!("This decides {hunks} hunks that belong together."), ui.warn);
+        }
         page.note(question);
         let (input_top, input_height) =
             (page.height() as u16, if finding.is_some() { 3 } else { 1 });

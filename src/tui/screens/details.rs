@@ -22,6 +22,7 @@ use crate::{
 };
 
 const MOST_HUNK_LINES: usize = 40;
+const MOST_COMPANIONS: usize = 8;
 
 pub fn finding(page: &mut Page, finding: &Finding, snapshot: &Snapshot, view: &View) {
     let ui = &view.theme.ui;
@@ -47,6 +48,16 @@ pub fn finding(page: &mut Page, finding: &Finding, snapshot: &Snapshot, view: &V
     if let Some(id) = finding.hunk {
         page.heading("Hunk", &finding.location.to_string());
         hunk_lines(page, id, Some(finding.location.line), snapshot, view);
+        for other in finding
+            .group(&snapshot.findings)
+            .filter(|other| other.id != finding.id)
+            .take(MOST_COMPANIONS)
+        {
+            page.heading("Belongs with it", &other.location.to_string());
+            other.hunk.into_iter().for_each(|id| hunk_lines(page, id, None, snapshot, view));
+        }
+        let unseen = finding.group(&snapshot.findings).skip(MOST_COMPANIONS + 1);
+        unseen.for_each(|other| page.note(&format!("and {}", other.location)));
         tracing(page, id, snapshot, view);
     }
     page.heading("Rule", &format!("{} lens", finding.rule.lens().name()));

@@ -1,6 +1,6 @@
 //! Findings: every worktree's, and the selected one in full.
 
-use std::path::PathBuf;
+use std::{collections::HashSet, path::PathBuf};
 
 use ratatui::{
     buffer::Buffer,
@@ -50,8 +50,14 @@ pub struct FindingsScreen {
 }
 
 impl FindingsScreen {
-    pub fn reveal(&mut self, root: &PathBuf, id: FindingId) {
-        if let Some(index) = self.lines.iter().position(|line| line.is(root, id)) {
+    pub fn reveal(&mut self, root: &PathBuf, id: FindingId, view: &View) {
+        let Some((snapshot, finding)) =
+            view.night.worktree(root).and_then(|found| Some((found, found.finding(id)?)))
+        else {
+            return;
+        };
+        let lead = finding.group(&snapshot.findings).next().map_or(id, |lead| lead.id);
+        if let Some(index) = self.lines.iter().position(|line| line.is(root, lead)) {
             self.panes.open(index);
         }
     }
@@ -71,7 +77,7 @@ impl FindingsScreen {
                     .put(snapshot.name(), ui.heading)
                     .put(format!("  {open} open of {}", snapshot.findings.len()), ui.muted)
             }
-            Some((_, Some(finding))) => {
+            Some((snapshot, Some(finding))) => {
                 let row = Row::item(index == self.panes.cursor.index, &view.theme).phrase(
                     &phrases::severity(finding),
                     8,
@@ -79,7 +85,10 @@ impl FindingsScreen {
                 );
                 let row = row.cell(view.clock.short_or_blank(finding.time), 6, ui.muted);
                 if finding.is_open() {
-                    let place = finding.hunk.map_or("", |_| finding.location.file_name());
+                    let place = match finding.group(&snapshot.findings).count() {
+                        ..2 => finding.hunk.map_or("", |_| finding.location.file_name()).to_owned(),
+                        hunks => counted(hunks, "hunk"),
+                    };
                     row.text(&finding.message).with_right(Row::new().put(place, ui.muted), width)
                 } else {
                     row.put(&finding.message, ui.muted)
@@ -109,13 +118,13 @@ impl Screen for FindingsScreen {
         {
             let line = |finding| Line { root: snapshot.worktree.root.clone(), finding };
             lines.push(line(None));
-            lines.extend(
-                snapshot
-                    .findings
-                    .iter()
-                    .enumerate()
-                    .map(|(index, finding)| line(Some((finding.id, index)))),
-            );
+            // A group is listed once.
+            let mut listed = HashSet::new();
+            let leads = |(_, found): &(_, &Finding)| {
+                found.group.is_none_or(|group| listed.insert((group, found.state.name())))
+            };
+            let shown = snapshot.findings.iter().enumerate().filter(leads);
+            lines.extend(shown.map(|(index, finding)| line(Some((finding.id, index)))));
         }
         let current = view.current().map(|snapshot| snapshot.worktree.root.clone());
         let is_switch = current != self.current && current != self.worktree();

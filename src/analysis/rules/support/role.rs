@@ -33,10 +33,6 @@ impl Role {
             _ if is_foreign.is_match(path) || is_machine_written(text) => Self::Foreign,
             FileKind::Docs | FileKind::Lock => Self::Foreign,
             FileKind::Manifest | FileKind::Other => Self::Data,
-            // There, `spec` or `test` is only the name of a package.
-            FileKind::Test if path.contains("src/main/") && !helps_tests.is_match(path) => {
-                Self::Product
-            }
             FileKind::Test => Self::Test,
             FileKind::Code if helps_tests.is_match(path) => Self::Test,
             FileKind::Code if is_aside.is_match(path) => Self::Aside,

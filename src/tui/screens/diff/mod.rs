@@ -1,7 +1,7 @@
 //! Diff: a file tree, and one continuous diff with each hunk's requirements and findings.
 
 mod draw;
-mod picker;
+mod requirements;
 mod rows;
 mod tree;
 
@@ -14,13 +14,13 @@ use ratatui::{
 use regex::Regex;
 
 use self::{
-    picker::Picker,
+    requirements::Picker,
     rows::{DiffRow, Filter, Part, Rows},
     tree::Tree,
 };
 use super::{Hints, Reply, Screen, Target, View, decision_hints, details};
 use crate::{
-    domain::{finding::Finding, location::Location},
+    domain::{finding::Finding, location::Location, rule::Rule},
     render::phrases,
     tui::{
         Effect,
@@ -122,6 +122,19 @@ impl DiffScreen {
         })))
     }
 
+    /// An untraced hunk takes those that belong with it along.
+    fn attaching(&self, view: &View) -> Option<Picker> {
+        let (rows, row) = self.selected()?;
+        let (snapshot, hunk) = (view.current()?, rows.hunk(row)?.id);
+        let finding = snapshot
+            .findings
+            .iter()
+            .find(|found| found.hunk == Some(hunk) && found.group.is_some());
+        let group = finding
+            .map(|found| found.group(&snapshot.findings).filter_map(|one| one.hunk).collect());
+        Picker::to_attach(snapshot, group.unwrap_or_else(|| vec![hunk]))
+    }
+
     fn mark(&self) -> Option<Reply> {
         let (rows, row) = self.selected()?;
         let hunk = rows.hunk(row)?.id;
@@ -198,9 +211,14 @@ impl Screen for DiffScreen {
         match (action, &self.focus) {
             (Action::Move(motion), _) => self.travel(motion),
             (Action::Open, Focus::Picker(picker)) => {
-                let filter = picker.chosen();
+                let (filter, attachment) = (picker.chosen(), picker.attachment());
                 self.focus = Focus::Diff;
-                self.show_only(filter, view);
+                match attachment.zip(view.current()) {
+                    Some((deed, snapshot)) => {
+                        return Reply::Do(Effect::Record(snapshot.clone(), deed));
+                    }
+                    None => self.show_only(filter, view),
+                }
             }
             (Action::Back | Action::Filter, Focus::Picker(_))
             | (Action::Back | Action::Open | Action::Tree, Focus::Tree) => self.focus = Focus::Diff,
@@ -209,6 +227,9 @@ impl Screen for DiffScreen {
                 self.focus = view.current().map_or(Focus::Diff, |snapshot| {
                     Focus::Picker(Picker::new(snapshot, &self.filter))
                 })
+            }
+            (Action::Attach, _) => {
+                self.focus = self.attaching(view).map_or(Focus::Diff, Focus::Picker)
             }
             (Action::Tree, _) => self.focus = Focus::Tree,
             (Action::Back, _) if self.filter != Filter::All => self.show_only(Filter::All, view),
@@ -261,7 +282,10 @@ impl Screen for DiffScreen {
     }
 
     fn hints(&self, view: &View) -> Hints {
-        match self.focus {
+        match &self.focus {
+            Focus::Picker(picker) if picker.attachment().is_some() => {
+                vec![(Action::Open, "attach"), (Action::Back, "cancel")]
+            }
             Focus::Picker(_) => vec![(Action::Open, "show its hunks"), (Action::Back, "back")],
             Focus::Tree => {
                 vec![(Action::Move(Motion::Down), "next file"), (Action::Open, "read it")]
@@ -279,6 +303,9 @@ impl Screen for DiffScreen {
                     (Action::Open, if on_finding { "open" } else { "why" }),
                 ];
                 hints.extend(decision_hints(self.finding(view)).into_iter().take(1));
+                let is_untraced =
+                    self.finding(view).is_some_and(|found| found.rule == Rule::UntracedHunk);
+                hints.extend(is_untraced.then_some((Action::Attach, "attach")));
                 hints.extend((self.filter != Filter::All).then_some((Action::Back, "all hunks")));
                 hints.extend([
                     (Action::Filter, "requirements"),
