@@ -233,6 +233,36 @@ fn a_reviewed_hunk_that_changes_is_unreviewed_again() {
 }
 
 #[test]
+fn an_attached_hunk_is_traced_by_the_journal_until_that_is_taken_back() {
+    let mut dashboard = Dashboard::on(World::with_spec(), NARROW);
+    assert!(dashboard.press("3}]A").contains("Attach 1 hunk to which?"));
+    dashboard.press("jj⏎");
+    let report = dashboard.world.json("check");
+    let trace = &report["hunks"][1]["traces"][0];
+    assert_eq!((&trace["id"], &trace["basis"]), (&"F3".into(), &"manual".into()));
+    assert_eq!(dashboard.world.run("check").status, 0);
+    assert_eq!(dashboard.world.json("log")["entries"][0]["event"], "ATTACH");
+
+    dashboard.press("AG⏎");
+    assert_eq!(dashboard.world.findings("check"), ["untraced-hunk"]);
+}
+
+#[test]
+fn untraced_hunks_that_belong_together_are_decided_together() {
+    let world = World::with_spec();
+    world.write("src/window.py", "skin = dark_theme(colours)\n");
+    world.write("src/zoom.py", "def magnify(lens):\n    return lens.focal_length * optics.gain\n");
+    let mut dashboard = Dashboard::on(world, NARROW);
+    assert_eq!(dashboard.press("2").matches("2 hunks\n").count(), 1);
+    // The rows are in order of the files' times.
+    let keys = if dashboard.selected().contains("2 hunks") { "" } else { "j" };
+    dashboard.press(&format!("{keys}oagreed⏎"));
+    let mut states = dashboard.world.findings("check");
+    states.sort();
+    assert_eq!(states, ["untraced-hunk", "untraced-hunk overridden", "untraced-hunk overridden"]);
+}
+
+#[test]
 fn a_picked_base_is_remembered_for_the_branch() {
     let world = World::with_spec();
     world.commit("Work");
@@ -255,7 +285,7 @@ fn the_mouse_selects_and_scrolls() {
 #[test]
 fn any_keys_at_any_size_leave_a_dashboard_that_still_works() {
     let mut dashboard = Dashboard::on_demo(NARROW);
-    let keys: Vec<char> = "12345wjjjkgG⏎⏎⎋⎋/nN][}{hltrB?! ofsuab注".chars().collect();
+    let keys: Vec<char> = "12345wjjjkgG⏎⏎⎋⎋/nN][}{hltrAvB?! ofsuab注".chars().collect();
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..1500 {
         dashboard.size = (random.u16(0..170), random.u16(0..30));

@@ -14,7 +14,7 @@ use crate::{
         path::{FileKind, within},
         trace::{Basis, Trace},
     },
-    syntax::words,
+    syntax::{outline, words},
 };
 
 /// A hunk of this few words is too slight to be about anything else than its file is.
@@ -94,7 +94,9 @@ impl<'a> Leaders<'a> {
         let all = || traced.iter().rev().map(|&index| (index, &subjects[index]));
         let code = || all().filter(|(_, subject)| subject.file.path.kind().is_source());
         Self {
+            // Unrelated tests share fixtures, so only what the product defines can lead.
             defining: code()
+                .filter(|(_, subject)| subject.file.path.kind() == FileKind::Code)
                 .flat_map(|(index, subject)| subject.symbols.iter().map(move |name| (*name, index)))
                 .collect(),
             using: code()
@@ -112,9 +114,32 @@ impl<'a> Leaders<'a> {
         if let Some(leader) = same_file.filter(|_| subject.is_plumbing()) {
             return Some((leader, "imports and layout for".to_owned()));
         }
+        if let Some(lead) = self.by_import(subject) {
+            return Some(lead);
+        }
         let beside = same_file.filter(|_| is_plausible || subject.stems.len() <= SLIGHT);
         (self.by_reference(subject, is_plausible).or_else(|| self.by_role(subject, is_plausible)))
             .or_else(|| Some((beside?, "goes with the change to the same file at".to_owned())))
+    }
+
+    /// One of the two is a new file, and the other imports it.
+    fn by_import(&self, subject: &Subject) -> Option<Lead> {
+        let imports = |user: &Subject, module: &Subject| {
+            let name = file_stem(module.file);
+            let names_it = |line: &str| {
+                outline::is_import(line) && words::identifiers(line).any(|word| word == name)
+            };
+            module.file.status == FileStatus::Added
+                && user.uses.contains(name)
+                && user.hunk.added().any(|line| names_it(&line.text))
+        };
+        let find = |is_it: &dyn Fn(&Subject) -> bool| {
+            self.traced.iter().copied().find(|&index| is_it(&self.subjects[index]))
+        };
+        let imported = subject.is_plumbing().then(|| find(&|other| imports(subject, other)));
+        (imported.flatten().map(|leader| (leader, "imports".to_owned()))).or_else(|| {
+            Some((find(&|other| imports(other, subject))?, "is imported at".to_owned()))
+        })
     }
 
     fn by_reference(&self, subject: &Subject, is_plausible: bool) -> Option<Lead> {
@@ -122,7 +147,17 @@ impl<'a> Leaders<'a> {
             names.filter_map(|name| Some((*known.get(name)?, (*name).to_owned()))).min()
         };
         // A plain word, or a function that was there before, is met by chance far more often.
-        let is_sure = |name: &&&str| is_plausible || !subject.file.old_text.contains(**name);
+        let is_called = |name: &str| {
+            let call = format!("{name}(");
+            self.using.get(name).is_some_and(|&user| {
+                self.subjects[user].hunk.added().any(|line| line.text.contains(&call))
+            })
+        };
+        let is_sure = |name: &&&str| {
+            is_plausible
+                || !subject.file.old_text.contains(**name)
+                    && (words::is_compound(name) || is_called(name))
+        };
         if let Some((leader, name)) =
             first(&mut subject.symbols.iter().filter(is_sure), &self.using)
         {

@@ -19,6 +19,8 @@ const MOST_TRACES: usize = 3;
 const DISCUSSED: f32 = 0.6;
 /// A spec with this many different words has about half of any code's.
 const HALF_OF_ALL_WORDS: f32 = 700.0;
+/// And one with this many has about half of the words of the code that it asks for.
+const HALF_OF_OWN_WORDS: f32 = 50.0;
 
 /// A place where the spec's folder names a file or a symbol.
 #[derive(Clone, Copy)]
@@ -54,6 +56,8 @@ pub struct Index<'a> {
     discussed: HashSet<String>,
     /// The share of unrelated code's words that a spec of this size has.
     chance: f32,
+    /// The share of its own code's words. A short spec leaves most of them unsaid.
+    expected: f32,
 }
 
 impl<'a> Index<'a> {
@@ -134,14 +138,15 @@ impl<'a> Index<'a> {
             .flat_map_iter(|(text, ..)| words::stems(text).into_keys())
             .collect();
         let asked: HashSet<String> = postings.keys().cloned().collect();
-        let share = |words: usize| words as f32 / (words as f32 + HALF_OF_ALL_WORDS);
+        let share = |words: usize, half: f32| words as f32 / (words as f32 + half);
         // Code is written in Latin letters, so words in other scripts do not meet it by chance.
-        let latin = |stems: &mut dyn Iterator<Item = &String>| {
-            share(stems.filter(|stem| stem.is_ascii()).count())
-        };
-        let (of_asked, of_all) = (latin(&mut asked.iter()), latin(&mut asked.union(&discussed)));
+        let latin =
+            |stems: &mut dyn Iterator<Item = &String>| stems.filter(|stem| stem.is_ascii()).count();
+        let sizes = [latin(&mut asked.iter()), latin(&mut asked.union(&discussed))];
+        let [of_asked, of_all] = sizes.map(|words| share(words, HALF_OF_ALL_WORDS));
+        let expected = share(sizes[1].max(1), HALF_OF_OWN_WORDS);
         let chance = of_asked + (of_all - of_asked) * DISCUSSED;
-        Self { spec, files, identifiers, postings, lengths, asked, discussed, chance }
+        Self { spec, files, identifiers, postings, lengths, asked, discussed, chance, expected }
     }
 
     /// A name with no folder in it can be any file of that name.
@@ -163,7 +168,7 @@ impl<'a> Index<'a> {
     }
 
     /// How much more of these words the spec has than it would have of any code's: 0 by chance, 1
-    /// for all of them. A word that only its design or plan has counts for less.
+    /// for as many as its own code would share. A word that only its design or plan has counts for less.
     pub fn fit(&self, stems: &BTreeMap<String, String>) -> f32 {
         let worth = |stem: &String| match (self.asked.contains(stem), self.discussed.contains(stem))
         {
@@ -172,7 +177,7 @@ impl<'a> Index<'a> {
             (false, false) => 0.0,
         };
         let found = stems.keys().map(worth).sum::<f32>() / stems.len().max(1) as f32;
-        (found - self.chance) / (1.0 - self.chance)
+        (found - self.chance) / (self.expected - self.chance)
     }
 
     pub fn shared_words(&self, stems: &BTreeMap<String, String>) -> usize {

@@ -36,8 +36,8 @@ use crate::{
 const WORDS_OF_A_SUBJECT: usize = 6;
 /// How well work must [fit](Index::fit) the spec not to be plainly about something else, and for
 /// its words alone to trace it.
-const PLAUSIBLE: f32 = 0.05;
-const CONVINCING: f32 = 0.25;
+const PLAUSIBLE: f32 = 0.25;
+const CONVINCING: f32 = 0.55;
 /// A helper's helper follows too, but a longer chain says little.
 const LONGEST_CHAIN: usize = 3;
 

@@ -75,3 +75,46 @@ fn an_untraced_hunk_is_a_blocking_finding_at_its_first_changed_line() {
     assert_eq!(finding.location.to_string(), "src/theme.py:3");
     assert_eq!(finding.message, "Hunk in dark_theme traces to no requirement");
 }
+
+#[test]
+fn an_import_goes_with_the_new_file_that_it_names_and_the_other_way_round() {
+    let registry = ("src/lib.py", "import os\n", "import os\nimport a\n");
+    assert_eq!(last(&[REFUND, registry]), "F1 follows: imports src/a.py:1");
+    let user = ("src/a.py", "", "import fx\ndef refund_order(order):\n    return order.part\n");
+    let imported = ("src/fx.py", "", UNRELATED);
+    assert_eq!(last(&[user, imported]), "F1 follows: is imported at src/a.py:1");
+}
+
+#[test]
+fn a_plain_word_in_common_does_not_carry_unrelated_code() {
+    let painter = UNRELATED.replace("dark_theme", "pennies");
+    let alone = ("src/theme.py", "", painter.as_str());
+    assert_eq!(last(&[("src/books.py", "", "rows = pennies\n"), alone]), "untraced");
+}
+
+#[test]
+fn a_terse_hunk_is_carried_by_a_name_that_the_change_brings_in() {
+    let refund =
+        ("src/a.py", "", "def refund_order(order):\n    return order.part * FEE_RATE_BP\n");
+    let constant = ("src/c.py", "x = 1\n", "x = 1\nFEE_RATE_BP = 25\n");
+    let traced = last(&[refund, constant]);
+    assert!(traced.starts_with("F1 "), "{traced}");
+}
+
+#[test]
+fn untraced_hunks_that_share_a_new_name_are_one_group_and_others_are_not() {
+    let change = change_of(&[
+        ("src/theme.py", "", UNRELATED),
+        ("src/window.py", "x = 1\n", "x = 1\nskin = dark_theme(colours)\n"),
+        ("src/zoom.py", "", "def magnify(lens):\n    return lens.focal_length * optics.gain\n"),
+    ]);
+    let findings = untraced_findings(&change, &trace(&change, &spec(), |_| false));
+    let groups: Vec<_> = findings.iter().map(|finding| finding.group).collect();
+    assert!(matches!(groups[..], [Some(a), Some(b), None] if a == b), "{groups:?}");
+}
+
+#[test]
+fn a_short_spec_need_not_have_most_of_its_own_codes_words() {
+    let code = "def email_receipt(buyer):\n    body = template.render(buyer.address)\n    smtp.send(body)\n";
+    assert_eq!(last(&[("src/m.py", "", code)]), "F3 inferred: shares its words: email, receipt");
+}
