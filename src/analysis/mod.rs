@@ -2,6 +2,8 @@
 
 pub mod claims;
 pub mod diff;
+pub mod increment;
+pub mod proof;
 pub mod quiz;
 pub mod record;
 pub mod rules;

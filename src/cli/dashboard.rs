@@ -14,10 +14,15 @@ use super::{
     status,
 };
 use crate::{
-    domain::error::Result,
+    domain::{
+        error::{Error, Result},
+        journal::Via,
+    },
     render::theme::{Colours, Theme},
     review::{Context, repo::RepoReview},
+    system::command::Cancel,
     tui::{self, Setup},
+    workflows::grade::Grader,
 };
 
 #[derive(Args)]
@@ -25,23 +30,36 @@ pub struct Arguments {
     /// Repositories to watch, each with all its worktrees [default: the present one]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Grade each signal in this note, which runs the tests of the first repository
+    #[arg(long, value_name = "FILE")]
+    signal: Option<PathBuf>,
 }
 
 pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     if options.json || !io::stdout().is_terminal() {
+        if arguments.signal.is_some() {
+            let message = "--signal is for the dashboard, which needs a terminal";
+            return Err(Error::usage(message, "run `dawnwatch grade --signal FILE --follow`"));
+        }
         return status::run(
             &status::Arguments { paths: arguments.paths.clone(), follow: false },
             options,
         );
     }
-    let context = options.context()?;
-    open(options.repositories(&context, &arguments.paths)?, &context, options, false)
+    let folder = options.directory()?.join(arguments.paths.first().unwrap_or(&PathBuf::new()));
+    let grader = (arguments.signal.as_deref())
+        .map(|note| options.grader(note, folder, Via::Dashboard, Cancel::default()))
+        .transpose()?;
+    let context =
+        grader.as_ref().map_or_else(|| options.context(), |grader| Ok(grader.context.clone()))?;
+    open(options.repositories(&context, &arguments.paths)?, &context, options, grader, false)
 }
 
 pub fn open(
     repos: Vec<RepoReview>,
     context: &Context,
     options: &Options,
+    grader: Option<Grader>,
     is_demo: bool,
 ) -> Result<Status> {
     let config = repos.first().map(RepoReview::config).transpose()?.unwrap_or_default();
@@ -54,7 +72,7 @@ pub fn open(
         last_looked: start.and_then(|start| start.state.last_looked()),
         is_demo,
     };
-    tui::run(repos, setup)?;
+    tui::run(repos, setup, grader)?;
     Ok(Status::Clear)
 }
 

@@ -30,8 +30,8 @@ pub fn run(
 ) -> Result<Status> {
     let (snapshot, clock) = options.snapshot()?;
     let finding = decide::find(&snapshot, &id)?.id;
-    let via = if io::stdin().is_terminal() { Via::Terminal } else { Via::Script };
-    let entry = decide::record(&snapshot, Deed::Rule { finding, ruling, reason }, via, clock.now)?;
+    let entry =
+        decide::record(&snapshot, Deed::Rule { finding, ruling, reason }, via(), clock.now)?;
     let (label, text) = phrases::entry(&entry);
     if options.json {
         output::json(&json::recorded(&entry))
@@ -39,4 +39,8 @@ pub fn run(
         output::lines([format!("{label} {text}")])
     }?;
     Ok(Status::Clear)
+}
+
+pub fn via() -> Via {
+    if io::stdin().is_terminal() { Via::Terminal } else { Via::Script }
 }

@@ -57,7 +57,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     let status =
         RepoReview::open(&context, &repository, Extent::AllWorktrees, now).and_then(|review| {
             let _replay = demo.replay();
-            dashboard::open(vec![review], &context, options, true)
+            dashboard::open(vec![review], &context, options, None, true)
         });
     if arguments.dir.is_none() {
         // It is only a temporary folder if this fails.

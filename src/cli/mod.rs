@@ -5,6 +5,7 @@ mod claims;
 mod dashboard;
 mod decide;
 mod demo;
+mod grade;
 mod log;
 mod options;
 mod output;
@@ -45,6 +46,8 @@ enum Command {
     Check,
     /// Print the claims in transcripts, each with its verdict; needs no repository
     Claims(claims::Arguments),
+    /// Grade the increment that a signal note names: CLEAR or BLOCK; runs the tests
+    Grade(grade::Arguments),
     /// Accept a finding that is real
     Override(decide::Arguments),
     /// Close a finding that is a false alarm
@@ -66,6 +69,7 @@ fn run(Cli { command, dashboard, options }: Cli) -> Result<Status> {
         Some(Command::Claims(arguments)) => claims::run(&arguments, &options),
         Some(Command::Override(arguments)) => decide::run(Ruling::Override, arguments, &options),
         Some(Command::Dismiss(arguments)) => decide::run(Ruling::Dismiss, arguments, &options),
+        Some(Command::Grade(arguments)) => grade::run(&arguments, &options),
         Some(Command::Log) => log::run(&options),
     }
 }

@@ -9,15 +9,19 @@ use clap::Args;
 use jiff::Timestamp;
 
 use crate::{
-    domain::error::{Error, Result},
+    domain::{
+        error::{Error, Result},
+        journal::Via,
+    },
     render::clock::Clock,
     review::{
         Context, Request,
         repo::{Extent, RepoReview},
         snapshot::Snapshot,
     },
-    system::{config::PersonalConfig, environment::Environment, git::Git},
+    system::{command::Cancel, config::PersonalConfig, environment::Environment, git::Git},
     tui::ScreenName,
+    workflows::grade::Grader,
 };
 
 #[derive(Args, Default)]
@@ -67,7 +71,26 @@ impl Options {
             .unwrap_or(under_directory))
     }
 
+    /// As [`Self::locate`], for a file that may not be there yet.
+    pub fn locate_new(&self, path: &Path) -> Result<PathBuf> {
+        let found = self.locate(path)?;
+        let mut above = found.ancestors();
+        let real = above.find_map(|known| {
+            Some(known.canonicalize().ok()?.join(found.strip_prefix(known).ok()?))
+        });
+        Ok(real.unwrap_or(found).components().collect())
+    }
+
+    pub fn grader(&self, note: &Path, folder: PathBuf, via: Via, cancel: Cancel) -> Result<Grader> {
+        let note = self.locate_new(note)?;
+        Ok(Grader { context: self.context_with(Some(note.clone()))?, folder, note, via, cancel })
+    }
+
     pub fn context(&self) -> Result<Arc<Context>> {
+        self.context_with(None)
+    }
+
+    fn context_with(&self, signal: Option<PathBuf>) -> Result<Arc<Context>> {
         let environment = Environment::of_process()?;
         let config = self.config.as_deref().map(|path| self.locate(path)).transpose()?;
         let transcripts =
@@ -77,6 +100,7 @@ impl Options {
             head: self.head.clone(),
             spec: self.spec()?,
             transcripts,
+            signal,
         };
         Ok(Context {
             config: PersonalConfig::load(&environment, config.as_deref())?,

@@ -120,7 +120,7 @@ impl Decisions {
             Act::Base { commit: None } => {
                 self.picked_bases.remove(&entry.branch);
             }
-            Act::SendBack { .. } | Act::Quiz(_) => {}
+            Act::SendBack { .. } | Act::Quiz(_) | Act::Grade(_) => {}
         }
     }
 

@@ -7,6 +7,7 @@ use super::{
     change::HunkId,
     decision::Justification,
     finding::{Finding, FindingId},
+    grade::Grading,
     location::Location,
     quiz::Attempt,
     rule::Severity,
@@ -66,6 +67,7 @@ pub enum Act {
         commit: Option<String>,
     },
     Quiz(Attempt),
+    Grade(Box<Grading>),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

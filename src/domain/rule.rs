@@ -152,6 +152,14 @@ rules! {
         "What a change adds, something uses."
     UntestedChange "untested-change" Low Scope
         "New behaviour comes with a test."
+    ScenarioFailed "scenario-failed" High Scope
+        "Each scenario of a finished requirement holds."
+    ScenarioUnproven "scenario-unproven" High Scope
+        "A scenario is shown to hold by a test that passed on this very tree."
+    IncrementEmpty "increment-empty" High Scope
+        "An increment holds the work on its requirement."
+    UngradedChange "ungraded-change" Medium Scope
+        "Each increment starts where the last one ended."
 }
 
 impl Rule {

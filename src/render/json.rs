@@ -12,6 +12,7 @@ use crate::{
     domain::{
         claim::Claim,
         finding::{Finding, FindingState},
+        grade::Grade,
         journal::Entry,
         not_read::NotRead,
     },
@@ -114,10 +115,30 @@ fn finding(finding: &Finding) -> Value {
     fields
 }
 
+pub fn grade(grade: &Grade, is_repeat: bool) -> impl Serialize {
+    let grading = &grade.grading;
+    document(json!({
+        "verdict": grade.verdict,
+        "line": grade.line(),
+        "target": grading.target,
+        "spec": grading.spec,
+        "since": grading.since,
+        "time": grade.time,
+        "content": grading.content,
+        "checkpoint": grading.checkpoint,
+        "repeat": is_repeat,
+        "proofs": grading.proofs,
+        "findings": grade.findings.iter().map(finding).collect::<Value>(),
+        "not_read": grading.not_read,
+    }))
+}
+
 pub fn status(night: &Night) -> impl Serialize {
     let need = |need: &Need| {
         let (finding, message) = match need.cause {
-            Cause::Finding(found, _) => (Some(finding(found)), found.message.as_str()),
+            Cause::Finding(found, _) | Cause::Blocked(_, found) => {
+                (Some(finding(found)), found.message.as_str())
+            }
             Cause::Wait(why) => (None, why),
         };
         let path = need.snapshot.worktree.root.to_string_lossy();

@@ -1,6 +1,7 @@
 //! How things look: themes, highlighting, wording, and snapshots as text or JSON.
 
 pub mod clock;
+pub mod grade;
 pub mod highlight;
 pub mod json;
 pub mod markdown;

@@ -7,6 +7,7 @@ use crate::{
         checkpoint::{Checkpoint, PhaseStatus},
         finding::{Finding, FindingState},
         gate::Verdict,
+        grade::Grading,
         journal::{Act, Entry},
         rule::Severity,
         text::{counted, one_line},
@@ -150,6 +151,7 @@ pub fn footing(snapshot: &Snapshot) -> String {
 pub fn need(cause: Cause) -> (Phrase, String, String) {
     match cause {
         Cause::Wait(why) => (phrase("wait", Tone::Warn), why.to_owned(), String::new()),
+        Cause::Blocked(grade, finding) => (severity(finding), grade.line(), String::new()),
         Cause::Finding(finding, 0) => {
             (severity(finding), finding.message.clone(), code_place(finding))
         }
@@ -231,6 +233,10 @@ pub fn entry(entry: &Entry) -> (&'static str, String) {
         Act::Attach { at, requirement: None, .. } => ("detached", at.to_string()),
         Act::Base { commit: Some(commit) } => ("base", format!("set to {commit:.7}")),
         Act::Base { commit: None } => ("base", "set to the default".to_owned()),
+        Act::Grade(grading) => {
+            let Grading { verdict, target, checkpoint, .. } = &**grading;
+            ("graded", format!("{verdict} @ {target}, checkpoint {checkpoint:.12}"))
+        }
         Act::Quiz(attempt) => {
             let result = if attempt.passed { "passed" } else { "not passed" };
             ("quiz", format!("{result}, {} of {} right", attempt.correct, attempt.total))

@@ -8,7 +8,7 @@ use std::{
 };
 
 pub use super::spec::SpecChoice;
-use super::{Context, checkpoints, files::FileCache, logs, spec::SpecFinder};
+use super::{Context, checkpoints, files::FileCache, grades::Signalled, logs, spec::SpecFinder};
 use crate::{
     analysis::{rules::Inspector, trace},
     domain::{
@@ -65,6 +65,7 @@ impl Code {
 pub struct BaseHints {
     pub newest_run: Option<RunSpan>,
     pub picked: HashMap<String, String>,
+    pub signalled: HashMap<String, Signalled>,
     pub attached: HashMap<HunkId, Attachment>,
 }
 
@@ -120,7 +121,9 @@ impl CodeReader {
         let git = Git::open(&self.root)?;
         let ends = self.ends(&git, hints)?;
         let config = self.config(&git, ends.base)?;
-        let records = Records::of(&self.root, &config, &self.context);
+        let signalled = ends.branch.as_ref().and_then(|branch| hints.signalled.get(branch));
+        let mut records = Records::of(&self.root, &config, &self.context);
+        records.logs.extend(signalled.map(|last| last.note.clone()));
         let mut listed = git.changed_files(ends.base, ends.named_head)?;
         listed.retain(|file| !(file.is_untracked && records.hold(&file.path)));
         let (files, not_read) = self.files.compare(&git, &listed)?;
@@ -130,6 +133,9 @@ impl CodeReader {
         let finder = SpecFinder { git: &git, head: ends.named_head };
         let choice = self
             .named_spec(&git, &ends, &config)
+            .or_else(|| {
+                finder.named(Path::new(&signalled?.spec), "named by the signal note").ok().map(Ok)
+            })
             .unwrap_or_else(|| Ok(finder.detect(ends.branch.as_deref(), &change)))?;
         let is_merged = ends
             .branch
@@ -257,6 +263,7 @@ impl Records {
             |paths: Vec<PathBuf>| paths.iter().map(|path| files::display(path, root)).collect();
         let mut logs: Vec<String> = inside(logs::paths(root, config, &context.environment));
         logs.push(logs::SPRINT_STATE.to_owned());
+        logs.extend(context.request.signal.iter().map(|note| files::display(note, root)));
         Self {
             logs,
             checkpoint_folders: inside(checkpoints::folders(root, config, &context.environment)),

@@ -10,6 +10,8 @@ pub mod excerpt;
 pub mod feed;
 mod files;
 mod follower;
+pub mod grades;
+pub mod increment;
 pub mod live;
 mod logs;
 pub mod night;
@@ -31,6 +33,8 @@ pub struct Request {
     /// Absolute.
     pub spec: Option<PathBuf>,
     pub transcripts: Vec<PathBuf>,
+    /// The signal note, which is no part of the change. Absolute.
+    pub signal: Option<PathBuf>,
 }
 
 /// What every part of a review shares.

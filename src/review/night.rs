@@ -5,7 +5,9 @@ use std::{cmp::Reverse, collections::HashSet, path::Path, sync::Arc};
 use jiff::Timestamp;
 
 use super::{repo::RepoReview, snapshot::Snapshot};
-use crate::domain::{finding::Finding, gate::Verdict, not_read::NotRead, transcript::AgentState};
+use crate::domain::{
+    finding::Finding, gate::Verdict, grade::Grade, not_read::NotRead, transcript::AgentState,
+};
 
 const MOST_NEEDS: usize = 5;
 
@@ -27,6 +29,8 @@ pub struct Need<'a> {
 pub enum Cause<'a> {
     /// With the number of further findings like it, which are not listed.
     Finding(&'a Finding, usize),
+    /// A grading that stands at BLOCK, with its first reason.
+    Blocked(&'a Grade, &'a Finding),
     Wait(&'a str),
 }
 
@@ -70,15 +74,15 @@ impl Night {
         self.worktrees.iter().filter(|snapshot| !needs_of(snapshot).is_empty()).count()
     }
 
-    /// The gravest first, and of equals the newest.
+    /// Blocked increments, on which an agent waits; then the gravest, and of equals the newest.
     pub fn needs_you(&self) -> Vec<Need<'_>> {
         let mut needs: Vec<_> = self.worktrees.iter().flat_map(needs_of).collect();
         needs.sort_by_key(|need| {
             let severity = match need.cause {
-                Cause::Finding(finding, _) => Some(finding.severity),
+                Cause::Finding(finding, _) | Cause::Blocked(_, finding) => Some(finding.severity),
                 Cause::Wait(_) => None,
             };
-            Reverse((severity, need.time))
+            Reverse((matches!(need.cause, Cause::Blocked(..)), severity, need.time))
         });
         needs.truncate(MOST_NEEDS);
         needs
@@ -91,7 +95,14 @@ fn needs_of(snapshot: &Arc<Snapshot>) -> Vec<Need<'_>> {
     if snapshot.code.is_merged {
         return needs;
     }
-    for finding in snapshot.findings.iter().filter(|finding| finding.blocks()) {
+    needs.extend(snapshot.grades.iter().filter_map(|grade| {
+        let cause = Cause::Blocked(grade, grade.first_block()?);
+        Some(Need { snapshot, time: Some(grade.time), cause })
+    }));
+    let graded = snapshot.grades.iter().flat_map(|grade| &grade.findings);
+    let graded: HashSet<_> = graded.map(|finding| finding.id).collect();
+    let ungraded = snapshot.findings.iter().filter(|finding| !graded.contains(&finding.id));
+    for finding in ungraded.filter(|finding| finding.blocks()) {
         let alike = needs.iter_mut().find_map(|need| match &mut need.cause {
             Cause::Finding(first, more) if first.rule == finding.rule => Some(more),
             _ => None,

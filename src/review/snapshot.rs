@@ -4,16 +4,19 @@ use std::{path::PathBuf, sync::Arc};
 
 use jiff::Timestamp;
 
-use super::{agent::Agent, code::Code};
+use super::{agent::Agent, code::Code, grades};
 use crate::{
     domain::{
         checkpoint::Checkpoint,
         decision::Decisions,
         finding::{Finding, FindingId},
         gate::Verdict,
+        grade::{Grade, Grading},
         journal::{Act, Entry},
         not_read::NotRead,
+        path::within,
         quiz::Attempt,
+        requirement::RequirementId,
     },
     system::state::RepoState,
 };
@@ -26,6 +29,18 @@ pub struct Worktree {
     pub state: RepoState,
     /// Who decisions made here are signed by.
     pub person: String,
+}
+
+impl Worktree {
+    /// The branch, else the folder.
+    pub fn name_on(&self, branch: Option<&str>) -> String {
+        let folder = || self.root.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        branch.map_or_else(folder, str::to_owned)
+    }
+
+    pub fn is_place_of(&self, entry: &Entry) -> bool {
+        self.root == std::path::Path::new(&entry.worktree)
+    }
 }
 
 /// Where dawnwatch looked, for a screen with nothing to show.
@@ -62,6 +77,8 @@ pub struct Snapshot {
     pub history: Arc<History>,
     /// The gravest first, and of equals the newest.
     pub findings: Vec<Finding>,
+    /// The latest of each target, newest first.
+    pub grades: Vec<Grade>,
     pub checkpoints: Vec<Checkpoint>,
     pub sightings: Vec<(Timestamp, Sighting)>,
     pub not_read: Vec<NotRead>,
@@ -72,9 +89,7 @@ pub struct Snapshot {
 impl Snapshot {
     /// The branch, else the folder.
     pub fn name(&self) -> String {
-        let folder =
-            || self.worktree.root.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        self.code.branch.clone().unwrap_or_else(folder)
+        self.worktree.name_on(self.code.branch.as_deref())
     }
 
     pub fn finding(&self, id: FindingId) -> Option<&Finding> {
@@ -83,10 +98,20 @@ impl Snapshot {
 
     /// The journal's entries that were made in this worktree.
     pub fn entries(&self) -> impl DoubleEndedIterator<Item = &Entry> {
-        self.history
-            .entries
-            .iter()
-            .filter(|entry| self.worktree.root == std::path::Path::new(&entry.worktree))
+        self.history.entries.iter().filter(|entry| self.worktree.is_place_of(entry))
+    }
+
+    /// Every grading on this branch, oldest first.
+    pub fn gradings(&self) -> impl DoubleEndedIterator<Item = (Timestamp, &Grading)> {
+        grades::gradings(&self.history, &self.worktree, &self.code)
+    }
+
+    /// Of a requirement of the spec in use, with decisions made since then applied.
+    pub fn latest_grade(&self, id: &RequirementId) -> Option<&Grade> {
+        let file = &self.code.spec()?.requirement(id)?.location.file;
+        self.grades.iter().find(|Grade { grading, .. }| {
+            grading.target == id.as_str() && within(file, &grading.spec).is_some()
+        })
     }
 
     /// The attempts at a quiz on exactly the present content, oldest first.

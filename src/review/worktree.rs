@@ -14,6 +14,7 @@ use super::{
     agent::{self, Agent, Candidate},
     checkpoints::{self, Checkpoints},
     code::{BaseHints, Code},
+    grades,
     logs::{self, Logs},
     snapshot::{History, Places, Sighting, Snapshot, Worktree},
 };
@@ -21,6 +22,7 @@ use crate::{
     domain::{
         finding::{Finding, FindingId, FindingState},
         gate::Verdict,
+        grade::Grade,
         not_read::NotRead,
     },
     system::{config::Config, files, git::base::RunSpan, transcripts},
@@ -97,6 +99,7 @@ impl WorktreeReview {
     pub fn refresh(&mut self, shared: &Shared, now: Timestamp) -> bool {
         self.hints = BaseHints {
             newest_run: newest_run(&shared.candidates, &self.hints),
+            signalled: grades::signalled(shared.history, &self.worktree),
             picked: shared.history.decisions.picked_bases().clone(),
             attached: shared.history.decisions.attachments().clone(),
         };
@@ -159,7 +162,8 @@ impl WorktreeReview {
     }
 
     fn assemble(&mut self, history: &Arc<History>, now: Timestamp) -> Snapshot {
-        let findings = self.findings(history);
+        let grades = grades::standing(history, &self.worktree, &self.code);
+        let findings = self.findings(history, &grades);
         let not_read: Vec<NotRead> = (self.code.not_read.iter())
             .chain(&self.transcripts_not_read)
             .chain(self.logs.not_read())
@@ -180,6 +184,7 @@ impl WorktreeReview {
             agent: self.agent.clone(),
             history: history.clone(),
             findings,
+            grades,
             checkpoints: self.checkpoints.all(),
             sightings: self.verdicts.iter().cloned().chain(rewrites).collect(),
             not_read,
@@ -188,7 +193,7 @@ impl WorktreeReview {
         }
     }
 
-    fn findings(&mut self, history: &History) -> Vec<Finding> {
+    fn findings(&mut self, history: &History, grades: &[Grade]) -> Vec<Finding> {
         let of_agent = self.agent.iter().flat_map(|agent| &agent.findings);
         let all = self.code.findings.iter().chain(of_agent).chain(self.logs.findings());
         let mut findings: Vec<Finding> =
@@ -210,6 +215,12 @@ impl WorktreeReview {
                     .or(earlier.remove(&finding.id))
                     .or_else(saved);
                 self.first_seen.extend(finding.time.map(|time| (finding.id, time)));
+            }
+        }
+        // A hunk that the whole change shows too is one finding, and needs one decision.
+        for graded in grades.iter().flat_map(|grade| &grade.findings) {
+            if !findings.iter().any(|known| known.id == graded.id) {
+                findings.push(graded.clone());
             }
         }
         findings.sort_by_key(|finding| {

@@ -2,7 +2,9 @@
 
 use std::{
     collections::BTreeMap,
+    num::NonZeroU64,
     path::{Path, PathBuf},
+    time::Duration,
 };
 
 use globset::{Glob, GlobSet};
@@ -23,13 +25,44 @@ pub struct Config {
     pub theme: Option<String>,
     pub spec: Option<PathBuf>,
     pub watch: Watch,
+    pub checks: Checks,
     pub rules: BTreeMap<Rule, RuleSettings>,
     /// Settings for single repositories, by the path of their main worktree.
     repo: BTreeMap<PathBuf, Config>,
     // Reserved: a file that has them loads, and nothing in them is run.
-    checks: toml::Table,
     judge: toml::Table,
     notify: toml::Table,
+}
+
+/// Shell command lines. Only a command that says that it runs checks runs one.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Checks {
+    pub contract_sync: Option<String>,
+    pub build: Option<String>,
+    pub types: Option<String>,
+    pub lint: Option<String>,
+    pub tests: Option<String>,
+    timeout_seconds: Option<NonZeroU64>,
+}
+
+impl Checks {
+    /// For each command.
+    pub fn time_limit(&self) -> Duration {
+        self.timeout_seconds
+            .map_or(Duration::from_mins(15), |limit| Duration::from_secs(limit.get()))
+    }
+
+    fn or(self, weaker: Self) -> Self {
+        Self {
+            contract_sync: self.contract_sync.or(weaker.contract_sync),
+            build: self.build.or(weaker.build),
+            types: self.types.or(weaker.types),
+            lint: self.lint.or(weaker.lint),
+            tests: self.tests.or(weaker.tests),
+            timeout_seconds: self.timeout_seconds.or(weaker.timeout_seconds),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
@@ -93,9 +126,10 @@ impl Config {
     /// Single settings of `stronger` win, and its lists add to ours.
     #[must_use]
     fn overlaid(mut self, stronger: &Self) -> Self {
-        let Self { theme, spec, watch, rules, .. } = stronger.clone();
+        let Self { theme, spec, watch, checks, rules, .. } = stronger.clone();
         self.theme = theme.or(self.theme);
         self.spec = spec.or(self.spec);
+        self.checks = checks.or(self.checks);
         self.watch.logs.extend(watch.logs);
         self.watch.checkpoints.extend(watch.checkpoints);
         self.watch.transcripts.extend(watch.transcripts);

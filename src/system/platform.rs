@@ -1,6 +1,12 @@
 //! Everything that differs between operating systems.
 
-use std::{fs::DirBuilder, io, path::Path, process::Command};
+use std::{
+    fs::DirBuilder,
+    io,
+    path::Path,
+    process::{Child, Command},
+    sync::{Arc, atomic::AtomicBool},
+};
 
 /// Creates a folder, and those above it, that only this user can open.
 pub fn create_private_dir(path: &Path) -> io::Result<()> {
@@ -55,4 +61,32 @@ pub fn asked_to_end() -> io::Result<impl Future<Output = ()>> {
 #[cfg(not(unix))]
 pub fn asked_to_end() -> io::Result<impl Future<Output = ()>> {
     Ok(async { drop(tokio::signal::ctrl_c().await) })
+}
+
+/// Sets `flag` when the process is asked to end, in place of ending it.
+pub fn flag_when_asked_to_end(flag: &Arc<AtomicBool>) -> io::Result<()> {
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, flag.clone())?;
+    (signal_hook::consts::TERM_SIGNALS.iter())
+        .try_for_each(|signal| signal_hook::flag::register(*signal, flag.clone()).map(drop))
+}
+
+/// A command line for the system's shell, which [`end_group`] can end with all that it started.
+pub fn shell_in_own_group(line: &str) -> Command {
+    let (shell, flag) = if cfg!(unix) { ("sh", "-c") } else { ("cmd", "/C") };
+    let mut command = Command::new(shell);
+    command.args([flag, line]);
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    command
+}
+
+/// Fails only where there is nothing left to end, so it reports nothing.
+pub fn end_group(leader: &mut Child) {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Pid, Signal, kill_process_group};
+        let _ = kill_process_group(Pid::from_child(leader), Signal::KILL);
+    }
+    let _ = leader.kill();
 }

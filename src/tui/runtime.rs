@@ -19,16 +19,20 @@ use crate::{
     render::highlight::{Chunk, Highlighter},
     review::{excerpt, live::Live, night::Night, repo::RepoReview},
     system::platform,
-    workflows::{decide, quiz},
+    workflows::{
+        decide,
+        grade::{Grader, watch::Background},
+        quiz,
+    },
 };
 
-pub fn run(repos: Vec<RepoReview>, setup: Setup) -> Result<()> {
+pub fn run(repos: Vec<RepoReview>, setup: Setup, grader: Option<Grader>) -> Result<()> {
     let states: Vec<_> = repos.iter().map(|repo| repo.start().state.clone()).collect();
     let mut app = App::new(setup, Night::of(&repos));
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(1).build();
     // Dropping the runtime waits for the journal's last write.
-    let result = runtime.and_then(|runtime| runtime.block_on(serve(&mut app, repos)));
+    let result = runtime.and_then(|runtime| runtime.block_on(serve(&mut app, repos, grader)));
     for effect in app.parting_effects() {
         if let Some(Message::Recorded(recorded)) = work(effect, Timestamp::now()) {
             recorded?;
@@ -60,10 +64,19 @@ pub fn work(effect: Effect, now: Timestamp) -> Option<Message> {
     }
 }
 
-async fn serve(app: &mut App, repos: Vec<RepoReview>) -> io::Result<()> {
+async fn serve(app: &mut App, repos: Vec<RepoReview>, grader: Option<Grader>) -> io::Result<()> {
     let (post, mut mailbox) = unbounded_channel();
     let for_nights = post.clone();
     let live = Live::start(repos, move |night| drop(for_nights.send(Message::Night(night))));
+    // A verdict arrives by way of the journal, so only a failure needs a message.
+    let _grading = grader.map(|grader| {
+        let post = post.clone();
+        Background::start(grader, move |graded| {
+            if let Err(error) = graded {
+                let _ = post.send(Message::Failed(error));
+            }
+        })
+    });
     let highlighter = spawn_highlighter(post.clone());
     let mut asked_to_end = std::pin::pin!(platform::asked_to_end()?);
     let mut terminal = Terminal::take_over()?;

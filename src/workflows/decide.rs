@@ -47,19 +47,21 @@ pub enum Deed {
 
 /// Returns the last entry that it wrote.
 pub fn record(snapshot: &Snapshot, deed: Deed, via: Via, now: Timestamp) -> Result<Entry> {
-    let entries = acts(snapshot, deed)?.into_iter().map(|act| {
-        let entry = Entry {
-            time: now,
-            who: snapshot.worktree.person.clone(),
-            via,
-            worktree: snapshot.worktree.root.to_string_lossy().into_owned(),
-            branch: snapshot.name(),
-            act,
-        };
-        snapshot.worktree.state.journal().append(&entry).map(|()| entry)
-    });
+    let entries = acts(snapshot, deed)?.into_iter().map(|act| append(snapshot, act, via, now));
     let last = entries.collect::<Result<Vec<_>>>()?.pop();
     last.ok_or_else(|| Error::usage("there is nothing to record", "select something first"))
+}
+
+pub(super) fn append(snapshot: &Snapshot, act: Act, via: Via, now: Timestamp) -> Result<Entry> {
+    let entry = Entry {
+        time: now,
+        who: snapshot.worktree.person.clone(),
+        via,
+        worktree: snapshot.worktree.root.to_string_lossy().into_owned(),
+        branch: snapshot.name(),
+        act,
+    };
+    snapshot.worktree.state.journal().append(&entry).map(|()| entry)
 }
 
 fn acts(snapshot: &Snapshot, deed: Deed) -> Result<Vec<Act>> {

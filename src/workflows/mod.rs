@@ -2,4 +2,5 @@
 
 pub mod decide;
 pub mod demo;
+pub mod grade;
 pub mod quiz;

@@ -11,6 +11,8 @@ mod decisions;
 mod demo;
 mod falsified;
 mod git;
+#[cfg(unix)]
+mod grade;
 mod harness;
 mod rules;
 mod screens;

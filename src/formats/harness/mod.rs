@@ -2,3 +2,5 @@
 
 pub mod checkpoint;
 pub mod honesty_log;
+pub mod lsa_config;
+pub mod signal;

@@ -76,7 +76,7 @@ impl Git {
     }
 
     /// The reflog knows where the head stood. Without one, commit times have to do.
-    fn head_at(&self, head: CommitId, time: Timestamp) -> Option<CommitId> {
+    pub fn head_at(&self, head: CommitId, time: Timestamp) -> Option<CommitId> {
         let reflog = self.repo.reflog("HEAD").ok();
         let mut moves = reflog.iter().flat_map(|reflog| reflog.iter());
         let logged = moves.find(|entry| entry.committer().when().seconds() <= time.as_second());
@@ -91,6 +91,11 @@ impl Git {
         std::iter::successors(Some(from), |id| {
             self.repo.find_commit(id.0).ok()?.parent_id(0).ok().map(CommitId)
         })
+    }
+
+    /// Whether `earlier` is `later`, or in its history.
+    pub fn leads_to(&self, earlier: CommitId, later: CommitId) -> bool {
+        self.merge_base(earlier, later) == Some(earlier)
     }
 
     pub(super) fn merge_base(&self, a: CommitId, b: CommitId) -> Option<CommitId> {

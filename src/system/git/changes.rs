@@ -9,6 +9,7 @@ use git2::{
     AttrCheckFlags, Delta, DiffFile, DiffFindOptions, DiffOptions, FileMode, Index,
     IndexEntryExtendedFlag, Oid,
 };
+use serde::{Deserialize, Serialize};
 
 use super::{CommitId, Git};
 use crate::{
@@ -16,7 +17,8 @@ use crate::{
     system::files::{self, Stamp},
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Mode {
     Plain,
     Executable,
@@ -25,22 +27,24 @@ pub enum Mode {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-enum Origin {
+pub(super) enum Origin {
     Object(Oid),
     Disk(PathBuf, Stamp),
+    /// Our copy in the state folder, which is named by its content.
+    Kept(PathBuf),
 }
 
 /// One version of a file. Two that are equal and [settled](Self::is_settled) have equal content.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Version {
     pub mode: Mode,
-    origin: Origin,
+    pub(super) origin: Origin,
 }
 
 impl Version {
     pub fn is_settled(&self) -> bool {
         match &self.origin {
-            Origin::Object(_) => true,
+            Origin::Object(_) | Origin::Kept(_) => true,
             Origin::Disk(_, stamp) => stamp.settled().is_some(),
         }
     }
@@ -165,6 +169,10 @@ impl Git {
                 Ok(format!("Subproject commit {id}\n").into_bytes())
             }
             (Origin::Object(id), _) => self.blob(*id),
+            (Origin::Kept(path), _) if !path.exists() => {
+                Err(io::Error::other("dawnwatch has no copy of it as it then stood"))
+            }
+            (Origin::Kept(path), _) => files::read(path),
             (Origin::Disk(path, _), Mode::Symlink) => {
                 Ok(fs::read_link(path)?.into_os_string().into_encoded_bytes())
             }
@@ -212,7 +220,7 @@ fn stored(file: &DiffFile) -> Option<Version> {
     Some(Version { mode, origin: Origin::Object(file.id()) })
 }
 
-fn mode_of(bits: i32) -> Option<Mode> {
+pub(super) fn mode_of(bits: i32) -> Option<Mode> {
     let known = [
         (FileMode::Blob, Mode::Plain),
         (FileMode::BlobGroupWritable, Mode::Plain),

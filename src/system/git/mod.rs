@@ -3,6 +3,7 @@
 pub mod base;
 pub mod changes;
 mod history;
+pub mod trees;
 
 use std::{
     io,

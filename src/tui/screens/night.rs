@@ -254,7 +254,7 @@ fn lines(view: &View) -> Vec<Line> {
     }
     lines.extend(needs.iter().map(|need| {
         let finding: Option<FindingId> = match need.cause {
-            Cause::Finding(finding, _) => Some(finding.id),
+            Cause::Finding(finding, _) | Cause::Blocked(_, finding) => Some(finding.id),
             Cause::Wait(_) => None,
         };
         event(

@@ -1,5 +1,7 @@
 //! A repository's part of the state folder. `docs/state.md` describes each file in it.
 
+mod grading;
+
 use std::{
     fs, io,
     path::{Path, PathBuf},
@@ -8,6 +10,7 @@ use std::{
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
+pub use self::grading::GradingState;
 use super::{files, journal::Journal, platform};
 use crate::domain::digest::Digest;
 
@@ -52,6 +55,10 @@ impl RepoState {
 
     pub fn journal(&self) -> Journal {
         Journal::new(&self.folder)
+    }
+
+    pub fn grading(&self, worktree: &Path) -> GradingState {
+        GradingState::new(self.folder.join("grading").join(format!("{:.12}", digest_of(worktree))))
     }
 
     fn checkpoints_of(&self, worktree: &Path) -> PathBuf {

@@ -1,0 +1,69 @@
+//! `dawnwatch grade`
+
+use std::{ops::ControlFlow, path::PathBuf};
+
+use clap::Args;
+
+use super::{
+    decide,
+    options::Options,
+    output::{self, Reader, Status},
+};
+use crate::{
+    domain::error::{Error, Result},
+    render::{grade, json},
+    system::{command::Cancel, git::Git},
+    workflows::grade::{Graded, OldNote, note, watch},
+};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// The note that the agent leaves when it pauses
+    #[arg(long, value_name = "FILE")]
+    signal: PathBuf,
+    /// Go on, and grade each new signal
+    #[arg(long)]
+    follow: bool,
+}
+
+pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
+    let grader = || {
+        let cancel = Cancel::on_signals().map_err(|error| {
+            Error::unavailable(format!("cannot listen for Ctrl-c: {error}"), "try again")
+        })?;
+        options.grader(&arguments.signal, options.directory()?, decide::via(), cancel)
+    };
+    if !arguments.follow {
+        let Some(pause) = note::read(&options.locate_new(&arguments.signal)?)? else {
+            return Ok(Status::Clear);
+        };
+        let graded = grader()?.grade(&pause, OldNote::GradeAgain)?;
+        print(&graded, options)?;
+        return Ok(graded.grade.verdict.into());
+    }
+    let grader = grader()?;
+    // Better said now than at the first signal, hours from now.
+    Git::discover(&grader.folder)?;
+    let mut status = Status::Clear;
+    watch::follow(&grader, |graded| {
+        let printed = graded.and_then(|graded| {
+            status = graded.grade.verdict.into();
+            print(&graded, options)
+        });
+        match printed {
+            Ok(Reader::Gone) => return ControlFlow::Break(()),
+            Ok(Reader::Present) => {}
+            Err(error) => status = output::failure(&error),
+        }
+        ControlFlow::Continue(())
+    });
+    Ok(status)
+}
+
+fn print(Graded { grade, is_repeat }: &Graded, options: &Options) -> Result<Reader> {
+    if options.json {
+        output::json(&json::grade(grade, *is_repeat))
+    } else {
+        output::lines(grade::lines(grade))
+    }
+}

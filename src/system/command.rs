@@ -1,0 +1,164 @@
+//! Runs one of the user's check commands, within limits of time and size.
+
+use std::{
+    collections::VecDeque,
+    io::{self, Read},
+    path::Path,
+    process::{Child, Stdio},
+    sync::{
+        Arc, Mutex, PoisonError,
+        atomic::{AtomicBool, Ordering},
+        mpsc,
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+use super::platform;
+use crate::{
+    domain::run::{Ending, OwnRun},
+    formats::runner,
+    syntax::secrets,
+};
+
+/// The end of the output is what is kept, since summaries stand there.
+pub const MOST_OUTPUT: usize = 4 << 20;
+const POLL: Duration = Duration::from_millis(10);
+/// A process that left the group can hold the pipe open for ever.
+const LAST_WORDS: Duration = Duration::from_secs(2);
+
+/// Asks long work to stop. Its clones are one switch.
+#[derive(Debug, Clone, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// A command has a process group of its own, which `Ctrl-c` does not reach by itself.
+    pub fn on_signals() -> io::Result<Self> {
+        let cancel = Self::default();
+        platform::flag_when_asked_to_end(&cancel.0)?;
+        Ok(cancel)
+    }
+
+    pub fn set(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_set(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+pub struct Job<'a> {
+    /// A shell command line.
+    pub command: &'a str,
+    pub folder: &'a Path,
+    pub variables: &'a [(&'a str, String)],
+    pub time_limit: Duration,
+}
+
+impl Job<'_> {
+    /// However it ends, every process that it started ends with it.
+    pub fn run(&self, cancel: &Cancel) -> io::Result<OwnRun> {
+        let (reader, writer) = io::pipe()?;
+        let mut child = platform::shell_in_own_group(self.command)
+            .current_dir(self.folder)
+            .envs(self.variables.iter().cloned())
+            .stdin(Stdio::null())
+            .stdout(writer.try_clone()?)
+            .stderr(writer)
+            .spawn()?;
+        let tail = Arc::new(Mutex::new(Tail::default()));
+        let (done, drained) = mpsc::channel();
+        let filled = tail.clone();
+        thread::spawn(move || {
+            drain(reader, &filled);
+            done.send(())
+        });
+        let ending = self.wait(&mut child, cancel);
+        platform::end_group(&mut child);
+        child.wait()?;
+        let _ = drained.recv_timeout(LAST_WORDS);
+        let mut tail = tail.lock().unwrap_or_else(PoisonError::into_inner);
+        let output = runner::plain(&String::from_utf8_lossy(tail.bytes.make_contiguous()));
+        Ok(OwnRun {
+            command: secrets::mask(self.command).into_owned(),
+            ending: ending?,
+            output: secrets::mask(&output).into_owned(),
+            is_cut: tail.is_cut,
+            disturbed: Vec::new(),
+        })
+    }
+
+    fn wait(&self, child: &mut Child, cancel: &Cancel) -> io::Result<Ending> {
+        let began = Instant::now();
+        loop {
+            match child.try_wait()? {
+                Some(status) => return Ok(status.code().map_or(Ending::Killed, Ending::Exited)),
+                None if cancel.is_set() => return Ok(Ending::Cancelled),
+                None if began.elapsed() >= self.time_limit => return Ok(Ending::TimedOut),
+                None => thread::sleep(POLL),
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+struct Tail {
+    bytes: VecDeque<u8>,
+    is_cut: bool,
+}
+
+fn drain(mut pipe: impl Read, tail: &Mutex<Tail>) {
+    let mut buffer = [0; 16 << 10];
+    loop {
+        let length = match pipe.read(&mut buffer) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+            Ok(0) | Err(_) => return,
+            Ok(length) => length,
+        };
+        let mut tail = tail.lock().unwrap_or_else(PoisonError::into_inner);
+        tail.bytes.extend(&buffer[..length]);
+        let excess = tail.bytes.len().saturating_sub(MOST_OUTPUT);
+        tail.bytes.drain(..excess);
+        tail.is_cut |= excess > 0;
+    }
+}
+
+#[cfg(test)]
+#[cfg(unix)]
+mod tests {
+    use super::*;
+
+    fn run(command: &str, time_limit: Duration) -> OwnRun {
+        let job = Job { command, folder: Path::new("."), variables: &[], time_limit };
+        job.run(&Cancel::default()).unwrap()
+    }
+
+    #[test]
+    fn both_streams_are_kept_in_order_with_secrets_masked() {
+        let token = secrets::invented_token();
+        let run = run(&format!("echo a; echo {token} >&2; echo b; exit 4"), Duration::MAX);
+        assert_eq!((run.ending, run.is_cut), (Ending::Exited(4), false));
+        assert_eq!(run.output, format!("a\n{}\nb", secrets::mask(&token)));
+        assert!(!format!("{run:?}").contains(&token));
+    }
+
+    #[test]
+    fn only_the_end_of_a_flood_is_kept() {
+        let run = run("head -c 5000000 /dev/zero | tr '\\0' ' '; echo end", Duration::MAX);
+        assert!(run.is_cut && run.output.len() <= MOST_OUTPUT && run.output.ends_with("end"));
+    }
+
+    #[test]
+    fn a_command_that_hangs_is_ended() {
+        assert_eq!(run("sleep 600", Duration::ZERO).ending, Ending::TimedOut);
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn what_a_command_leaves_running_ends_with_it() {
+        let process = run("sleep 600 & echo $!", Duration::MAX).output;
+        let status = std::fs::read_to_string(format!("/proc/{process}/cmdline"));
+        assert_eq!(status.unwrap_or_default(), "");
+    }
+}

@@ -1,0 +1,97 @@
+//! What grading keeps for one worktree: trees, their uncommitted files, and test results.
+
+use std::{
+    fs::{File, TryLockError},
+    io,
+    path::PathBuf,
+    thread,
+    time::Duration,
+};
+
+use super::{load, store};
+use crate::{
+    domain::{
+        digest::Digest,
+        error::{Error, Result},
+        run::OwnRun,
+    },
+    system::{command::Cancel, files, git::trees::Tree, platform},
+};
+
+const LOCK_POLL: Duration = Duration::from_millis(50);
+
+#[derive(Debug, Clone)]
+pub struct GradingState {
+    folder: PathBuf,
+}
+
+impl GradingState {
+    pub(super) fn new(folder: PathBuf) -> Self {
+        Self { folder }
+    }
+
+    /// The turn lasts until the file is dropped, or the process ends.
+    pub fn wait_for_turn(&self, cancel: &Cancel) -> Result<File> {
+        self.writing(|| {
+            platform::create_private_dir(&self.folder)?;
+            let lock = File::create(self.folder.join("lock"))?;
+            loop {
+                match lock.try_lock() {
+                    Ok(()) => return Ok(lock),
+                    Err(TryLockError::WouldBlock) if !cancel.is_set() => thread::sleep(LOCK_POLL),
+                    Err(error) => return Err(error.into()),
+                }
+            }
+        })
+    }
+
+    pub fn file(&self, content: Digest) -> PathBuf {
+        self.folder.join("files").join(content.to_string())
+    }
+
+    pub fn keep_file(&self, bytes: &[u8]) -> Result<Digest> {
+        let content = Digest::of(bytes);
+        if !self.file(content).exists() {
+            self.writing(|| {
+                platform::create_private_dir(&self.folder.join("files"))?;
+                files::replace(&self.file(content), bytes)
+            })?;
+        }
+        Ok(content)
+    }
+
+    /// Returns its id.
+    pub fn keep_tree(&self, tree: &Tree) -> Result<Digest> {
+        self.writing(|| {
+            let id = Digest::of(serde_json::to_vec(tree)?);
+            store(&self.folder.join("trees"), &format!("{id}.json"), tree).map(|()| id)
+        })
+    }
+
+    pub fn tree(&self, id: Digest) -> Result<Tree> {
+        let path = self.folder.join("trees").join(format!("{id}.json"));
+        load(&path).map_err(|error| Error::unreadable(&path, &error))
+    }
+
+    pub fn keep_run(&self, content: Digest, command: &str, run: &OwnRun) -> Result<()> {
+        self.writing(|| store(&self.folder.join("runs"), &run_name(content, command), run))
+    }
+
+    /// One that cannot be read is as good as none, since it can be run again.
+    pub fn run(&self, content: Digest, command: &str) -> Option<OwnRun> {
+        load(&self.folder.join("runs").join(run_name(content, command))).ok()
+    }
+
+    fn writing<T>(&self, write: impl FnOnce() -> io::Result<T>) -> Result<T> {
+        write().map_err(|error| {
+            Error::unavailable(
+                format!("cannot write in {}: {error}", self.folder.display()),
+                "nothing was graded; mend that, or point DAWNWATCH_STATE_DIR at another folder",
+            )
+        })
+    }
+}
+
+fn run_name(content: Digest, command: &str) -> String {
+    format!("{:.32}.json", Digest::of_parts([content.as_ref(), command.as_bytes()]))
+}

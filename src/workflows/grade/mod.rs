@@ -1,0 +1,173 @@
+//! Grades the increment that a signal note names. One call, `--follow` and the dashboard all come
+//! through [`Grader::grade`].
+
+mod does;
+pub mod note;
+mod only;
+mod testing;
+pub mod watch;
+
+use std::{path::PathBuf, sync::Arc};
+
+use jiff::Timestamp;
+
+use self::{note::Pause, testing::TestCommands};
+use crate::{
+    analysis::increment,
+    domain::{
+        digest::Digest,
+        error::{Error, Result},
+        gate::Verdict,
+        grade::{Grade, Grading, Signal},
+        journal::{Act, Via},
+        not_read::NotRead,
+        requirement::{Requirement, Spec},
+        text::clipped,
+    },
+    review::{
+        Context, grades,
+        increment::IncrementReader,
+        repo::{self, RepoReview},
+        snapshot::Snapshot,
+    },
+    system::{
+        command::Cancel,
+        git::{Git, trees::Trees},
+    },
+    workflows::decide,
+};
+
+#[derive(Clone)]
+pub struct Grader {
+    pub context: Arc<Context>,
+    /// Inside the worktree to grade.
+    pub folder: PathBuf,
+    pub note: PathBuf,
+    pub via: Via,
+    pub cancel: Cancel,
+}
+
+/// What to do about a note that was graded, when the tree has changed since.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum OldNote {
+    /// Somebody asks about the tree as it is now.
+    GradeAgain,
+    /// The agent has gone on, and left its note lying.
+    Recall,
+}
+
+#[derive(Debug, Clone)]
+pub struct Graded {
+    pub grade: Grade,
+    /// Whether the verdict comes from the journal, and nothing was run.
+    pub is_repeat: bool,
+}
+
+impl Grader {
+    pub fn grade(&self, pause: &Pause, old_note: OldNote) -> Result<Graded> {
+        if self.context.request.head.is_some() {
+            let message = "grading runs tests on the working tree, so it cannot take --head";
+            return Err(Error::usage(message, "check that commit out, and leave --head away"));
+        }
+        let git = Git::discover(&self.folder)?;
+        let state = repo::state_of(&self.context, &self.folder)?.grading(git.root());
+        // The journal is read under the lock, so that of two graders only one grades.
+        let _turn = state.wait_for_turn(&self.cancel)?;
+        let snapshot = RepoReview::snapshot_of(&self.context, &self.folder, Timestamp::now())?;
+        let trees = Trees { git: &git, state: &state };
+        let reader = IncrementReader::new(trees, &self.context, &snapshot, &self.note);
+        let Signal { target, since, spec } = &pause.signal;
+        let (spec, spec_not_read) = reader.spec(spec)?;
+        let target = requirement_named(target, &spec, &reader)?;
+        let commands = TestCommands::of(&git, &snapshot.code)?;
+        let signal = Digest::of(format!("{:?}", (&target.id, since, &spec, &commands)));
+        let present = reader.capture()?;
+
+        let is_same = |Grade { grading, .. }: &&Grade| {
+            let is_left_lying = old_note == OldNote::Recall
+                && (&grading.since, grading.written) == (since, pause.written);
+            let is_same_tree = [grading.content, grading.content_after].contains(&present.content);
+            grading.target == target.id.as_str()
+                && (is_left_lying || (grading.signal == signal && is_same_tree))
+        };
+        if let Some(grade) = snapshot.grades.iter().find(is_same) {
+            return Ok(Graded { grade: grade.clone(), is_repeat: true });
+        }
+
+        let start = reader.start(since, &present.tree, Timestamp::now())?;
+        let (change, mut not_read) = reader.increment(&start.tree, &present.tree)?;
+        not_read.extend(spec_not_read);
+        let tracings = reader.trace(&change, &spec);
+        let mut grading = Grading {
+            target: target.id.to_string(),
+            spec: spec.folders.join(", "),
+            since: since.clone(),
+            note: reader.note.clone(),
+            written: pause.written,
+            signal,
+            content: present.content,
+            content_after: present.content,
+            from: state.keep_tree(&start.tree)?,
+            checkpoint: state.keep_tree(&present.tree)?,
+            verdict: Verdict::Undecided,
+            reasons: Vec::new(),
+            proofs: Vec::new(),
+            not_read,
+        };
+        match increment::empty(&change, &tracings, &reader.note, &grading.target, since) {
+            Some(empty) => {
+                grading.reasons.push(empty);
+                // So that neither config nor an override makes it CLEAR.
+                grading.not_read.push(NotRead::decisive("the increment", "it is empty"));
+            }
+            None => {
+                let tested = commands.results(&reader, &present, &self.cancel)?;
+                let whole = &snapshot.code.change;
+                let of_whole = reader.trace(whole, &spec);
+                let traced = [(&change, &tracings), (whole, &of_whole)];
+                (grading.proofs, grading.reasons) =
+                    does::prove(&trees, &present.tree, &spec, target, &traced, &tested.runs)?;
+                grading.content_after = tested.content_after;
+                grading.not_read.extend(tested.remarks);
+            }
+        }
+        grading.reasons.extend(increment::untraced(&change, &tracings));
+        only::add_passed_over(&mut grading, &reader, &snapshot, &spec, &start, &present.tree);
+        Ok(Graded { grade: self.journal(grading, &snapshot)?, is_repeat: false })
+    }
+
+    fn journal(&self, grading: Grading, snapshot: &Snapshot) -> Result<Grade> {
+        let now = Timestamp::now();
+        let mut grade = grades::weighed(grading, now, &snapshot.code, &snapshot.history);
+        grade.grading.verdict = grade.verdict;
+        decide::append(snapshot, Act::Grade(grade.grading.clone().into()), self.via, now)?;
+        Ok(grade)
+    }
+}
+
+/// The id may be in another letter case, and a title may follow it.
+fn requirement_named<'a>(
+    target: &str,
+    spec: &'a Spec,
+    reader: &IncrementReader,
+) -> Result<&'a Requirement> {
+    let all = || spec.requirements.iter();
+    let named = |name: &str| {
+        all()
+            .find(|known| known.id.as_str() == name)
+            .or_else(|| all().find(|known| known.id.as_str().eq_ignore_ascii_case(name)))
+    };
+    let before_title = || {
+        let first = target.split_whitespace().next()?.trim_end_matches([':', '.']);
+        named(first).filter(|_| spec.mentioned_in(target).len() <= 1)
+    };
+    named(target).or_else(before_title).ok_or_else(|| {
+        let why = format!("{} has no such requirement", spec.folders.join(", "));
+        let ids: Vec<_> = all().map(|known| known.id.as_str()).collect();
+        let next_step = match ids.as_slice() {
+            [] => "no requirement could be read there; name another `spec`".to_owned(),
+            _ => format!("name one of {}", clipped(&ids.join(", "), 200)),
+        };
+        reader.bad_note("target", target, &why, &next_step)
+    })
+}
