@@ -263,6 +263,17 @@ fn untraced_hunks_that_belong_together_are_decided_together() {
 }
 
 #[test]
+fn the_requirements_show_their_latest_grade_and_which_have_no_hunk() {
+    let world = World::with_spec();
+    world.write("../note", "target: F1\nsince: main\nspec: specs/refunds\nstatus: paused\n");
+    assert_eq!(world.run("grade --signal ../note").status, 1);
+    let frame = Dashboard::on(world, NARROW).press("3r");
+    let row = |id: &str| frame.lines().find(|line| line.trim_start().starts_with(id)).unwrap();
+    assert!(row("F1").contains("✖ BLOCK"), "{frame}");
+    assert!(row("F2").contains("none") && !row("F2").contains("BLOCK"), "{frame}");
+}
+
+#[test]
 fn a_picked_base_is_remembered_for_the_branch() {
     let world = World::with_spec();
     world.commit("Work");

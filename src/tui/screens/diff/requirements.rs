@@ -7,9 +7,11 @@ use super::rows::Filter;
 use crate::{
     domain::{
         change::HunkId,
+        gate::Verdict,
         requirement::{Requirement, Spec},
         text::counted,
     },
+    render::phrases,
     review::snapshot::Snapshot,
     tui::{
         screens::{View, details},
@@ -29,6 +31,7 @@ struct Choice {
     hunks: Vec<String>,
     tests: Vec<String>,
     scenarios: usize,
+    verdict: Option<Verdict>,
 }
 
 pub struct Picker {
@@ -51,12 +54,21 @@ impl Choice {
             ));
             tests.extend(snapshot.code.tests.get(&hunk.id).into_iter().flatten().cloned());
         }
-        Self { filter, name: name.to_owned(), text: text.to_owned(), hunks, tests, scenarios: 0 }
+        Self {
+            filter,
+            name: name.to_owned(),
+            text: text.to_owned(),
+            hunks,
+            tests,
+            scenarios: 0,
+            verdict: None,
+        }
     }
 
     fn of_each(snapshot: &Snapshot) -> impl Iterator<Item = Self> {
         let choice = |spec: &Spec, found: &Requirement| Self {
             scenarios: spec.scenarios_of(&found.id).count(),
+            verdict: snapshot.latest_grade(&found.id).map(|grade| grade.verdict),
             ..Self::new(
                 Filter::Requirement(found.id.clone()),
                 found.id.as_str(),
@@ -165,7 +177,10 @@ impl Picker {
                 5,
                 ui.muted,
             );
-            let row = row.cell("", 7, ui.muted);
+            let row = match choice.verdict.map(phrases::verdict) {
+                Some(verdict) => row.cell(verdict.text, 7, view.theme.tone(verdict.tone)),
+                None => row.cell("", 7, ui.muted),
+            };
             row.text(&choice.text)
                 .clipped(usize::from(list.width).saturating_sub(1))
                 .draw(list, line, buffer);
@@ -191,6 +206,7 @@ impl Picker {
             ));
         };
         spec.requirement(id).into_iter().for_each(|found| details::requirement(page, found, spec));
+        snapshot.latest_grade(id).into_iter().for_each(|grade| page.text(&grade.line()));
         if choice.hunks.is_empty() {
             page.note("No hunk serves it yet.");
         }
