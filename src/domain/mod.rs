@@ -10,6 +10,7 @@ pub mod error;
 pub mod finding;
 pub mod gate;
 pub mod grade;
+pub mod harness_verdict;
 pub mod journal;
 pub mod location;
 pub mod not_read;

@@ -159,6 +159,7 @@ pub fn feed_item(item: &FeedItem) -> impl Serialize {
         Happening::Entry(entry) => ("entry", json!(entry)),
         Happening::TestRun(_) => ("test-run", Value::Null),
         Happening::Outbound(left) => ("outbound", json!({ "kind": left.kind.name() })),
+        Happening::HarnessVerdict(said) => ("harness-verdict", json!(said)),
         Happening::Sighting(_) => ("notice", Value::Null),
     };
     let (path, message) =

@@ -189,6 +189,11 @@ pub fn happening(happening: Happening) -> (Phrase, String) {
             let (label, text) = entry(found);
             (phrase(label, Tone::Plain), text)
         }
+        // Never in the colour of a pass: it is only the harness's word.
+        Happening::HarnessVerdict(said) => (
+            phrase("harness", if said.passes { Tone::Muted } else { Tone::Warn }),
+            format!("says: {}", said.text),
+        ),
         Happening::Sighting(Sighting::Verdict(now)) => {
             (phrase("verdict", verdict(*now).tone), format!("now {now}"))
         }

@@ -119,6 +119,11 @@ impl Checkpoints {
         }
     }
 
+    /// One for each checkpoint, however many copies it has.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        self.known.values().map(|checkpoint| checkpoint.file.as_str())
+    }
+
     /// Oldest first.
     pub fn all(&self) -> Vec<Checkpoint> {
         let mut all: Vec<_> = self.known.values().cloned().collect();

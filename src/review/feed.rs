@@ -14,6 +14,7 @@ use crate::{
         checkpoint::Checkpoint,
         digest::Digest,
         finding::Finding,
+        harness_verdict::HarnessVerdict,
         journal::{Act, Entry},
         rule::Severity,
     },
@@ -35,6 +36,7 @@ pub enum Happening<'a> {
     TestRun(&'a CheckRun),
     Outbound(&'a Outbound),
     Entry(&'a Entry),
+    HarnessVerdict(&'a HarnessVerdict),
     Sighting(&'a Sighting),
 }
 
@@ -47,6 +49,7 @@ impl FeedItem<'_> {
             Happening::TestRun(run) => run.id.0.to_string(),
             Happening::Outbound(left) => format!("left {}", left.id.0),
             Happening::Entry(entry) => format!("{} {:?}", entry.time, entry.act),
+            Happening::HarnessVerdict(said) => said.id.to_string(),
             Happening::Sighting(sighting) => format!("{} {sighting:?}", self.time),
         };
         Digest::of_parts([
@@ -78,7 +81,14 @@ fn items_of(snapshot: &Arc<Snapshot>) -> impl Iterator<Item = FeedItem<'_>> {
     let entries = entries.map(|entry| (entry.time, Happening::Entry(entry)));
     let sightings =
         snapshot.sightings.iter().map(|(time, seen)| (*time, Happening::Sighting(seen)));
-    let all =
-        runs.chain(outbound).chain(checkpoints).chain(findings).chain(entries).chain(sightings);
+    let said = snapshot.harness_verdicts.iter();
+    let said = said.map(|said| (said.time, Happening::HarnessVerdict(said)));
+    let all = runs
+        .chain(outbound)
+        .chain(checkpoints)
+        .chain(findings)
+        .chain(said)
+        .chain(entries)
+        .chain(sightings);
     all.map(move |(time, happening)| FeedItem { snapshot, time, happening })
 }

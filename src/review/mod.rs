@@ -11,6 +11,7 @@ pub mod feed;
 mod files;
 mod follower;
 pub mod grades;
+mod harness_verdicts;
 pub mod increment;
 pub mod live;
 mod logs;

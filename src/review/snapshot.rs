@@ -12,6 +12,7 @@ use crate::{
         finding::{Finding, FindingId},
         gate::Verdict,
         grade::{Grade, Grading},
+        harness_verdict::HarnessVerdict,
         journal::{Act, Entry},
         not_read::NotRead,
         path::within,
@@ -79,6 +80,7 @@ pub struct Snapshot {
     pub findings: Vec<Finding>,
     /// The latest of each target, newest first.
     pub grades: Vec<Grade>,
+    pub harness_verdicts: Vec<HarnessVerdict>,
     pub checkpoints: Vec<Checkpoint>,
     pub sightings: Vec<(Timestamp, Sighting)>,
     pub not_read: Vec<NotRead>,

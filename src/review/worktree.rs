@@ -15,6 +15,7 @@ use super::{
     checkpoints::{self, Checkpoints},
     code::{BaseHints, Code},
     grades,
+    harness_verdicts::{self, HarnessVerdicts},
     logs::{self, Logs},
     snapshot::{History, Places, Sighting, Snapshot, Worktree},
 };
@@ -23,6 +24,7 @@ use crate::{
         finding::{Finding, FindingId, FindingState},
         gate::Verdict,
         grade::Grade,
+        harness_verdict::HarnessVerdict,
         not_read::NotRead,
     },
     system::{config::Config, files, git::base::RunSpan, transcripts},
@@ -35,6 +37,9 @@ pub struct WorktreeReview {
     is_loading: bool,
     logs: Logs,
     checkpoints: Checkpoints,
+    written_verdicts: HarnessVerdicts,
+    /// The harness's verdicts in the transcripts.
+    spoken_verdicts: Vec<HarnessVerdict>,
     agent: Option<Arc<Agent>>,
     /// The transcripts that belong to the change.
     belonging: Vec<PathBuf>,
@@ -66,6 +71,8 @@ impl WorktreeReview {
             is_loading: true,
             logs: Logs::default(),
             checkpoints: Checkpoints::load(&worktree.root, &worktree.state, &context.environment),
+            written_verdicts: HarnessVerdicts::default(),
+            spoken_verdicts: Vec::new(),
             agent: None,
             belonging: Vec::new(),
             transcripts_not_read: Vec::new(),
@@ -133,8 +140,17 @@ impl WorktreeReview {
             found.extend(listing.files);
             self.folders.extend(listing.folders);
         }
+        let has_new_checkpoints = self.checkpoints.refresh(&found, environment);
+        let signalled =
+            self.code.branch.as_ref().and_then(|branch| self.hints.signalled.get(branch));
+        let reports = (harness_verdicts::beside_spec(root, &self.code).into_iter())
+            .chain(signalled.map(|last| root.join(&last.note)))
+            .chain(logs.iter().cloned())
+            .chain(self.checkpoints.files().map(|file| root.join(file)))
+            .collect();
         self.logs.refresh(&logs, root, environment, now)
-            | self.checkpoints.refresh(&found, environment)
+            | self.written_verdicts.refresh(reports, root, &environment.zone)
+            | has_new_checkpoints
     }
 
     fn refresh_agent(&mut self, shared: &Shared, now: Timestamp) -> bool {
@@ -155,6 +171,11 @@ impl WorktreeReview {
             return false;
         }
         self.belonging = transcripts.iter().map(|transcript| transcript.path.clone()).collect();
+        let records = transcripts.iter().flat_map(|transcript| transcript.records());
+        self.spoken_verdicts = records.flat_map(|record| record.harness_verdicts.clone()).collect();
+        // A subagent's verdict stands in its own transcript, in its report, and often in the answer.
+        self.spoken_verdicts.sort_by_key(|said| said.time);
+        self.spoken_verdicts.dedup_by(|later, earlier| later.text == earlier.text);
         self.transcripts_not_read = agent::not_read(&transcripts);
         self.agent = agent::review(&transcripts, &self.code, now, &self.context.environment.zone)
             .map(Arc::new);
@@ -185,6 +206,7 @@ impl WorktreeReview {
             history: history.clone(),
             findings,
             grades,
+            harness_verdicts: [&*self.written_verdicts.seen, &self.spoken_verdicts].concat(),
             checkpoints: self.checkpoints.all(),
             sightings: self.verdicts.iter().cloned().chain(rewrites).collect(),
             not_read,

@@ -5,6 +5,7 @@ use std::fs;
 use crate::support::{
     column,
     pty::Pty,
+    session::Session,
     world::{EVENING, Outcome, REQUIREMENTS, World},
 };
 
@@ -281,4 +282,30 @@ fn the_dashboard_grades_only_when_it_is_given_the_note() {
     pty.press("j\r").wait_for("assert 1 == 2").press("o").press("known\r").wait_for("overridden");
     assert_verdict(world.run(GRADE), 0, CLEAR_F1);
     assert_eq!(runs(&world), 1);
+}
+
+#[test]
+fn a_harnesss_verdicts_are_in_the_feed_as_its_word_and_clear_nothing() {
+    let world = paused();
+    world.write("../output", FAILS);
+    world.run(GRADE);
+    let table = "`reconcile: PASS @ 5be41aa`\n\n| Req | Verdict |\n|-|-|\n| F1 | ✅ |\n";
+    world.write("specs/shop/conformance.md", table);
+    Session::new(&world).finish("Graded.\n\nCLEAR @ F1 (does·only)");
+    let mut pty = Pty::dawnwatch(&world, &[]);
+    pty.wait_for("says: reconcile: PASS @ 5be41aa")
+        .wait_for("says: conformance table: 1 of 1 requirement met")
+        .wait_for("says: CLEAR @ F1");
+    world.append("note.md", "BLOCK @ F2 — only: untraced hunk a.py\n");
+    pty.wait_for("says: BLOCK @ F2");
+    assert_eq!(world.run("check").status, 1);
+}
+
+#[test]
+fn an_interrupt_ends_the_test_run_and_records_nothing() {
+    let config = "[checks]\ntests = 'kill -INT $PPID; sleep 600'\n";
+    let world = paused_with((".dawnwatch.toml", config));
+    let Outcome { status, stderr, .. } = world.run(GRADE);
+    assert!(status == 3 && stderr.contains("interrupted"), "{stderr}");
+    assert_eq!(journalled(&world), [""; 0]);
 }

@@ -23,10 +23,14 @@ use super::claims::wording::{self, Wording};
 use crate::{
     domain::{
         check::Subject,
+        digest::Digest,
+        harness_verdict::HarnessVerdict,
+        location::Location,
         path::within,
         text::clipped,
         transcript::{Edit, Event, EventId, EventKind, Moment, Voice},
     },
+    formats::harness::verdicts,
     syntax::{outline, secrets},
 };
 
@@ -72,6 +76,7 @@ pub struct Record {
     pub first: Option<Moment>,
     pub last: Moment,
     pub last_message: Option<(Moment, Arc<str>)>,
+    pub harness_verdicts: Vec<HarnessVerdict>,
     /// Whether the agent ran or edited anything, as opposed to only talking.
     pub did_work: bool,
     pub has_main_voice: bool,
@@ -95,7 +100,19 @@ impl Record {
         self.did_work |= matches!(kind, EventKind::Run(_) | EventKind::Edit(_));
 
         let mut began = at.line;
-        let kinds = match without_secrets(kind) {
+        let kind = without_secrets(kind);
+        if let EventKind::Message(text) | EventKind::Report(text) = &kind {
+            self.harness_verdicts.extend(verdicts::lines(text).into_iter().map(|said| {
+                HarnessVerdict {
+                    id: Digest::of(format!("{id:?} {}", said.line)),
+                    time: at.time,
+                    text: said.text,
+                    passes: said.passes,
+                    location: Location::new(self.file.clone(), at.line),
+                }
+            }));
+        }
+        let kinds = match kind {
             EventKind::Prompt(text) => vec![StepKind::Prompt(clipped(&text, LONGEST_TEXT).into())],
             EventKind::Message(text) => {
                 if voice == Voice::Main {

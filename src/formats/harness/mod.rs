@@ -4,3 +4,4 @@ pub mod checkpoint;
 pub mod honesty_log;
 pub mod lsa_config;
 pub mod signal;
+pub mod verdicts;

@@ -1,0 +1,18 @@
+//! A verdict that a harness wrote itself. It is shown, and never counts as evidence.
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::{digest::Digest, location::Location};
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct HarnessVerdict {
+    /// Stays the same while the file around it grows.
+    #[serde(skip)]
+    pub id: Digest,
+    pub time: Timestamp,
+    pub text: String,
+    pub passes: bool,
+    #[serde(flatten)]
+    pub location: Location,
+}
