@@ -24,6 +24,9 @@ pub struct Arguments {
     /// Go on, and grade each new signal
     #[arg(long)]
     follow: bool,
+    /// Run the tests and grade, even if this signal was graded on this content
+    #[arg(long, conflicts_with = "follow")]
+    again: bool,
 }
 
 pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
@@ -37,7 +40,8 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
         let Some(pause) = note::read(&options.locate_new(&arguments.signal)?)? else {
             return Ok(Status::Clear);
         };
-        let graded = grader()?.grade(&pause, OldNote::GradeAgain)?;
+        let old_note = if arguments.again { OldNote::GradeAfresh } else { OldNote::GradeIfChanged };
+        let graded = grader()?.grade(&pause, old_note)?;
         print(&graded, options)?;
         return Ok(graded.grade.verdict.into());
     }

@@ -309,3 +309,14 @@ fn an_interrupt_ends_the_test_run_and_records_nothing() {
     assert!(status == 3 && stderr.contains("interrupted"), "{stderr}");
     assert_eq!(journalled(&world), [""; 0]);
 }
+
+#[test]
+fn a_fault_outside_the_tree_is_graded_away_only_on_request() {
+    let world = paused();
+    world.write("../output", "sh: pytest: not found");
+    assert!(world.run(GRADE).stdout.contains("pytest: not found"));
+    world.write("../output", PASSES);
+    assert_eq!(world.run(GRADE).status, 1);
+    assert_eq!(world.run(&format!("{GRADE} --again")).stdout, CLEAR_F1);
+    assert_eq!(journalled(&world), ["BLOCK", "CLEAR"]);
+}

@@ -132,7 +132,8 @@ impl<'a> Results<'a> {
             let fix = "Find what hangs, or raise `timeout_seconds` under [checks].";
             said("the test command ran out of time", fix)
         } else if reports().next().is_none() {
-            let fix = "Mend the build or the command, so that a test runner prints its results.";
+            let fix = "Mend the build or the command, so that a test runner prints its results. \
+                If the fault was outside the tree, grade with --again.";
             said("the test command's output shows no test results", fix)
         } else if reports().all(ToolReport::is_vacuous) {
             said("the test command ran no test", "Have it collect the project's tests.")
@@ -151,14 +152,32 @@ impl<'a> Results<'a> {
         quoted.collect()
     }
 
-    /// The lines that name a failing test.
+    /// The runner's section on a failing test, else the lines that name it.
     pub fn failure_of(&self, case: &Case, place: &Location) -> Vec<Evidence> {
         let runs = self.runs.iter().filter(|(run, _)| run.output.contains(&case.name));
         let names_it = |line: &&str| {
             let mut after = line.split(&case.name).skip(1);
             after.any(|rest| !rest.starts_with(|c: char| c.is_alphanumeric() || c == '_'))
         };
-        runs.flat_map(|(run, _)| quote(run, run.output.lines().filter(names_it), place)).collect()
+        let opens = |line: &&str| regex!(r"^\s*(?:_{3,} |-{3,} |● |FAIL |\d+\) )").is_match(line);
+        let closes = |line: &&str| {
+            opens(line) || regex!(r"^(?:={3}|⎯|failures:|stack backtrace:|FAIL$)").is_match(line)
+        };
+        let about = |(run, _): &(&OwnRun, _)| {
+            let mut lines = run.output.lines().filter(|line| !line.is_empty());
+            let section: Vec<_> = match lines.find(|line| opens(line) && names_it(line)) {
+                Some(_) => lines.take_while(|line| !closes(line)).collect(),
+                None => Vec::new(),
+            };
+            // A traceback ends in its cause, and other reports begin with theirs.
+            let cause = section.iter().position(|line| line.starts_with("> ")).unwrap_or(0);
+            if section.is_empty() {
+                quote(run, run.output.lines().filter(names_it), place)
+            } else {
+                quote(run, section.into_iter().skip(cause), place)
+            }
+        };
+        runs.flat_map(about).collect()
     }
 }
 

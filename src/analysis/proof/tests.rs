@@ -6,6 +6,16 @@ const GREEN: &str = "1 passed in 0.01s";
 const UNPROVEN: &str = "does: scenario \"Empty month\" is unproven";
 const FAILS: &str = "does: scenario \"Empty month\" fails";
 
+fn run(command: &str, output: &str) -> OwnRun {
+    OwnRun {
+        command: command.to_owned(),
+        ending: Ending::Exited(output.contains("failed").into()),
+        output: output.to_owned(),
+        is_cut: false,
+        disturbed: Vec::new(),
+    }
+}
+
 /// The summaries for F1, whose one scenario is "Empty month", tagged `@no-rows`.
 fn reasons(file: &str, source: &str, command: &str, output: &str) -> Vec<String> {
     let place = |line| Location::new("spec.md", line);
@@ -22,19 +32,12 @@ fn reasons(file: &str, source: &str, command: &str, output: &str) -> Vec<String>
         scenarios: vec![scenario("Empty month", "F1", 2), scenario("Empty month as PDF", "F2", 3)],
         ..Spec::default()
     };
-    let run = OwnRun {
-        command: command.to_owned(),
-        ending: Ending::Exited(output.contains("failed").into()),
-        output: output.to_owned(),
-        is_cut: false,
-        disturbed: Vec::new(),
-    };
     let question = Question {
         spec: &spec,
         target: &spec.requirements[0],
         tags: &[(place(2), vec!["F1".to_owned(), "no-rows".to_owned()])].into(),
         traced: &[],
-        runs: &[run],
+        runs: &[run(command, output)],
     };
     question.answer(cases_in(file, source)).1.into_iter().map(|reason| reason.summary).collect()
 }
@@ -107,4 +110,14 @@ fn a_failure_is_found_under_each_runners_name_for_it() {
     ] {
         assert_eq!(reasons(file, source, "make test", output), [FAILS], "{file}");
     }
+}
+
+#[test]
+fn only_the_failing_tests_own_section_is_quoted() {
+    let output = "___ test_empty_month ___\n    def test_empty_month():\n>   assert a\nE   assert 0\n\
+        ___ test_other ___\nE   other\nFAILED tests/test_a.py::test_empty_month\n2 failed in 0.01s";
+    let runs = [run("pytest", output)];
+    let results = Results::of(&runs, cases_in("tests/test_a.py", TEST));
+    let quoted = results.failure_of(&results.cases[0], &Location::new("spec.md", 1));
+    assert_eq!(quoted[1].text, ">   assert a\nE   assert 0");
 }

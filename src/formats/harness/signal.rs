@@ -32,6 +32,10 @@ pub fn parse(text: &str) -> Note {
             }
         }
     }
+    for (_, value) in fields.iter_mut().filter(|(name, _)| **name != "spec") {
+        // No id, revision or time ends in a full stop, or needs full-width letters.
+        *value = value.trim_end_matches('.').chars().map(half_width).collect();
+    }
     if !fields.get("status").is_some_and(|status| is_pause(status)) {
         return Note::NoPause;
     }
@@ -40,6 +44,13 @@ pub fn parse(text: &str) -> Note {
     match FIELDS.map(|name| fields.remove(name)) {
         [Some(target), Some(since), Some(spec), _] => Note::Pause(Signal { target, since, spec }),
         _ => Note::Incomplete(missing),
+    }
+}
+
+fn half_width(c: char) -> char {
+    match c {
+        '！'..='～' => char::from_u32(u32::from(c) - 0xfee0).unwrap_or(c),
+        _ => c,
     }
 }
 
@@ -151,6 +162,7 @@ mod tests {
             "```json\n{\"target\": \"F3\", \"since\": \"91c0de2\",\n\"spec\": \"specs/a b/\", \"status\": \"paused\"}\n```",
             "{target: F3, since: 91c0de2, spec: specs/a b/, status: awaiting-verdict}",
             "---\ntarget: F3\nsince: 91c0de2\nspec: specs/a b/\nstatus: paused\n---\nTest status: green",
+            "target：Ｆ３\nsince：91c0de2.\nspec：specs/a b/\nstatus：ｐａｕｓｅｄ",
             "## Target\nF3\n\n## Since\n91c0de2\n## Spec\nspecs/a b/\n## Status\npaused\n",
             "target=F2, since=1, spec=x, status=done\ntarget=F3; since=91c0de2; spec=specs/a b/; status=paused",
         ] {

@@ -38,7 +38,10 @@ impl GradingState {
             loop {
                 match lock.try_lock() {
                     Ok(()) => return Ok(lock),
-                    Err(TryLockError::WouldBlock) if !cancel.is_set() => thread::sleep(LOCK_POLL),
+                    Err(TryLockError::WouldBlock) if cancel.is_set() => {
+                        return Err(io::Error::other("interrupted while another grading ran"));
+                    }
+                    Err(TryLockError::WouldBlock) => thread::sleep(LOCK_POLL),
                     Err(error) => return Err(error.into()),
                 }
             }

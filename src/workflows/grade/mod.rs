@@ -47,11 +47,13 @@ pub struct Grader {
     pub cancel: Cancel,
 }
 
-/// What to do about a note that was graded, when the tree has changed since.
+/// What to do about a note that was graded before.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum OldNote {
+    /// Something outside the tree was mended, so no stored result holds.
+    GradeAfresh,
     /// Somebody asks about the tree as it is now.
-    GradeAgain,
+    GradeIfChanged,
     /// The agent has gone on, and left its note lying.
     Recall,
 }
@@ -90,7 +92,9 @@ impl Grader {
             grading.target == target.id.as_str()
                 && (is_left_lying || (grading.signal == signal && is_same_tree))
         };
-        if let Some(grade) = snapshot.grades.iter().find(is_same) {
+        if let Some(grade) = snapshot.grades.iter().find(is_same)
+            && old_note != OldNote::GradeAfresh
+        {
             return Ok(Graded { grade: grade.clone(), is_repeat: true });
         }
 
@@ -121,7 +125,7 @@ impl Grader {
                 grading.not_read.push(NotRead::decisive("the increment", "it is empty"));
             }
             None => {
-                let tested = commands.results(&reader, &present, &self.cancel)?;
+                let tested = commands.results(&reader, &present, old_note, &self.cancel)?;
                 let whole = &snapshot.code.change;
                 let of_whole = reader.trace(whole, &spec);
                 let traced = [(&change, &tracings), (whole, &of_whole)];

@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeSet, env, time::Duration};
 
+use super::OldNote;
 use crate::{
     analysis::proof,
     domain::{
@@ -51,13 +52,16 @@ impl TestCommands {
         &self,
         reader: &IncrementReader,
         present: &Capture,
+        old_note: OldNote,
         cancel: &Cancel,
     ) -> Result<Tested> {
         let state = reader.trees.state;
         let mut tested =
             Tested { runs: Vec::new(), content_after: present.content, remarks: Vec::new() };
         for line in &self.lines {
-            if let Some(stored) = state.run(present.content, line) {
+            if let Some(stored) = state.run(present.content, line)
+                && old_note != OldNote::GradeAfresh
+            {
                 tested.runs.push(stored);
                 continue;
             }
