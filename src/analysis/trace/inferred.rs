@@ -16,8 +16,15 @@ pub fn traces(subject: &Subject, index: &Index) -> Vec<Trace> {
         file_stem(subject.file),
         subject.hunk.symbol.as_deref().unwrap_or("")
     )));
-    let matches = index.rank(&stems, &[]).into_iter().filter(|found| !found.words.is_empty());
-    matches
+    let of_whole = index.rank(&stems, &[]).into_iter().filter(|found| !found.words.is_empty());
+    // One hunk, such as a new file, can define something for each of several requirements.
+    let of_symbol = |name: &&str| {
+        let stems = words::stems(name);
+        let [best] = <[_; 1]>::try_from(index.rank(&stems, &[])).ok()?;
+        (stems.len() > 1 && best.words.len() == stems.len()).then_some(best)
+    };
+    of_whole
+        .chain(subject.symbols.iter().filter_map(of_symbol))
         .map(|found| {
             let reason = format!("shares its words: {}", found.words.join(", "));
             Trace { id: found.id.clone(), basis: Basis::Inferred, reason }

@@ -118,3 +118,10 @@ fn a_short_spec_need_not_have_most_of_its_own_codes_words() {
     let code = "def email_receipt(buyer):\n    body = template.render(buyer.address)\n    smtp.send(body)\n";
     assert_eq!(last(&[("src/m.py", "", code)]), "F3 inferred: shares its words: email, receipt");
 }
+
+#[test]
+fn a_new_file_serves_each_requirement_that_one_of_its_names_spells_out() {
+    let code = format!("{}def email_receipt(customer):\n    pass\n", REFUND.2);
+    let traced = last(&[("src/a.py", "", &code)]);
+    assert!(traced.starts_with("F1 inferred") && traced.contains("; F3 inferred"), "{traced}");
+}
