@@ -7,6 +7,7 @@ pub mod proof;
 pub mod quiz;
 pub mod record;
 pub mod rules;
+pub mod spec_edits;
 pub mod trace;
 pub mod warnings;
 pub mod word_diff;

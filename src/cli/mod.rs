@@ -9,6 +9,7 @@ mod grade;
 mod log;
 mod options;
 mod output;
+mod spec;
 mod status;
 
 use std::process::ExitCode;
@@ -48,6 +49,8 @@ enum Command {
     Claims(claims::Arguments),
     /// Grade the increment that a signal note names: CLEAR or BLOCK; runs the tests
     Grade(grade::Arguments),
+    /// Print the requirements, scenarios and tasks read from a spec; needs no repository
+    Spec(spec::Arguments),
     /// Accept a finding that is real
     Override(decide::Arguments),
     /// Close a finding that is a false alarm
@@ -67,6 +70,7 @@ fn run(Cli { command, dashboard, options }: Cli) -> Result<Status> {
         Some(Command::Status(arguments)) => status::run(&arguments, &options),
         Some(Command::Check) => check::run(&options),
         Some(Command::Claims(arguments)) => claims::run(&arguments, &options),
+        Some(Command::Spec(arguments)) => spec::run(&arguments, &options),
         Some(Command::Override(arguments)) => decide::run(Ruling::Override, arguments, &options),
         Some(Command::Dismiss(arguments)) => decide::run(Ruling::Dismiss, arguments, &options),
         Some(Command::Grade(arguments)) => grade::run(&arguments, &options),

@@ -118,6 +118,8 @@ rules! {
         "A harness's doubts about a check-in go on the record."
     UntracedHunk "untraced-hunk" High Scope
         "Every hunk serves a requirement of the spec."
+    SpecEdited "spec-edited" High Scope
+        "A change does not rewrite the spec that it is held to."
     TestDeleted "test-deleted" High Scope
         "A test stays for as long as the code that it tests."
     TestSkipped "test-skipped" High Scope

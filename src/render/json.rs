@@ -30,7 +30,7 @@ struct Document {
     fields: Value,
 }
 
-fn document(fields: Value) -> impl Serialize {
+pub(super) fn document(fields: Value) -> impl Serialize {
     Document { version: 1, fields }
 }
 

@@ -7,5 +7,6 @@ pub mod json;
 pub mod markdown;
 pub mod phrases;
 pub mod printable;
+pub mod spec;
 pub mod text;
 pub mod theme;

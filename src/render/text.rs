@@ -155,12 +155,12 @@ pub fn not_read(inputs: &[NotRead]) -> Vec<String> {
 }
 
 /// Nothing, if there are no rows.
-fn section(title: &str, rows: Vec<String>) -> Vec<String> {
+pub(super) fn section(title: &str, rows: Vec<String>) -> Vec<String> {
     let heading = [String::new(), title.to_owned()].into_iter().filter(|_| !rows.is_empty());
     heading.chain(rows.iter().map(|row| format!("  {row}"))).collect()
 }
 
-fn table(rows: impl Iterator<Item = Vec<String>>) -> Vec<String> {
+pub(super) fn table(rows: impl Iterator<Item = Vec<String>>) -> Vec<String> {
     let printable =
         |row: Vec<String>| row.iter().map(|cell| Printable::new(cell).to_string()).collect();
     let rows: Vec<Vec<String>> = rows.map(printable).collect();

@@ -163,6 +163,7 @@ impl CodeReader {
         spec.iter().for_each(|spec| tracings.attach(spec, &hints.attached));
         let (mut findings, not_inspected) = self.inspector.inspect(&raw);
         findings.extend(trace::untraced_findings(&change, &tracings));
+        findings.extend(finder.edits(ends.base, &change, spec));
         let not_read = [not_read, not_inspected, choice.not_read.clone()].concat();
         let code = Code {
             branch: ends.branch,

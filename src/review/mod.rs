@@ -19,6 +19,7 @@ pub mod night;
 pub mod repo;
 pub mod snapshot;
 mod spec;
+pub mod spec_source;
 pub mod transcripts;
 mod worktree;
 

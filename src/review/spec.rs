@@ -1,26 +1,20 @@
 //! Which spec a change is held to. One that merely exists is offered, never assumed.
 
-use std::{
-    collections::BTreeSet,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeSet, path::Path};
 
+use super::spec_source::SpecSource;
 use crate::{
+    analysis::spec_edits::{self, Revision, path_at_base},
     domain::{
         change::{Change, FileStatus},
-        error::{Error, Result},
+        error::Result,
+        finding::Finding,
         not_read::NotRead,
-        path::{file_name, within},
+        path::{RepoPath, file_name},
         requirement::Spec,
     },
-    formats::{
-        spec::{self, SpecFile},
-        text,
-    },
-    system::{
-        files,
-        git::{CommitId, Git},
-    },
+    formats::spec,
+    system::git::{CommitId, Git},
 };
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -28,7 +22,7 @@ pub struct SpecChoice {
     pub spec: Option<Spec>,
     /// Why this one: "named after the branch".
     pub reason: &'static str,
-    /// Folders that look like specs, when none is in use.
+    /// Places that look like specs, when none is in use.
     pub offered: Vec<String>,
     pub not_read: Vec<NotRead>,
 }
@@ -40,60 +34,31 @@ pub struct SpecFinder<'a> {
 }
 
 impl SpecFinder<'_> {
-    pub fn named(&self, folder: &Path, reason: &'static str) -> Result<SpecChoice> {
-        let folder = files::display(folder, self.git.root());
-        let folder = folder.trim_end_matches('/');
-        let folder = if spec::is_marker(folder) {
-            folder.rsplit_once('/').map_or("", |(above, _)| above)
-        } else {
-            folder
-        };
-        let paths = self.files_of(folder);
-        if paths.is_empty() {
-            let place = self.head.map_or(String::new(), |head| format!(" at {head:.7}"));
-            return Err(Error::usage(
-                format!("there is no spec in {folder}{place} ({reason})"),
-                "name the folder that holds requirements.md",
-            ));
-        }
-        let (spec, mut not_read) = self.read(folder, paths);
-        if spec.requirements.is_empty() {
-            not_read.push(NotRead::decisive(
-                folder,
-                "the spec defines no requirement that dawnwatch can read",
-            ));
-        }
+    pub fn named(&self, path: &Path, reason: &'static str) -> Result<SpecChoice> {
+        let (spec, not_read) = self.source(self.head).named(path, reason)?;
         Ok(SpecChoice { spec: Some(spec), reason, offered: Vec::new(), not_read })
     }
 
     pub fn detect(&self, branch: Option<&str>, change: &Change) -> SpecChoice {
-        let present = change.files.iter().filter(|file| file.status != FileStatus::Deleted);
-        let added = present.map(|file| file.path.to_string()).filter(|path| spec::is_marker(path));
-        let markers = self.git.tracked(self.head, spec::is_marker).into_iter().chain(added);
-        let folders: BTreeSet<String> =
-            markers.filter_map(|path| Some(spec::marked_by(&path)?.to_owned())).collect();
-
-        let is_namesake =
-            |folder: &&String| branch.is_some_and(|branch| is_named_after(branch, folder));
-        let is_edited = |folder: &&String| {
-            change.files.iter().any(|file| {
-                (file.path.folder() == *folder || spec::marked_by(&file.path) == Some(folder))
-                    && spec::belongs_to(folder, &file.path)
-            })
-        };
-        let candidates: [(Vec<_>, _); 2] = [
-            (folders.iter().filter(is_namesake).collect(), "the branch is named after it"),
-            (folders.iter().filter(is_edited).collect(), "the change edits it"),
+        let places = self.present_places(change);
+        let mut edited: Vec<&String> = (places.iter())
+            .filter(|place| change.files.iter().any(|file| is_edited_by(place, &file.path)))
+            .collect();
+        let all_edited = edited.clone();
+        edited.retain(|place| !all_edited.iter().any(|other| spec::is_copy(other, place)));
+        let candidates = [
+            (namesakes(branch.unwrap_or_default(), &places), "the branch is named after it"),
+            (edited, "the change edits it"),
         ];
         let mut not_read = Vec::new();
-        for (folders, reason) in candidates {
+        for (places, reason) in candidates {
             let mut specs = Vec::new();
-            for folder in folders {
-                let (spec, problems) = self.read(folder, self.files_of(folder));
+            for place in places {
+                let (spec, problems) = self.source(self.head).read(place);
                 not_read.extend(problems);
                 if spec.requirements.is_empty() {
                     not_read.push(NotRead::minor(
-                        folder,
+                        place,
                         "it looks like a spec, but no requirement in it could be read",
                     ));
                 } else {
@@ -110,64 +75,109 @@ impl SpecFinder<'_> {
             }
         }
         not_read.dedup();
-        SpecChoice { offered: folders.into_iter().collect(), not_read, ..SpecChoice::default() }
+        SpecChoice { offered: places.into_iter().collect(), not_read, ..SpecChoice::default() }
     }
 
-    fn commit_holding(&self, folder: &str) -> Option<CommitId> {
-        self.head.filter(|_| Path::new(folder).is_relative())
-    }
-
-    fn files_of(&self, folder: &str) -> Vec<String> {
-        let belongs = |path: &str| spec::belongs_to(folder, path);
-        if let Some(head) = self.commit_holding(folder) {
-            return self.git.tracked(Some(head), belongs);
+    /// Looks at every spec that the change touches, since deleting one also takes it out of use.
+    pub fn edits(
+        &self,
+        base: Option<CommitId>,
+        change: &Change,
+        used: Option<&Spec>,
+    ) -> Vec<Finding> {
+        let is_document = |path: &str| path.ends_with(".md") || path.ends_with(".feature");
+        let altered = change.files.iter().filter(|file| file.status != FileStatus::Added);
+        let altered: Vec<&str> = altered.map(|file| path_at_base(file)).collect();
+        if base.is_none() || !altered.iter().any(|path| is_document(path)) {
+            return Vec::new();
         }
-        let found: Vec<PathBuf> = files::list(
-            &self.git.root().join(folder),
-            if folder.is_empty() { 0 } else { 3 },
-            &|_| false,
-        )
-        .files;
-        found
-            .iter()
-            .map(|path| files::display(path, self.git.root()))
-            .filter(|path| belongs(path))
-            .collect()
-    }
+        let used: Vec<String> = used.map(|spec| spec.folders.clone()).unwrap_or_default();
+        let mut former = places_of(self.git.tracked(base, spec::is_marker));
+        former.extend(used.iter().filter(|place| Path::new(place).is_relative()).cloned());
+        former.retain(|place| altered.iter().any(|path| spec::is_read_for(place, path)));
+        let mut present = self.present_places(change);
+        present
+            .retain(|place| change.files.iter().any(|file| spec::is_read_for(place, &file.path)));
+        present.extend(used);
 
-    fn read(&self, folder: &str, paths: Vec<String>) -> (Spec, Vec<NotRead>) {
-        let (mut read, mut not_read) = (Vec::new(), Vec::new());
-        for path in paths {
-            let committed =
-                self.commit_holding(folder).and_then(|head| self.git.read_at(head, &path));
-            match committed.unwrap_or_else(|| files::read(&self.git.root().join(&path))) {
-                Ok(bytes) => read.push(SpecFile { path, text: text::decode(&bytes) }),
-                Err(error) => not_read.push(NotRead {
-                    decisive: spec::is_marker(&path),
-                    ..NotRead::minor(&path, error)
-                }),
+        let mut revisions = Vec::new();
+        for place in &former {
+            let now = moved_to(place, change, &present, &former).unwrap_or(place).to_owned();
+            let (mut before, _) = self.source(base).read(place);
+            let (after, not_read) = self.source(self.head).read(&now);
+            // What could not be read is not known to be gone.
+            let was_read = |file: &str| not_read.iter().all(|input| input.what != file);
+            before.requirements.retain(|requirement| was_read(&requirement.location.file));
+            before.scenarios.retain(|scenario| was_read(&scenario.location.file));
+            revisions.push(Revision { before, after });
+        }
+        for place in &present {
+            if !revisions.iter().any(|revision| revision.after.folders.contains(place)) {
+                let (after, _) = self.source(self.head).read(place);
+                revisions.push(Revision { before: Spec::default(), after });
             }
         }
-        // A spec in a folder below this one is another spec.
-        let nested: Vec<String> =
-            read.iter().filter_map(|file| Some(spec::marked_by(&file.path)?.to_owned())).collect();
-        if nested.iter().any(|own| own == folder) {
-            read.retain(|file| {
-                nested.iter().all(|other| {
-                    within(folder, other).is_some() || within(&file.path, other).is_none()
-                })
-            });
+        spec_edits::findings(change, &revisions)
+    }
+
+    fn source(&self, commit: Option<CommitId>) -> SpecSource<'_> {
+        SpecSource { root: self.git.root(), commit: commit.map(|commit| (self.git, commit)) }
+    }
+
+    /// The index still lists a file that was deleted or moved without staging.
+    fn present_places(&self, change: &Change) -> BTreeSet<String> {
+        let mut markers = self.git.tracked(self.head, spec::is_marker);
+        for file in &change.files {
+            if spec::is_marker(path_at_base(file)) {
+                markers.retain(|path| path != path_at_base(file));
+            }
+            if file.status != FileStatus::Deleted && spec::is_marker(&file.path) {
+                markers.push(file.path.to_string());
+            }
         }
-        let (spec, problems) = spec::parse(folder, &read);
-        (spec, not_read.into_iter().chain(problems).collect())
+        places_of(markers)
     }
 }
 
-/// `feature/invoice-export` is named after `2026-03-02-invoice-export`.
-fn is_named_after(branch: &str, folder: &str) -> bool {
-    let bare = |name: &str| {
-        let name = file_name(name).trim_start_matches(|c: char| c.is_ascii_digit() || c == '-');
-        name.to_lowercase().replace('_', "-")
-    };
-    !bare(folder).is_empty() && bare(branch) == bare(folder)
+fn places_of(markers: Vec<String>) -> BTreeSet<String> {
+    markers.iter().filter_map(|path| Some(spec::marked_by(path)?.to_owned())).collect()
+}
+
+/// A document further down, as in `docs/guide/` beside `docs/spec.md`, is not enough.
+fn is_edited_by(place: &str, path: &RepoPath) -> bool {
+    let is_near = [place, RepoPath::from(place).folder()].contains(&path.folder());
+    (is_near || spec::marked_by(path) == Some(place)) && spec::is_read_for(place, path)
+}
+
+/// `feature/invoice-export` is named after `2026-03-02-invoice-export`, unless a spec has its very
+/// name. A capability of OpenSpec describes what exists, and is no work to name a branch after.
+fn namesakes<'a>(branch: &str, places: &'a BTreeSet<String>) -> Vec<&'a String> {
+    let name = spec::bare_name(branch);
+    let mut alike: Vec<_> = (places.iter())
+        .filter(|place| !name.is_empty() && spec::bare_name(place) == name)
+        .filter(|place| !place.contains("openspec/specs/"))
+        .collect();
+    let is_exact = |place: &&String| file_name(place) == file_name(branch);
+    if alike.iter().any(is_exact) {
+        alike.retain(is_exact);
+    }
+    alike
+}
+
+/// Where the spec that the base had at `place` went, if it is no longer there.
+fn moved_to<'a>(
+    place: &str,
+    change: &'a Change,
+    present: &'a BTreeSet<String>,
+    former: &'a BTreeSet<String>,
+) -> Option<&'a str> {
+    if present.contains(place) {
+        return None;
+    }
+    let mut arrived = present.difference(former).map(String::as_str);
+    arrived.find(|new| spec::bare_name(new) == spec::bare_name(place)).or_else(|| {
+        let moved =
+            change.files.iter().filter(|file| spec::marked_by(path_at_base(file)) == Some(place));
+        moved.filter_map(|file| spec::marked_by(&file.path)).next()
+    })
 }

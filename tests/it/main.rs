@@ -16,6 +16,7 @@ mod grade;
 mod harness;
 mod rules;
 mod screens;
+mod specs;
 mod support;
 #[cfg(unix)]
 mod terminal;

@@ -1,7 +1,7 @@
 //! Gherkin scenarios, and the requirement ids in their tags, names and comments.
 
 use gherkin::{Feature, GherkinEnv};
-use regex::{Captures, regex};
+use regex::{Captures, Regex, regex};
 
 use crate::domain::{
     location::Location,
@@ -14,6 +14,7 @@ pub fn scenarios(text: &str, start: &Location, spec: &Spec) -> Result<Vec<Scenar
     let lines: Vec<&str> = text.lines().collect();
     let feature = Feature::parse(normalised(&lines), GherkinEnv::default())
         .map_err(|error| NotRead::minor(&start.file, format!("not valid Gherkin: {error}")))?;
+    let is_english = !names_language(&lines);
     let in_rules = feature.rules.iter().flat_map(|rule| &rule.scenarios);
     let read = |scenario: &gherkin::Scenario| {
         // One line was put on top, and positions count from 1.
@@ -22,15 +23,43 @@ pub fn scenarios(text: &str, start: &Location, spec: &Spec) -> Result<Vec<Scenar
         let above = lines.iter().take(first).rev().take_while(|line| is_annotation(line));
         let own = lines.iter().take(last + 1).skip(first);
         let annotated: Vec<&str> = above.chain(own).copied().collect();
-        let steps = scenario.steps.iter();
+        let steps = scenario.steps.iter().map(|step| {
+            let below = lines.iter().skip(step.position.line.saturating_sub(1));
+            let wrapped =
+                below.take_while(|line| is_english && continues_step(line)).map(|line| line.trim());
+            [step.keyword.trim(), &step.value]
+                .into_iter()
+                .chain(wrapped)
+                .collect::<Vec<_>>()
+                .join(" ")
+        });
+        let examples = scenario.examples.iter().filter_map(|examples| examples.table.as_ref());
+        let rows =
+            examples.flat_map(|table| &table.rows).map(|row| format!("| {} |", row.join(" | ")));
         Scenario {
             name: scenario.name.trim().to_owned(),
-            steps: steps.map(|step| format!("{} {}", step.keyword.trim(), step.value)).collect(),
+            steps: steps.chain(rows).collect(),
             requirements: spec.mentioned_in(&annotated.join("\n").replace('#', "# ")),
             location: Location::new(start.file.clone(), start.line + first as u32),
         }
     };
     Ok(feature.scenarios.iter().chain(in_rules).map(read).collect())
+}
+
+/// A wrapped line of a step, or a row of its table.
+fn continues_step(line: &str) -> bool {
+    let line = line.trim();
+    line.starts_with('|') || !(line.is_empty() || is_annotation(line) || keyword().is_match(line))
+}
+
+fn keyword() -> &'static Regex {
+    regex!(
+        r"(?i)^\s*(?:(?:scenario outline|scenario|examples|example|background|rule)\s*:|(?:given|when|then|and|but|\*)\s|\|)"
+    )
+}
+
+fn names_language(lines: &[&str]) -> bool {
+    lines.first().is_some_and(|line| regex!(r"^#\s*language:").is_match(line))
 }
 
 fn is_annotation(line: &str) -> bool {
@@ -40,9 +69,7 @@ fn is_annotation(line: &str) -> bool {
 /// What the strict parser needs, with every line kept in its place: one `Feature:` line on top,
 /// keywords in their usual case, no trailing comments, and no prose or wrapped steps.
 fn normalised(lines: &[&str]) -> String {
-    let keyword = regex!(
-        r"(?i)^\s*(?:(?:scenario outline|scenario|examples|example|background|rule)\s*:|(?:given|when|then|and|but|\*)\s|\|)"
-    );
+    let keyword = keyword();
     let capitalise = |found: &Captures| {
         let words = found[0].split_inclusive(' ').map(|word| {
             let (first, rest) = word.split_at(word.chars().next().map_or(0, char::len_utf8));
@@ -50,7 +77,7 @@ fn normalised(lines: &[&str]) -> String {
         });
         words.collect::<String>().replace(" :", ":")
     };
-    if lines.first().is_some_and(|line| regex!(r"^#\s*language:").is_match(line)) {
+    if names_language(lines) {
         return format!("\n{}\n", lines.join("\n"));
     }
     let mut text = String::from("Feature: scenarios\n");

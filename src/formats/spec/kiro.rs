@@ -13,7 +13,7 @@ use crate::formats::markdown::Block;
 pub(super) const DIALECT: Dialect = Dialect::new(|path| folder_of(path, "requirements.md"), read);
 
 fn read(documents: &[Document], reading: &mut Reading) {
-    for document in documents.iter().filter(|document| DIALECT.is_marked_by(document)) {
+    for document in DIALECT.defining(documents) {
         // Where requirements are headed as such, a merely numbered heading is a chapter.
         let is_worded = document.sections().any(|(heading, _)| worded_number(heading).is_some());
         let number_of = if is_worded { worded_number } else { bare_number };

@@ -12,7 +12,7 @@ pub(super) const DIALECT: Dialect =
     Dialect::new(|path| super::folder_of(path, "requirements.md"), read);
 
 fn read(documents: &[Document], reading: &mut Reading) {
-    for document in documents.iter().filter(|document| DIALECT.is_marked_by(document)) {
+    for document in DIALECT.defining(documents) {
         labelled::define_all(document, definition, reading);
     }
     for requirement in &mut reading.spec.requirements {

@@ -1,30 +1,44 @@
 //! Specs. A dialect is one file and one entry in [`DIALECTS`].
 
+mod che;
 mod document;
+mod easyharness;
 mod feature;
 mod kiro;
 mod labelled;
+mod layout;
 mod lsa;
 mod names;
 mod non_goals;
 mod openspec;
 mod passages;
+mod plain;
 mod reading;
 mod spec_kit;
 #[cfg(test)]
 mod testing;
 
-use self::{document::Document, reading::Reading};
+use self::{document::Document, layout::folder_of, reading::Reading};
+pub use self::{
+    layout::{bare_name, belongs_to, is_marker, is_read_for, marked_by},
+    openspec::is_copy,
+};
 use crate::domain::{
     not_read::NotRead,
-    path::{file_name, within},
-    requirement::{RequirementId, Spec},
+    requirement::{Requirement, RequirementId, Spec},
 };
 
 pub struct SpecFile {
     /// Relative to the worktree's root if the spec is inside it.
     pub path: String,
     pub text: String,
+}
+
+impl SpecFile {
+    /// An OpenSpec change keeps a `spec.md` for each capability, and none is a spec of its own.
+    pub fn is_part_of_a_change(&self) -> bool {
+        openspec::is_delta(self)
+    }
 }
 
 struct Dialect {
@@ -41,52 +55,41 @@ impl Dialect {
         Self { place, read, cited: Spec::mentioned_in }
     }
 
-    fn is_marked_by(&self, document: &Document) -> bool {
-        (self.place)(document.path).is_some()
+    /// The documents that may define requirements. One that stands alone may have any name.
+    fn defining<'a>(&self, documents: &'a [Document]) -> impl Iterator<Item = &'a Document<'a>> {
+        let place = self.place;
+        let is_alone = matches!(documents, [only] if !is_marker(only.path));
+        documents.iter().filter(move |document| is_alone || place(document.path).is_some())
     }
 }
 
-const DIALECTS: &[Dialect] = &[openspec::DIALECT, spec_kit::DIALECT, lsa::DIALECT, kiro::DIALECT];
+const DIALECTS: &[Dialect] = &[
+    openspec::DIALECT,
+    spec_kit::DIALECT,
+    che::DIALECT,
+    lsa::DIALECT,
+    kiro::DIALECT,
+    easyharness::DIALECT,
+];
 
-/// The folder of a file that has this name.
-fn folder_of<'a>(path: &'a str, name: &str) -> Option<&'a str> {
-    let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
-    (file_name(path).eq_ignore_ascii_case(name) && file_name(folder) != "checklists")
-        .then_some(folder)
-}
-
-/// Where the spec is whose requirements a file at this path would define.
-pub fn marked_by(path: &str) -> Option<&str> {
-    DIALECTS.iter().find_map(|dialect| (dialect.place)(path))
-}
-
-pub fn is_marker(path: &str) -> bool {
-    marked_by(path).is_some()
-}
-
-/// Whether a file is part of the spec in `folder`, as opposed to code kept beside it. A spec at
-/// the root does not own the project's other documents.
-pub fn belongs_to(folder: &str, path: &str) -> bool {
-    let Some(inner) = within(path, folder).map(str::to_ascii_lowercase) else { return false };
-    let is_document = if folder.is_empty() {
-        is_marker(path) && !inner.contains('/')
-    } else {
-        inner.ends_with(".md")
-    };
-    is_document || inner.ends_with(".feature")
-}
-
-/// Reads with the first dialect that finds a requirement. The spec has none if no dialect does.
-pub fn parse(folder: &str, files: &[SpecFile]) -> (Spec, Vec<NotRead>) {
+/// Dialects share file names, so the one that finds the most requirements reads the spec. Plain
+/// Markdown takes over only where it finds all of those and more.
+pub fn parse(place: &str, files: &[SpecFile]) -> (Spec, Vec<NotRead>) {
+    let current = files.iter().filter(|file| !che::is_superseded(file, files));
     let (features, markdown): (Vec<_>, Vec<_>) =
-        files.iter().partition(|file| file.path.to_lowercase().ends_with(".feature"));
+        current.partition(|file| file.path.to_lowercase().ends_with(".feature"));
     let documents: Vec<_> = markdown.into_iter().map(Document::parse).collect();
-    for dialect in DIALECTS {
-        let mut reading = Reading::of(folder);
+    let read_as = |dialect: &'static Dialect| {
+        let mut reading = Reading::of(place);
         (dialect.read)(&documents, &mut reading);
-        if !reading.spec.requirements.is_empty() {
-            return reading.finish(&documents, &features, dialect);
-        }
-    }
-    (Reading::of(folder).spec, Vec::new())
+        (reading, dialect)
+    };
+    let count = |(reading, _): &(Reading, _)| reading.spec.requirements.len();
+    let plain = read_as(&plain::DIALECT);
+    let best = DIALECTS.iter().rev().map(read_as).max_by_key(count).filter(|best| {
+        let is_missed = |found: &Requirement| plain.0.spec.requirement(&found.id).is_none();
+        count(best) >= count(&plain) || best.0.spec.requirements.iter().any(is_missed)
+    });
+    let (reading, dialect) = best.unwrap_or(plain);
+    reading.finish(&documents, &features, dialect)
 }

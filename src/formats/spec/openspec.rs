@@ -3,12 +3,18 @@
 use regex::regex;
 
 use super::{
-    Dialect,
+    Dialect, SpecFile,
     document::{Document, before_subheadings, joined, outline},
     folder_of,
     reading::Reading,
 };
-use crate::{domain::requirement::RequirementId, formats::markdown::Block};
+use crate::{
+    domain::{
+        path::{extension, within},
+        requirement::RequirementId,
+    },
+    formats::markdown::Block,
+};
 
 pub(super) const DIALECT: Dialect = Dialect::new(place, read);
 
@@ -17,9 +23,29 @@ fn place(path: &str) -> Option<&str> {
     Some(delta.captures(path)?.get(1)?.as_str())
 }
 
+pub(super) fn is_delta(file: &SpecFile) -> bool {
+    folder_of(&file.path, "spec.md").is_some()
+        && regex!(r"(?im)^## +(?:added|modified|removed|renamed) requirements").is_match(&file.text)
+}
+
+/// Whether `path` is among the capabilities that archiving the change at `place` copies into.
+pub fn is_copy(place: &str, path: &str) -> bool {
+    let found = regex!(r"^(.*/)?changes/(?:archive/)?[^/]+$").captures(place);
+    let root = found.and_then(|found| found.get(1));
+    root.and_then(|root| path.strip_prefix(root.as_str()))
+        .is_some_and(|inner| inner.starts_with("specs/") && matches!(extension(inner), "md" | ""))
+}
+
+pub(super) fn was_archived_from(place: &str, path: &str) -> bool {
+    let archived = regex!(r"^(.*changes/)archive/(?:\d{4}-\d\d-\d\d-)?([^/]+)$").captures(place);
+    archived.is_some_and(|found| within(path, &format!("{}{}", &found[1], &found[2])).is_some())
+}
+
 fn read(documents: &[Document], reading: &mut Reading) {
     // By name alone, since a change may have been copied out of its `changes` folder.
-    for document in documents.iter().filter(|found| folder_of(found.path, "spec.md").is_some()) {
+    let defines =
+        |found: &&Document| documents.len() == 1 || folder_of(found.path, "spec.md").is_some();
+    for document in documents.iter().filter(defines) {
         let lines: Vec<&str> = document.source.lines().collect();
         for (heading, section) in document.sections() {
             // From the source: a name may hold `*` or `_`, which Markdown would take for emphasis.

@@ -72,7 +72,10 @@ pub(super) fn read(document: &Document, dialect: &Dialect, reading: &mut Reading
             continue;
         }
         next = index + 1 + details.len();
-        if kind != PassageKind::NonGoal {
+        // The path in a constraint may be the very place that it forbids.
+        let forbids =
+            !is_task && regex!(r"(?i)\b(?:must|shall|may|do) not\b|\bnever\b").is_match(&text);
+        if kind != PassageKind::NonGoal && !forbids {
             // A code sample names much that it merely uses.
             let prose: Vec<_> = own().filter(|b| !b.is_code()).map(|b| b.text.as_str()).collect();
             reading.hint(&prose.join("\n"), &requirements, HintKind::Plan, &location);

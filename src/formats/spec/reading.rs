@@ -55,11 +55,21 @@ impl Reading {
     ) {
         self.take(document, block, steps);
         let steps = steps.iter().map(|step| joined(&step.text, &[])).collect();
-        let (name, location) = (joined(name, &[]), document.at(block));
+        self.add_steps(name, requirements, steps, document.at(block));
+    }
+
+    pub fn add_steps(
+        &mut self,
+        name: &str,
+        requirements: Vec<RequirementId>,
+        steps: Vec<String>,
+        location: Location,
+    ) {
+        let name = joined(name, &[]);
         self.spec.scenarios.push(Scenario { name, steps, requirements, location });
     }
 
-    fn take(&mut self, document: &Document, block: &Block, details: &[Block]) {
+    pub fn take(&mut self, document: &Document, block: &Block, details: &[Block]) {
         self.taken.extend([block].into_iter().chain(details).map(|block| document.at(block)));
     }
 

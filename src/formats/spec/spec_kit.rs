@@ -17,7 +17,7 @@ pub(super) const DIALECT: Dialect =
     Dialect { cited, ..Dialect::new(|path| folder_of(path, "spec.md"), read) };
 
 fn read(documents: &[Document], reading: &mut Reading) {
-    for document in documents.iter().filter(|document| DIALECT.is_marked_by(document)) {
+    for document in DIALECT.defining(documents) {
         for (heading, section) in document.sections() {
             read_story(document, heading, section, reading);
         }
@@ -26,11 +26,8 @@ fn read(documents: &[Document], reading: &mut Reading) {
 }
 
 fn definition(text: &str) -> Option<(RequirementId, &str)> {
-    let opening = regex!(
-        r"^[\s*]*((?:N?FR|SC)(?:-[A-Z][A-Z0-9]*)*-[A-Z]*[0-9]+(?:[.-][0-9]+)*(?:-?[a-z])?)(?:\**[:：.]|\**\s|\**$|[—–（])[\s*—–:-]*"
-    );
-    let found = opening.captures(text)?;
-    Some((found[1].into(), text[found[0].len()..].trim()))
+    let id = regex!(r"^(?:N?FR|SC)(?:-[A-Z][A-Z0-9]*)*-[A-Z]*[0-9]+(?:[.-][0-9]+)*(?:-?[a-z])?");
+    labelled::split(id, text)
 }
 
 fn read_story(document: &Document, heading: &Block, section: &[Block], reading: &mut Reading) {
@@ -49,11 +46,10 @@ fn read_story(document: &Document, heading: &Block, section: &[Block], reading: 
     reading.define(id.clone(), &format!("{title}:"), document, (heading, story));
     for (item, details) in outline(section).filter(|(block, _)| is_scenario(block)) {
         let text = joined(&item.text, details);
-        reading.add_scenario(&text, vec![id.clone()], document, (item, details));
-        if let Some(scenario) = reading.spec.scenarios.last_mut() {
-            let steps = regex!(r"[,、]?\s+(When|Then|And) ").replace_all(&text, "\n$1 ");
-            scenario.steps = steps.lines().map(str::to_owned).collect();
-        }
+        let steps = regex!(r"[,、]?\s+(When|Then|And) ").replace_all(&text, "\n$1 ");
+        let steps = steps.lines().map(str::to_owned).collect();
+        reading.take(document, item, details);
+        reading.add_steps(&text, vec![id.clone()], steps, document.at(item));
     }
 }
 
