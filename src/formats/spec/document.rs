@@ -1,5 +1,7 @@
 //! One Markdown file of a spec, and the blocks that belong to a heading or an item.
 
+use regex::regex;
+
 use super::SpecFile;
 use crate::{
     domain::{location::Location, path::file_name},
@@ -56,5 +58,7 @@ pub(super) fn before_subheadings(section: &[Block]) -> &[Block] {
 /// `opening` and the blocks' text on one line, so that wrapping makes no difference.
 pub(super) fn joined(opening: &str, blocks: &[Block]) -> String {
     let texts = [opening].into_iter().chain(blocks.iter().map(|block| block.text.as_str()));
-    texts.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ").replace("**", "")
+    let line = texts.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ");
+    // A stray `**` is broken emphasis, except in a code span or a glob.
+    regex!(r"(`[^`]*`|/\*\*|\*\*/)|\*\*").replace_all(&line, "$1").into_owned()
 }
