@@ -17,6 +17,18 @@ pub fn untraced(change: &Change, tracings: &Tracings) -> Vec<Reason> {
     trace::untraced_findings(change, tracings).into_iter().map(reason).collect()
 }
 
+/// Those of the whole change's `findings` that reword or remove something in a file of this increment.
+pub fn spec_edits(change: &Change, findings: &[Finding]) -> Vec<Reason> {
+    let is_own = |finding: &&Finding| {
+        finding.rule == Rule::SpecEdited
+            && change.files.iter().any(|file| *file.path == *finding.location.file)
+    };
+    let reason = |finding: &Finding| {
+        Reason::new(format!("only: spec edited {}", finding.location), finding.clone())
+    };
+    findings.iter().filter(is_own).map(reason).collect()
+}
+
 /// Ticking a box in the spec is no work.
 fn is_work(file: &FileChange, tracings: &Tracings) -> bool {
     file.hunks.is_empty() || file.hunks.iter().any(|hunk| *tracings.of(hunk.id) != Tracing::Exempt)

@@ -83,7 +83,8 @@ struct Quote {
     text: String,
 }
 
-const LABELS: [&str; 6] = ["Hunk", "Scenario", "Requirement", "Test", "Command", "Output"];
+const LABELS: [&str; 8] =
+    ["Hunk", "Scenario", "Requirement", "Test", "Command", "Output", "Before", "After"];
 
 impl Reason {
     pub fn new(summary: String, finding: Finding) -> Self {

@@ -66,6 +66,16 @@ fn assert_verdict(Outcome { status, stdout, stderr }: Outcome, code: i32, line: 
 }
 
 #[test]
+fn rewording_the_scenario_to_fit_the_code_blocks_and_is_one_finding() {
+    let world = paused();
+    world.write("specs/shop/shop.feature", SCENARIOS.replace("it is paid", "nothing happens"));
+    let line = "BLOCK @ F1 — only: spec edited specs/shop/shop.feature:3";
+    assert!(assert_verdict(world.run(GRADE), 1, line).contains("Before:"));
+    let findings = world.findings("check");
+    assert_eq!(findings.iter().filter(|found| *found == "spec-edited").count(), 1, "{findings:?}");
+}
+
+#[test]
 fn without_a_pause_there_is_not_one_byte() {
     let world = paused();
     world.write("busy.md", "target: F1\nstatus: working\n");

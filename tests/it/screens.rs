@@ -274,6 +274,18 @@ fn the_requirements_show_their_latest_grade_and_which_have_no_hunk() {
 }
 
 #[test]
+fn attaching_a_hunk_lifts_the_block_of_a_grading() {
+    let world = World::with_spec();
+    world.write("../note", "target: F1\nsince: main\nspec: specs/refunds\nstatus: paused\n");
+    let grade = |world: &World| world.run("grade --again --signal ../note").stdout;
+    assert!(grade(&world).contains("src/theme.py:1"));
+    let mut dashboard = Dashboard::on(world, NARROW);
+    dashboard.press("3}]Ajj⏎");
+    let regraded = grade(&dashboard.world);
+    assert!(regraded.contains("@ F1") && !regraded.contains("src/theme.py:1"), "{regraded}");
+}
+
+#[test]
 fn a_picked_base_is_remembered_for_the_branch() {
     let world = World::with_spec();
     world.commit("Work");

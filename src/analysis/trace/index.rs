@@ -17,6 +17,8 @@ use crate::{
 const RUNNER_UP: f32 = 0.8;
 const MOST_TRACES: usize = 3;
 const DISCUSSED: f32 = 0.6;
+/// A match that chance would give more often than this shows nothing.
+const LUCK: f32 = 0.02;
 /// A spec with this many different words has about half of any code's.
 const HALF_OF_ALL_WORDS: f32 = 700.0;
 /// And one with this many has about half of the words of the code that it asks for.
@@ -180,8 +182,10 @@ impl<'a> Index<'a> {
         (found - self.chance) / (self.expected - self.chance)
     }
 
-    pub fn shared_words(&self, stems: &BTreeMap<String, String>) -> usize {
-        stems.keys().filter(|stem| self.asked.contains(*stem)).count()
+    /// The longer the spec, the more words it takes to show that they were not met by chance.
+    pub fn is_beyond_luck(&self, stems: &BTreeMap<String, String>) -> bool {
+        let shared = stems.keys().filter(|stem| self.asked.contains(*stem)).count();
+        shared >= stems.len().min(2) && self.chance.powf(shared as f32) <= LUCK
     }
 
     /// The requirements, of those `among` if any are given, that these words fit best. A word

@@ -72,7 +72,7 @@ pub fn trace(change: &Change, spec: &Spec, is_record: impl Fn(&str) -> bool) -> 
     for group in links.groups(|hunk| traces[hunk].is_empty()) {
         let stems = links::pooled(&subjects, &group);
         let (fit, is_slight) = (index.fit(&stems), stems.len() < WORDS_OF_A_SUBJECT);
-        let is_convincing = fit >= CONVINCING && index.shared_words(&stems) >= stems.len().min(2);
+        let is_convincing = fit >= CONVINCING && index.is_beyond_luck(&stems);
         for hunk in group {
             is_plausible[hunk] = fit >= PLAUSIBLE;
             if is_plausible[hunk] || is_slight {

@@ -136,6 +136,7 @@ impl Grader {
             }
         }
         grading.reasons.extend(increment::untraced(&change, &tracings));
+        grading.reasons.extend(increment::spec_edits(&change, &snapshot.code.findings));
         only::add_passed_over(&mut grading, &reader, &snapshot, &spec, &start, &present.tree);
         Ok(Graded { grade: self.journal(grading, &snapshot)?, is_repeat: false })
     }
