@@ -24,8 +24,11 @@ fn place(path: &str) -> Option<&str> {
 }
 
 pub(super) fn is_delta(file: &SpecFile) -> bool {
-    folder_of(&file.path, "spec.md").is_some()
-        && regex!(r"(?im)^## +(?:added|modified|removed|renamed) requirements").is_match(&file.text)
+    folder_of(&file.path, "spec.md").is_some() && has_delta_heading(&file.text)
+}
+
+fn has_delta_heading(text: &str) -> bool {
+    regex!(r"(?im)^## +(?:added|modified|removed|renamed) requirements").is_match(text)
 }
 
 /// Whether `path` is among the capabilities that archiving the change at `place` copies into.
@@ -43,15 +46,21 @@ pub(super) fn was_archived_from(place: &str, path: &str) -> bool {
 
 fn read(documents: &[Document], reading: &mut Reading) {
     // By name alone, since a change may have been copied out of its `changes` folder.
-    let defines =
-        |found: &&Document| documents.len() == 1 || folder_of(found.path, "spec.md").is_some();
+    let defines = |found: &&Document| {
+        documents.len() == 1
+            || folder_of(found.path, "spec.md").is_some()
+            || regex!("(?:^|/)specs/").is_match(found.path) && has_delta_heading(found.source)
+    };
+    let labelled = regex!(r"(?im)^\s*#+\s*requirement\s*[:：]\s*(\S.*?)\s*$");
     for document in documents.iter().filter(defines) {
         let lines: Vec<&str> = document.source.lines().collect();
+        // Agents sometimes leave the label out, and head each requirement with its name alone.
+        let is_bare = has_delta_heading(document.source) && !labelled.is_match(document.source);
+        let naming = if is_bare { regex!(r"^###\s+(\S.*?)\s*$") } else { labelled };
         for (heading, section) in document.sections() {
             // From the source: a name may hold `*` or `_`, which Markdown would take for emphasis.
             let line = lines.get(heading.line as usize - 1).copied().unwrap_or_default();
-            let found = regex!(r"(?i)^\s*#+\s*requirement\s*[:：]\s*(\S.*?)\s*$").captures(line);
-            if let Some(found) = found {
+            if let Some(found) = naming.captures(line) {
                 read_requirement(&found[1], document, (heading, section), reading);
             }
         }
@@ -100,6 +109,15 @@ mod tests {
         assert_eq!(requirements(&spec), expected);
         assert_eq!(spec.scenarios[0].name, "Empty month");
         assert_eq!(spec.scenarios[0].steps[..2], ["WHEN no rows", "THEN a header"]);
+    }
+
+    #[test]
+    fn a_delta_is_read_without_its_labels_and_under_another_file_name() {
+        let bare =
+            "## ADDED Requirements\n### Branding\nIt has a name.\n#### Scenario: Title\n- shown\n";
+        let renamed = "## MODIFIED Requirements\n### Requirement: Tree\nIt lists.\n### Notes\n";
+        let spec = spec(&[("specs/a/spec.md", bare), ("specs/b/delta.md", renamed)]);
+        assert_eq!(requirements(&spec), ["Branding It has a name.", "Tree It lists."]);
     }
 
     #[test]
