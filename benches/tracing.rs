@@ -67,6 +67,7 @@ fn main() {
     let hunks = report["hunks"].as_array().unwrap();
     let traced = hunks.iter().filter(|hunk| hunk["state"] == "traced").count();
     println!("{FILES} files, {FILES} requirements, {} hunks, {traced} traced", hunks.len());
+    assert_eq!(traced, (FILES - FILES / UNRELATED_EVERY) * FUNCTIONS);
     let floor = median(|| drop(world.git("diff HEAD")));
     let whole = median(|| drop(check()));
     println!("git diff         {floor:>8.1?}");

@@ -183,9 +183,11 @@ impl<'a> Index<'a> {
     }
 
     /// The longer the spec, the more words it takes to show that they were not met by chance.
+    /// Three that stand in one requirement are enough in any spec.
     pub fn is_beyond_luck(&self, stems: &BTreeMap<String, String>) -> bool {
         let shared = stems.keys().filter(|stem| self.asked.contains(*stem)).count();
-        shared >= stems.len().min(2) && self.chance.powf(shared as f32) <= LUCK
+        let meet_in_one = || self.rank(stems, &[]).iter().any(|found| found.words.len() >= 3);
+        shared >= stems.len().min(2) && (self.chance.powf(shared as f32) <= LUCK || meet_in_one())
     }
 
     /// The requirements, of those `among` if any are given, that these words fit best. A word

@@ -125,3 +125,22 @@ fn a_new_file_serves_each_requirement_that_one_of_its_names_spells_out() {
     let traced = last(&[("src/a.py", "", &code)]);
     assert!(traced.starts_with("F1 inferred") && traced.contains("; F3 inferred"), "{traced}");
 }
+
+#[test]
+fn in_a_long_spec_a_few_words_count_only_if_they_stand_together() {
+    let word = |n: usize| {
+        [1, 10, 100]
+            .map(|d| ["ba", "do", "fi", "gu", "ka", "lo", "mi", "nu", "pa", "ro"][n / d % 10])
+            .concat()
+    };
+    let line =
+        |n: usize| format!("- F{n} {} {} {}\n", word(n * 3), word(n * 3 + 1), word(n * 3 + 2));
+    let text = (1..200).map(line).collect();
+    let spec = parse("spec", &[SpecFile { path: "spec/requirements.md".into(), text }]).0;
+    let traced = |[a, b, c]: [usize; 3]| {
+        let code = format!("{} = {}({})\n", word(a), word(b), word(c));
+        let change = change_of(&[("src/a.py", "", &code)]);
+        untraced_findings(&change, &trace(&change, &spec, |_| false)).is_empty()
+    };
+    assert_eq!((traced([30, 31, 32]), traced([30, 61, 92])), (true, false));
+}
