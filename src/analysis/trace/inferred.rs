@@ -10,13 +10,19 @@ use crate::{
 };
 
 pub fn traces(subject: &Subject, index: &Index) -> Vec<Trace> {
-    let mut stems = subject.stems.clone();
-    stems.extend(words::stems(&format!(
-        "{} {}",
-        file_stem(subject.file),
-        subject.hunk.symbol.as_deref().unwrap_or("")
-    )));
-    let of_whole = index.rank(&stems, &[]).into_iter().filter(|found| !found.words.is_empty());
+    let matches = |more: &str| {
+        let mut stems = subject.stems.clone();
+        stems.extend(words::stems(subject.hunk.symbol.as_deref().unwrap_or("")));
+        stems.extend(words::stems(more));
+        let mut matches = index.rank(&stems, &[]);
+        matches.retain(|found| !found.words.is_empty());
+        matches
+    };
+    // The file's name is the same for all of its hunks, so it speaks only where they say nothing.
+    let mut of_whole = matches("");
+    if of_whole.is_empty() {
+        of_whole = matches(file_stem(subject.file));
+    }
     // One hunk, such as a new file, can define something for each of several requirements.
     let of_symbol = |name: &&str| {
         let stems = words::stems(name);
@@ -24,6 +30,7 @@ pub fn traces(subject: &Subject, index: &Index) -> Vec<Trace> {
         (stems.len() > 1 && best.words.len() == stems.len()).then_some(best)
     };
     of_whole
+        .into_iter()
         .chain(subject.symbols.iter().filter_map(of_symbol))
         .map(|found| {
             let reason = format!("shares its words: {}", found.words.join(", "));

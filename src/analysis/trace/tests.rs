@@ -144,3 +144,9 @@ fn in_a_long_spec_a_few_words_count_only_if_they_stand_together() {
     };
     assert_eq!((traced([30, 31, 32]), traced([30, 61, 92])), (true, false));
 }
+
+#[test]
+fn a_files_name_does_not_outweigh_the_hunks_own_words() {
+    let hunk = ("src/refund_order.py", "x = 1\n", "x = 1\nemail(receipt)\n");
+    assert_eq!(last(&[hunk]), "F3 inferred: shares its words: email, receipt");
+}
