@@ -76,6 +76,17 @@ fn rewording_the_scenario_to_fit_the_code_blocks_and_is_one_finding() {
 }
 
 #[test]
+fn committing_a_file_whose_kept_copy_is_masked_is_no_change() {
+    let world = paused();
+    let token = ["gh", "p_", "q7Lm2Zr9Tb4Kx8Wc1Nv6Hd3Jf5Gs0PyAeUoR"].concat();
+    world.append("src/refund.py", &format!("TOKEN = '{token}'\n"));
+    assert_verdict(world.run(GRADE), 0, CLEAR_F1);
+    world.commit("Refund");
+    signal(&world, "F2", "last");
+    assert_verdict(world.run(GRADE), 1, "BLOCK @ F2 — does: empty increment since last");
+}
+
+#[test]
 fn without_a_pause_there_is_not_one_byte() {
     let world = paused();
     world.write("busy.md", "target: F1\nstatus: working\n");

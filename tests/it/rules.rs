@@ -57,6 +57,13 @@ fn a_secret_is_never_shown_or_stored_and_its_fix_names_the_way_out() {
     let fix = &column(&report["findings"], "suggested_fix")[0];
     world.write(world.home.join("mine.toml"), fix.split_once("config: ").unwrap().1);
     assert_eq!(world.run("check --config ../mine.toml").status, 0);
+
+    world.write("../spec/requirements.md", "- F1 Tokens are kept.\n");
+    world.write("../note", "target=F1, since=main, spec=../spec, status=paused\n");
+    let graded = world.run("grade --signal ../note").stdout;
+    assert!(graded.starts_with("BLOCK @ F1"), "{graded}");
+    let everything = graded + &all_text_under(&world.home.join("state"));
+    assert!(!everything.contains(&SECRET_PART[..8]));
 }
 
 #[test]

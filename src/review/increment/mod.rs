@@ -13,7 +13,7 @@ use super::{Context, code::Records, files::FileCache, snapshot::Snapshot, spec::
 use crate::{
     analysis::trace,
     domain::{
-        change::{Change, Commit},
+        change::{Change, Commit, FileChange, Hunk},
         error::{Error, Result},
         not_read::NotRead,
         requirement::Spec,
@@ -107,9 +107,26 @@ impl<'a> IncrementReader<'a> {
             Arc::new(Commit { message, ..Commit::clone(&commit) })
         };
         let change = Change {
-            files: files.iter().map(|file| cache.masked(file)).collect(),
+            files: files
+                .iter()
+                .filter_map(|file| without_mere_masking(cache.masked(file)))
+                .collect(),
             commits: commits.into_iter().flatten().map(masked).collect(),
         };
         Ok((change, not_read))
     }
+}
+
+/// Our copies are masked and git's are not, which makes an untouched secret look like an edit.
+fn without_mere_masking(file: Arc<FileChange>) -> Option<Arc<FileChange>> {
+    let is_mere = |hunk: &Hunk| {
+        hunk.added().any(|line| line.text.contains("****"))
+            && hunk.removed().map(|line| &line.text).eq(hunk.added().map(|line| &line.text))
+    };
+    if !file.hunks.iter().any(is_mere) {
+        return Some(file);
+    }
+    let mut file = Arc::unwrap_or_clone(file);
+    file.hunks.retain(|hunk| !is_mere(hunk));
+    (!file.hunks.is_empty()).then(|| Arc::new(file))
 }

@@ -15,6 +15,7 @@ use crate::{
         error::{Error, Result},
         run::OwnRun,
     },
+    syntax::secrets,
     system::{command::Cancel, files, git::trees::Tree, platform},
 };
 
@@ -52,12 +53,14 @@ impl GradingState {
         self.folder.join("files").join(content.to_string())
     }
 
+    /// The copy has its secrets masked, and is named by the hash of the original.
     pub fn keep_file(&self, bytes: &[u8]) -> Result<Digest> {
         let content = Digest::of(bytes);
         if !self.file(content).exists() {
             self.writing(|| {
                 platform::create_private_dir(&self.folder.join("files"))?;
-                files::replace(&self.file(content), bytes)
+                let masked = str::from_utf8(bytes).map(secrets::mask);
+                files::replace(&self.file(content), masked.as_deref().map_or(bytes, str::as_bytes))
             })?;
         }
         Ok(content)
