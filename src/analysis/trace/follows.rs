@@ -95,7 +95,7 @@ impl<'a> Leaders<'a> {
         let code = || all().filter(|(_, subject)| subject.file.path.kind().is_source());
         Self {
             // Unrelated tests share fixtures, so only what the product defines can lead.
-            defining: code()
+            defining: all()
                 .filter(|(_, subject)| subject.file.path.kind() == FileKind::Code)
                 .flat_map(|(index, subject)| subject.symbols.iter().map(move |name| (*name, index)))
                 .collect(),
@@ -133,26 +133,27 @@ impl<'a> Leaders<'a> {
                 && user.uses.contains(name)
                 && user.hunk.added().any(|line| names_it(&line.text))
         };
-        let find = |is_it: &dyn Fn(&Subject) -> bool| {
-            self.traced.iter().copied().find(|&index| is_it(&self.subjects[index]))
-        };
-        let imported = subject.is_plumbing().then(|| find(&|other| imports(subject, other)));
-        (imported.flatten().map(|leader| (leader, "imports".to_owned()))).or_else(|| {
-            Some((find(&|other| imports(other, subject))?, "is imported at".to_owned()))
-        })
+        let imported = || self.first_that("imports", |other| imports(subject, other));
+        (subject.is_plumbing().then(imported).flatten())
+            .or_else(|| self.first_that("is imported at", |other| imports(other, subject)))
+    }
+
+    fn first_that(&self, why: &str, leads: impl Fn(&Subject) -> bool) -> Option<Lead> {
+        let leader = self.traced.iter().copied().find(|&index| leads(&self.subjects[index]))?;
+        Some((leader, why.to_owned()))
     }
 
     fn by_reference(&self, subject: &Subject, is_plausible: bool) -> Option<Lead> {
         let first = |names: &mut dyn Iterator<Item = &&str>, known: &HashMap<&str, usize>| {
             names.filter_map(|name| Some((*known.get(name)?, (*name).to_owned()))).min()
         };
-        // A plain word, or a function that was there before, is met by chance far more often.
         let is_called = |name: &str| {
             let call = format!("{name}(");
             self.using.get(name).is_some_and(|&user| {
                 self.subjects[user].hunk.added().any(|line| line.text.contains(&call))
             })
         };
+        // A plain word, or a function that was there before, is met by chance far more often.
         let is_sure = |name: &&&str| {
             is_plausible
                 || !subject.file.old_text.contains(**name)
@@ -173,14 +174,10 @@ impl<'a> Leaders<'a> {
 
     fn by_role(&self, subject: &Subject, is_plausible: bool) -> Option<Lead> {
         let path = &subject.file.path;
-        let any = |why: &str, is_it: &dyn Fn(&Subject) -> bool| {
-            Some((
-                self.traced.iter().copied().find(|&index| is_it(&self.subjects[index]))?,
-                why.to_owned(),
-            ))
-        };
         let nearby = |why: &str| {
-            any(why, &|other| within(&other.file.path, package_of(path.folder())).is_some())
+            self.first_that(why, |other| {
+                within(&other.file.path, package_of(path.folder())).is_some()
+            })
         };
         let is_changelog =
             regex!(r"(?i)(?:^|/)(?:change(?:log|s)[^/]*|\.changeset/.*|history\.md|news\.md)$")
@@ -188,10 +185,11 @@ impl<'a> Leaders<'a> {
         let is_agent_notes =
             regex!(r"(?i)(?:^|/)(?:claude|agents|gemini|copilot-instructions)\.md$").is_match(path);
         match path.kind() {
-            FileKind::Lock => any("locks the manifest entry at", &|other| {
-                other.file.path.kind() == FileKind::Manifest
-            })
-            .or_else(|| nearby("locks what is needed by")),
+            FileKind::Lock => self
+                .first_that("locks the manifest entry at", |other| {
+                    other.file.path.kind() == FileKind::Manifest
+                })
+                .or_else(|| nearby("locks what is needed by")),
             FileKind::Manifest
                 if subject
                     .hunk
@@ -209,12 +207,12 @@ impl<'a> Leaders<'a> {
                 used.map(|(leader, name)| (leader, format!("{name} is used by")))
             }
             _ if is_changelog || is_agent_notes => nearby("records the change at"),
-            FileKind::Test if is_plausible => any("tests", &|other| {
+            FileKind::Test if is_plausible => self.first_that("tests", |other| {
                 other.file.path.kind() == FileKind::Code
                     && tested_name(subject) == tested_name(other)
             }),
             _ if subject.file.status == FileStatus::Added => {
-                any("is new, in the same folder as", &|other| {
+                self.first_that("is new, in the same folder as", |other| {
                     other.file.status == FileStatus::Added
                         && other.file.path.folder() == path.folder()
                         && is_plausible

@@ -50,11 +50,10 @@ pub struct Index<'a> {
     files: HashMap<&'a str, Vec<Mention<'a>>>,
     /// Every identifier of several words.
     identifiers: HashMap<&'a str, Vec<Mention<'a>>>,
-    /// For each stem, the requirements whose text, scenarios or tasks have it.
+    /// Each stem of the requirements, scenarios and tasks, with the requirements that have it.
     postings: HashMap<String, Vec<usize>>,
     lengths: Vec<f32>,
-    /// The stems of requirements, scenarios and tasks, and those of the rest of the folder.
-    asked: HashSet<String>,
+    /// The stems of the rest of the folder.
     discussed: HashSet<String>,
     /// The share of unrelated code's words that a spec of this size has.
     chance: f32,
@@ -139,16 +138,16 @@ impl<'a> Index<'a> {
             .par_iter()
             .flat_map_iter(|(text, ..)| words::stems(text).into_keys())
             .collect();
-        let asked: HashSet<String> = postings.keys().cloned().collect();
+
         let share = |words: usize, half: f32| words as f32 / (words as f32 + half);
         // Code is written in Latin letters, so words in other scripts do not meet it by chance.
-        let latin =
-            |stems: &mut dyn Iterator<Item = &String>| stems.filter(|stem| stem.is_ascii()).count();
-        let sizes = [latin(&mut asked.iter()), latin(&mut asked.union(&discussed))];
-        let [of_asked, of_all] = sizes.map(|words| share(words, HALF_OF_ALL_WORDS));
-        let expected = share(sizes[1].max(1), HALF_OF_OWN_WORDS);
+        let in_asked = postings.keys().filter(|stem| stem.is_ascii()).count();
+        let is_further = |stem: &&String| stem.is_ascii() && !postings.contains_key(*stem);
+        let in_all = in_asked + discussed.iter().filter(is_further).count();
+        let [of_asked, of_all] = [in_asked, in_all].map(|words| share(words, HALF_OF_ALL_WORDS));
+        let expected = share(in_all.max(1), HALF_OF_OWN_WORDS);
         let chance = of_asked + (of_all - of_asked) * DISCUSSED;
-        Self { spec, files, identifiers, postings, lengths, asked, discussed, chance, expected }
+        Self { spec, files, identifiers, postings, lengths, discussed, chance, expected }
     }
 
     /// A name with no folder in it can be any file of that name.
@@ -172,12 +171,13 @@ impl<'a> Index<'a> {
     /// How much more of these words the spec has than it would have of any code's: 0 by chance, 1
     /// for as many as its own code would share. A word that only its design or plan has counts for less.
     pub fn fit(&self, stems: &BTreeMap<String, String>) -> f32 {
-        let worth = |stem: &String| match (self.asked.contains(stem), self.discussed.contains(stem))
-        {
-            (true, _) => 1.0,
-            (false, true) => DISCUSSED,
-            (false, false) => 0.0,
-        };
+        let worth =
+            |stem: &String| match (self.postings.contains_key(stem), self.discussed.contains(stem))
+            {
+                (true, _) => 1.0,
+                (false, true) => DISCUSSED,
+                (false, false) => 0.0,
+            };
         let found = stems.keys().map(worth).sum::<f32>() / stems.len().max(1) as f32;
         (found - self.chance) / (self.expected - self.chance)
     }
@@ -185,7 +185,7 @@ impl<'a> Index<'a> {
     /// The longer the spec, the more words it takes to show that they were not met by chance.
     /// Three that stand in one requirement are enough in any spec.
     pub fn is_beyond_luck(&self, stems: &BTreeMap<String, String>) -> bool {
-        let shared = stems.keys().filter(|stem| self.asked.contains(*stem)).count();
+        let shared = stems.keys().filter(|stem| self.postings.contains_key(*stem)).count();
         let meet_in_one = || self.rank(stems, &[]).iter().any(|found| found.words.len() >= 3);
         shared >= stems.len().min(2) && (self.chance.powf(shared as f32) <= LUCK || meet_in_one())
     }
