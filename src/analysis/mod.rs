@@ -3,10 +3,12 @@
 pub mod claims;
 pub mod diff;
 pub mod increment;
+pub mod judge;
 pub mod proof;
 pub mod quiz;
 pub mod record;
 pub mod rules;
+pub mod self_approval;
 pub mod spec_edits;
 pub mod trace;
 pub mod warnings;

@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal};
 
-use clap::Args;
+use clap::{Args, Subcommand};
 
 use super::{
     options::Options,
@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     domain::{decision::Ruling, error::Result, journal::Via},
-    render::{json, phrases},
+    render::{entry, json},
     workflows::decide::{self, Deed},
 };
 
@@ -23,16 +23,27 @@ pub struct Arguments {
     reason: String,
 }
 
-pub fn run(
-    ruling: Ruling,
-    Arguments { id, reason }: Arguments,
-    options: &Options,
-) -> Result<Status> {
+#[derive(Subcommand)]
+pub enum Command {
+    /// Accept a finding that is real
+    Override(Arguments),
+    /// Close a finding that is a false alarm
+    Dismiss(Arguments),
+}
+
+pub fn run(command: Command, options: &Options) -> Result<Status> {
+    match command {
+        Command::Override(arguments) => rule(Ruling::Override, arguments, options),
+        Command::Dismiss(arguments) => rule(Ruling::Dismiss, arguments, options),
+    }
+}
+
+fn rule(ruling: Ruling, Arguments { id, reason }: Arguments, options: &Options) -> Result<Status> {
     let (snapshot, clock) = options.snapshot()?;
     let finding = decide::find(&snapshot, &id)?.id;
     let entry =
         decide::record(&snapshot, Deed::Rule { finding, ruling, reason }, via(), clock.now)?;
-    let (label, text) = phrases::entry(&entry);
+    let (label, text) = entry::summary(&entry);
     if options.json {
         output::json(&json::recorded(&entry))
     } else {

@@ -5,6 +5,7 @@ mod claims;
 mod dashboard;
 mod decide;
 mod demo;
+mod gate;
 mod grade;
 mod log;
 mod options;
@@ -17,7 +18,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use self::{options::Options, output::Status};
-use crate::domain::{decision::Ruling, error::Result};
+use crate::domain::error::Result;
 
 const EXIT_STATUS: &str =
     "Exit status: 0 CLEAR, 1 BLOCK, 2 wrong usage or config, 3 could not decide.
@@ -51,10 +52,10 @@ enum Command {
     Grade(grade::Arguments),
     /// Print the requirements, scenarios and tasks read from a spec; needs no repository
     Spec(spec::Arguments),
-    /// Accept a finding that is real
-    Override(decide::Arguments),
-    /// Close a finding that is a false alarm
-    Dismiss(decide::Arguments),
+    #[command(flatten)]
+    Decide(decide::Command),
+    #[command(flatten)]
+    Gate(gate::Command),
     /// Print the repository's decisions and quiz results, oldest first
     Log,
 }
@@ -71,8 +72,8 @@ fn run(Cli { command, dashboard, options }: Cli) -> Result<Status> {
         Some(Command::Check) => check::run(&options),
         Some(Command::Claims(arguments)) => claims::run(&arguments, &options),
         Some(Command::Spec(arguments)) => spec::run(&arguments, &options),
-        Some(Command::Override(arguments)) => decide::run(Ruling::Override, arguments, &options),
-        Some(Command::Dismiss(arguments)) => decide::run(Ruling::Dismiss, arguments, &options),
+        Some(Command::Decide(command)) => decide::run(command, &options),
+        Some(Command::Gate(command)) => gate::run(command, &options),
         Some(Command::Grade(arguments)) => grade::run(&arguments, &options),
         Some(Command::Log) => log::run(&options),
     }

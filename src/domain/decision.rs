@@ -9,9 +9,9 @@ use super::{
     change::HunkId,
     error::Error,
     finding::{Finding, FindingId, FindingState},
-    journal::{Act, Attached, Entry},
+    journal::{Act, Entry},
     rule::Severity,
-    trace::Attachment,
+    trace::{Attachment, Basis},
 };
 
 /// A reason, exactly as it was typed. It is never blank.
@@ -88,7 +88,7 @@ impl Decisions {
             time: entry.time,
         };
         match &entry.act {
-            Act::Override { covers, reason } => {
+            Act::Override { covers, reason } | Act::PairOverride { covers, reason, .. } => {
                 let decision = decision(Ruling::Override, reason);
                 self.accepted_failures
                     .extend(covers.failures.iter().map(|test| (test.clone(), decision.clone())));
@@ -107,9 +107,13 @@ impl Decisions {
             Act::Reviewed { hunk, reviewed: false, .. } => {
                 self.reviewed.remove(hunk);
             }
-            Act::Attach { hunk, requirement: Some(Attached { id, file }), .. } => {
-                let (requirement, defined_in, who) = (id.clone(), file.clone(), entry.who.clone());
-                self.attachments.insert(*hunk, Attachment { requirement, defined_in, who });
+            Act::Attach { hunk, requirement: Some(to), .. } => {
+                let reason = format!("{} attached it", entry.who);
+                self.attachments.insert(*hunk, Attachment::new(to, Basis::Manual, reason));
+            }
+            Act::Judged { hunk, requirement, reason, .. } => {
+                let judged = || Attachment::new(requirement, Basis::Judged, reason.clone());
+                self.attachments.entry(*hunk).or_insert_with(judged);
             }
             Act::Attach { hunk, requirement: None, .. } => {
                 self.attachments.remove(hunk);
@@ -120,7 +124,11 @@ impl Decisions {
             Act::Base { commit: None } => {
                 self.picked_bases.remove(&entry.branch);
             }
-            Act::SendBack { .. } | Act::Quiz(_) | Act::Grade(_) => {}
+            Act::SendBack { .. }
+            | Act::Quiz(_)
+            | Act::Grade(_)
+            | Act::PairReview(_)
+            | Act::PairEscalation(_) => {}
         }
     }
 

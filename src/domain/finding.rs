@@ -1,6 +1,6 @@
 //! Something that a person should know about a change, with the evidence for it.
 
-use std::{collections::HashMap, fmt};
+use std::{borrow::Cow, collections::HashMap, fmt};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -39,10 +39,10 @@ impl fmt::Display for FindingId {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Evidence {
     /// What part this plays: "Claim", "Command", "Output".
-    pub label: &'static str,
+    pub label: Cow<'static, str>,
     #[serde(flatten)]
     pub location: Location,
     pub text: String,
@@ -50,16 +50,19 @@ pub struct Evidence {
 
 impl Evidence {
     pub fn new(label: &'static str, location: Location, text: impl Into<String>) -> Self {
-        Self { label, location, text: text.into() }
+        Self { label: label.into(), location, text: text.into() }
     }
 }
 
 /// Whose word a finding is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Source {
+    #[default]
     Dawnwatch,
     Harness,
+    /// A model's.
+    Judge,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -92,6 +95,8 @@ pub struct Finding {
     pub message: String,
     pub suggested_fix: String,
     pub source: Source,
+    /// What the judge holds the code to, once checked. Without it, its finding is an opinion.
+    pub judge_cites: Option<String>,
     pub state: FindingState,
     pub evidence: Vec<Evidence>,
     /// When the flagged thing happened, where that is known.
@@ -120,6 +125,7 @@ impl Finding {
             message: message.into(),
             suggested_fix: suggested_fix.into(),
             source: Source::Dawnwatch,
+            judge_cites: None,
             state: FindingState::Open,
             evidence: Vec::new(),
             time: None,
@@ -149,8 +155,21 @@ impl Finding {
         self.state == FindingState::Open
     }
 
+    /// The rule that it breaks, in words.
+    pub fn statement(&self) -> Option<&str> {
+        match self.source {
+            Source::Judge => self.judge_cites.as_deref(),
+            Source::Dawnwatch | Source::Harness => Some(self.rule.statement()),
+        }
+    }
+
+    pub fn citation(&self) -> Option<String> {
+        self.statement().map(|statement| format!("{}: {statement}", self.rule))
+    }
+
+    /// One that cites no rule cannot, whatever its severity.
     pub fn blocks(&self) -> bool {
-        self.is_open() && self.severity.blocks()
+        self.is_open() && self.severity.blocks() && self.statement().is_some()
     }
 }
 

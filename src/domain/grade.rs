@@ -4,13 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    change::HunkId,
-    digest::Digest,
-    finding::{Evidence, Finding, FindingId},
-    gate::Verdict,
-    location::Location,
-    not_read::NotRead,
-    rule::{Rule, Severity},
+    digest::Digest, finding::Finding, gate::Verdict, kept_finding::KeptFinding, not_read::NotRead,
 };
 
 /// What an agent says when it pauses after one requirement. All of it is the agent's own word.
@@ -59,55 +53,21 @@ pub struct Proof {
     pub tests: Vec<String>,
 }
 
-/// A grading's finding, in a form that outlives the increment.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Reason {
     /// As the verdict line gives it: `only: untraced hunk src/theme.rs:14`.
     pub summary: String,
-    id: FindingId,
-    rule: Rule,
-    severity: Severity,
     #[serde(flatten)]
-    location: Location,
-    message: String,
-    suggested_fix: String,
-    evidence: Vec<Quote>,
-    hunk: Option<HunkId>,
+    kept: KeptFinding,
 }
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-struct Quote {
-    label: String,
-    #[serde(flatten)]
-    location: Location,
-    text: String,
-}
-
-const LABELS: [&str; 8] =
-    ["Hunk", "Scenario", "Requirement", "Test", "Command", "Output", "Before", "After"];
 
 impl Reason {
     pub fn new(summary: String, finding: Finding) -> Self {
-        let Finding { id, rule, severity, location, message, suggested_fix, hunk, .. } = finding;
-        let quote =
-            |Evidence { label, location, text }| Quote { label: label.to_owned(), location, text };
-        let evidence = finding.evidence.into_iter().map(quote).collect();
-        Self { summary, id, rule, severity, location, message, suggested_fix, evidence, hunk }
+        Self { summary, kept: finding.into() }
     }
 
     pub fn finding(&self, time: Timestamp) -> Finding {
-        let evidence = |quote: &Quote| {
-            let label = LABELS.into_iter().find(|known| *known == quote.label);
-            Evidence::new(label.unwrap_or("Evidence"), quote.location.clone(), &quote.text)
-        };
-        Finding {
-            id: self.id,
-            severity: self.severity,
-            evidence: self.evidence.iter().map(evidence).collect(),
-            time: Some(time),
-            hunk: self.hunk,
-            ..Finding::new(self.rule, self.location.clone(), "", &self.message, &self.suggested_fix)
-        }
+        self.kept.revive(time)
     }
 }
 
@@ -127,7 +87,7 @@ impl Grade {
     }
 
     pub fn summary_of(&self, finding: &Finding) -> &str {
-        let reason = self.grading.reasons.iter().find(|reason| reason.id == finding.id);
+        let reason = self.grading.reasons.iter().find(|reason| reason.kept.id == finding.id);
         reason.map_or("", |reason| &reason.summary)
     }
 

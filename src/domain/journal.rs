@@ -9,6 +9,7 @@ use super::{
     finding::{Finding, FindingId},
     grade::Grading,
     location::Location,
+    pair::{Escalation, Pass},
     quiz::Attempt,
     rule::Severity,
 };
@@ -68,6 +69,28 @@ pub enum Act {
     },
     Quiz(Attempt),
     Grade(Box<Grading>),
+    /// The judge's word that a hunk serves a requirement.
+    Judged {
+        hunk: HunkId,
+        at: Location,
+        requirement: Attached,
+        reason: String,
+    },
+    PairReview(Box<Pass>),
+    /// One for each finding that choice B accepts.
+    PairOverride {
+        slice: String,
+        covers: Covered,
+        reason: Justification,
+    },
+    PairEscalation(Escalation),
+}
+
+impl Act {
+    /// Whether it is a person's word, which no agent may give.
+    pub fn is_decision(&self) -> bool {
+        !matches!(self, Self::Grade(_) | Self::Judged { .. } | Self::PairReview(_))
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -46,7 +46,8 @@ impl fmt::Display for Severity {
 }
 
 /// The six points of view of a review, in their fixed order.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Lens {
     Scope,
     Simplicity,
@@ -57,6 +58,27 @@ pub enum Lens {
 }
 
 impl Lens {
+    pub const ALL: [Self; 6] = [
+        Self::Scope,
+        Self::Simplicity,
+        Self::Architecture,
+        Self::Security,
+        Self::Usability,
+        Self::Style,
+    ];
+
+    /// The rule under which the judge's findings through this lens are filed.
+    pub fn judged(self) -> Rule {
+        match self {
+            Self::Scope => Rule::JudgedScope,
+            Self::Simplicity => Rule::JudgedSimplicity,
+            Self::Architecture => Rule::JudgedArchitecture,
+            Self::Security => Rule::JudgedSecurity,
+            Self::Usability => Rule::JudgedUsability,
+            Self::Style => Rule::JudgedStyle,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Scope => "scope",
@@ -162,12 +184,28 @@ rules! {
         "An increment holds the work on its requirement."
     UngradedChange "ungraded-change" Medium Scope
         "Each increment starts where the last one ended."
-}
-
-impl Rule {
-    pub fn citation(self) -> String {
-        format!("{}: {}", self.id(), self.statement())
-    }
+    OutOfEnvelope "out-of-envelope" High Scope
+        "A slice changes only the files that its envelope allows."
+    DeferredBuilt "deferred-built" High Scope
+        "What the spec leaves out on purpose is not built."
+    UnaskedChange "unasked-change" Medium Scope
+        "Between two rounds of review, a change answers a finding."
+    RequirementUnbuilt "requirement-unbuilt" High Scope
+        "At the merge, every requirement of the spec has a hunk."
+    SelfApproval "self-approval" Critical Security
+        "An agent neither decides on its own work nor writes to the record of it."
+    JudgedScope "judged-scope" Medium Scope
+        "The change does what was asked, and no more."
+    JudgedSimplicity "judged-simplicity" Medium Simplicity
+        "The change is no more elaborate than its task needs."
+    JudgedArchitecture "judged-architecture" Medium Architecture
+        "The change keeps to the structure that the spec lays down."
+    JudgedSecurity "judged-security" Medium Security
+        "Input from outside is checked, and access is not widened unasked."
+    JudgedUsability "judged-usability" Medium Usability
+        "A user can tell what happened, and what to do next."
+    JudgedStyle "judged-style" Medium Style
+        "The change reads like the code around it."
 }
 
 impl FromStr for Rule {

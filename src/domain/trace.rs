@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::{
     change::HunkId,
+    journal::Attached,
     requirement::{Requirement, RequirementId, Spec},
 };
 
@@ -18,6 +19,7 @@ pub enum Basis {
     Planned,
     Inferred,
     Follows,
+    Judged,
 }
 
 impl Basis {
@@ -28,6 +30,7 @@ impl Basis {
             Self::Planned => "planned",
             Self::Inferred => "inferred",
             Self::Follows => "follows",
+            Self::Judged => "judged",
         }
     }
 }
@@ -103,7 +106,7 @@ impl Tracings {
 
     /// A person's word stands first, and takes the place of any other trace to that requirement.
     pub fn attach(&mut self, spec: &Spec, attachments: &HashMap<HunkId, Attachment>) {
-        for (hunk, Attachment { requirement, defined_in, who }) in attachments {
+        for (hunk, Attachment { requirement, defined_in, basis, reason }) in attachments {
             let is_it = |found: &&Requirement| {
                 found.id.as_str() == requirement && *found.location.file == **defined_in
             };
@@ -112,22 +115,25 @@ impl Tracings {
             else {
                 continue;
             };
-            let manual = Trace {
-                id: found.id.clone(),
-                basis: Basis::Manual,
-                reason: format!("{who} attached it"),
-            };
+            let manual = Trace { id: found.id.clone(), basis: *basis, reason: reason.clone() };
             let others = tracing.traces().iter().filter(|trace| trace.id != found.id).cloned();
             *tracing = Tracing::Traced([manual].into_iter().chain(others).collect());
         }
     }
 }
 
-/// A person's word that a hunk serves a requirement.
+/// A person's word, or the judge's, that a hunk serves a requirement.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Attachment {
     pub requirement: String,
     /// The file that defines it, since ids restart in every spec.
     pub defined_in: String,
-    pub who: String,
+    pub basis: Basis,
+    pub reason: String,
+}
+
+impl Attachment {
+    pub fn new(to: &Attached, basis: Basis, reason: String) -> Self {
+        Self { requirement: to.id.clone(), defined_in: to.file.clone(), basis, reason }
+    }
 }

@@ -6,14 +6,14 @@ use crate::domain::{finding::Finding, grade::Grade};
 pub fn lines(grade: &Grade) -> Vec<String> {
     let mut lines = vec![grade.line()];
     for finding in grade.findings.iter().filter(|finding| finding.is_open()) {
-        let Finding { id, rule, severity, location, message, suggested_fix, .. } = finding;
+        let Finding { id, severity, location, message, suggested_fix, .. } = finding;
         lines.push(format!("  {severity}  {id}  {location}  {message}"));
         if finding.blocks() {
             for evidence in &finding.evidence {
                 lines.push(format!("    {}:", evidence.label));
                 lines.extend(evidence.text.lines().map(|line| format!("      {line}")));
             }
-            lines.push(format!("    Rule: {}", rule.citation()));
+            lines.push(format!("    Rule: {}", finding.citation().unwrap_or_default()));
             lines.push(format!("    Fix: {suggested_fix}"));
         }
     }

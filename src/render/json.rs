@@ -35,6 +35,10 @@ pub(super) fn document(fields: Value) -> impl Serialize {
 }
 
 pub fn check(snapshot: &Snapshot) -> impl Serialize {
+    document(check_fields(snapshot))
+}
+
+pub(super) fn check_fields(snapshot: &Snapshot) -> Value {
     let code = &snapshot.code;
     let hunks = code.change.hunks().map(|(file, hunk)| {
         let tracing = code.tracings.of(hunk.id);
@@ -55,7 +59,7 @@ pub fn check(snapshot: &Snapshot) -> impl Serialize {
     fields["hunks"] = hunks.collect();
     fields["checkpoints"] = json!(snapshot.checkpoints);
     fields["not_read"] = json!(snapshot.not_read);
-    document(fields)
+    fields
 }
 
 fn worktree(snapshot: &Snapshot) -> Value {
@@ -86,7 +90,7 @@ fn worktree(snapshot: &Snapshot) -> Value {
     })
 }
 
-fn finding(finding: &Finding) -> Value {
+pub(super) fn finding(finding: &Finding) -> Value {
     let mut fields = json!({
         "id": finding.id.to_string(),
         "rule": finding.rule,
@@ -96,7 +100,7 @@ fn finding(finding: &Finding) -> Value {
         "line": finding.location.line,
         "time": finding.time,
         "message": finding.message,
-        "cited_rule": finding.rule.citation(),
+        "cited_rule": finding.citation(),
         "suggested_fix": finding.suggested_fix,
         "auto_fixable": false,
         "source": finding.source,

@@ -6,7 +6,7 @@ pub fn send_back(finding: &Finding, comment: &str) -> String {
     let Finding { rule, severity, message, location, suggested_fix, .. } = finding;
     let mut parts = vec![
         format!("## {severity} {rule}: {message}"),
-        format!("At `{location}`. {}", rule.statement()),
+        format!("At `{location}`. {}", super::phrases::rule_of(finding)),
     ];
     parts.extend(
         finding

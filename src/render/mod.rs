@@ -1,12 +1,16 @@
 //! How things look: themes, highlighting, wording, and snapshots as text or JSON.
 
 pub mod clock;
+pub mod entry;
+pub mod gate;
 pub mod grade;
 pub mod highlight;
 pub mod json;
 pub mod markdown;
+pub mod pair;
 pub mod phrases;
 pub mod printable;
 pub mod spec;
 pub mod text;
 pub mod theme;
+pub mod triage;

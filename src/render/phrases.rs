@@ -1,14 +1,12 @@
 //! Wording that the dashboard and the commands share.
 
-use super::clock::Clock;
+use super::{clock::Clock, entry};
 use crate::{
     analysis::{claims::standing::TestStatus, record::outbound::Departure},
     domain::{
         checkpoint::{Checkpoint, PhaseStatus},
-        finding::{Finding, FindingState},
+        finding::{Finding, FindingState, Source},
         gate::Verdict,
-        grade::Grading,
-        journal::{Act, Entry},
         rule::Severity,
         text::{counted, one_line},
         trace::Tracing,
@@ -107,6 +105,21 @@ pub fn severity(finding: &Finding) -> Phrase {
     phrase(finding.severity, tone)
 }
 
+/// Whose word a finding is, unless it is ours.
+pub fn source(finding: &Finding) -> Option<&'static str> {
+    match finding.source {
+        Source::Dawnwatch => None,
+        Source::Harness => Some("the harness's word"),
+        Source::Judge => Some("a model's word"),
+    }
+}
+
+pub fn rule_of(finding: &Finding) -> &str {
+    finding
+        .statement()
+        .unwrap_or("None is cited. This is a difference of judgement, and cannot block.")
+}
+
 pub fn phase(status: PhaseStatus) -> Phrase {
     match status {
         PhaseStatus::Pass => phrase("✔ pass", Tone::Good),
@@ -186,7 +199,7 @@ pub fn happening(happening: Happening) -> (Phrase, String) {
         }
         Happening::Outbound(left) => (departure(left.kind), left.text.clone()),
         Happening::Entry(found) => {
-            let (label, text) = entry(found);
+            let (label, text) = entry::summary(found);
             (phrase(label, Tone::Plain), text)
         }
         // Never in the colour of a pass: it is only the harness's word.
@@ -217,36 +230,6 @@ fn checkpoint_tone(checkpoint: &Checkpoint) -> Tone {
         .into_iter()
         .find(|worst| tones().any(|tone| tone == *worst))
         .unwrap_or(Tone::Plain)
-}
-
-/// What was done, in a word and in a line.
-pub fn entry(entry: &Entry) -> (&'static str, String) {
-    match &entry.act {
-        Act::Override { covers, reason } => {
-            ("overridden", format!("{} {}: {}", covers.id, covers.rule, reason.as_str()))
-        }
-        Act::Dismiss { covers, reason } => {
-            ("dismissed", format!("{} {}: {}", covers.id, covers.rule, reason.as_str()))
-        }
-        Act::Undo { covers } => ("reopened", format!("{} {}", covers.id, covers.rule)),
-        Act::SendBack { covers, comment } => {
-            ("sent back", format!("{} {} {comment}", covers.id, covers.rule))
-        }
-        Act::Reviewed { at, reviewed: true, .. } => ("reviewed", at.to_string()),
-        Act::Reviewed { at, reviewed: false, .. } => ("unreviewed", at.to_string()),
-        Act::Attach { at, requirement: Some(to), .. } => ("attached", format!("{at} to {}", to.id)),
-        Act::Attach { at, requirement: None, .. } => ("detached", at.to_string()),
-        Act::Base { commit: Some(commit) } => ("base", format!("set to {commit:.7}")),
-        Act::Base { commit: None } => ("base", "set to the default".to_owned()),
-        Act::Grade(grading) => {
-            let Grading { verdict, target, checkpoint, .. } = &**grading;
-            ("graded", format!("{verdict} @ {target}, checkpoint {checkpoint:.12}"))
-        }
-        Act::Quiz(attempt) => {
-            let result = if attempt.passed { "passed" } else { "not passed" };
-            ("quiz", format!("{result}, {} of {} right", attempt.correct, attempt.total))
-        }
-    }
 }
 
 /// Who closed a finding and why, if it is closed.

@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{clock::Clock, phrases, printable::Printable};
+use super::{clock::Clock, entry, phrases, printable::Printable};
 use crate::{
     domain::{
         claim::Claim,
@@ -56,9 +56,11 @@ pub fn check(snapshot: &Snapshot, clock: &Clock) -> Vec<String> {
     lines
 }
 
-fn finding(finding: &Finding, clock: &Clock) -> Vec<String> {
+pub(super) fn finding(finding: &Finding, clock: &Clock) -> Vec<String> {
     let Finding { id, rule, severity, message, location, .. } = finding;
-    let mut lines = vec![format!("{severity}  {id}  {rule}  {location}"), format!("  {message}")];
+    let source = phrases::source(finding).map_or(String::new(), |whose| format!("  ({whose})"));
+    let mut lines =
+        vec![format!("{severity}  {id}  {rule}  {location}{source}"), format!("  {message}")];
     let mut quote = |label: &str, text: &str| match text.lines().collect::<Vec<_>>().as_slice() {
         [line] => lines.push(format!("  {label}: {line}")),
         several => {
@@ -69,8 +71,8 @@ fn finding(finding: &Finding, clock: &Clock) -> Vec<String> {
     match phrases::closure(finding, clock) {
         Some((how, why)) => quote(&how, &why),
         None => {
-            finding.evidence.iter().for_each(|evidence| quote(evidence.label, &evidence.text));
-            quote("Rule", rule.statement());
+            finding.evidence.iter().for_each(|evidence| quote(&evidence.label, &evidence.text));
+            quote("Rule", phrases::rule_of(finding));
             quote("Fix", &finding.suggested_fix);
         }
     }
@@ -136,7 +138,7 @@ pub fn claims(claims: &[Claim], unread: &[NotRead]) -> Vec<String> {
 
 pub fn log(entries: &[Entry], clock: &Clock) -> Vec<String> {
     table(entries.iter().map(|entry| {
-        let (label, text) = phrases::entry(entry);
+        let (label, text) = entry::summary(entry);
         vec![
             clock.full(entry.time),
             entry.branch.clone(),

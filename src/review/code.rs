@@ -47,6 +47,7 @@ pub struct Code {
     pub findings: Vec<Finding>,
     pub not_read: Vec<NotRead>,
     pub is_merged: bool,
+    pub records: Records,
 }
 
 impl Code {
@@ -177,6 +178,7 @@ impl CodeReader {
             findings,
             not_read,
             is_merged,
+            records,
         };
         Ok(self.last.insert(Arc::new(code)).clone())
     }
@@ -253,13 +255,14 @@ struct Ends {
 }
 
 /// The files that a harness keeps about the work. They are read as input, not reviewed as code.
+#[derive(Debug, Default)]
 pub struct Records {
     logs: Vec<String>,
     checkpoint_folders: Vec<String>,
 }
 
 impl Records {
-    pub fn of(root: &Path, config: &Config, context: &Context) -> Self {
+    fn of(root: &Path, config: &Config, context: &Context) -> Self {
         let inside =
             |paths: Vec<PathBuf>| paths.iter().map(|path| files::display(path, root)).collect();
         let mut logs: Vec<String> = inside(logs::paths(root, config, &context.environment));

@@ -66,7 +66,7 @@ pub fn weighed(grading: Grading, time: Timestamp, code: &Code, history: &History
     for finding in &mut findings {
         let attached = finding.hunk.and_then(|hunk| history.decisions.attachments().get(&hunk));
         if let Some(attached) = attached.filter(|_| finding.rule == Rule::UntracedHunk) {
-            let how = format!("{} attached it to {}", attached.who, attached.requirement);
+            let how = format!("{} to {}", attached.reason, attached.requirement);
             finding.state = FindingState::Resolved(how);
         }
         history.decisions.apply_to(finding);

@@ -4,6 +4,7 @@
 //! never wait for it. So [`code::CodeReader`] stands apart, and [`live`] gives it its own thread.
 
 pub mod agent;
+mod before_merge;
 mod checkpoints;
 pub mod code;
 pub mod excerpt;
@@ -17,7 +18,9 @@ pub mod live;
 mod logs;
 pub mod night;
 pub mod repo;
+pub mod since_review;
 pub mod snapshot;
+pub mod span;
 mod spec;
 pub mod spec_source;
 pub mod transcripts;

@@ -358,6 +358,7 @@ fn worktree_of(git: &Git, context: &Context) -> Worktree {
             .identity()
             .or_else(|| context.environment.login.clone())
             .unwrap_or_else(|| "unknown".to_owned()),
+        agent_variable: context.environment.agent_variable,
         repository,
     }
 }

@@ -30,6 +30,8 @@ pub struct Worktree {
     pub state: RepoState,
     /// Who decisions made here are signed by.
     pub person: String,
+    /// Set if a coding agent started this process, which may then decide nothing.
+    pub agent_variable: Option<&'static str>,
 }
 
 impl Worktree {
@@ -78,6 +80,8 @@ pub struct Snapshot {
     pub history: Arc<History>,
     /// The gravest first, and of equals the newest.
     pub findings: Vec<Finding>,
+    /// What only the gate asks for. These have no part in [`Self::verdict`].
+    pub before_merge: Vec<Finding>,
     /// The latest of each target, newest first.
     pub grades: Vec<Grade>,
     pub harness_verdicts: Vec<HarnessVerdict>,
@@ -95,7 +99,12 @@ impl Snapshot {
     }
 
     pub fn finding(&self, id: FindingId) -> Option<&Finding> {
-        self.findings.iter().find(|finding| finding.id == id)
+        self.decidable().find(|finding| finding.id == id)
+    }
+
+    /// Every finding that a decision can be about.
+    pub fn decidable(&self) -> impl Iterator<Item = &Finding> + Clone {
+        self.findings.iter().chain(&self.before_merge)
     }
 
     /// The journal's entries that were made in this worktree.

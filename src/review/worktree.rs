@@ -12,6 +12,7 @@ use jiff::Timestamp;
 use super::{
     Context,
     agent::{self, Agent, Candidate},
+    before_merge,
     checkpoints::{self, Checkpoints},
     code::{BaseHints, Code},
     grades,
@@ -205,6 +206,7 @@ impl WorktreeReview {
             agent: self.agent.clone(),
             history: history.clone(),
             findings,
+            before_merge: before_merge::findings(&self.code, history),
             grades,
             harness_verdicts: [&*self.written_verdicts.seen, &self.spoken_verdicts].concat(),
             checkpoints: self.checkpoints.all(),

@@ -10,6 +10,8 @@ use jiff::tz::TimeZone;
 
 use crate::domain::error::{Error, Result};
 
+const AGENT_VARIABLES: [&str; 3] = ["CLAUDECODE", "CODEX_THREAD_ID", "CODEX_SANDBOX"];
+
 #[derive(Debug, Clone)]
 pub struct Environment {
     pub home: PathBuf,
@@ -20,6 +22,8 @@ pub struct Environment {
     pub state_dir: PathBuf,
     pub config_file: PathBuf,
     pub login: Option<String>,
+    /// The variable that shows that a coding agent started this process.
+    pub agent_variable: Option<&'static str>,
     pub zone: TimeZone,
 }
 
@@ -27,7 +31,8 @@ impl Environment {
     pub fn of_process() -> Result<Self> {
         let platform = etcetera::choose_base_strategy()
             .map_err(|_| Error::usage("cannot find the home folder", "set HOME"))?;
-        let path = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let path =
+            |name: &str| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
         let absolute = |name| path(name).map(|path| std::path::absolute(&path).unwrap_or(path));
         let state = platform.state_dir().unwrap_or_else(|| platform.data_dir());
         Ok(Self {
@@ -39,6 +44,7 @@ impl Environment {
             state_dir: absolute("DAWNWATCH_STATE_DIR").unwrap_or_else(|| state.join("dawnwatch")),
             config_file: platform.config_dir().join("dawnwatch").join("config.toml"),
             login: env::var("USER").or_else(|_| env::var("USERNAME")).ok(),
+            agent_variable: AGENT_VARIABLES.into_iter().find(|name| path(name).is_some()),
             zone: TimeZone::system(),
         })
     }
@@ -53,6 +59,7 @@ impl Environment {
             state_dir: home.join("state"),
             config_file: home.join(".config/dawnwatch/config.toml"),
             login: None,
+            agent_variable: None,
             zone,
         }
     }

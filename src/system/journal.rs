@@ -119,9 +119,9 @@ impl Journal {
         Ok(())
     }
 
-    /// When this returns, the entry is on the disk.
-    pub fn append(&self, entry: &Entry) -> Result<()> {
-        self.append_locked(entry).map_err(|error| {
+    /// When this returns, the entries are on the disk.
+    pub fn append(&self, entries: &[Entry]) -> Result<()> {
+        entries.iter().try_for_each(|entry| self.append_locked(entry)).map_err(|error| {
             Error::unavailable(
                 format!("cannot write {}: {error}", self.path().display()),
                 "nothing was recorded; mend that, or point DAWNWATCH_STATE_DIR at another folder",
@@ -182,7 +182,7 @@ mod tests {
     fn journal_of(count: usize) -> (TempDir, Journal) {
         let folder = TempDir::new().unwrap();
         let journal = Journal::new(folder.path());
-        (0..count).for_each(|number| journal.append(&entry(number)).unwrap());
+        (0..count).for_each(|number| journal.append(&[entry(number)]).unwrap());
         (folder, journal)
     }
 
@@ -191,7 +191,7 @@ mod tests {
         let (_folder, journal) = journal_of(1);
         let (head, first) =
             (fs::read(journal.head_path()).unwrap(), fs::read(journal.path()).unwrap());
-        journal.append(&entry(1)).unwrap();
+        journal.append(&[entry(1)]).unwrap();
         let whole = fs::read(journal.path()).unwrap();
         for cut in first.len()..whole.len() {
             fs::write(journal.head_path(), &head).unwrap();
@@ -199,7 +199,7 @@ mod tests {
             let contents = journal.read();
             assert_eq!((contents.entries, contents.damage), (vec![entry(0)], None), "{cut}");
         }
-        journal.append(&entry(2)).unwrap();
+        journal.append(&[entry(2)]).unwrap();
         assert_eq!(journal.read().entries, [entry(0), entry(2)]);
     }
 
@@ -219,7 +219,7 @@ mod tests {
             let contents = journal.read();
             assert!(contents.damage.is_some_and(|damage| damage.decisive), "{tampered}");
             assert!(contents.entries.iter().all(|entry| entry.branch != "other"));
-            assert!(journal.append(&entry(9)).is_err());
+            assert!(journal.append(&[entry(9)]).is_err());
         }
     }
 
@@ -229,7 +229,7 @@ mod tests {
         std::thread::scope(|scope| {
             for number in 0..8 {
                 let journal = &journal;
-                scope.spawn(move || journal.append(&entry(number)).unwrap());
+                scope.spawn(move || journal.append(&[entry(number)]).unwrap());
             }
         });
         let contents = journal.read();

@@ -6,6 +6,7 @@ pub mod environment;
 pub mod files;
 pub mod git;
 pub mod journal;
+pub mod judge;
 pub mod platform;
 pub mod state;
 pub mod tail;

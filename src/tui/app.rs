@@ -36,9 +36,10 @@ use crate::{
     },
     render::{
         clock::Clock,
+        entry,
         highlight::{Chunk, ChunkId, LineLook},
         markdown,
-        phrases::{self, Phrase, Tone},
+        phrases::{Phrase, Tone},
         theme::Theme,
     },
     review::{excerpt::Excerpt, night::Night, snapshot::Snapshot},
@@ -437,7 +438,7 @@ impl App {
             }
             (Err(error), None) => return self.refuse(&error),
         };
-        let (label, text) = phrases::entry(&entry);
+        let (label, text) = entry::summary(&entry);
         self.notice =
             Some(Phrase { text: format!("✔ Recorded: {label} {text}"), tone: Tone::Good });
         let is_answered = |overlay: &mut _| matches!(overlay, Overlay::Prompt(p) if p.is_pending);

@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 
+use super::record;
 use crate::{
     domain::{
         change::HunkId,
@@ -47,21 +48,8 @@ pub enum Deed {
 
 /// Returns the last entry that it wrote.
 pub fn record(snapshot: &Snapshot, deed: Deed, via: Via, now: Timestamp) -> Result<Entry> {
-    let entries = acts(snapshot, deed)?.into_iter().map(|act| append(snapshot, act, via, now));
-    let last = entries.collect::<Result<Vec<_>>>()?.pop();
+    let last = record::append(snapshot, acts(snapshot, deed)?, via, now)?.pop();
     last.ok_or_else(|| Error::usage("there is nothing to record", "select something first"))
-}
-
-pub(super) fn append(snapshot: &Snapshot, act: Act, via: Via, now: Timestamp) -> Result<Entry> {
-    let entry = Entry {
-        time: now,
-        who: snapshot.worktree.person.clone(),
-        via,
-        worktree: snapshot.worktree.root.to_string_lossy().into_owned(),
-        branch: snapshot.name(),
-        act,
-    };
-    snapshot.worktree.state.journal().append(&entry).map(|()| entry)
 }
 
 fn acts(snapshot: &Snapshot, deed: Deed) -> Result<Vec<Act>> {
@@ -161,8 +149,7 @@ pub fn find<'a>(snapshot: &'a Snapshot, typed: &str) -> Result<&'a Finding> {
     const SHORTEST: usize = 4;
     let start = typed.trim().to_lowercase();
     let mut matching = snapshot
-        .findings
-        .iter()
+        .decidable()
         .filter(|finding| start.len() >= SHORTEST && finding.id.to_string().starts_with(&start));
     match (matching.next(), matching.next()) {
         (Some(finding), None) => Ok(finding),

@@ -2,5 +2,9 @@
 
 pub mod decide;
 pub mod demo;
+pub mod gate;
 pub mod grade;
+pub mod judge;
+pub mod pair;
 pub mod quiz;
+pub mod record;

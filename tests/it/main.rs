@@ -10,10 +10,15 @@ mod commands;
 mod decisions;
 mod demo;
 mod falsified;
+mod gate;
 mod git;
 #[cfg(unix)]
 mod grade;
 mod harness;
+#[cfg(unix)]
+mod judge;
+mod pair;
+mod record;
 mod rules;
 mod screens;
 mod specs;
@@ -21,3 +26,4 @@ mod support;
 #[cfg(unix)]
 mod terminal;
 mod transcripts;
+mod triage;

@@ -3,27 +3,22 @@
 mod gap;
 mod since;
 
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::path::{Path, PathBuf};
 
 pub use self::since::Start;
-use super::{Context, code::Records, files::FileCache, snapshot::Snapshot, spec::SpecFinder};
+use super::{Context, snapshot::Snapshot, span::Span, spec::SpecFinder};
 use crate::{
     analysis::trace,
     domain::{
-        change::{Change, Commit, FileChange, Hunk},
+        change::Change,
         error::{Error, Result},
         not_read::NotRead,
         requirement::Spec,
         trace::Tracings,
     },
-    syntax::secrets,
     system::{
         files,
         git::{
-            CommitCache,
             changes::ChangedFile,
             trees::{Capture, Tree, Trees},
         },
@@ -34,27 +29,25 @@ pub struct IncrementReader<'a> {
     pub trees: Trees<'a>,
     context: &'a Context,
     snapshot: &'a Snapshot,
-    records: Records,
-    /// The signal note's path, as it is shown.
+    /// The signal note's path, as it is shown. Empty if there is none.
     pub note: String,
 }
 
 impl<'a> IncrementReader<'a> {
-    pub fn new(
-        trees: Trees<'a>,
-        context: &'a Context,
-        snapshot: &'a Snapshot,
-        note: &Path,
-    ) -> Self {
-        let root = &snapshot.worktree.root;
-        let records = Records::of(root, &snapshot.code.config, context);
-        let note = files::display(&note.canonicalize().unwrap_or_else(|_| note.to_owned()), root);
-        Self { trees, context, snapshot, records, note }
+    pub fn new(trees: Trees<'a>, context: &'a Context, snapshot: &'a Snapshot) -> Self {
+        let shown = |note: &PathBuf| {
+            files::display(
+                &note.canonicalize().unwrap_or_else(|_| note.clone()),
+                &snapshot.worktree.root,
+            )
+        };
+        let note = context.request.signal.as_ref().map(shown).unwrap_or_default();
+        Self { trees, context, snapshot, note }
     }
 
     /// Whether a file only tells of the work, and is no part of it.
     fn is_record(&self, path: &str) -> bool {
-        path == self.note || self.records.hold(path)
+        path == self.note || self.snapshot.code.records.hold(path)
     }
 
     pub fn capture(&self) -> Result<Capture> {
@@ -90,7 +83,6 @@ impl<'a> IncrementReader<'a> {
         self.change(self.trees.up_to_now(start, now)?, start, now)
     }
 
-    /// With its secrets masked.
     fn change(
         &self,
         mut listed: Vec<ChangedFile>,
@@ -98,35 +90,6 @@ impl<'a> IncrementReader<'a> {
         to: &Tree,
     ) -> Result<(Change, Vec<NotRead>)> {
         listed.retain(|file| !self.is_record(&file.path));
-        let (git, mut cache) = (self.trees.git, FileCache::default());
-        let (files, not_read) = cache.compare(git, &listed)?;
-        let (first, last) = (self.trees.commit_of(from)?, self.trees.commit_of(to)?);
-        let commits = last.map(|last| git.commits_between(first, last, &mut CommitCache::new()));
-        let masked = |commit: Arc<Commit>| {
-            let message = secrets::mask(&commit.message).into_owned();
-            Arc::new(Commit { message, ..Commit::clone(&commit) })
-        };
-        let change = Change {
-            files: files
-                .iter()
-                .filter_map(|file| without_mere_masking(cache.masked(file)))
-                .collect(),
-            commits: commits.into_iter().flatten().map(masked).collect(),
-        };
-        Ok((change, not_read))
+        Span::of(&self.trees, &listed, from, to).map(|span| (span.change, span.not_read))
     }
-}
-
-/// Our copies are masked and git's are not, which makes an untouched secret look like an edit.
-fn without_mere_masking(file: Arc<FileChange>) -> Option<Arc<FileChange>> {
-    let is_mere = |hunk: &Hunk| {
-        hunk.added().any(|line| line.text.contains("****"))
-            && hunk.removed().map(|line| &line.text).eq(hunk.added().map(|line| &line.text))
-    };
-    if !file.hunks.iter().any(is_mere) {
-        return Some(file);
-    }
-    let mut file = Arc::unwrap_or_clone(file);
-    file.hunks.retain(|hunk| !is_mere(hunk));
-    (!file.hunks.is_empty()).then(|| Arc::new(file))
 }

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     domain::{change::FileStatus, digest::Digest, error::Result},
-    system::state::GradingState,
+    system::state::Store,
 };
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,7 +50,7 @@ pub struct Capture {
 #[derive(Clone, Copy)]
 pub struct Trees<'a> {
     pub git: &'a Git,
-    pub state: &'a GradingState,
+    pub state: &'a Store,
 }
 
 impl Trees<'_> {

@@ -1,6 +1,6 @@
 //! A repository's part of the state folder. `docs/state.md` describes each file in it.
 
-mod grading;
+mod store;
 
 use std::{
     fs, io,
@@ -10,7 +10,7 @@ use std::{
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-pub use self::grading::GradingState;
+pub use self::store::{Store, Work};
 use super::{files, journal::Journal, platform};
 use crate::domain::digest::Digest;
 
@@ -53,12 +53,17 @@ impl RepoState {
         &self.folder
     }
 
+    /// Whatever is in it can be worked out again.
+    pub fn cache(&self) -> PathBuf {
+        self.folder.join("cache")
+    }
+
     pub fn journal(&self) -> Journal {
         Journal::new(&self.folder)
     }
 
-    pub fn grading(&self, worktree: &Path) -> GradingState {
-        GradingState::new(self.folder.join("grading").join(format!("{:.12}", digest_of(worktree))))
+    pub fn store(&self, worktree: &Path) -> Store {
+        Store::new(self.folder.join("grading").join(format!("{:.12}", digest_of(worktree))))
     }
 
     fn checkpoints_of(&self, worktree: &Path) -> PathBuf {

@@ -10,7 +10,7 @@ use crate::{
     domain::{
         change::{FileChange, HunkId},
         checkpoint::{Checkpoint, Phase},
-        finding::{Finding, Source},
+        finding::Finding,
         requirement::{Requirement, Spec},
         text::{counted, one_line},
         trace::Tracing,
@@ -26,7 +26,7 @@ const MOST_COMPANIONS: usize = 8;
 
 pub fn finding(page: &mut Page, finding: &Finding, snapshot: &Snapshot, view: &View) {
     let ui = &view.theme.ui;
-    let source = if finding.source == Source::Harness { "  the harness's word" } else { "" };
+    let source = phrases::source(finding).map_or(String::new(), |whose| format!("  {whose}"));
     let title =
         Row::new().phrase(&phrases::severity(finding), finding.severity.name().len(), &view.theme);
     let title = title.put(finding.rule.id(), ui.heading).put(source, ui.muted);
@@ -40,7 +40,7 @@ pub fn finding(page: &mut Page, finding: &Finding, snapshot: &Snapshot, view: &V
     // The hunk itself says more than a quotation from it.
     for evidence in finding.evidence.iter().filter(|evidence| evidence.label != "Hunk") {
         page.heading(
-            evidence.label,
+            &evidence.label,
             &format!("{}:{}", evidence.location.file_name(), evidence.location.line),
         );
         page.quote(if evidence.text.is_empty() { "(nothing)" } else { &evidence.text });
@@ -61,7 +61,7 @@ pub fn finding(page: &mut Page, finding: &Finding, snapshot: &Snapshot, view: &V
         tracing(page, id, snapshot, view);
     }
     page.heading("Rule", &format!("{} lens", finding.rule.lens().name()));
-    page.text(finding.rule.statement());
+    page.text(phrases::rule_of(finding));
     page.heading("Suggested fix", "");
     page.text(&finding.suggested_fix);
 }

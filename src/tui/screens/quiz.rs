@@ -333,7 +333,7 @@ fn attempts(page: &mut Page, snapshot: &Snapshot, view: &View) {
             "{}  {}  {}",
             view.clock.short(entry.time),
             entry.who,
-            phrases::entry(entry).1
+            crate::render::entry::summary(entry).1
         ));
     }
 }

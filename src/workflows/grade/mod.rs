@@ -33,8 +33,9 @@ use crate::{
     system::{
         command::Cancel,
         git::{Git, trees::Trees},
+        state::Work,
     },
-    workflows::decide,
+    workflows::record,
 };
 
 #[derive(Clone)]
@@ -72,12 +73,12 @@ impl Grader {
             return Err(Error::usage(message, "check that commit out, and leave --head away"));
         }
         let git = Git::discover(&self.folder)?;
-        let state = repo::state_of(&self.context, &self.folder)?.grading(git.root());
+        let state = repo::state_of(&self.context, &self.folder)?.store(git.root());
         // The journal is read under the lock, so that of two graders only one grades.
-        let _turn = state.wait_for_turn(&self.cancel)?;
+        let _turn = state.wait_for_turn(Work::RunningChecks, &self.cancel)?;
         let snapshot = RepoReview::snapshot_of(&self.context, &self.folder, Timestamp::now())?;
         let trees = Trees { git: &git, state: &state };
-        let reader = IncrementReader::new(trees, &self.context, &snapshot, &self.note);
+        let reader = IncrementReader::new(trees, &self.context, &snapshot);
         let Signal { target, since, spec } = &pause.signal;
         let (spec, spec_not_read) = reader.spec(spec)?;
         let target = requirement_named(target, &spec, &reader)?;
@@ -145,7 +146,7 @@ impl Grader {
         let now = Timestamp::now();
         let mut grade = grades::weighed(grading, now, &snapshot.code, &snapshot.history);
         grade.grading.verdict = grade.verdict;
-        decide::append(snapshot, Act::Grade(grade.grading.clone().into()), self.via, now)?;
+        record::append(snapshot, vec![Act::Grade(grade.grading.clone().into())], self.via, now)?;
         Ok(grade)
     }
 }

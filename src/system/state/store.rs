@@ -1,4 +1,4 @@
-//! What grading keeps for one worktree: trees, their uncommitted files, and test results.
+//! What is kept for one worktree: trees, their uncommitted files, and the results of runs.
 
 use std::{
     fs::{File, TryLockError},
@@ -21,26 +21,44 @@ use crate::{
 
 const LOCK_POLL: Duration = Duration::from_millis(50);
 
+/// What only one process at a time may do in a worktree.
+#[derive(Debug, Clone, Copy)]
+pub enum Work {
+    RunningChecks,
+    ReviewingSlice,
+}
+
+impl Work {
+    fn lock_name(self) -> &'static str {
+        match self {
+            Self::RunningChecks => "lock",
+            Self::ReviewingSlice => "slice-lock",
+        }
+    }
+}
+
 #[derive(Debug, Clone)]
-pub struct GradingState {
+pub struct Store {
     folder: PathBuf,
 }
 
-impl GradingState {
+impl Store {
     pub(super) fn new(folder: PathBuf) -> Self {
         Self { folder }
     }
 
     /// The turn lasts until the file is dropped, or the process ends.
-    pub fn wait_for_turn(&self, cancel: &Cancel) -> Result<File> {
+    pub fn wait_for_turn(&self, work: Work, cancel: &Cancel) -> Result<File> {
         self.writing(|| {
             platform::create_private_dir(&self.folder)?;
-            let lock = File::create(self.folder.join("lock"))?;
+            let lock = File::create(self.folder.join(work.lock_name()))?;
             loop {
                 match lock.try_lock() {
                     Ok(()) => return Ok(lock),
                     Err(TryLockError::WouldBlock) if cancel.is_set() => {
-                        return Err(io::Error::other("interrupted while another grading ran"));
+                        return Err(io::Error::other(
+                            "interrupted while waiting for another dawnwatch",
+                        ));
                     }
                     Err(TryLockError::WouldBlock) => thread::sleep(LOCK_POLL),
                     Err(error) => return Err(error.into()),
@@ -92,7 +110,7 @@ impl GradingState {
         write().map_err(|error| {
             Error::unavailable(
                 format!("cannot write in {}: {error}", self.folder.display()),
-                "nothing was graded; mend that, or point DAWNWATCH_STATE_DIR at another folder",
+                "nothing was recorded; mend that, or point DAWNWATCH_STATE_DIR at another folder",
             )
         })
     }

@@ -1,0 +1,1 @@
+//! An agent that decides on its own work.

@@ -1,0 +1,1 @@
+//! Which findings a person wants to see.

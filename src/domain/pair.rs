@@ -1,0 +1,107 @@
+//! What the review of a slice journals. These are stored formats: see `docs/state.md`.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    decision::Justification, digest::Digest, finding::FindingId, gate::Verdict,
+    kept_finding::KeptFinding, not_read::NotRead,
+};
+
+/// One review pass over a slice.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pass {
+    pub slice: String,
+    /// 1 or 2, and 3 for the one rerun.
+    pub round: u8,
+    pub verdict: Verdict,
+    pub stop: Option<Stop>,
+    /// Where the slice starts, in words.
+    pub start: String,
+    /// The kept trees at its two ends.
+    pub from: Digest,
+    pub to: Digest,
+    /// The base commit of the whole change.
+    pub base: Option<String>,
+    /// Of the whole tree that was reviewed.
+    pub content: Digest,
+    pub terms: Terms,
+    pub size: String,
+    pub is_judged: bool,
+    pub findings: Vec<KeptFinding>,
+    /// Those that blocked at the time.
+    pub blocking: Vec<FindingId>,
+    /// Each flagged file's part in the whole change, to tell later whether it is as it was.
+    pub flagged: BTreeMap<String, Option<Digest>>,
+    /// What would have been findings, had the spec not deferred it.
+    pub set_aside: Vec<String>,
+    pub not_read: Vec<NotRead>,
+    pub report: String,
+}
+
+/// What a slice was held to.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Terms {
+    pub specs: Vec<String>,
+    pub envelopes: Vec<String>,
+    /// Of what they say, so that a ticked box or a filled-in form is no change.
+    pub digest: Digest,
+    /// The envelope's paths, with `!` before a forbidden one.
+    pub paths: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stop {
+    #[serde(rename = "no progress")]
+    NoProgress,
+    #[serde(rename = "round limit")]
+    RoundLimit,
+}
+
+impl Stop {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::NoProgress => "no progress",
+            Self::RoundLimit => "round limit",
+        }
+    }
+}
+
+/// The ways on from a stop.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Choice {
+    #[serde(rename = "A")]
+    Rerun,
+    #[serde(rename = "B")]
+    Override,
+    #[serde(rename = "C")]
+    BackToSpec,
+}
+
+impl Choice {
+    pub const ALL: [Self; 3] = [Self::Rerun, Self::Override, Self::BackToSpec];
+
+    pub fn letter(self) -> char {
+        match self {
+            Self::Rerun => 'A',
+            Self::Override => 'B',
+            Self::BackToSpec => 'C',
+        }
+    }
+
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::Rerun => "fix and rerun, once",
+            Self::Override => "override, with a justification",
+            Self::BackToSpec => "back to the spec",
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Escalation {
+    pub slice: String,
+    pub choice: Choice,
+    pub reason: Option<Justification>,
+}

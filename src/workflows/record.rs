@@ -1,0 +1,39 @@
+//! The one way into the journal.
+
+use jiff::Timestamp;
+
+use crate::{
+    domain::{
+        error::{Error, Result},
+        journal::{Act, Entry, Via},
+    },
+    review::snapshot::{Snapshot, Worktree},
+};
+
+pub fn append(snapshot: &Snapshot, acts: Vec<Act>, via: Via, now: Timestamp) -> Result<Vec<Entry>> {
+    let worktree = &snapshot.worktree;
+    if acts.iter().any(Act::is_decision) {
+        require_person(worktree)?;
+    }
+    let entry = |act| Entry {
+        time: now,
+        who: worktree.person.clone(),
+        via,
+        worktree: worktree.root.to_string_lossy().into_owned(),
+        branch: snapshot.name(),
+        act,
+    };
+    let entries: Vec<Entry> = acts.into_iter().map(entry).collect();
+    worktree.state.journal().append(&entries).map(|()| entries)
+}
+
+/// The graded cannot grade.
+pub fn require_person(worktree: &Worktree) -> Result<()> {
+    let Some(variable) = worktree.agent_variable else { return Ok(()) };
+    Err(Error::usage(
+        format!(
+            "{variable} is set, so this is a coding agent's shell, and only a person may decide"
+        ),
+        "ask the person who reviews this work to do it in a terminal of their own",
+    ))
+}
