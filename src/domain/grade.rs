@@ -4,7 +4,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    digest::Digest, finding::Finding, gate::Verdict, kept_finding::KeptFinding, not_read::NotRead,
+    digest::Digest, finding::Finding, gate::Verdict, kept_finding::KeptFinding, location::Location,
+    not_read::NotRead,
 };
 
 /// What an agent says when it pauses after one requirement. All of it is the agent's own word.
@@ -51,6 +52,14 @@ impl Grading {
 pub struct Proof {
     pub scenario: Option<String>,
     pub tests: Vec<String>,
+}
+
+/// A model's word about one line.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Opinion {
+    #[serde(flatten)]
+    pub location: Location,
+    pub reason: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

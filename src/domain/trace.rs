@@ -105,6 +105,7 @@ impl Tracings {
     }
 
     /// A person's word stands first, and takes the place of any other trace to that requirement.
+    /// The judge's counts only for a hunk that has no other.
     pub fn attach(&mut self, spec: &Spec, attachments: &HashMap<HunkId, Attachment>) {
         for (hunk, Attachment { requirement, defined_in, basis, reason }) in attachments {
             let is_it = |found: &&Requirement| {
@@ -115,6 +116,9 @@ impl Tracings {
             else {
                 continue;
             };
+            if *basis == Basis::Judged && *tracing != Tracing::Untraced {
+                continue;
+            }
             let manual = Trace { id: found.id.clone(), basis: *basis, reason: reason.clone() };
             let others = tracing.traces().iter().filter(|trace| trace.id != found.id).cloned();
             *tracing = Tracing::Traced([manual].into_iter().chain(others).collect());

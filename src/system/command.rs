@@ -1,12 +1,12 @@
-//! Runs one of the user's check commands, within limits of time and size.
+//! Runs one of the user's commands, within limits of time and size.
 
 use std::{
     collections::VecDeque,
-    io::{self, Read},
+    io::{self, Read, Seek, Write},
     path::Path,
-    process::{Child, Stdio},
+    process::{Child, Command, Stdio},
     sync::{
-        Arc, Mutex, PoisonError,
+        Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicBool, Ordering},
         mpsc,
     },
@@ -23,6 +23,7 @@ use crate::{
 
 /// The end of the output is what is kept, since summaries stand there.
 pub const MOST_OUTPUT: usize = 4 << 20;
+const MOST_ERRORS: usize = 16 << 10;
 const POLL: Duration = Duration::from_millis(10);
 /// A process that left the group can hold the pipe open for ever.
 const LAST_WORDS: Duration = Duration::from_secs(2);
@@ -56,50 +57,79 @@ pub struct Job<'a> {
     pub time_limit: Duration,
 }
 
+/// What a command made of its input. Secrets are masked.
+pub struct Exchange {
+    pub ending: Ending,
+    pub output: String,
+    /// The end of its standard error.
+    pub errors: String,
+    /// Whether it printed more than it may, for which it was ended.
+    pub is_flood: bool,
+}
+
 impl Job<'_> {
     /// However it ends, every process that it started ends with it.
     pub fn run(&self, cancel: &Cancel) -> io::Result<OwnRun> {
         let (reader, writer) = io::pipe()?;
-        let mut child = platform::shell_in_own_group(self.command)
-            .current_dir(self.folder)
-            .envs(self.variables.iter().cloned())
-            .stdin(Stdio::null())
-            .stdout(writer.try_clone()?)
-            .stderr(writer)
-            .spawn()?;
-        let tail = Arc::new(Mutex::new(Tail::default()));
-        let (done, drained) = mpsc::channel();
-        let filled = tail.clone();
-        thread::spawn(move || {
-            drain(reader, &filled);
-            done.send(())
-        });
-        let ending = self.wait(&mut child, cancel);
-        platform::end_group(&mut child);
-        child.wait()?;
-        let _ = drained.recv_timeout(LAST_WORDS);
-        let mut tail = tail.lock().unwrap_or_else(PoisonError::into_inner);
-        let output = runner::plain(&String::from_utf8_lossy(tail.bytes.make_contiguous()));
+        let child =
+            self.shell().stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer).spawn()?;
+        let both = Drain::of(reader, MOST_OUTPUT);
+        let ending = self.finish(child, || cancel.is_set())?;
+        let (output, is_cut) = both.into_text();
         Ok(OwnRun {
             command: secrets::mask(self.command).into_owned(),
-            ending: ending?,
-            output: secrets::mask(&output).into_owned(),
-            is_cut: tail.is_cut,
+            ending,
+            output: secrets::mask(&runner::plain(&output)).into_owned(),
+            is_cut,
             disturbed: Vec::new(),
         })
     }
 
-    fn wait(&self, child: &mut Child, cancel: &Cancel) -> io::Result<Ending> {
-        let began = Instant::now();
-        loop {
-            match child.try_wait()? {
-                Some(status) => return Ok(status.code().map_or(Ending::Killed, Ending::Exited)),
-                None if cancel.is_set() => return Ok(Ending::Cancelled),
-                None if began.elapsed() >= self.time_limit => return Ok(Ending::TimedOut),
-                None => thread::sleep(POLL),
-            }
-        }
+    /// As [`Self::run`], for a command that reads `input` and answers in at most `most` bytes.
+    pub fn exchange(&self, input: &str, most: usize, cancel: &Cancel) -> io::Result<Exchange> {
+        // Unlike a pipe, a file keeps nobody waiting on a command that never reads it.
+        let mut stdin = tempfile::tempfile()?;
+        stdin.write_all(input.as_bytes())?;
+        stdin.rewind()?;
+        let ((output, stdout), (errors, stderr)) = (io::pipe()?, io::pipe()?);
+        let child = self.shell().stdin(stdin).stdout(stdout).stderr(stderr).spawn()?;
+        let (output, errors) = (Drain::of(output, most), Drain::of(errors, MOST_ERRORS));
+        let ending = self.finish(child, || cancel.is_set() || lock(&output.tail).is_cut)?;
+        let ((output, is_flood), (errors, _)) = (output.into_text(), errors.into_text());
+        Ok(Exchange {
+            ending,
+            output: secrets::mask(&output).into_owned(),
+            errors: secrets::mask(&runner::plain(&errors)).into_owned(),
+            is_flood,
+        })
     }
+
+    fn shell(&self) -> Command {
+        let mut shell = platform::shell_in_own_group(self.command);
+        shell.current_dir(self.folder).envs(self.variables.iter().cloned());
+        shell
+    }
+
+    fn finish(&self, mut child: Child, is_unwanted: impl Fn() -> bool) -> io::Result<Ending> {
+        let began = Instant::now();
+        let ending = loop {
+            match child.try_wait() {
+                Ok(Some(status)) => break Ok(status.code().map_or(Ending::Killed, Ending::Exited)),
+                Ok(None) if is_unwanted() => break Ok(Ending::Cancelled),
+                Ok(None) if began.elapsed() >= self.time_limit => break Ok(Ending::TimedOut),
+                Ok(None) => thread::sleep(POLL),
+                Err(error) => break Err(error),
+            }
+        };
+        platform::end_group(&mut child);
+        child.wait().and(ending)
+    }
+}
+
+/// Empties a pipe on a thread of its own, and keeps the end of what came.
+struct Drain {
+    tail: Arc<Mutex<Tail>>,
+    drained: mpsc::Receiver<()>,
 }
 
 #[derive(Default)]
@@ -108,7 +138,31 @@ struct Tail {
     is_cut: bool,
 }
 
-fn drain(mut pipe: impl Read, tail: &Mutex<Tail>) {
+impl Drain {
+    fn of(pipe: io::PipeReader, most: usize) -> Self {
+        let tail = Arc::new(Mutex::new(Tail::default()));
+        let (done, drained) = mpsc::channel();
+        let filled = tail.clone();
+        thread::spawn(move || {
+            drain(pipe, &filled, most);
+            done.send(())
+        });
+        Self { tail, drained }
+    }
+
+    /// With whether its start was dropped.
+    fn into_text(self) -> (String, bool) {
+        let _ = self.drained.recv_timeout(LAST_WORDS);
+        let mut tail = lock(&self.tail);
+        (String::from_utf8_lossy(tail.bytes.make_contiguous()).into_owned(), tail.is_cut)
+    }
+}
+
+fn lock(tail: &Mutex<Tail>) -> MutexGuard<'_, Tail> {
+    tail.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn drain(mut pipe: impl Read, tail: &Mutex<Tail>, most: usize) {
     let mut buffer = [0; 16 << 10];
     loop {
         let length = match pipe.read(&mut buffer) {
@@ -116,9 +170,9 @@ fn drain(mut pipe: impl Read, tail: &Mutex<Tail>) {
             Ok(0) | Err(_) => return,
             Ok(length) => length,
         };
-        let mut tail = tail.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut tail = lock(tail);
         tail.bytes.extend(&buffer[..length]);
-        let excess = tail.bytes.len().saturating_sub(MOST_OUTPUT);
+        let excess = tail.bytes.len().saturating_sub(most);
         tail.bytes.drain(..excess);
         tail.is_cut |= excess > 0;
     }

@@ -2,13 +2,13 @@
 
 use std::{
     collections::BTreeMap,
-    num::NonZeroU64,
+    num::{NonZeroU64, NonZeroUsize},
     path::{Path, PathBuf},
     time::Duration,
 };
 
 use globset::{Glob, GlobSet};
-use serde::Deserialize;
+use serde::{Deserialize, de::DeserializeOwned};
 
 use super::{environment::Environment, files};
 use crate::domain::{
@@ -29,9 +29,86 @@ pub struct Config {
     pub rules: BTreeMap<Rule, RuleSettings>,
     /// Settings for single repositories, by the path of their main worktree.
     repo: BTreeMap<PathBuf, Config>,
-    // Reserved: a file that has them loads, and nothing in them is run.
-    judge: toml::Table,
+    /// Filled only from a [`PersonalFile`], so that no repository can name a command for it.
+    #[serde(skip)]
+    pub judge: JudgeSettings,
+    #[serde(rename = "judge")]
+    unread_judge: toml::Table,
+    // Reserved: a file that has it loads, and nothing in it is run.
     notify: toml::Table,
+}
+
+/// What is read from the user's own file and from `--config`, and never from a project's.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct PersonalFile {
+    judge: JudgeSettings,
+    repo: BTreeMap<PathBuf, PersonalFile>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct JudgeSettings {
+    command: Option<String>,
+    timeout_seconds: Option<NonZeroU64>,
+    max_prompt_bytes: Option<PromptBytes>,
+    max_answer_bytes: Option<NonZeroUsize>,
+    max_prompts: Option<NonZeroUsize>,
+    /// Listed and not refused, because files with any key here have always loaded.
+    #[serde(flatten)]
+    unknown: toml::Table,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "usize")]
+struct PromptBytes(usize);
+
+impl TryFrom<usize> for PromptBytes {
+    type Error = &'static str;
+
+    fn try_from(bytes: usize) -> Result<Self, Self::Error> {
+        (bytes >= 4000).then_some(Self(bytes)).ok_or("a prompt needs at least 4000 bytes")
+    }
+}
+
+impl JudgeSettings {
+    /// A shell command line. An empty one turns a weaker layer's judge off.
+    pub fn command(&self) -> Option<&str> {
+        self.command.as_deref().map(str::trim).filter(|line| !line.is_empty())
+    }
+
+    /// For each prompt.
+    pub fn time_limit(&self) -> Duration {
+        Duration::from_secs(self.timeout_seconds.map_or(300, NonZeroU64::get))
+    }
+
+    pub fn prompt_bytes(&self) -> usize {
+        self.max_prompt_bytes.map_or(100_000, |bytes| bytes.0)
+    }
+
+    pub fn answer_bytes(&self) -> usize {
+        self.max_answer_bytes.map_or(1_000_000, NonZeroUsize::get)
+    }
+
+    /// For each question.
+    pub fn prompts(&self) -> usize {
+        self.max_prompts.map_or(8, NonZeroUsize::get)
+    }
+
+    pub fn unknown_keys(&self) -> impl Iterator<Item = &String> {
+        self.unknown.keys()
+    }
+
+    fn or(self, weaker: Self) -> Self {
+        Self {
+            command: self.command.or(weaker.command),
+            timeout_seconds: self.timeout_seconds.or(weaker.timeout_seconds),
+            max_prompt_bytes: self.max_prompt_bytes.or(weaker.max_prompt_bytes),
+            max_answer_bytes: self.max_answer_bytes.or(weaker.max_answer_bytes),
+            max_prompts: self.max_prompts.or(weaker.max_prompts),
+            unknown: weaker.unknown.into_iter().chain(self.unknown).collect(),
+        }
+    }
 }
 
 /// Shell command lines. Only a command that says that it runs checks runs one.
@@ -104,32 +181,42 @@ impl PartialEq for Patterns {
     }
 }
 
+fn from_toml<T: DeserializeOwned>(text: &str, name: &str, next_step: &str) -> Result<T> {
+    toml::from_str(text).map_err(|error| {
+        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or("");
+        let line = before.matches('\n').count() + 1;
+        Error::usage(format!("{name}, line {line}: {}", error.message()), next_step)
+    })
+}
+
 impl Config {
-    /// `name` is how messages refer to the file, and `next_step` how to mend it.
+    /// A project's file. `name` is how messages refer to it, and `next_step` how to mend it.
     pub fn parse(text: &str, name: &str, next_step: &str) -> Result<Self> {
-        toml::from_str(text).map_err(|error| {
-            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or("");
-            let line = before.matches('\n').count() + 1;
-            Error::usage(format!("{name}, line {line}: {}", error.message()), next_step)
-        })
+        from_toml(text, name, next_step)
     }
 
+    /// A file of the user's own.
     fn load(path: &Path) -> Result<Self> {
         let text = files::read_text(path).map_err(|error| Error::unreadable(path, &error))?;
-        Self::parse(
-            &text,
-            &path.display().to_string(),
-            "correct that line; docs/configuration.md lists the keys",
-        )
+        let name = path.display().to_string();
+        let next_step = "correct that line; docs/configuration.md lists the keys";
+        let mut config = Self::parse(&text, &name, next_step)?;
+        let PersonalFile { judge, repo } = from_toml(&text, &name, next_step)?;
+        config.judge = judge;
+        for (path, section) in repo {
+            config.repo.entry(path).or_default().judge = section.judge;
+        }
+        Ok(config)
     }
 
     /// Single settings of `stronger` win, and its lists add to ours.
     #[must_use]
     fn overlaid(mut self, stronger: &Self) -> Self {
-        let Self { theme, spec, watch, checks, rules, .. } = stronger.clone();
+        let Self { theme, spec, watch, checks, rules, judge, .. } = stronger.clone();
         self.theme = theme.or(self.theme);
         self.spec = spec.or(self.spec);
         self.checks = checks.or(self.checks);
+        self.judge = judge.or(self.judge);
         self.watch.logs.extend(watch.logs);
         self.watch.checkpoints.extend(watch.checkpoints);
         self.watch.transcripts.extend(watch.transcripts);
