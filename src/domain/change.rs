@@ -51,6 +51,11 @@ impl Change {
         self.files.iter().flat_map(|file| file.hunks.iter().map(move |hunk| (file, hunk)))
     }
 
+    pub fn file(&self, path: &str) -> Option<&Arc<FileChange>> {
+        let found = self.files.binary_search_by(|file| (*file.path).cmp(path));
+        found.ok().map(|index| &self.files[index])
+    }
+
     pub fn hunk(&self, id: HunkId) -> Option<(&Arc<FileChange>, &Hunk)> {
         self.hunks().find(|(_, hunk)| hunk.id == id)
     }

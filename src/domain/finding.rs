@@ -24,7 +24,7 @@ impl FindingId {
         Self(Digest::of_parts([lens.as_bytes(), file.as_bytes(), content, rule.id().as_bytes()]))
     }
 
-    fn repeated(self, occurrence: u32) -> Self {
+    pub(super) fn repeated(self, occurrence: u32) -> Self {
         Self(Digest::of_parts([self.0.as_ref(), &occurrence.to_le_bytes()]))
     }
 }

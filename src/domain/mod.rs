@@ -1,6 +1,7 @@
 //! Plain types and pure rules. Nothing here reads, writes or knows the time.
 
 pub mod change;
+pub mod che;
 pub mod check;
 pub mod checkpoint;
 pub mod claim;

@@ -45,7 +45,7 @@ pub struct Pass {
 pub struct Terms {
     pub specs: Vec<String>,
     pub envelopes: Vec<String>,
-    /// Of what they say, so that a ticked box or a filled-in form is no change.
+    /// Of their words, so that a ticked box or a new layout is no change.
     pub digest: Digest,
     /// The envelope's paths, with `!` before a forbidden one.
     pub paths: Vec<String>,

@@ -164,6 +164,7 @@ pub fn feed_item(item: &FeedItem) -> impl Serialize {
         Happening::TestRun(_) => ("test-run", Value::Null),
         Happening::Outbound(left) => ("outbound", json!({ "kind": left.kind.name() })),
         Happening::HarnessVerdict(said) => ("harness-verdict", json!(said)),
+        Happening::Che(record) => ("che", json!(record)),
         Happening::Sighting(_) => ("notice", Value::Null),
     };
     let (path, message) =

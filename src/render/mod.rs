@@ -7,6 +7,7 @@ pub mod grade;
 pub mod highlight;
 pub mod json;
 pub mod markdown;
+pub mod markup;
 pub mod pair;
 pub mod phrases;
 pub mod printable;

@@ -207,6 +207,9 @@ pub fn happening(happening: Happening) -> (Phrase, String) {
             phrase("harness", if said.passes { Tone::Muted } else { Tone::Warn }),
             format!("says: {}", said.text),
         ),
+        Happening::Che(record) => {
+            (phrase("che", Tone::Muted), format!("{} {}", record.event, record.summary))
+        }
         Happening::Sighting(Sighting::Verdict(now)) => {
             (phrase("verdict", verdict(*now).tone), format!("now {now}"))
         }

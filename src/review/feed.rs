@@ -11,6 +11,7 @@ use super::{
 use crate::{
     analysis::record::{outbound::Outbound, runs::CheckRun},
     domain::{
+        che::CheRecord,
         checkpoint::Checkpoint,
         digest::Digest,
         finding::Finding,
@@ -37,6 +38,7 @@ pub enum Happening<'a> {
     Outbound(&'a Outbound),
     Entry(&'a Entry),
     HarnessVerdict(&'a HarnessVerdict),
+    Che(&'a CheRecord),
     Sighting(&'a Sighting),
 }
 
@@ -50,6 +52,7 @@ impl FeedItem<'_> {
             Happening::Outbound(left) => format!("left {}", left.id.0),
             Happening::Entry(entry) => format!("{} {:?}", entry.time, entry.act),
             Happening::HarnessVerdict(said) => said.id.to_string(),
+            Happening::Che(record) => record.id.to_string(),
             Happening::Sighting(sighting) => format!("{} {sighting:?}", self.time),
         };
         Digest::of_parts([
@@ -88,6 +91,7 @@ fn items_of(snapshot: &Arc<Snapshot>) -> impl Iterator<Item = FeedItem<'_>> {
         .chain(checkpoints)
         .chain(findings)
         .chain(said)
+        .chain(snapshot.che.iter().map(|record| (record.time, Happening::Che(record))))
         .chain(entries)
         .chain(sightings);
     all.map(move |(time, happening)| FeedItem { snapshot, time, happening })

@@ -5,6 +5,7 @@
 
 pub mod agent;
 mod before_merge;
+pub mod che;
 mod checkpoints;
 pub mod code;
 pub mod excerpt;
@@ -19,6 +20,7 @@ mod logs;
 pub mod night;
 pub mod repo;
 pub mod since_review;
+pub mod slices;
 pub mod snapshot;
 pub mod span;
 mod spec;

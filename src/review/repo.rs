@@ -19,7 +19,6 @@ use super::{
 };
 use crate::{
     domain::{
-        decision::Decisions,
         error::{Error, Result},
         path::{resolve, within},
     },
@@ -268,9 +267,7 @@ impl RepoReview {
         self.journal_stamp = stamp.and_then(Stamp::settled);
         let contents = journal.read();
         if contents.entries != self.history.entries || contents.damage != self.history.damage {
-            let decisions = Decisions::replay(&contents.entries);
-            self.history =
-                History { entries: contents.entries, decisions, damage: contents.damage }.into();
+            self.history = History::of(contents).into();
         }
     }
 

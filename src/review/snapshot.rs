@@ -7,9 +7,10 @@ use jiff::Timestamp;
 use super::{agent::Agent, code::Code, grades};
 use crate::{
     domain::{
+        che::CheRecord,
         checkpoint::Checkpoint,
         decision::Decisions,
-        finding::{Finding, FindingId},
+        finding::{Finding, FindingId, FindingState},
         gate::Verdict,
         grade::{Grade, Grading},
         harness_verdict::HarnessVerdict,
@@ -18,8 +19,10 @@ use crate::{
         path::within,
         quiz::Attempt,
         requirement::RequirementId,
+        rule::Rule,
+        slice::Slice,
     },
-    system::state::RepoState,
+    system::{journal::Contents, state::RepoState},
 };
 
 /// What stays the same about a worktree.
@@ -63,6 +66,24 @@ pub struct History {
     pub damage: Option<NotRead>,
 }
 
+impl History {
+    pub fn of(Contents { entries, damage, .. }: Contents) -> Self {
+        Self { decisions: Decisions::replay(&entries), entries, damage }
+    }
+
+    /// A recorded finding as it stands now, unless config allows it.
+    pub fn weigh(&self, finding: Finding, code: &Code) -> Option<Finding> {
+        let mut finding = code.config.weigh(finding)?;
+        let attached = finding.hunk.and_then(|hunk| self.decisions.attachments().get(&hunk));
+        if let Some(attached) = attached.filter(|_| finding.rule == Rule::UntracedHunk) {
+            let how = format!("traced to {}: {}", attached.requirement, attached.reason);
+            finding.state = FindingState::Resolved(how);
+        }
+        self.decisions.apply_to(&mut finding);
+        Some(finding)
+    }
+}
+
 /// Something that dawnwatch itself saw happen.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Sighting {
@@ -84,6 +105,10 @@ pub struct Snapshot {
     pub before_merge: Vec<Finding>,
     /// The latest of each target, newest first.
     pub grades: Vec<Grade>,
+    /// The one reviewed last is at the end.
+    pub slices: Vec<Slice>,
+    /// Oldest first.
+    pub che: Vec<CheRecord>,
     pub harness_verdicts: Vec<HarnessVerdict>,
     pub checkpoints: Vec<Checkpoint>,
     pub sightings: Vec<(Timestamp, Sighting)>,

@@ -13,11 +13,13 @@ use super::{
     Context,
     agent::{self, Agent, Candidate},
     before_merge,
+    che::Che,
     checkpoints::{self, Checkpoints},
     code::{BaseHints, Code},
     grades,
     harness_verdicts::{self, HarnessVerdicts},
     logs::{self, Logs},
+    slices,
     snapshot::{History, Places, Sighting, Snapshot, Worktree},
 };
 use crate::{
@@ -27,6 +29,7 @@ use crate::{
         grade::Grade,
         harness_verdict::HarnessVerdict,
         not_read::NotRead,
+        slice::Slice,
     },
     system::{config::Config, files, git::base::RunSpan, transcripts},
 };
@@ -37,6 +40,7 @@ pub struct WorktreeReview {
     code: Arc<Code>,
     is_loading: bool,
     logs: Logs,
+    che: Che,
     checkpoints: Checkpoints,
     written_verdicts: HarnessVerdicts,
     /// The harness's verdicts in the transcripts.
@@ -71,6 +75,7 @@ impl WorktreeReview {
             code: Code::unread(&worktree.root, "not read yet", config).into(),
             is_loading: true,
             logs: Logs::default(),
+            che: Che::default(),
             checkpoints: Checkpoints::load(&worktree.root, &worktree.state, &context.environment),
             written_verdicts: HarnessVerdicts::default(),
             spoken_verdicts: Vec::new(),
@@ -141,6 +146,8 @@ impl WorktreeReview {
             found.extend(listing.files);
             self.folders.extend(listing.folders);
         }
+        let che_has_news = self.che.refresh(root, environment, now);
+        self.folders.extend(self.che.folders.iter().cloned());
         let has_new_checkpoints = self.checkpoints.refresh(&found, environment);
         let signalled =
             self.code.branch.as_ref().and_then(|branch| self.hints.signalled.get(branch));
@@ -152,6 +159,7 @@ impl WorktreeReview {
         self.logs.refresh(&logs, root, environment, now)
             | self.written_verdicts.refresh(reports, root, &environment.zone)
             | has_new_checkpoints
+            | che_has_news
     }
 
     fn refresh_agent(&mut self, shared: &Shared, now: Timestamp) -> bool {
@@ -185,10 +193,12 @@ impl WorktreeReview {
 
     fn assemble(&mut self, history: &Arc<History>, now: Timestamp) -> Snapshot {
         let grades = grades::standing(history, &self.worktree, &self.code);
-        let findings = self.findings(history, &grades);
+        let slices = slices::standing(history, &self.worktree, &self.code);
+        let findings = self.findings(history, &grades, &slices);
         let not_read: Vec<NotRead> = (self.code.not_read.iter())
             .chain(&self.transcripts_not_read)
             .chain(self.logs.not_read())
+            .chain(self.che.not_read())
             .chain(self.checkpoints.not_read.values())
             .chain(&history.damage)
             .cloned()
@@ -208,6 +218,8 @@ impl WorktreeReview {
             findings,
             before_merge: before_merge::findings(&self.code, history),
             grades,
+            slices,
+            che: self.che.records(),
             harness_verdicts: [&*self.written_verdicts.seen, &self.spoken_verdicts].concat(),
             checkpoints: self.checkpoints.all(),
             sightings: self.verdicts.iter().cloned().chain(rewrites).collect(),
@@ -217,7 +229,7 @@ impl WorktreeReview {
         }
     }
 
-    fn findings(&mut self, history: &History, grades: &[Grade]) -> Vec<Finding> {
+    fn findings(&mut self, history: &History, grades: &[Grade], slices: &[Slice]) -> Vec<Finding> {
         let of_agent = self.agent.iter().flat_map(|agent| &agent.findings);
         let all = self.code.findings.iter().chain(of_agent).chain(self.logs.findings());
         let mut findings: Vec<Finding> =
@@ -242,9 +254,12 @@ impl WorktreeReview {
             }
         }
         // A hunk that the whole change shows too is one finding, and needs one decision.
-        for graded in grades.iter().flat_map(|grade| &grade.findings) {
-            if !findings.iter().any(|known| known.id == graded.id) {
-                findings.push(graded.clone());
+        let graded = grades.iter().flat_map(|grade| &grade.findings);
+        for recorded in
+            graded.chain(slices.iter().flat_map(|slice| slices::lasting(slice, &self.code)))
+        {
+            if !findings.iter().any(|known| known.id == recorded.id) {
+                findings.push(recorded.clone());
             }
         }
         findings.sort_by_key(|finding| {

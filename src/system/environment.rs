@@ -19,6 +19,8 @@ pub struct Environment {
     /// The name of Claude Code's project folder, where the user has fixed it.
     pub claude_project: Option<PathBuf>,
     pub codex_dir: PathBuf,
+    /// The first that exists is che's.
+    pub che_roots: Vec<PathBuf>,
     pub state_dir: PathBuf,
     pub config_file: PathBuf,
     pub login: Option<String>,
@@ -41,6 +43,16 @@ impl Environment {
                 .unwrap_or_else(|| platform.home_dir().join(".claude")),
             claude_project: path("CLAUDE_CODE_PROJECT_DIR_NAME"),
             codex_dir: absolute("CODEX_HOME").unwrap_or_else(|| platform.home_dir().join(".codex")),
+            che_roots: absolute("CHE_WORKSPACES_ROOT")
+                .or_else(|| absolute("HARNESS_SESSIONS_ROOT"))
+                .map_or_else(
+                    || {
+                        [".che-workspaces", "code/harness-sessions"]
+                            .map(|name| platform.home_dir().join(name))
+                            .into()
+                    },
+                    |root| vec![root],
+                ),
             state_dir: absolute("DAWNWATCH_STATE_DIR").unwrap_or_else(|| state.join("dawnwatch")),
             config_file: platform.config_dir().join("dawnwatch").join("config.toml"),
             login: env::var("USER").or_else(|_| env::var("USERNAME")).ok(),
@@ -56,6 +68,7 @@ impl Environment {
             claude_dir: home.join(".claude"),
             claude_project: None,
             codex_dir: home.join(".codex"),
+            che_roots: Vec::new(),
             state_dir: home.join("state"),
             config_file: home.join(".config/dawnwatch/config.toml"),
             login: None,

@@ -1,5 +1,6 @@
 //! The outside world: git, files, watching, config, and the state folder.
 
+pub mod che;
 pub mod command;
 pub mod config;
 pub mod environment;

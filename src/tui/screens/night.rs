@@ -287,6 +287,7 @@ fn lines(view: &View) -> Vec<Line> {
                 (Some(Target::Check(checkpoint.id)), String::new())
             }
             Happening::TestRun(run) => (Some(Target::Check(checks::id_of(run))), String::new()),
+            Happening::Che(record) => (Some(Target::Check(record.id)), String::new()),
             Happening::HarnessVerdict(said) => (None, said.location.file_name().to_owned()),
             Happening::Outbound(_) | Happening::Entry(_) | Happening::Sighting(_) => {
                 (None, String::new())

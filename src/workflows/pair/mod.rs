@@ -1,1 +1,5 @@
-//! Reviews a slice.
+//! One review pass over a slice.
+
+mod escalate;
+
+pub use self::escalate::escalate;

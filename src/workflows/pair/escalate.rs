@@ -1,0 +1,73 @@
+//! A person's choice at a stop.
+
+use jiff::Timestamp;
+
+use crate::{
+    domain::{
+        decision::Justification,
+        error::{Error, Result},
+        finding::Finding,
+        journal::{Act, Entry, Via},
+        pair::{Choice, Escalation},
+        slice::Slice,
+    },
+    review::{
+        slices,
+        snapshot::{History, Snapshot},
+    },
+    system::{command::Cancel, state::Work},
+    workflows::record,
+};
+
+/// `snapshot` is what the person saw. A blank `reason` is none, which only B needs.
+pub fn escalate(
+    snapshot: &Snapshot,
+    id: &str,
+    choice: Choice,
+    reason: &str,
+    via: Via,
+    now: Timestamp,
+) -> Result<Vec<Entry>> {
+    let worktree = &snapshot.worktree;
+    record::require_person(worktree)?;
+    let seen = named(&snapshot.slices, id)?;
+    // The journal is read again under the lock, so that of two who choose A only one does.
+    let _turn = worktree
+        .state
+        .store(&worktree.root)
+        .wait_for_turn(Work::ReviewingSlice, &Cancel::default())?;
+    let present =
+        slices::standing(&History::of(worktree.state.journal().read()), worktree, &snapshot.code);
+    let slice = named(&present, id)?;
+    slice.check(choice)?;
+    if slice.time != seen.time {
+        return Err(Error::usage(
+            format!("slice {id} has had another pass"),
+            "look at it again before choosing",
+        ));
+    }
+    let (id, reason) = (slice.id().to_owned(), Justification::try_from(reason.to_owned()));
+    let mut acts = Vec::new();
+    if choice == Choice::Override {
+        let reason = reason.clone()?;
+        let waive = |finding: &Finding| Act::PairOverride {
+            slice: id.clone(),
+            covers: finding.into(),
+            reason: reason.clone(),
+        };
+        acts.extend(slice.blocking().map(waive));
+    }
+    acts.push(Act::PairEscalation(Escalation { slice: id, choice, reason: reason.ok() }));
+    record::append(snapshot, acts, via, now)
+}
+
+fn named<'a>(all: &'a [Slice], id: &str) -> Result<&'a Slice> {
+    all.iter().find(|slice| slices::is_named(slice, id)).ok_or_else(|| {
+        let known: Vec<_> = all.iter().map(Slice::id).collect();
+        let next_step = match known.as_slice() {
+            [] => format!("run `dawnwatch pair --slice {id}` first"),
+            _ => format!("name one of {}", known.join(", ")),
+        };
+        Error::usage(format!("no slice {id} has been reviewed on this branch"), next_step)
+    })
+}
