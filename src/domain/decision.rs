@@ -128,7 +128,8 @@ impl Decisions {
             | Act::Quiz(_)
             | Act::Grade(_)
             | Act::PairReview(_)
-            | Act::PairEscalation(_) => {}
+            | Act::PairEscalation(_)
+            | Act::Recovered { .. } => {}
         }
     }
 

@@ -84,6 +84,11 @@ pub enum Act {
         reason: Justification,
     },
     PairEscalation(Escalation),
+    /// The journal was damaged, and begun again from what its chain vouched for.
+    Recovered {
+        set_aside: String,
+        kept: usize,
+    },
 }
 
 impl Act {

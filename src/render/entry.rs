@@ -48,6 +48,9 @@ pub fn summary(entry: &Entry) -> (&'static str, String) {
                 format!("slice {slice}, {} ({}){reason}", choice.letter(), choice.meaning()),
             )
         }
+        Act::Recovered { set_aside, kept } => {
+            ("recovered", format!("{kept} kept; the damaged journal is in {set_aside}"))
+        }
         Act::Quiz(attempt) => {
             let result = if attempt.passed { "passed" } else { "not passed" };
             ("quiz", format!("{result}, {} of {} right", attempt.correct, attempt.total))
