@@ -25,7 +25,7 @@ pub struct Grading {
     /// The note's path, and when it was written.
     pub note: String,
     pub written: Timestamp,
-    /// Of the note's fields, the spec and the test commands: all but the content that decides.
+    /// Of the note's fields, the spec, the test commands and the judge: all but the content that decides.
     pub signal: Digest,
     /// Of the whole tree that was graded.
     pub content: Digest,
@@ -39,6 +39,12 @@ pub struct Grading {
     pub reasons: Vec<Reason>,
     pub proofs: Vec<Proof>,
     pub not_read: Vec<NotRead>,
+    /// The increment's hunks that are traced on the judge's word alone.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub judged_hunks: Vec<JudgedHunk>,
+    /// Whether the judge left a question open, so that asking again may give another verdict.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub judge_failed: bool,
 }
 
 impl Grading {
@@ -52,6 +58,16 @@ impl Grading {
 pub struct Proof {
     pub scenario: Option<String>,
     pub tests: Vec<String>,
+    /// Stands in for the tests, where none covers it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub judged: Option<Opinion>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct JudgedHunk {
+    pub requirement: String,
+    #[serde(flatten)]
+    pub opinion: Opinion,
 }
 
 /// A model's word about one line.

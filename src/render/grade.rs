@@ -1,8 +1,12 @@
 //! A grade as lines of plain text.
 
-use crate::domain::{finding::Finding, grade::Grade};
+use crate::domain::{
+    finding::Finding,
+    grade::{Grade, JudgedHunk, Opinion},
+};
 
-/// The verdict line, each open finding with the rule that it cites, and what was not read.
+/// The verdict line, each open finding with the rule that it cites, what rests on the judge's
+/// word, and what was not read.
 pub fn lines(grade: &Grade) -> Vec<String> {
     let mut lines = vec![grade.line()];
     for finding in grade.findings.iter().filter(|finding| finding.is_open()) {
@@ -16,6 +20,20 @@ pub fn lines(grade: &Grade) -> Vec<String> {
             lines.push(format!("    Rule: {}", finding.citation().unwrap_or_default()));
             lines.push(format!("    Fix: {suggested_fix}"));
         }
+    }
+    for proof in &grade.grading.proofs {
+        if let Some(Opinion { location, reason }) = &proof.judged {
+            let what = proof.scenario.as_ref().map_or_else(
+                || grade.grading.target.clone(),
+                |name| format!("scenario \"{name}\""),
+            );
+            lines.push(format!("  Judged: {what} holds at {location}, {reason}"));
+        }
+    }
+    for JudgedHunk { requirement, opinion: Opinion { location, reason } } in
+        &grade.grading.judged_hunks
+    {
+        lines.push(format!("  Judged: {location} serves {requirement}, {reason}"));
     }
     let not_read = grade.grading.not_read.iter();
     lines.extend(not_read.map(|input| format!("  Not graded: {}: {}", input.what, input.why)));

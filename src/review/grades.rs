@@ -14,6 +14,7 @@ use crate::domain::{
     grade::{Grade, Grading},
     journal::Act,
     rule::Rule,
+    trace::{Attachment, Basis},
 };
 
 /// Those of this worktree on its present branch, oldest first.
@@ -66,7 +67,11 @@ pub fn weighed(grading: Grading, time: Timestamp, code: &Code, history: &History
     for finding in &mut findings {
         let attached = finding.hunk.and_then(|hunk| history.decisions.attachments().get(&hunk));
         if let Some(attached) = attached.filter(|_| finding.rule == Rule::UntracedHunk) {
-            let how = format!("{} to {}", attached.reason, attached.requirement);
+            let Attachment { requirement, reason, basis, .. } = attached;
+            let how = match basis {
+                Basis::Judged => format!("it serves {requirement}, {reason}"),
+                _ => format!("{reason} to {requirement}"),
+            };
             finding.state = FindingState::Resolved(how);
         }
         history.decisions.apply_to(finding);

@@ -46,6 +46,11 @@ impl Judge {
         Self { is_afresh: true, ..self }
     }
 
+    /// Differs whenever the judge's config does.
+    pub fn setting(&self) -> String {
+        format!("{:?}", self.command.settings())
+    }
+
     /// What stands in for an answer where there is no judge.
     pub fn absent(what: impl std::fmt::Display) -> NotRead {
         NotRead::minor(what, "not judged: no `command` is set under [judge]")

@@ -116,3 +116,8 @@ fn remark(text: &str) -> Result<String, String> {
         .filter(|remark| !remark.is_empty())
         .ok_or_else(|| "it gives no reason".to_owned())
 }
+
+/// A [`remark`] that is shown where nothing else tells whose it is.
+fn said(text: &str) -> Result<String, String> {
+    remark(text).map(|remark| format!("a model says: {remark}"))
+}

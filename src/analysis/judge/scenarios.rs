@@ -3,7 +3,7 @@
 use regex::regex;
 use serde::Deserialize;
 
-use super::{Citation, Field, Kind, Part, Question, Section, remark, reply};
+use super::{Citation, Field, Kind, Part, Question, Section, reply, said};
 use crate::domain::{
     grade::Opinion,
     path::FileKind,
@@ -80,7 +80,7 @@ impl Question for Scenarios<'_> {
         if holds && is_comment {
             return Err(format!("it rests on the comment at {}", line.location));
         }
-        let opinion = Opinion { location: line.location, reason: remark(&entry.reason)? };
+        let opinion = Opinion { location: line.location, reason: said(&entry.reason)? };
         Ok(Answer { index, holds, opinion })
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Citation, Field, Kind, Part, Question, Section, label_in, remark, reply};
+use super::{Citation, Field, Kind, Part, Question, Section, label_in, reply, said};
 use crate::domain::{
     journal::{Act, Attached},
     requirement::{PassageKind, Spec},
@@ -68,7 +68,7 @@ impl Question for SecondLook<'_> {
             [] => return Err(format!("it cites “{}”, which is not in the spec", one_line(id, 80))),
             _ => return Err(format!("it cites {id}, which more than one spec defines")),
         };
-        let reason = format!("a model says: {}", remark(&entry.reason)?);
+        let reason = said(&entry.reason)?;
         Ok(Act::Judged { hunk: line.hunk, at: line.location, requirement, reason })
     }
 }

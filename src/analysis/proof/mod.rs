@@ -39,9 +39,26 @@ pub struct Question<'a> {
     pub runs: &'a [OwnRun],
 }
 
+#[derive(Default)]
+pub struct Answer {
+    pub proofs: Vec<Proof>,
+    pub reasons: Vec<Reason>,
+    pub uncovered: Vec<Uncovered>,
+}
+
+/// Unproven only because no test is bound to it, and not for anything that a run showed.
+pub struct Uncovered {
+    /// `None` for a target that has none.
+    pub scenario: Option<Scenario>,
+    /// `scenario "empty month"`.
+    pub name: String,
+    /// Into [`Answer::reasons`].
+    pub reason: usize,
+}
+
 impl Question<'_> {
     /// `cases` are the tests that stand in the tree. Nothing is said of other requirements.
-    pub fn answer(&self, cases: Vec<Case>) -> (Vec<Proof>, Vec<Reason>) {
+    pub fn answer(&self, cases: Vec<Case>) -> Answer {
         let results = Results::of(self.runs, cases);
         let bindings = Bindings::of(self, &results.cases);
         let scenarios = self.spec.scenarios_of(&self.target.id);
@@ -50,7 +67,8 @@ impl Question<'_> {
         if duties.is_empty() {
             duties.push((None, bindings.of_target()));
         }
-        let (mut proofs, mut reasons) = (Vec::new(), Vec::new());
+        let (mut proofs, mut reasons, mut uncovered) = (Vec::new(), Vec::new(), Vec::new());
+        let is_run_sound = self.runs.is_empty() || results.obstacle().is_none();
         for (scenario, tests) in duties {
             let duty = Duty { target: self.target, scenario };
             let shown: Vec<_> = tests.into_iter().map(|case| (case, results.shown(case))).collect();
@@ -60,12 +78,19 @@ impl Question<'_> {
                 reasons.push(duty.failed(case, &titles(Shown::Failed), &results));
             } else if with(Shown::Passed).next().is_some() {
                 let scenario = scenario.map(|scenario| scenario.name.clone());
-                proofs.push(Proof { scenario, tests: titles(Shown::Passed) });
+                proofs.push(Proof { scenario, tests: titles(Shown::Passed), judged: None });
             } else {
+                if shown.is_empty() && is_run_sound {
+                    uncovered.push(Uncovered {
+                        scenario: scenario.cloned(),
+                        name: duty.name(),
+                        reason: reasons.len(),
+                    });
+                }
                 reasons.push(duty.unproven(shown.first().map(|(case, _)| *case), &results));
             }
         }
-        (proofs, reasons)
+        Answer { proofs, reasons, uncovered }
     }
 }
 

@@ -39,7 +39,12 @@ fn reasons(file: &str, source: &str, command: &str, output: &str) -> Vec<String>
         traced: &[],
         runs: &[run(command, output)],
     };
-    question.answer(cases_in(file, source)).1.into_iter().map(|reason| reason.summary).collect()
+    question
+        .answer(cases_in(file, source))
+        .reasons
+        .into_iter()
+        .map(|reason| reason.summary)
+        .collect()
 }
 
 fn pytest(source: &str, command: &str, output: &str) -> Vec<String> {

@@ -5,11 +5,10 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 
 use crate::{
-    analysis::proof::{self, Question},
+    analysis::proof::{self, Answer, Question},
     domain::{
         change::Change,
         error::Result,
-        grade::{Proof, Reason},
         location::Location,
         requirement::{Requirement, Spec},
         run::OwnRun,
@@ -30,7 +29,7 @@ pub fn prove(
     target: &Requirement,
     traced: &[(&Change, &Tracings)],
     runs: &[OwnRun],
-) -> Result<(Vec<Proof>, Vec<Reason>)> {
+) -> Result<Answer> {
     // A test that cannot be read proves nothing, unless the runner names it.
     let sources: Vec<(String, String)> = (trees.paths(tree)?.into_iter())
         .filter(|path| proof::may_hold_tests(path))

@@ -2,6 +2,7 @@
 //! through [`Grader::grade`].
 
 mod does;
+mod judging;
 pub mod note;
 mod only;
 mod testing;
@@ -35,7 +36,10 @@ use crate::{
         git::{Git, trees::Trees},
         state::Work,
     },
-    workflows::record,
+    workflows::{
+        judge::{self, Judge, Judged},
+        record,
+    },
 };
 
 #[derive(Clone)]
@@ -83,7 +87,10 @@ impl Grader {
         let (spec, spec_not_read) = reader.spec(spec)?;
         let target = requirement_named(target, &spec, &reader)?;
         let commands = TestCommands::of(&git, &snapshot.code)?;
-        let signal = Digest::of(format!("{:?}", (&target.id, since, &spec, &commands)));
+        let judge = Judge::of(&snapshot, &self.cancel)
+            .map(|judge| if old_note == OldNote::GradeAfresh { judge.afresh() } else { judge });
+        let asked = format!("{:?}", (&target.id, since, &spec, &commands));
+        let signal = Digest::of(asked + &judge.as_ref().map(Judge::setting).unwrap_or_default());
         let present = reader.capture()?;
 
         let is_same = |Grade { grading, .. }: &&Grade| {
@@ -91,7 +98,8 @@ impl Grader {
                 && (&grading.since, grading.written) == (since, pause.written);
             let is_same_tree = [grading.content, grading.content_after].contains(&present.content);
             grading.target == target.id.as_str()
-                && (is_left_lying || (grading.signal == signal && is_same_tree))
+                && (is_left_lying
+                    || (grading.signal == signal && is_same_tree && !grading.judge_failed))
         };
         if let Some(grade) = snapshot.grades.iter().find(is_same)
             && old_note != OldNote::GradeAfresh
@@ -102,7 +110,7 @@ impl Grader {
         let start = reader.start(since, &present.tree, Timestamp::now())?;
         let (change, mut not_read) = reader.increment(&start.tree, &present.tree)?;
         not_read.extend(spec_not_read);
-        let tracings = reader.trace(&change, &spec);
+        let mut tracings = reader.trace(&change, &spec);
         let mut grading = Grading {
             target: target.id.to_string(),
             spec: spec.folders.join(", "),
@@ -118,7 +126,10 @@ impl Grader {
             reasons: Vec::new(),
             proofs: Vec::new(),
             not_read,
+            judged_hunks: Vec::new(),
+            judge_failed: false,
         };
+        let mut acts = Vec::new();
         match increment::empty(&change, &tracings, &reader.note, &grading.target, since) {
             Some(empty) => {
                 grading.reasons.push(empty);
@@ -127,28 +138,49 @@ impl Grader {
             }
             None => {
                 let tested = commands.results(&reader, &present, old_note, &self.cancel)?;
-                let whole = &snapshot.code.change;
-                let of_whole = reader.trace(whole, &spec);
-                let traced = [(&change, &tracings), (whole, &of_whole)];
-                (grading.proofs, grading.reasons) =
-                    does::prove(&trees, &present.tree, &spec, target, &traced, &tested.runs)?;
                 grading.content_after = tested.content_after;
                 grading.not_read.extend(tested.remarks);
+                acts = noted(
+                    judging::second_look(judge.as_ref(), &change, &spec, &tracings),
+                    &mut grading,
+                );
+                let whole = &snapshot.code.change;
+                let mut of_whole = reader.trace(whole, &spec);
+                judge::apply(&acts, &spec, &mut tracings);
+                judge::apply(&acts, &spec, &mut of_whole);
+                let traced = [(&change, &tracings), (whole, &of_whole)];
+                let answer =
+                    does::prove(&trees, &present.tree, &spec, target, &traced, &tested.runs)?;
+                let judged = judging::scenarios(judge.as_ref(), target, &change, &tracings, answer);
+                (grading.proofs, grading.reasons) = noted(judged, &mut grading);
+                grading.judged_hunks = judging::judged_hunks(&change, &tracings);
             }
+        }
+        if grading.judge_failed && self.cancel.is_set() {
+            let message = "the judge was interrupted, and nothing was graded";
+            return Err(Error::unavailable(message, "run the same command again"));
         }
         grading.reasons.extend(increment::untraced(&change, &tracings));
         grading.reasons.extend(increment::spec_edits(&change, &snapshot.code.findings));
         only::add_passed_over(&mut grading, &reader, &snapshot, &spec, &start, &present.tree);
-        Ok(Graded { grade: self.journal(grading, &snapshot)?, is_repeat: false })
+        Ok(Graded { grade: self.journal(acts, grading, &snapshot)?, is_repeat: false })
     }
 
-    fn journal(&self, grading: Grading, snapshot: &Snapshot) -> Result<Grade> {
+    fn journal(&self, mut acts: Vec<Act>, grading: Grading, snapshot: &Snapshot) -> Result<Grade> {
         let now = Timestamp::now();
         let mut grade = grades::weighed(grading, now, &snapshot.code, &snapshot.history);
         grade.grading.verdict = grade.verdict;
-        record::append(snapshot, vec![Act::Grade(grade.grading.clone().into())], self.via, now)?;
+        acts.push(Act::Grade(grade.grading.clone().into()));
+        record::append(snapshot, acts, self.via, now)?;
         Ok(grade)
     }
+}
+
+/// What the judge said, with what it did not entered in `grading`.
+fn noted<T>(judged: Judged<T>, grading: &mut Grading) -> T {
+    grading.judge_failed |= !judged.is_complete();
+    grading.not_read.extend(judged.not_read);
+    judged.value
 }
 
 /// The id may be in another letter case, and a title may follow it.
