@@ -9,12 +9,9 @@ use super::{
     snapshot::{History, Worktree},
 };
 use crate::domain::{
-    finding::FindingState,
     gate::Verdict,
     grade::{Grade, Grading},
     journal::Act,
-    rule::Rule,
-    trace::{Attachment, Basis},
 };
 
 /// Those of this worktree on its present branch, oldest first.
@@ -61,20 +58,9 @@ pub fn standing(history: &History, worktree: &Worktree, code: &Code) -> Vec<Grad
     grades
 }
 
-pub fn weighed(grading: Grading, time: Timestamp, code: &Code, history: &History) -> Grade {
+pub fn weighed(mut grading: Grading, time: Timestamp, code: &Code, history: &History) -> Grade {
+    grading.not_read.extend(history.damage.clone());
     let found = grading.reasons.iter().map(|reason| reason.finding(time));
-    let mut findings: Vec<_> = found.filter_map(|finding| code.config.weigh(finding)).collect();
-    for finding in &mut findings {
-        let attached = finding.hunk.and_then(|hunk| history.decisions.attachments().get(&hunk));
-        if let Some(attached) = attached.filter(|_| finding.rule == Rule::UntracedHunk) {
-            let Attachment { requirement, reason, basis, .. } = attached;
-            let how = match basis {
-                Basis::Judged => format!("it serves {requirement}, {reason}"),
-                _ => format!("{reason} to {requirement}"),
-            };
-            finding.state = FindingState::Resolved(how);
-        }
-        history.decisions.apply_to(finding);
-    }
+    let findings: Vec<_> = found.filter_map(|finding| history.weigh(finding, code)).collect();
     Grade { time, verdict: Verdict::of(&findings, &grading.not_read), grading, findings }
 }

@@ -155,8 +155,15 @@ pub struct Watch {
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct RuleSettings {
-    severity: Option<Severity>,
+    pub severity: Option<Severity>,
     allow: Patterns,
+}
+
+impl RuleSettings {
+    /// The paths on which the rule is allowed, as they were typed.
+    pub fn allowed(&self) -> &[String] {
+        &self.allow.sources
+    }
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]

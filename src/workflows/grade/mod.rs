@@ -168,9 +168,10 @@ impl Grader {
 
     fn journal(&self, mut acts: Vec<Act>, grading: Grading, snapshot: &Snapshot) -> Result<Grade> {
         let now = Timestamp::now();
-        let mut grade = grades::weighed(grading, now, &snapshot.code, &snapshot.history);
+        let mut grade = grades::weighed(grading.clone(), now, &snapshot.code, &snapshot.history);
         grade.grading.verdict = grade.verdict;
-        acts.push(Act::Grade(grade.grading.clone().into()));
+        // Damage to the journal can be mended, so it is not recorded as part of the grading.
+        acts.push(Act::Grade(Grading { verdict: grade.verdict, ..grading }.into()));
         record::append(snapshot, acts, self.via, now)?;
         Ok(grade)
     }
