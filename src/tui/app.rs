@@ -282,6 +282,8 @@ impl App {
             Reply::Go(root, target) => self.go(root, &target),
             Reply::Open(overlay) => self.overlay = Some(overlay),
             Reply::Do(effect) => self.effects.push(effect),
+            Reply::Ask(purpose) => self.ask(purpose),
+            Reply::Refuse(error) => self.refuse(&error),
         }
     }
 
@@ -416,6 +418,9 @@ impl App {
                 (snapshot, Deed::SendBack { finding: finding.id, comment: text })
             }
             Purpose::Base(snapshot) => (snapshot, Deed::PickBase(text)),
+            Purpose::Escalate(snapshot, slice, choice) => {
+                (snapshot, Deed::Escalate { slice: slice.clone(), choice: *choice, reason: text })
+            }
             Purpose::Search => {
                 let query = RegexBuilder::new(&regex::escape(&text))
                     .case_insensitive(!text.contains(char::is_uppercase))

@@ -142,7 +142,7 @@ pub const KEYMAP: [(&str, &[Entry]); 4] = {
                         (Answer(2), &[Char('c')]),
                         (Answer(3), &[Char('d')]),
                     ],
-                    "answer a question",
+                    "answer; choose at a stop",
                 ),
             ],
         ),

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::record;
+use super::{pair, record};
 use crate::{
     domain::{
         change::HunkId,
@@ -10,6 +10,7 @@ use crate::{
         error::{Error, Result},
         finding::{Finding, FindingId, FindingState},
         journal::{Act, Attached, Entry, Via},
+        pair::Choice,
         quiz::Attempt,
         requirement::RequirementId,
         rule::Severity,
@@ -42,13 +43,25 @@ pub enum Deed {
         requirement: Option<RequirementId>,
     },
     FinishQuiz(Attempt),
+    /// A way on from a stopped slice. It is recorded by itself.
+    Escalate {
+        slice: String,
+        choice: Choice,
+        reason: String,
+    },
     /// If any is refused, none is recorded.
     Together(Vec<Deed>),
 }
 
 /// Returns the last entry that it wrote.
 pub fn record(snapshot: &Snapshot, deed: Deed, via: Via, now: Timestamp) -> Result<Entry> {
-    let last = record::append(snapshot, acts(snapshot, deed)?, via, now)?.pop();
+    let mut entries = match deed {
+        Deed::Escalate { slice, choice, reason } => {
+            pair::escalate(snapshot, &slice, choice, &reason, via, now)
+        }
+        deed => record::append(snapshot, acts(snapshot, deed)?, via, now),
+    }?;
+    let last = entries.pop();
     last.ok_or_else(|| Error::usage("there is nothing to record", "select something first"))
 }
 
@@ -122,6 +135,9 @@ fn acts(snapshot: &Snapshot, deed: Deed) -> Result<Vec<Act>> {
             Act::Base { commit: commit.map(|commit| commit.to_string()) }
         }
         Deed::FinishQuiz(attempt) => Act::Quiz(attempt),
+        Deed::Escalate { .. } => {
+            return Err(Error::usage("a choice at a stop stands alone", "make it by itself"));
+        }
     };
     Ok(vec![act])
 }

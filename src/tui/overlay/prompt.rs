@@ -8,17 +8,20 @@ use ratatui_textarea::{TextArea, WrapMode};
 
 use super::{frame, page_for};
 use crate::{
-    domain::{decision::Ruling, error::Error, finding::Finding},
+    domain::{decision::Ruling, error::Error, finding::Finding, pair::Choice},
     render::{phrases, printable::Printable},
     review::snapshot::Snapshot,
     tui::{screens::View, widgets::row::Row},
 };
 
 /// Each holds what was on screen when it was asked for, whatever arrives while the person types.
+#[allow(dead_code)]
 pub enum Purpose {
     Rule(Ruling, Arc<Snapshot>, Finding),
     SendBack(Arc<Snapshot>, Finding),
     Base(Arc<Snapshot>),
+    /// A choice for the stopped slice of this name.
+    Escalate(Arc<Snapshot>, String, Choice),
     Search,
 }
 
@@ -82,6 +85,14 @@ impl Prompt {
             Purpose::Base(_) => {
                 ("Base", None, "Which commit, branch or tag? Leave it empty for the default.")
             }
+            Purpose::Escalate(.., Choice::Override) => (
+                "Escalate",
+                None,
+                "Why is this acceptable? Your words go into the journal as typed.",
+            ),
+            Purpose::Escalate(..) => {
+                ("Escalate", None, "Add a reason if you like. This choice cannot be taken back.")
+            }
             Purpose::Search => ("Search", None, "Letter case counts only if you type a capital."),
         };
         let mut page = page_for(area, view);
@@ -98,6 +109,10 @@ impl Prompt {
             && let hunks @ 2.. = finding.group(&snapshot.findings).count()
         {
             page.styled(&format!("This decides {hunks} hunks that belong together."), ui.warn);
+        }
+        if let Purpose::Escalate(_, slice, choice) = &self.purpose {
+            page.text(&format!("Slice {slice}, {}: {}", choice.letter(), choice.meaning()));
+            page.gap();
         }
         page.note(question);
         let (input_top, input_height) =

@@ -20,12 +20,13 @@ use regex::Regex;
 use super::{
     Effect,
     keymap::{Action, Direction},
-    overlay::Overlay,
+    overlay::{Overlay, prompt::Purpose},
     widgets::{code::Looks, page::Page},
 };
 use crate::{
     domain::{
         digest::Digest,
+        error::Error,
         finding::{Finding, FindingId},
         location::Location,
     },
@@ -103,6 +104,7 @@ pub enum Target {
 }
 
 /// What a screen wants done about an action.
+#[allow(dead_code)]
 pub enum Reply {
     Handled,
     /// The action means nothing here, and the app may act on it.
@@ -110,6 +112,9 @@ pub enum Reply {
     Go(PathBuf, Target),
     Open(Overlay),
     Do(Effect),
+    /// Asks for text, unless the answer could not be recorded.
+    Ask(Purpose),
+    Refuse(Error),
 }
 
 pub type Hints = Vec<(Action, &'static str)>;
