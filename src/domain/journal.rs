@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     change::HunkId,
-    decision::Justification,
+    decision::{Justification, comment::LineAnchor, twins::Seat},
+    digest::Digest,
     finding::{Finding, FindingId},
     grade::Grading,
     location::Location,
@@ -51,11 +52,32 @@ pub enum Act {
     SendBack {
         covers: Covered,
         comment: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        look: Option<Look>,
+    },
+    Comment {
+        id: String,
+        #[serde(flatten)]
+        anchor: LineAnchor,
+        text: Justification,
+    },
+    Uncomment {
+        id: String,
+        at: Location,
+    },
+    /// A line comment went to the agent.
+    SendComment {
+        id: String,
+        at: Location,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        look: Option<Look>,
     },
     Reviewed {
         hunk: HunkId,
         at: Location,
         reviewed: bool,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        look: Option<Look>,
     },
     /// A person's word that a hunk serves a requirement. `None` takes it back.
     Attach {
@@ -91,7 +113,38 @@ pub enum Act {
     },
 }
 
+/// The work as a person saw it, to show later what has changed since.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Look {
+    /// The id of the kept tree.
+    pub tree: Digest,
+    /// The hash of the change, and the commit that it was measured from.
+    pub change: Digest,
+    pub base: Option<String>,
+}
+
 impl Act {
+    /// The finding that it is about.
+    pub fn covers(&self) -> Option<&Covered> {
+        match self {
+            Self::Override { covers, .. }
+            | Self::Dismiss { covers, .. }
+            | Self::Undo { covers }
+            | Self::SendBack { covers, .. }
+            | Self::PairOverride { covers, .. } => Some(covers),
+            _ => None,
+        }
+    }
+
+    pub fn look(&self) -> Option<&Look> {
+        match self {
+            Self::SendBack { look, .. }
+            | Self::SendComment { look, .. }
+            | Self::Reviewed { look, .. } => look.as_ref(),
+            _ => None,
+        }
+    }
+
     /// Whether it is a person's word, which no agent may give.
     pub fn is_decision(&self) -> bool {
         !matches!(self, Self::Grade(_) | Self::Judged { .. } | Self::PairReview(_))
@@ -118,6 +171,9 @@ pub struct Covered {
     /// The failing tests that an override of `ended-red` accepts for this repository.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub failures: Vec<String>,
+    /// Which it was, should its file hold identical ones.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seat: Option<Seat>,
 }
 
 impl From<&Finding> for Covered {
@@ -130,6 +186,7 @@ impl From<&Finding> for Covered {
             location: finding.location.clone(),
             message: finding.message.clone(),
             failures: finding.failures.clone(),
+            seat: None,
         }
     }
 }

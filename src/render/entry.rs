@@ -6,6 +6,15 @@ use crate::domain::{
     pair::{Escalation, Pass},
 };
 
+/// What one deed did, in a line.
+pub fn tally(entries: &[Entry]) -> String {
+    let Some((label, text)) = entries.last().map(summary) else { return String::new() };
+    match entries.iter().filter(|entry| summary(entry).0 == label).count() {
+        1 => format!("{label} {text}"),
+        several => format!("{several} {label}, the last of them {text}"),
+    }
+}
+
 /// What was done, in a word and in a line.
 pub fn summary(entry: &Entry) -> (&'static str, String) {
     match &entry.act {
@@ -16,7 +25,12 @@ pub fn summary(entry: &Entry) -> (&'static str, String) {
             ("dismissed", format!("{} {}: {}", covers.id, covers.rule, reason.as_str()))
         }
         Act::Undo { covers } => ("reopened", format!("{} {}", covers.id, covers.rule)),
-        Act::SendBack { covers, comment } => {
+        Act::Comment { id, anchor, text } => {
+            ("commented", format!("{id} {}: {}", anchor.at, text.as_str()))
+        }
+        Act::Uncomment { id, at } => ("removed", format!("comment {id} on {at}")),
+        Act::SendComment { id, at, .. } => ("sent back", format!("comment {id} on {at}")),
+        Act::SendBack { covers, comment, .. } => {
             ("sent back", format!("{} {} {comment}", covers.id, covers.rule))
         }
         Act::Reviewed { at, reviewed: true, .. } => ("reviewed", at.to_string()),

@@ -1,1 +1,100 @@
-//! What changed since a review.
+//! What has changed since a person last looked, or between any two kept trees.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+use super::{
+    code::Code,
+    snapshot::Snapshot,
+    span::{self, Span},
+};
+use crate::{
+    domain::{change::FileChange, digest::Digest, error::Result, journal::Look},
+    formats::text,
+    syntax::secrets,
+    system::git::trees::Tree,
+};
+
+/// Keeps the working tree, if it still reads as `snapshot` shows it. If not, or if it cannot be
+/// kept, the look before stays in force, so more is shown as new and never less.
+pub fn keep(snapshot: &Snapshot) -> Option<Look> {
+    let code = &snapshot.code;
+    let kept = span::with_trees(snapshot, |trees| {
+        let tree = span::capture(trees, snapshot)?.tree;
+        let is_as_shown = |file: &Arc<FileChange>| {
+            let bytes = trees.read(&tree, &file.path).and_then(Result::ok).unwrap_or_default();
+            let now = text::decode_source(&bytes).unwrap_or_default();
+            now == file.new_text || secrets::mask(&now) == file.new_text
+        };
+        let mut shown = (code.change.files.iter())
+            .filter(|file| !file.hunks.is_empty() && !code.records.hold(&file.path));
+        shown.all(is_as_shown).then(|| trees.state.keep_tree(&tree)).transpose()
+    });
+    let base = code.base.as_ref().and_then(|base| base.commit.clone());
+    Some(Look { tree: kept.ok()??, change: code.digest, base })
+}
+
+/// Those on this branch, newest first. Looks at the same content count as one.
+pub fn looks(snapshot: &Snapshot) -> impl Iterator<Item = (Timestamp, &Look)> {
+    let (branch, mut later) = (snapshot.name(), None);
+    let here = snapshot.entries().rev().filter(move |entry| entry.branch == branch);
+    here.filter_map(|entry| Some((entry.time, entry.act.look()?)))
+        .filter(move |(_, look)| later.replace(look.change) != Some(look.change))
+}
+
+/// The time of the last look, if the change is no longer what it was then.
+pub fn outdated_look(snapshot: &Snapshot) -> Option<Timestamp> {
+    let (time, look) = looks(snapshot).next()?;
+    (!snapshot.is_loading && look.change != snapshot.code.digest).then_some(time)
+}
+
+/// From one kept tree to another, or else to the working tree.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Interval {
+    pub from: Digest,
+    pub to: Option<Digest>,
+    pub title: String,
+}
+
+impl Interval {
+    /// A snapshot whose change is this interval's. Findings belong to the whole change, so it has
+    /// none.
+    pub fn read(&self, snapshot: &Snapshot) -> Result<Snapshot> {
+        let Span { mut change, mut not_read, .. } = Span::between(snapshot, self.from, self.to)?;
+        let look = looks(snapshot).find(|(_, look)| look.tree == self.from && self.to.is_none());
+        if let Some((_, look)) = look {
+            leave_out_upstream(&mut change.files, look, snapshot)?;
+            not_read.retain(|input| change.files.iter().any(|file| *file.path == *input.what));
+        }
+        let whole = &snapshot.code;
+        let code = Code {
+            branch: whole.branch.clone(),
+            base: whole.base.clone(),
+            tracings: whole.tracings.clone(),
+            digest: change.digest(),
+            change,
+            not_read,
+            ..Code::default()
+        };
+        Ok(Snapshot {
+            code: code.into(),
+            findings: Vec::new(),
+            before_merge: Vec::new(),
+            ..snapshot.clone()
+        })
+    }
+}
+
+/// A rebase brings in files that were no part of the change then, and are none now.
+fn leave_out_upstream(files: &mut Vec<Arc<FileChange>>, look: &Look, now: &Snapshot) -> Result<()> {
+    span::with_trees(now, |trees| {
+        let base = look.base.as_deref().map(|base| trees.git.resolve(base)).transpose()?;
+        let (base, then) = (Tree::of_commit(base), trees.state.tree(look.tree)?);
+        files.retain(|file| {
+            now.code.change.files.binary_search_by(|own| own.path.cmp(&file.path)).is_ok()
+                || trees.differ_in(&base, &then, &file.path)
+        });
+        Ok(())
+    })
+}

@@ -1,5 +1,6 @@
 //! What surrounds every screen: the title, the tabs, the base in use, notices and key hints.
 
+use jiff::Timestamp;
 use ratatui::{
     buffer::Buffer,
     layout::{Position, Rect},
@@ -13,6 +14,7 @@ use super::{
 use crate::{
     domain::{journal::Act, text::counted, transcript::AgentState},
     render::phrases::{self, Phrase},
+    review::since_review,
 };
 
 const HEADER_HEIGHT: u16 = 3;
@@ -104,7 +106,11 @@ impl Chrome<'_> {
         if let Some(notice) = self.notice {
             return row.put(&notice.text, theme.tone(notice.tone));
         }
+        let looked = self.view.current().and_then(|snapshot| since_review::outdated_look(snapshot));
         match night.not_read().as_slice() {
+            [] if let Some(time) = looked.filter(|_| self.screen != ScreenName::Diff) => {
+                row.then(news(time, self.view))
+            }
             [] if night.is_polling => row.put(
                 "The system has run out of file watches, so changes show after a second or two.",
                 theme.ui.warn,
@@ -167,6 +173,14 @@ impl Chrome<'_> {
         };
         Row::new().on(theme.ui.selection).put(" Demo  ", theme.ui.warn.bold()).text(step)
     }
+}
+
+/// Says that the agent has worked since the review at `time`.
+pub fn news(time: Timestamp, view: &View) -> Row {
+    let (time, key) = (view.clock.short(time), Action::Since.key());
+    let text =
+        format!("● Changed since your review at {time}. Press {key} for just the difference.");
+    Row::new().put(text, view.theme.ui.accent)
 }
 
 fn tab_label(screen: ScreenName) -> String {

@@ -45,6 +45,9 @@ pub enum Action {
     SendBack,
     Undo,
     Mark,
+    MarkAll,
+    Comment,
+    Since,
     Edit,
     Transcript,
     Answer(usize),
@@ -130,11 +133,13 @@ pub const KEYMAP: [(&str, &[Entry]); 4] = {
         (
             "Decide",
             &[
-                entry(&[(Override, &[Char('o')])], "override: real, accepted"),
-                entry(&[(Dismiss, &[Char('f')])], "false alarm"),
-                entry(&[(SendBack, &[Char('s')])], "send back (copies it)"),
-                entry(&[(Undo, &[Char('u')])], "undo the decision"),
-                entry(&[(Mark, &[Char(' ')])], "reviewed; pin checkpoint"),
+                entry(
+                    &[(Override, &[Char('o')]), (Dismiss, &[Char('f')])],
+                    "override, false alarm",
+                ),
+                entry(&[(SendBack, &[Char('s')]), (Undo, &[Char('u')])], "send back, undo"),
+                entry(&[(Mark, &[Char(' ')])], "mark, reviewed or pin"),
+                entry(&[(MarkAll, &[Char('*')]), (Filter, &[Char('r')])], "mark all shown, filter"),
                 entry(
                     &[
                         (Answer(0), &[Char('a')]),
@@ -166,9 +171,10 @@ pub const KEYMAP: [(&str, &[Entry]); 4] = {
                 ),
                 entry(&[(Tree, &[Char('t')])], "file tree"),
                 entry(
-                    &[(Filter, &[Char('r')]), (Attach, &[Char('A')])],
-                    "requirements; attach to one",
+                    &[(Comment, &[Char('C')]), (Attach, &[Char('A')])],
+                    "comment, attach the hunk",
                 ),
+                entry(&[(Since, &[Char('S')])], "changes since your review"),
                 entry(&[(Base, &[Char('B')])], "choose the base"),
                 entry(&[(Edit, &[Char('e')])], "open in $EDITOR"),
             ],
@@ -179,8 +185,7 @@ pub const KEYMAP: [(&str, &[Entry]); 4] = {
                 entry(&[(Transcript, &[Char('v')])], "view the transcript there"),
                 entry(&[(NotRead, &[Char('!')])], "what was not read"),
                 entry(&[(Help, &[Char('?')])], "this help"),
-                entry(&[(Suspend, &[Ctrl('z')])], "suspend"),
-                entry(&[(Quit, &[Char('q'), Ctrl('c')])], "quit"),
+                entry(&[(Quit, &[Char('q'), Ctrl('c')]), (Suspend, &[Ctrl('z')])], "quit, suspend"),
             ],
         ),
     ]

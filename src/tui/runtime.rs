@@ -51,11 +51,15 @@ pub fn run(repos: Vec<RepoReview>, setup: Setup, grader: Option<Grader>) -> Resu
 /// Carries out an effect that needs no terminal.
 pub fn work(effect: Effect, now: Timestamp) -> Option<Message> {
     match effect {
-        Effect::Record(snapshot, deed) => Some(Message::Recorded(
-            decide::record(&snapshot, deed, Via::Dashboard, now).map(Box::new),
-        )),
+        Effect::Record(snapshot, deed) => {
+            Some(Message::Recorded(decide::record(&snapshot, deed, Via::Dashboard, now)))
+        }
         Effect::SetQuiz(snapshot) => {
             Some(Message::QuizSet(snapshot.clone(), quiz::next(&snapshot)))
+        }
+        Effect::ReadSpan(snapshot, interval) => {
+            let read = interval.read(&snapshot).map(Into::into);
+            Some(Message::SpanRead(interval, read))
         }
         Effect::ReadTranscript(step) => {
             Some(excerpt::around(&step).map_or_else(Message::Failed, Message::Excerpt))

@@ -14,7 +14,7 @@ use dawnwatch::{
         repo::{Extent, RepoReview},
     },
     system::environment::Environment,
-    tui::{self, App, Message, ScreenName, Setup},
+    tui::{self, App, Effect, Message, ScreenName, Setup},
     workflows::demo::Demo,
 };
 use insta::assert_snapshot;
@@ -24,15 +24,16 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::support::world::World;
 
-const NARROW: (u16, u16) = (80, 24);
+pub const NARROW: (u16, u16) = (80, 24);
 const WIDE: (u16, u16) = (160, 36);
 
-struct Dashboard {
-    world: World,
+pub struct Dashboard {
+    pub world: World,
     review: RepoReview,
     app: App,
     size: (u16, u16),
     now: Timestamp,
+    pub clipboard: String,
 }
 
 impl Dashboard {
@@ -45,8 +46,18 @@ impl Dashboard {
         Self::on(world, size)
     }
 
-    fn on(world: World, size: (u16, u16)) -> Self {
-        let (environment, now) = (Environment::contained_in(&world.home, TimeZone::UTC), morning());
+    pub fn on(world: World, size: (u16, u16)) -> Self {
+        Self::started_by(None, world, size)
+    }
+
+    pub fn started_by(
+        agent_variable: Option<&'static str>,
+        world: World,
+        size: (u16, u16),
+    ) -> Self {
+        let now = morning();
+        let environment =
+            Environment { agent_variable, ..Environment::contained_in(&world.home, TimeZone::UTC) };
         let context = Arc::new(Context {
             environment,
             config: Default::default(),
@@ -69,26 +80,29 @@ impl Dashboard {
             review,
             size,
             now,
+            clipboard: String::new(),
         }
     }
 
     fn send(&mut self, message: Message) {
         self.frame();
         for effect in self.app.update(message) {
-            if let Some(reply) = tui::work(effect, self.now) {
+            if let Effect::Copy(text) = effect {
+                self.clipboard = text;
+            } else if let Some(reply) = tui::work(effect, self.now) {
                 self.send(reply);
                 self.reread();
             }
         }
     }
 
-    fn reread(&mut self) {
+    pub fn reread(&mut self) {
         self.review.read_code(self.now).unwrap();
-        self.app.update(Message::Night(Night::of(std::slice::from_ref(&self.review))));
+        self.send(Message::Night(Night::of(std::slice::from_ref(&self.review))));
     }
 
     /// `⏎` is Enter and `⎋` is Esc.
-    fn press(&mut self, keys: &str) -> String {
+    pub fn press(&mut self, keys: &str) -> String {
         for key in keys.chars() {
             let code = match key {
                 '⏎' => KeyCode::Enter,
@@ -109,7 +123,7 @@ impl Dashboard {
         })));
     }
 
-    fn frame(&mut self) -> String {
+    pub fn frame(&mut self) -> String {
         let mut buffer = Buffer::empty(Rect::new(0, 0, self.size.0, self.size.1));
         self.app.draw(buffer.area, &mut buffer);
         let line = |cells: &[ratatui::buffer::Cell]| {
@@ -127,7 +141,7 @@ impl Dashboard {
         regex::regex!(r"projects/\S+").replace_all(&lines.join("\n"), "projects/…").into_owned()
     }
 
-    fn selected(&mut self) -> String {
+    pub fn selected(&mut self) -> String {
         self.frame().lines().rfind(|line| line.contains('▸')).unwrap().to_owned()
     }
 }
@@ -155,7 +169,7 @@ fn findings() {
     dashboard.press("⎋");
     assert_snapshot!("findings_blank_reason", dashboard.press("⎋jjo⏎"));
     dashboard.size = WIDE;
-    assert_snapshot!("findings_overridden_wide", dashboard.press("Accounting asked for it⏎"));
+    assert_snapshot!("findings_overridden_wide", dashboard.press("Accounting asked for it⏎k"));
     assert!(dashboard.press("u").contains("6 open of 6"));
 }
 
@@ -210,7 +224,7 @@ fn new_data_leaves_the_selection_and_the_draft_alone() {
     dashboard.world.write("b_second.py", "four\n");
     dashboard.reread();
     assert!(dashboard.press("on⏎").contains("untraced-hunk: half a reason"));
-    assert!(dashboard.selected().contains("write_invoices"));
+    assert!(dashboard.press("/write_invoices⏎").contains("overridden by"));
 }
 
 #[test]
@@ -308,7 +322,7 @@ fn the_mouse_selects_and_scrolls() {
 #[test]
 fn any_keys_at_any_size_leave_a_dashboard_that_still_works() {
     let mut dashboard = Dashboard::on_demo(NARROW);
-    let keys: Vec<char> = "12345wjjjkgG⏎⏎⎋⎋/nN][}{hltrAvB?! ofsuab注".chars().collect();
+    let keys: Vec<char> = "12345wjjjkgG⏎⏎⎋⎋/nN][}{hltrAvBCS*?! ofsuab注".chars().collect();
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..1500 {
         dashboard.size = (random.u16(0..170), random.u16(0..30));

@@ -44,7 +44,7 @@ fn a_warning_arrives_is_overridden_survives_a_kill_and_the_quiz_is_taken() {
 
     pty.press("/Said\r\r").wait_for("2 failed, 46 passed").wait_for("pytest | tail");
     pty.press("o \r").wait_for("a blank reason is not accepted");
-    pty.press("known, see 注文 \r").wait_for("overridden by dev");
+    pty.press("known, see 注文 \r").wait_for("claim-failed-run:  known");
     pty.press("1/evidence file\r\r")
         .wait_for("the harness's word")
         .press("oseen it\r")

@@ -8,21 +8,115 @@ use ratatui_textarea::{TextArea, WrapMode};
 
 use super::{frame, page_for};
 use crate::{
-    domain::{decision::Ruling, error::Error, finding::Finding, pair::Choice},
-    render::{phrases, printable::Printable},
+    domain::{
+        decision::{Ruling, comment::LineAnchor},
+        error::Error,
+        finding::Finding,
+        pair::Choice,
+        text::counted,
+    },
+    render::{markdown::Parcel, phrases, printable::Printable},
     review::snapshot::Snapshot,
-    tui::{screens::View, widgets::row::Row},
+    tui::{
+        screens::View,
+        widgets::{page::Page, row::Row},
+    },
 };
 
+const MOST_LISTED: usize = 5;
+
 /// Each holds what was on screen when it was asked for, whatever arrives while the person types.
-#[allow(dead_code)]
 pub enum Purpose {
-    Rule(Ruling, Arc<Snapshot>, Finding),
-    SendBack(Arc<Snapshot>, Finding),
+    Rule(Ruling, Arc<Snapshot>, Vec<Finding>),
+    SendBack(Arc<Snapshot>, Vec<Finding>),
+    Comment(Arc<Snapshot>, LineAnchor),
     Base(Arc<Snapshot>),
     /// A choice for the stopped slice of this name.
+    #[allow(dead_code)]
     Escalate(Arc<Snapshot>, String, Choice),
     Search,
+}
+
+impl Purpose {
+    /// The worktree in whose journal the answer is recorded.
+    pub fn snapshot(&self) -> Option<&Arc<Snapshot>> {
+        match self {
+            Self::Rule(_, snapshot, _)
+            | Self::SendBack(snapshot, _)
+            | Self::Comment(snapshot, _)
+            | Self::Base(snapshot)
+            | Self::Escalate(snapshot, ..) => Some(snapshot),
+            Self::Search => None,
+        }
+    }
+
+    /// The title, the question, and the height of the answer.
+    fn wording(&self) -> (&'static str, &'static str, u16) {
+        const WHY: &str = "Why is this acceptable? Your words go into the journal as typed.";
+        match self {
+            Self::Rule(Ruling::Override, ..) => ("Override", WHY, 3),
+            Self::Rule(Ruling::Dismiss, ..) => {
+                ("False alarm", "Why is it wrong? Your words go into the journal as typed.", 3)
+            }
+            Self::SendBack(..) => (
+                "Send back",
+                "Anything to add? It is copied with your other send-backs and comments.",
+                3,
+            ),
+            Self::Comment(..) => {
+                ("Comment", "What should change? It goes along when you send back.", 3)
+            }
+            Self::Escalate(.., Choice::Override) => ("Escalate", WHY, 3),
+            Self::Escalate(..) => {
+                ("Escalate", "Add a reason if you like. This choice cannot be taken back.", 3)
+            }
+            Self::Base(_) => {
+                ("Base", "Which commit, branch or tag? Leave it empty for the default.", 1)
+            }
+            Self::Search => ("Search", "Letter case counts only if you type a capital.", 1),
+        }
+    }
+
+    fn write_subject(&self, page: &mut Page) {
+        match self {
+            Self::Rule(.., chosen) | Self::SendBack(_, chosen) => write_findings(page, chosen),
+            Self::Comment(_, LineAnchor { at, code, .. }) => {
+                page.row(
+                    Row::new()
+                        .put(format!("{at}  "), page.theme.ui.muted)
+                        .text(code.trim())
+                        .clipped(page.width),
+                );
+            }
+            Self::Escalate(_, slice, choice) => {
+                page.text(&format!("Slice {slice}, {}: {}", choice.letter(), choice.meaning()));
+            }
+            Self::Base(_) | Self::Search => {}
+        }
+    }
+}
+
+fn write_findings(page: &mut Page, chosen: &[Finding]) {
+    let theme = page.theme;
+    let lead = |finding: &Finding| {
+        let severity = phrases::severity(finding);
+        Row::new().phrase(&severity, severity.text.len(), theme)
+    };
+    match chosen {
+        [] => {}
+        [only] => page.hanging(lead(only), &only.message, Style::new()),
+        several => {
+            let count = counted(several.len(), "finding");
+            page.styled(&format!("This is for {count} at once."), theme.ui.warn);
+            for finding in several.iter().take(MOST_LISTED) {
+                let place = Row::new().put(phrases::code_place(finding), theme.ui.muted);
+                page.row(lead(finding).text(&finding.message).with_right(place, page.width + 1));
+            }
+            if let more @ 1.. = several.len().saturating_sub(MOST_LISTED) {
+                page.note(&format!("and {more} more"));
+            }
+        }
+    }
 }
 
 pub struct Prompt {
@@ -34,6 +128,8 @@ pub struct Prompt {
     pub is_pending: bool,
     /// Keys pressed meanwhile. They are meant for the screen behind, if the text is accepted.
     pub typed_ahead: Vec<KeyEvent>,
+    /// What goes to the clipboard, if the text is accepted.
+    pub parcel: Option<Parcel>,
 }
 
 impl Prompt {
@@ -41,7 +137,14 @@ impl Prompt {
         let mut input = TextArea::default();
         input.set_cursor_line_style(Style::new());
         input.set_wrap_mode(WrapMode::WordOrGlyph);
-        Self { purpose, input, refusal: None, is_pending: false, typed_ahead: Vec::new() }
+        Self {
+            purpose,
+            input,
+            refusal: None,
+            is_pending: false,
+            typed_ahead: Vec::new(),
+            parcel: None,
+        }
     }
 
     pub fn refuse(&mut self, error: Error) {
@@ -66,57 +169,12 @@ impl Prompt {
 
     pub fn draw(&self, view: &View, area: Rect, buffer: &mut Buffer) {
         let ui = &view.theme.ui;
-        let (title, finding, question) = match &self.purpose {
-            Purpose::Rule(Ruling::Override, _, finding) => (
-                "Override",
-                Some(finding),
-                "Why is this acceptable? Your words go into the journal as typed.",
-            ),
-            Purpose::Rule(Ruling::Dismiss, _, finding) => (
-                "False alarm",
-                Some(finding),
-                "Why is it wrong? Your words go into the journal as typed.",
-            ),
-            Purpose::SendBack(_, finding) => (
-                "Send back",
-                Some(finding),
-                "Anything to add? The finding is copied for you to paste to the agent.",
-            ),
-            Purpose::Base(_) => {
-                ("Base", None, "Which commit, branch or tag? Leave it empty for the default.")
-            }
-            Purpose::Escalate(.., Choice::Override) => (
-                "Escalate",
-                None,
-                "Why is this acceptable? Your words go into the journal as typed.",
-            ),
-            Purpose::Escalate(..) => {
-                ("Escalate", None, "Add a reason if you like. This choice cannot be taken back.")
-            }
-            Purpose::Search => ("Search", None, "Letter case counts only if you type a capital."),
-        };
+        let (title, question, input_height) = self.purpose.wording();
         let mut page = page_for(area, view);
-        if let Some(finding) = finding {
-            let severity = phrases::severity(finding);
-            page.hanging(
-                Row::new().phrase(&severity, severity.text.len(), &view.theme),
-                &finding.message,
-                Style::new(),
-            );
-            page.gap();
-        }
-        if let Purpose::Rule(_, snapshot, finding) = &self.purpose
-            && let hunks @ 2.. = finding.group(&snapshot.findings).count()
-        {
-            page.styled(&format!("This decides {hunks} hunks that belong together."), ui.warn);
-        }
-        if let Purpose::Escalate(_, slice, choice) = &self.purpose {
-            page.text(&format!("Slice {slice}, {}: {}", choice.letter(), choice.meaning()));
-            page.gap();
-        }
+        self.purpose.write_subject(&mut page);
+        page.gap();
         page.note(question);
-        let (input_top, input_height) =
-            (page.height() as u16, if finding.is_some() { 3 } else { 1 });
+        let input_top = page.height() as u16;
         (0..input_height).for_each(|_| page.row(Row::new().put("│", ui.accent)));
         if let Some(error) = &self.refusal {
             page.styled(&format!("✖ {error}; {}", error.next_step), ui.bad);

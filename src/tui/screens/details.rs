@@ -37,6 +37,11 @@ pub fn finding(page: &mut Page, finding: &Finding, snapshot: &Snapshot, view: &V
         page.styled(&format!("✔ {how}"), ui.good);
         page.quote(&why);
     }
+    if let Some(remarks) = snapshot.history.decisions.sent_back(finding) {
+        page.gap();
+        page.styled("↩ Sent back. It stays open until it is fixed.", ui.warn);
+        remarks.iter().for_each(|remark| page.quote(remark));
+    }
     // The hunk itself says more than a quotation from it.
     for evidence in finding.evidence.iter().filter(|evidence| evidence.label != "Hunk") {
         page.heading(

@@ -31,7 +31,7 @@ use crate::{
         location::Location,
     },
     render::{clock::Clock, theme::Theme},
-    review::{night::Night, snapshot::Snapshot},
+    review::{night::Night, since_review::Interval, snapshot::Snapshot},
 };
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
@@ -101,10 +101,11 @@ pub enum Target {
     Line(Location),
     /// A checkpoint or a test run.
     Check(Digest),
+    /// The diff between two kept trees.
+    Span(Box<Interval>),
 }
 
 /// What a screen wants done about an action.
-#[allow(dead_code)]
 pub enum Reply {
     Handled,
     /// The action means nothing here, and the app may act on it.
@@ -146,6 +147,17 @@ pub trait Screen {
     fn finding<'v>(&self, _view: &'v View) -> Option<&'v Finding> {
         None
     }
+
+    /// The findings that are marked for one decision, if any are.
+    fn marked(&self, _view: &View) -> Option<(Arc<Snapshot>, Vec<Finding>)> {
+        None
+    }
+
+    /// These have just been decided, though the view may not show that yet.
+    fn decided(&mut self, _ids: &[FindingId], _view: &View) {}
+
+    /// The decision on these has just been undone.
+    fn reopened(&mut self, _ids: &[FindingId]) {}
 
     /// The step of a transcript that the selection came from.
     fn step(&self, view: &View) -> Option<Location> {

@@ -83,6 +83,13 @@ impl MasterDetail {
         self.cursor.seek(direction, length, is_wanted)
     }
 
+    /// As [`seek`](Self::seek) forwards, but a detail that is open stays open.
+    pub fn advance(&mut self, length: usize, is_wanted: impl Fn(usize) -> bool) {
+        if self.cursor.seek(Direction::Forward, length, is_wanted) {
+            self.scroll = Scroll::default();
+        }
+    }
+
     /// The areas of the list, which has `rows` rows, and of the detail.
     pub fn split(
         &self,

@@ -28,3 +28,9 @@ pub fn split_above(area: Rect, height: u16, buffer: &mut Buffer, style: Style) -
     }
     (above, Rect { y: above.bottom() + rest.min(1), height: rest.saturating_sub(1), ..area })
 }
+
+/// Draws `row` as the first line, and returns the rest.
+pub fn take_line(row: row::Row, area: Rect, buffer: &mut Buffer) -> Rect {
+    row.draw(area, 0, buffer);
+    Rect { y: area.y + area.height.min(1), height: area.height.saturating_sub(1), ..area }
+}

@@ -4,6 +4,7 @@ use super::rows::{DiffRow, Part, Rows};
 use crate::{
     domain::{
         change::{FileChange, FileStatus, Hunk},
+        decision::comment::PlacedComment,
         text::one_line,
         trace::Tracing,
     },
@@ -24,10 +25,23 @@ pub fn row(rows: &Rows, row: DiffRow, shift: usize, view: &View, width: usize) -
         (Part::Finding(index), _) => {
             let finding = &snapshot.findings[index as usize];
             let severity = phrases::severity(finding);
-            let state = if finding.is_open() { "" } else { finding.state.name() };
+            let state =
+                Some(snapshot.history.decisions.standing(finding)).filter(|state| *state != "open");
             let row =
                 Row::new().put(format!("  ◆ {}  ", severity.text), view.theme.tone(severity.tone));
-            row.text(&finding.message).with_right(Row::new().put(state, ui.good), width)
+            row.text(&finding.message)
+                .with_right(Row::new().put(state.unwrap_or_default(), ui.good), width)
+        }
+        (Part::Comment(index), _) => {
+            let PlacedComment { comment, at, is_outdated } = &rows.comments[index as usize];
+            let (state, style) = match (is_outdated, comment.is_sent) {
+                (true, _) => (format!("outdated, was line {}", at.line), ui.muted),
+                (false, true) => (format!("sent, line {}", at.line), ui.accent),
+                (false, false) => (format!("line {}", at.line), ui.accent),
+            };
+            Row::new()
+                .put(format!("  ✎ {}", one_line(comment.text.as_str(), 300)), style)
+                .with_right(Row::new().put(state, ui.muted), width)
         }
         (Part::Line(index), _) => {
             let (looks, theme, query) = (&view.looks, &view.theme, view.query.as_ref());

@@ -1,8 +1,10 @@
 //! Diff: a file tree, and one continuous diff with each hunk's requirements and findings.
 
 mod draw;
+mod notes;
 mod requirements;
 mod rows;
+mod span;
 mod tree;
 
 use std::sync::Arc;
@@ -16,19 +18,23 @@ use regex::Regex;
 use self::{
     requirements::Picker,
     rows::{DiffRow, Filter, Part, Rows},
+    span::SpanView,
     tree::Tree,
 };
 use super::{Hints, Reply, Screen, Target, View, decision_hints, details};
 use crate::{
-    domain::{finding::Finding, location::Location, rule::Rule},
+    domain::{
+        decision::comment::Side, error::Error, finding::Finding, location::Location, rule::Rule,
+    },
     render::phrases,
+    review::snapshot::Snapshot,
     tui::{
         Effect,
         keymap::{Action, Direction, Motion},
         overlay::Overlay,
         widgets::{cursor::Cursor, page::Page, row::Row, split_above, split_beside},
     },
-    workflows::decide::Deed,
+    workflows::decide::select,
 };
 
 /// From this width on, the tree is always shown.
@@ -45,6 +51,9 @@ enum Focus {
 
 #[derive(Default)]
 pub struct DiffScreen {
+    /// The worktree as it was at the last sync.
+    whole: Option<Arc<Snapshot>>,
+    span: Option<SpanView>,
     rows: Option<Rows>,
     filter: Filter,
     cursor: Cursor,
@@ -55,7 +64,7 @@ pub struct DiffScreen {
 
 impl DiffScreen {
     pub fn reveal(&mut self, location: &Location, view: &View) {
-        (self.focus, self.shift) = (Focus::Diff, 0);
+        (self.focus, self.shift, self.span) = (Focus::Diff, 0, None);
         self.show_only(Filter::All, view);
         if let Some(index) = self.rows.as_ref().and_then(|rows| rows.at(location)) {
             self.cursor.lead_with(index.saturating_sub(4));
@@ -78,8 +87,28 @@ impl DiffScreen {
     }
 
     fn rebuild(&mut self, view: &View) {
-        self.rows = view.current().map(|snapshot| Rows::new(snapshot.clone(), &self.filter));
+        self.whole = view.current().cloned();
+        self.rows = self.whole.as_ref().and_then(|whole| {
+            let Some(span) = &self.span else {
+                return Some(Rows::new(whole.clone(), &self.filter, select::comments(whole)));
+            };
+            let mut comments = select::comments(whole);
+            comments.retain(|placed| {
+                span.interval.to.is_none()
+                    && (placed.is_outdated || placed.comment.anchor.side == Side::New)
+            });
+            Some(Rows::new(span.snapshot(whole)?, &self.filter, comments))
+        });
         self.rows.iter().for_each(|rows| self.tree.rebuild(rows));
+    }
+
+    /// The cursor stays on what it was on.
+    fn refresh(&mut self, view: &View) {
+        let anchor = self.rows.as_ref().and_then(|rows| rows.anchor(self.cursor.index));
+        self.rebuild(view);
+        let Some(rows) = &self.rows else { return };
+        let found = anchor.and_then(|anchor| rows.find(&anchor));
+        self.cursor.restore(found, rows.rows.len(), |index| rows.rows[index].part != Part::Gap);
     }
 
     fn jump(&mut self, direction: Direction, part: Part) {
@@ -109,6 +138,17 @@ impl DiffScreen {
     fn open(&self) -> Option<Reply> {
         let (rows, row) = self.selected()?;
         let root = rows.snapshot.worktree.root.clone();
+        if let Some(placed) = self.selected_comment() {
+            let (title, comment) = (format!("Comment on {}", placed.at), placed.comment.clone());
+            return Some(Reply::Open(Overlay::sheet(title, move |page, _| {
+                page.quote(&comment.anchor.code);
+                page.heading(&comment.who, &comment.id);
+                page.text(comment.text.as_str());
+            })));
+        }
+        if self.span.is_some() {
+            return Some(Reply::Go(root, Target::Line(rows.location(row))));
+        }
         if let Part::Finding(index) = row.part {
             return Some(Reply::Go(
                 root,
@@ -133,16 +173,6 @@ impl DiffScreen {
         let group = finding
             .map(|found| found.group(&snapshot.findings).filter_map(|one| one.hunk).collect());
         Picker::to_attach(snapshot, group.unwrap_or_else(|| vec![hunk]))
-    }
-
-    fn mark(&self) -> Option<Reply> {
-        let (rows, row) = self.selected()?;
-        let hunk = rows.hunk(row)?.id;
-        let reviewed = !rows.snapshot.history.decisions.is_reviewed(hunk);
-        Some(Reply::Do(Effect::Record(
-            rows.snapshot.clone(),
-            Deed::MarkReviewed { hunk, reviewed },
-        )))
     }
 
     /// Says what the filter lets through, and returns the area that is left.
@@ -189,19 +219,11 @@ impl DiffScreen {
 
 impl Screen for DiffScreen {
     fn sync(&mut self, view: &View) {
-        let (old, new) = (self.rows.as_ref().map(|rows| &rows.snapshot), view.current());
-        match old.zip(new) {
+        match self.whole.as_ref().zip(view.current()) {
             Some((old, new)) if Arc::ptr_eq(old, new) => {}
-            Some((old, new)) if old.worktree.root == new.worktree.root => {
-                let anchor = self.rows.as_ref().and_then(|rows| rows.anchor(self.cursor.index));
-                self.rebuild(view);
-                let Some(rows) = &self.rows else { return };
-                let found = anchor.and_then(|anchor| rows.find(&anchor));
-                self.cursor
-                    .restore(found, rows.rows.len(), |index| rows.rows[index].part != Part::Gap);
-            }
+            Some((old, new)) if old.worktree.root == new.worktree.root => self.refresh(view),
             _ => {
-                (self.focus, self.shift) = (Focus::Diff, 0);
+                (self.focus, self.shift, self.span) = (Focus::Diff, 0, None);
                 self.show_only(Filter::All, view);
             }
         }
@@ -223,6 +245,12 @@ impl Screen for DiffScreen {
             (Action::Back | Action::Filter, Focus::Picker(_))
             | (Action::Back | Action::Open | Action::Tree, Focus::Tree) => self.focus = Focus::Diff,
             (_, Focus::Picker(_)) => return Reply::Ignored,
+            (Action::Filter | Action::Attach | Action::Mark, _) if self.span.is_some() => {
+                let next_step = format!("press {} to see this line there", Action::Open.key());
+                return Reply::Refuse(Error::usage("that works on the whole change", next_step));
+            }
+            (Action::Comment, _) => return self.comment(view),
+            (Action::Undo, _) => return self.uncomment(view).unwrap_or(Reply::Ignored),
             (Action::Filter, _) => {
                 self.focus = view.current().map_or(Focus::Diff, |snapshot| {
                     Focus::Picker(Picker::new(snapshot, &self.filter))
@@ -247,6 +275,10 @@ impl Screen for DiffScreen {
     }
 
     fn draw(&mut self, view: &View, area: Rect, buffer: &mut Buffer) {
+        let area = self.draw_banner(view, area, buffer);
+        if let Some(span) = self.span.as_ref().filter(|_| self.all().is_empty()) {
+            return span.explain(view, area, buffer);
+        }
         let Some(rows) = &self.rows else { return };
         if let Focus::Picker(picker) = &mut self.focus {
             return picker.draw(&rows.snapshot, view, area, buffer);
@@ -290,6 +322,20 @@ impl Screen for DiffScreen {
             Focus::Tree => {
                 vec![(Action::Move(Motion::Down), "next file"), (Action::Open, "read it")]
             }
+            Focus::Diff if self.selected_comment().is_some() => {
+                vec![
+                    (Action::Open, "read"),
+                    (Action::Undo, "remove"),
+                    (Action::SendBack, "send back"),
+                ]
+            }
+            Focus::Diff if self.span.is_some() => vec![
+                (Action::Hunk(Direction::Forward), "hunk"),
+                (Action::Open, "in the whole change"),
+                (Action::Back, "back"),
+                (Action::Comment, "comment"),
+                (Action::Since, "earlier review"),
+            ],
             Focus::Diff if self.all().is_empty() => vec![
                 (Action::Filter, "requirements"),
                 (Action::Base, "base"),
@@ -310,6 +356,7 @@ impl Screen for DiffScreen {
                 hints.extend([
                     (Action::Filter, "requirements"),
                     (Action::Mark, "reviewed"),
+                    (Action::Comment, "comment"),
                     (Action::Transcript, "transcript"),
                     (Action::Tree, "files"),
                     (Action::Search, "search"),
@@ -338,6 +385,9 @@ impl Screen for DiffScreen {
             let row = rows.rows[index];
             match (row.part, rows.hunk(row)) {
                 (Part::FileHeader, _) => query.is_match(&rows.file(row).path),
+                (Part::Comment(index), _) => {
+                    query.is_match(rows.comments[index as usize].comment.text.as_str())
+                }
                 (Part::Line(line), Some(hunk)) => query.is_match(&hunk.lines[line as usize].text),
                 _ => false,
             }
@@ -347,10 +397,10 @@ impl Screen for DiffScreen {
     /// The one under the cursor, else the gravest of the cursor's hunk.
     fn finding<'v>(&self, view: &'v View) -> Option<&'v Finding> {
         let (rows, row) = self.selected().filter(|_| !matches!(self.focus, Focus::Picker(_)))?;
-        let findings = &view.current()?.findings;
+        let findings = &view.current().filter(|_| self.span.is_none())?.findings;
         match row.part {
             Part::Finding(index) => findings.get(index as usize),
-            Part::FileHeader => None,
+            Part::FileHeader | Part::Comment(_) => None,
             _ => findings.iter().find(|finding| {
                 finding.hunk.is_some() && finding.hunk == rows.hunk(row).map(|hunk| hunk.id)
             }),

@@ -4,7 +4,8 @@ use std::{collections::HashMap, sync::Arc};
 
 use crate::{
     domain::{
-        change::{FileChange, Hunk, HunkId, LineKind},
+        change::{DiffLine, FileChange, Hunk, HunkId, LineKind},
+        decision::comment::{PlacedComment, Side},
         finding::{FindingId, FindingState},
         location::Location,
         path::RepoPath,
@@ -41,6 +42,8 @@ pub enum Part {
     /// By its place among the snapshot's findings.
     Finding(u32),
     Line(u32),
+    /// By its place among the comments of the rows.
+    Comment(u32),
     /// The blank line before the next file.
     Gap,
 }
@@ -56,6 +59,7 @@ pub struct DiffRow {
 pub struct Rows {
     pub snapshot: Arc<Snapshot>,
     pub rows: Vec<DiffRow>,
+    pub comments: Vec<PlacedComment>,
 }
 
 /// What a row showed, in terms that outlast a change to the diff.
@@ -64,11 +68,12 @@ pub struct Anchor {
     hunk: Option<HunkId>,
     part: Part,
     finding: Option<FindingId>,
+    comment: Option<String>,
     line: u32,
 }
 
 impl Rows {
-    pub fn new(snapshot: Arc<Snapshot>, filter: &Filter) -> Self {
+    pub fn new(snapshot: Arc<Snapshot>, filter: &Filter, comments: Vec<PlacedComment>) -> Self {
         let mut inline: HashMap<HunkId, Vec<u32>> = HashMap::new();
         for (finding, index) in snapshot.findings.iter().zip(0..) {
             if let Some(hunk) =
@@ -90,19 +95,36 @@ impl Rows {
             }
             let first = shown.first().map_or(0, |(_, index)| *index);
             rows.push(DiffRow { file, hunk: first, part: Part::FileHeader });
+            let here: Vec<_> = comments
+                .iter()
+                .zip(0..)
+                .filter(|(placed, _)| *placed.at.file == *change.path)
+                .collect();
+            // One whose line is not in the diff stands under the file's name.
+            let lines = || change.hunks.iter().flat_map(|hunk| &hunk.lines);
+            let adrift = here.iter().filter(|(placed, _)| !lines().any(|line| is_on(placed, line)));
+            rows.extend(adrift.map(|(_, index)| DiffRow {
+                file,
+                hunk: first,
+                part: Part::Comment(*index),
+            }));
+
             for (found, hunk) in shown {
                 let findings =
                     inline.get(&found.id).into_iter().flatten().map(|index| Part::Finding(*index));
-                let parts = [Part::HunkHeader]
-                    .into_iter()
-                    .chain(findings)
-                    .chain((0..found.lines.len() as u32).map(Part::Line));
+                let lines = found.lines.iter().zip(0..).flat_map(|(line, index)| {
+                    let below = here.iter().filter(|(placed, _)| is_on(placed, line));
+                    [Part::Line(index)]
+                        .into_iter()
+                        .chain(below.map(|(_, index)| Part::Comment(*index)))
+                });
+                let parts = [Part::HunkHeader].into_iter().chain(findings).chain(lines);
                 rows.extend(parts.map(|part| DiffRow { file, hunk, part }));
             }
             rows.push(DiffRow { file, hunk: first, part: Part::Gap });
         }
         rows.pop();
-        Self { snapshot, rows }
+        Self { snapshot, rows, comments }
     }
 
     pub fn file(&self, row: DiffRow) -> &Arc<FileChange> {
@@ -117,6 +139,7 @@ impl Rows {
     pub fn location(&self, row: DiffRow) -> Location {
         let line = match (row.part, self.hunk(row)) {
             (Part::Line(index), Some(hunk)) => hunk.lines[index as usize].new_number,
+            (Part::Comment(index), _) => self.comments[index as usize].at.line,
             (_, hunk) => hunk.map_or(1, Hunk::first_changed_line),
         };
         self.file(row).path.at(line)
@@ -129,6 +152,7 @@ impl Rows {
             hunk: self.hunk(row).map(|hunk| hunk.id),
             part: row.part,
             finding: self.finding_at(row),
+            comment: self.comment_at(row).map(str::to_owned),
             line: self.location(row).line,
         })
     }
@@ -138,12 +162,18 @@ impl Rows {
         Some(self.snapshot.findings[index as usize].id)
     }
 
+    fn comment_at(&self, row: DiffRow) -> Option<&str> {
+        let Part::Comment(index) = row.part else { return None };
+        Some(&self.comments[index as usize].comment.id)
+    }
+
     /// The same row if its hunk is unchanged, else the same line of its file.
     pub fn find(&self, anchor: &Anchor) -> Option<usize> {
         let is_same = |&index: &usize| {
             let row = self.rows[index];
             match anchor.part {
                 Part::FileHeader => true,
+                Part::Comment(_) => self.comment_at(row) == anchor.comment.as_deref(),
                 Part::Finding(_) => self.finding_at(row) == anchor.finding,
                 part => row.part == part && self.hunk(row).map(|hunk| hunk.id) == anchor.hunk,
             }
@@ -170,4 +200,12 @@ impl Rows {
         let start = self.rows.partition_point(|row| *self.file(*row).path < *path);
         start..start + self.rows[start..].partition_point(|row| *self.file(*row).path == *path)
     }
+}
+
+fn is_on(placed: &PlacedComment, line: &DiffLine) -> bool {
+    let (side, number) = match line.kind {
+        LineKind::Removed => (Side::Old, line.old_number),
+        LineKind::Added | LineKind::Context => (Side::New, line.new_number),
+    };
+    !placed.is_outdated && (placed.comment.anchor.side, placed.at.line) == (side, number)
 }

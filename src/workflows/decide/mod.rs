@@ -1,21 +1,27 @@
 //! Checks a person's decision against what now stands, and journals it.
 
+pub mod select;
+pub mod send_back;
+
+use std::cell::LazyCell;
+
 use jiff::Timestamp;
 
 use super::{pair, record};
 use crate::{
     domain::{
         change::HunkId,
-        decision::Ruling,
+        decision::{Justification, Ruling, comment::LineAnchor, twins::Seat},
+        digest::Digest,
         error::{Error, Result},
         finding::{Finding, FindingId, FindingState},
-        journal::{Act, Attached, Entry, Via},
+        journal::{Act, Attached, Covered, Entry, Look, Via},
         pair::Choice,
         quiz::Attempt,
         requirement::RequirementId,
         rule::Severity,
     },
-    review::snapshot::Snapshot,
+    review::{since_review, snapshot::Snapshot},
     system::git::Git,
 };
 
@@ -26,11 +32,19 @@ pub enum Deed {
         ruling: Ruling,
         reason: String,
     },
+    /// Takes back a ruling, else a sending back.
     Undo(FindingId),
     SendBack {
         finding: FindingId,
         comment: String,
     },
+    Comment {
+        anchor: LineAnchor,
+        text: String,
+    },
+    /// These two take a comment's id.
+    Uncomment(String),
+    SendComment(String),
     MarkReviewed {
         hunk: HunkId,
         reviewed: bool,
@@ -53,29 +67,36 @@ pub enum Deed {
     Together(Vec<Deed>),
 }
 
-/// Returns the last entry that it wrote.
-pub fn record(snapshot: &Snapshot, deed: Deed, via: Via, now: Timestamp) -> Result<Entry> {
-    let mut entries = match deed {
-        Deed::Escalate { slice, choice, reason } => {
-            pair::escalate(snapshot, &slice, choice, &reason, via, now)
-        }
-        deed => record::append(snapshot, acts(snapshot, deed)?, via, now),
-    }?;
-    let last = entries.pop();
-    last.ok_or_else(|| Error::usage("there is nothing to record", "select something first"))
+impl FromIterator<Self> for Deed {
+    fn from_iter<I: IntoIterator<Item = Self>>(deeds: I) -> Self {
+        Self::Together(deeds.into_iter().collect())
+    }
 }
 
-fn acts(snapshot: &Snapshot, deed: Deed) -> Result<Vec<Act>> {
-    let changed = |what| {
-        Error::usage(
-            format!("that {what} has changed, or is gone"),
-            "look at it again before deciding",
-        )
-    };
+/// Returns the entries that it wrote, of which there is at least one.
+pub fn record(snapshot: &Snapshot, deed: Deed, via: Via, now: Timestamp) -> Result<Vec<Entry>> {
+    record::require_person(&snapshot.worktree)?;
+    if let Deed::Escalate { slice, choice, reason } = deed {
+        return pair::escalate(snapshot, &slice, choice, &reason, via, now);
+    }
+    let look = LazyCell::new(|| since_review::keep(snapshot));
+    let acts = acts(snapshot, deed, &|| (*look).clone(), now)?;
+    if acts.is_empty() {
+        return Err(Error::usage("there is nothing to record", "select something first"));
+    }
+    record::append(snapshot, acts, via, now)
+}
+
+fn acts(
+    snapshot: &Snapshot,
+    deed: Deed,
+    look: &dyn Fn() -> Option<Look>,
+    now: Timestamp,
+) -> Result<Vec<Act>> {
     let current = |id| snapshot.finding(id).ok_or_else(|| changed("finding"));
     let act = match deed {
         Deed::Together(deeds) => {
-            let each = deeds.into_iter().map(|deed| acts(snapshot, deed));
+            let each = deeds.into_iter().map(|deed| acts(snapshot, deed, look, now));
             return Ok(each.collect::<Result<Vec<_>>>()?.concat());
         }
         Deed::Attach { hunk, requirement } => {
@@ -97,29 +118,41 @@ fn acts(snapshot: &Snapshot, deed: Deed) -> Result<Vec<Act>> {
         Deed::Rule { finding, ruling, reason } => {
             let finding = current(finding)?;
             check_decidable(finding)?;
-            let (covers, reason) = (finding.into(), reason.try_into()?);
+            let (covers, reason) = (covered(finding, snapshot), reason.try_into()?);
             match ruling {
                 Ruling::Override => Act::Override { covers, reason },
                 Ruling::Dismiss => Act::Dismiss { covers, reason },
             }
         }
-        Deed::Undo(finding) => match current(finding)? {
-            decided @ Finding { state: FindingState::Decided(_), .. } => {
-                Act::Undo { covers: decided.into() }
-            }
-            _ => {
-                return Err(Error::usage(
-                    "there is no decision on this finding to undo",
-                    "select one that is overridden or dismissed",
-                ));
-            }
-        },
+        Deed::Undo(id) if can_undo(current(id)?, snapshot) => {
+            Act::Undo { covers: covered(current(id)?, snapshot) }
+        }
+        Deed::Undo(id) => {
+            return Err(Error::usage(
+                format!("there is no decision on {id} to undo"),
+                "select one that is overridden, dismissed or sent back",
+            ));
+        }
         Deed::SendBack { finding, comment } => {
-            Act::SendBack { covers: current(finding)?.into(), comment }
+            let finding = current(finding)?;
+            check_open(finding)?;
+            Act::SendBack { covers: covered(finding, snapshot), comment, look: look() }
+        }
+        Deed::Comment { mut anchor, text } => {
+            anchor.at = anchor.find(&snapshot.code.change).ok_or_else(|| changed("line"))?;
+            let id = format!("{:.8}", Digest::of(format!("{now} {} {text}", anchor.at)));
+            let blank =
+                |_| Error::usage("a blank comment is not accepted", "say what should change");
+            Act::Comment { id, anchor, text: Justification::try_from(text).map_err(blank)? }
+        }
+        Deed::Uncomment(id) => Act::Uncomment { at: select::comment(snapshot, &id)?.at, id },
+        Deed::SendComment(id) => {
+            Act::SendComment { at: select::comment(snapshot, &id)?.at, id, look: look() }
         }
         Deed::MarkReviewed { hunk, reviewed } => {
             let (file, found) = snapshot.code.change.hunk(hunk).ok_or_else(|| changed("hunk"))?;
-            Act::Reviewed { hunk, at: file.path.at(found.first_changed_line()), reviewed }
+            let at = file.path.at(found.first_changed_line());
+            Act::Reviewed { hunk, at, reviewed, look: reviewed.then(look).flatten() }
         }
         Deed::PickBase(_) if snapshot.code.branch.is_none() => {
             return Err(Error::usage(
@@ -142,6 +175,21 @@ fn acts(snapshot: &Snapshot, deed: Deed) -> Result<Vec<Act>> {
     Ok(vec![act])
 }
 
+fn changed(what: &str) -> Error {
+    Error::usage(format!("that {what} has changed, or is gone"), "look at it again before deciding")
+}
+
+/// What an entry keeps of a finding.
+pub fn covered(finding: &Finding, snapshot: &Snapshot) -> Covered {
+    let code = &snapshot.code;
+    Covered { seat: Seat::of(finding, &code.findings, &code.change), ..finding.into() }
+}
+
+pub fn can_undo(finding: &Finding, snapshot: &Snapshot) -> bool {
+    matches!(finding.state, FindingState::Decided(_))
+        || snapshot.history.decisions.sent_back(finding).is_some()
+}
+
 /// Lets the dashboard refuse before a reason is typed.
 pub fn check_decidable(finding: &Finding) -> Result<()> {
     let Finding { id, rule, .. } = finding;
@@ -151,30 +199,13 @@ pub fn check_decidable(finding: &Finding) -> Result<()> {
             format!("fix it, or change [rules.{rule}] in the config if the rule is wrong here"),
         ));
     }
-    if !finding.is_open() {
-        return Err(Error::usage(
-            format!("{id} is already {}", finding.state.name()),
-            "it needs no further decision",
-        ));
-    }
-    Ok(())
+    check_open(finding)
 }
 
-/// The finding whose id begins with what was typed.
-pub fn find<'a>(snapshot: &'a Snapshot, typed: &str) -> Result<&'a Finding> {
-    const SHORTEST: usize = 4;
-    let start = typed.trim().to_lowercase();
-    let mut matching = snapshot
-        .decidable()
-        .filter(|finding| start.len() >= SHORTEST && finding.id.to_string().starts_with(&start));
-    match (matching.next(), matching.next()) {
-        (Some(finding), None) => Ok(finding),
-        (Some(_), Some(_)) => {
-            Err(Error::usage(format!("several findings begin with `{typed}`"), "give the whole id"))
-        }
-        (None, _) => Err(Error::usage(
-            format!("there is no finding `{typed}` in {}", snapshot.worktree.root.display()),
-            "run `dawnwatch check` with the same options for the present ids",
-        )),
-    }
+pub fn check_open(finding: &Finding) -> Result<()> {
+    let refusal = || {
+        let message = format!("{} is already {}", finding.id, finding.state.name());
+        Error::usage(message, "it needs no further decision")
+    };
+    finding.is_open().then_some(()).ok_or_else(refusal)
 }

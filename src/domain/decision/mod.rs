@@ -1,12 +1,20 @@
 //! What people have decided, as the journal's entries add up to it.
 
+mod bearings;
+pub mod comment;
+pub mod twins;
+
 use std::collections::{HashMap, HashSet};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use self::{
+    comment::{Comment, PlacedComment},
+    twins::Seats,
+};
 use super::{
-    change::HunkId,
+    change::{Change, HunkId},
     error::Error,
     finding::{Finding, FindingId, FindingState},
     journal::{Act, Entry},
@@ -69,6 +77,11 @@ pub struct Decisions {
     reviewed: HashSet<HunkId>,
     picked_bases: HashMap<String, String>,
     attachments: HashMap<HunkId, Attachment>,
+    /// What was said of each finding that has been sent back.
+    sent_back: HashMap<FindingId, Vec<String>>,
+    /// Each with its branch.
+    comments: Vec<(String, Comment)>,
+    pub seats: Seats,
 }
 
 impl Decisions {
@@ -87,6 +100,11 @@ impl Decisions {
             who: entry.who.clone(),
             time: entry.time,
         };
+        if let Some(covers) = entry.act.covers()
+            && let Some(seat) = &covers.seat
+        {
+            self.seats.note(covers.digest, &covers.location.file, seat);
+        }
         match &entry.act {
             Act::Override { covers, reason } | Act::PairOverride { covers, reason, .. } => {
                 let decision = decision(Ruling::Override, reason);
@@ -98,7 +116,9 @@ impl Decisions {
                 self.rulings.insert(covers.digest, decision(Ruling::Dismiss, reason));
             }
             Act::Undo { covers } => {
-                self.rulings.remove(&covers.digest);
+                if self.rulings.remove(&covers.digest).is_none() {
+                    self.sent_back.remove(&covers.digest);
+                }
                 self.accepted_failures.retain(|test, _| !covers.failures.contains(test));
             }
             Act::Reviewed { hunk, reviewed: true, .. } => {
@@ -124,8 +144,23 @@ impl Decisions {
             Act::Base { commit: None } => {
                 self.picked_bases.remove(&entry.branch);
             }
-            Act::SendBack { .. }
-            | Act::Quiz(_)
+            Act::SendBack { covers, comment, .. } => {
+                let said = self.sent_back.entry(covers.digest).or_default();
+                if !comment.trim().is_empty() && !said.contains(comment) {
+                    said.push(comment.clone());
+                }
+            }
+            Act::Comment { id, anchor, text } => {
+                let (id, anchor, text) = (id.clone(), anchor.clone(), text.clone());
+                let comment = Comment { id, anchor, text, who: entry.who.clone(), is_sent: false };
+                self.comments.push((entry.branch.clone(), comment));
+            }
+            Act::Uncomment { id, .. } => self.comments.retain(|(_, comment)| comment.id != *id),
+            Act::SendComment { id, .. } => self
+                .comments
+                .iter_mut()
+                .for_each(|(_, comment)| comment.is_sent |= comment.id == *id),
+            Act::Quiz(_)
             | Act::Grade(_)
             | Act::PairReview(_)
             | Act::PairEscalation(_)
@@ -149,6 +184,24 @@ impl Decisions {
         let each: Option<Vec<_>> =
             finding.failures.iter().map(|test| self.accepted_failures.get(test)).collect();
         each?.into_iter().max_by_key(|decision| decision.time)
+    }
+
+    /// The comments that went with it, if it was sent back and is still open.
+    pub fn sent_back(&self, finding: &Finding) -> Option<&[String]> {
+        self.sent_back.get(&finding.id).filter(|_| finding.is_open()).map(Vec::as_slice)
+    }
+
+    /// As [`FindingState::name`], but it tells what was sent back from what is merely open.
+    pub fn standing(&self, finding: &Finding) -> &'static str {
+        self.sent_back(finding).map_or(finding.state.name(), |_| "sent back")
+    }
+
+    /// A branch's line comments, in the order of the diff.
+    pub fn comments(&self, branch: &str, change: &Change) -> Vec<PlacedComment> {
+        let own = self.comments.iter().filter(|(made_on, _)| made_on == branch);
+        let mut placed: Vec<_> = own.map(|(_, comment)| comment.placed_in(change)).collect();
+        placed.sort_by_key(|placed| (placed.at.file.clone(), placed.at.line));
+        placed
     }
 
     pub fn is_reviewed(&self, hunk: HunkId) -> bool {

@@ -1,20 +1,17 @@
 //! The dashboard's state, and how each message changes it.
 
+mod deciding;
+mod input;
+
 use std::{path::PathBuf, sync::Arc};
 
-use crossterm::event::{
-    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
-};
+use crossterm::event::Event;
 use jiff::Timestamp;
-use ratatui::{
-    buffer::Buffer,
-    layout::{Position, Rect},
-};
-use regex::RegexBuilder;
+use ratatui::{buffer::Buffer, layout::Rect};
 
 use super::{
-    chrome::{self, Chrome},
-    keymap::{Action, Direction, Key, Motion},
+    chrome::Chrome,
+    keymap::{Action, Direction, Motion},
     overlay::{
         Overlay,
         prompt::{Prompt, Purpose},
@@ -27,26 +24,26 @@ use super::{
 };
 use crate::{
     domain::{
-        decision::Ruling,
         error::{Error, Result},
-        finding::Finding,
-        journal::{Act, Entry},
+        finding::FindingId,
+        journal::Entry,
         location::Location,
         quiz::Quiz,
     },
     render::{
         clock::Clock,
-        entry,
         highlight::{Chunk, ChunkId, LineLook},
-        markdown,
         phrases::{Phrase, Tone},
         theme::Theme,
     },
-    review::{excerpt::Excerpt, night::Night, snapshot::Snapshot},
-    workflows::decide::{self, Deed},
+    review::{
+        excerpt::Excerpt,
+        night::Night,
+        since_review::{self, Interval},
+        snapshot::Snapshot,
+    },
+    workflows::decide::Deed,
 };
-
-const LINES_PER_NOTCH: usize = 3;
 
 pub struct Setup {
     pub theme: Theme,
@@ -63,7 +60,9 @@ pub enum Message {
     Night(Night),
     Tick(Timestamp),
     Highlighted(ChunkId, Vec<LineLook>),
-    Recorded(Result<Box<Entry>>),
+    Recorded(Result<Vec<Entry>>),
+    /// What was asked for, and a snapshot of that interval.
+    SpanRead(Interval, Result<Arc<Snapshot>>),
     QuizSet(Arc<Snapshot>, Result<Quiz>),
     Excerpt(Excerpt),
     Failed(Error),
@@ -73,6 +72,7 @@ pub enum Effect {
     Record(Arc<Snapshot>, Deed),
     SetQuiz(Arc<Snapshot>),
     ReadTranscript(Location),
+    ReadSpan(Arc<Snapshot>, Interval),
     Edit(PathBuf, u32),
     Copy(String),
     Suspend,
@@ -109,6 +109,8 @@ pub struct App {
     overlay: Option<Overlay>,
     notice: Option<Phrase>,
     effects: Vec<Effect>,
+    /// The cursor moves on after a decision, and `u` must still reach it.
+    last_decided: Vec<FindingId>,
     is_demo: bool,
 }
 
@@ -134,6 +136,7 @@ impl App {
             overlay: None,
             notice: None,
             effects: Vec::new(),
+            last_decided: Vec::new(),
             is_demo,
         };
         app.sync();
@@ -142,12 +145,10 @@ impl App {
 
     pub fn update(&mut self, message: Message) -> Vec<Effect> {
         match message {
-            Message::Input(Event::Key(key)) if key.kind != KeyEventKind::Release => self.key(key),
-            Message::Input(Event::Mouse(mouse)) => self.mouse(mouse),
-            Message::Input(Event::Paste(text)) => {
-                self.prompt().into_iter().for_each(|prompt| prompt.paste(&text))
+            Message::Input(event) => self.input(event),
+            Message::SpanRead(interval, read) => {
+                self.screens.diff.receive(&interval, read, &self.view)
             }
-            Message::Input(_) => {}
             Message::Night(night) => {
                 self.view.night = night;
                 self.sync();
@@ -161,6 +162,9 @@ impl App {
             }
             Message::Excerpt(_) => {}
             Message::QuizSet(_, Err(error)) | Message::Failed(error) => self.refuse(&error),
+        }
+        if self.screen == ScreenName::Diff {
+            self.effects.extend(self.screens.diff.reading(&self.view));
         }
         std::mem::take(&mut self.effects)
     }
@@ -221,51 +225,6 @@ impl App {
         }
     }
 
-    fn key(&mut self, event: KeyEvent) {
-        self.notice = None;
-        let key = Key::of(event);
-        match (&mut self.overlay, key.action()) {
-            (_, Some(action @ (Action::Quit | Action::Suspend))) if matches!(key, Key::Ctrl(_)) => {
-                self.act_anywhere(action)
-            }
-            (Some(Overlay::Prompt(prompt)), _) => match event.code {
-                _ if prompt.is_pending => prompt.typed_ahead.push(event),
-                KeyCode::Esc => self.overlay = None,
-                KeyCode::Enter if !event.modifiers.contains(KeyModifiers::ALT) => self.submit(),
-                _ => prompt.type_key(event),
-            },
-            (_, Some(action)) => self.act(action),
-            (_, None) => {}
-        }
-    }
-
-    fn mouse(&mut self, event: MouseEvent) {
-        let at = Position::new(event.column, event.row);
-        let notches = if self.screen == ScreenName::Diff || self.overlay.is_some() {
-            LINES_PER_NOTCH
-        } else {
-            1
-        };
-        match (event.kind, &self.overlay) {
-            (_, Some(Overlay::Prompt(_))) => {}
-            (MouseEventKind::ScrollDown, _) => {
-                (0..notches).for_each(|_| self.act(Action::Move(Motion::Down)))
-            }
-            (MouseEventKind::ScrollUp, _) => {
-                (0..notches).for_each(|_| self.act(Action::Move(Motion::Up)))
-            }
-            (MouseEventKind::Down(MouseButton::Left), Some(_)) => self.overlay = None,
-            (MouseEventKind::Down(MouseButton::Left), None) => match chrome::tab_at(at) {
-                Some(screen) => self.act(Action::Show(screen)),
-                None => {
-                    self.screens.get(self.screen).point(at, &self.view);
-                    self.follow_selection();
-                }
-            },
-            _ => {}
-        }
-    }
-
     fn act(&mut self, action: Action) {
         if let Some(Overlay::Sheet { scroll, .. }) = &mut self.overlay {
             match action {
@@ -298,7 +257,13 @@ impl App {
             }
             Action::Back if self.view.query.is_some() => self.view.query = None,
             Action::Back => {
-                let previous = self.trail.pop().unwrap_or(ScreenName::Night);
+                let closed_span =
+                    self.screen == ScreenName::Diff && self.screens.diff.close_span(&self.view);
+                let previous = self.trail.pop().unwrap_or(if closed_span {
+                    self.screen
+                } else {
+                    ScreenName::Night
+                });
                 self.show(previous);
             }
             Action::Worktree => self.next_worktree(),
@@ -311,8 +276,9 @@ impl App {
                 .into_iter()
                 .for_each(|snapshot| self.ask(Purpose::Base(snapshot))),
             Action::Override | Action::Dismiss | Action::SendBack | Action::Undo => {
-                self.decide(action)
+                self.decide(action).unwrap_or_else(|error| self.refuse(&error))
             }
+            Action::Since => self.look_back().unwrap_or_else(|error| self.refuse(&error)),
             Action::Edit => {
                 let place = self.screens.get(self.screen).location(&self.view).zip(self.snapshot());
                 self.effects.extend(place.map(|(at, snapshot)| {
@@ -342,6 +308,7 @@ impl App {
 
     fn go(&mut self, root: PathBuf, target: &Target) {
         self.trail.push(self.screen);
+        self.trail.dedup();
         self.view.worktree = Some(root.clone());
         match target {
             Target::Finding(id) => {
@@ -352,11 +319,35 @@ impl App {
                 self.show(ScreenName::Diff);
                 self.screens.diff.reveal(location, &self.view);
             }
+            Target::Span(interval) => {
+                self.show(ScreenName::Diff);
+                self.screens.diff.show_span((**interval).clone(), &self.view);
+            }
             Target::Check(id) => {
                 self.show(ScreenName::Checks);
                 self.screens.checks.reveal(*id);
             }
         }
+    }
+
+    /// Shows what changed since the last review, and each time after that since the one before.
+    fn look_back(&mut self) -> Result<()> {
+        let none = || {
+            Error::usage(
+                "no earlier review is recorded",
+                "marking a hunk or sending back keeps one",
+            )
+        };
+        let snapshot = self.snapshot().ok_or_else(none)?;
+        let looks: Vec<_> = since_review::looks(&snapshot).collect();
+        let shown = self.screens.diff.interval().filter(|_| self.screen == ScreenName::Diff);
+        let at =
+            shown.and_then(|shown| looks.iter().rposition(|(_, look)| look.tree == shown.from));
+        let (time, look) = looks.get(at.map_or(0, |at| at + 1)).ok_or_else(none)?;
+        let title = format!("Since your review at {}", self.view.clock.short(*time));
+        let interval = Interval { from: look.tree, to: None, title };
+        self.go(snapshot.worktree.root.clone(), &Target::Span(interval.into()));
+        Ok(())
     }
 
     fn next_worktree(&mut self) {
@@ -377,85 +368,6 @@ impl App {
                 Some(Phrase { text: "No match on this screen.".to_owned(), tone: Tone::Warn });
         }
         self.follow_selection();
-    }
-
-    fn ask(&mut self, purpose: Purpose) {
-        self.overlay = Some(Overlay::Prompt(Prompt::new(purpose).into()));
-    }
-
-    fn decide(&mut self, action: Action) {
-        let finding = self.screens.get(self.screen).finding(&self.view).cloned();
-        let Some((finding, snapshot)) = finding.zip(self.snapshot()) else {
-            return self.refuse(&Error::usage("no finding is selected", "select one first"));
-        };
-        let ruling = if action == Action::Dismiss { Ruling::Dismiss } else { Ruling::Override };
-        match (action, decide::check_decidable(&finding)) {
-            (Action::Undo, _) => self.effects.push(Effect::Record(
-                snapshot.clone(),
-                Deed::Together(
-                    finding.group(&snapshot.findings).map(|one| Deed::Undo(one.id)).collect(),
-                ),
-            )),
-            (Action::SendBack, _) => self.ask(Purpose::SendBack(snapshot, finding)),
-            (_, Ok(())) => self.ask(Purpose::Rule(ruling, snapshot, finding)),
-            (_, Err(error)) => self.refuse(&error),
-        }
-    }
-
-    fn submit(&mut self) {
-        let Some(Overlay::Prompt(prompt)) = &mut self.overlay else { return };
-        let text = prompt.text();
-        let (asked_on, deed) = match &prompt.purpose {
-            Purpose::Rule(ruling, snapshot, finding) => {
-                let rule = |one: &Finding| Deed::Rule {
-                    finding: one.id,
-                    ruling: *ruling,
-                    reason: text.clone(),
-                };
-                (snapshot, Deed::Together(finding.group(&snapshot.findings).map(rule).collect()))
-            }
-            Purpose::SendBack(snapshot, finding) => {
-                (snapshot, Deed::SendBack { finding: finding.id, comment: text })
-            }
-            Purpose::Base(snapshot) => (snapshot, Deed::PickBase(text)),
-            Purpose::Escalate(snapshot, slice, choice) => {
-                (snapshot, Deed::Escalate { slice: slice.clone(), choice: *choice, reason: text })
-            }
-            Purpose::Search => {
-                let query = RegexBuilder::new(&regex::escape(&text))
-                    .case_insensitive(!text.contains(char::is_uppercase))
-                    .build();
-                (self.view.query, self.overlay) = (query.ok().filter(|_| !text.is_empty()), None);
-                return self.seek(Direction::Forward);
-            }
-        };
-        // The newest snapshot decides whether what was on screen still stands.
-        let snapshot = self.view.night.worktree(&asked_on.worktree.root).unwrap_or(asked_on);
-        self.effects.push(Effect::Record(snapshot.clone(), deed));
-        prompt.is_pending = true;
-    }
-
-    fn recorded(&mut self, result: Result<Box<Entry>>) {
-        let entry = match (result, self.prompt().filter(|prompt| prompt.is_pending)) {
-            (Ok(entry), _) => entry,
-            (Err(error), Some(prompt)) => {
-                return prompt.refuse(error);
-            }
-            (Err(error), None) => return self.refuse(&error),
-        };
-        let (label, text) = entry::summary(&entry);
-        self.notice =
-            Some(Phrase { text: format!("✔ Recorded: {label} {text}"), tone: Tone::Good });
-        let is_answered = |overlay: &mut _| matches!(overlay, Overlay::Prompt(p) if p.is_pending);
-        let Some(Overlay::Prompt(prompt)) = self.overlay.take_if(is_answered) else { return };
-        if let (Purpose::SendBack(_, finding), Act::SendBack { comment, .. }) =
-            (&prompt.purpose, &entry.act)
-        {
-            self.effects.push(Effect::Copy(markdown::send_back(finding, comment)));
-            let text = "✔ Sent to the terminal's clipboard. Paste it to the agent.".to_owned();
-            self.notice = Some(Phrase { text, tone: Tone::Good });
-        }
-        prompt.typed_ahead.into_iter().for_each(|key| self.key(key));
     }
 
     fn refuse(&mut self, error: &Error) {

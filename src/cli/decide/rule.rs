@@ -1,0 +1,31 @@
+//! `dawnwatch override` and `dawnwatch dismiss`
+
+use clap::Args;
+
+use super::selection::Selection;
+use crate::{
+    cli::{options::Options, output::Status},
+    domain::{decision::Ruling, error::Result, finding::Finding},
+    workflows::decide::Deed,
+};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Why; it is stored exactly as typed
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    reason: String,
+    #[command(flatten)]
+    selection: Selection,
+}
+
+pub fn run(
+    ruling: Ruling,
+    Arguments { reason, selection }: &Arguments,
+    options: &Options,
+) -> Result<Status> {
+    super::record(options, reason, |snapshot| {
+        let rule =
+            |found: &Finding| Deed::Rule { finding: found.id, ruling, reason: reason.clone() };
+        Ok(selection.required(snapshot, Finding::is_open)?.into_iter().map(rule).collect())
+    })
+}

@@ -1,0 +1,24 @@
+//! `dawnwatch uncomment`
+
+use clap::Args;
+
+use crate::{
+    cli::{options::Options, output::Status},
+    domain::error::Result,
+    workflows::decide::{Deed, select},
+};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// As `comments` prints them
+    #[arg(value_name = "ID", required = true)]
+    ids: Vec<String>,
+}
+
+pub fn run(Arguments { ids }: &Arguments, options: &Options) -> Result<Status> {
+    super::record(options, "", |snapshot| {
+        ids.iter()
+            .map(|id| Ok(Deed::Uncomment(select::comment(snapshot, id)?.comment.id)))
+            .collect()
+    })
+}

@@ -1,0 +1,15 @@
+//! `dawnwatch undo`
+
+use super::selection::Selection;
+use crate::{
+    cli::{options::Options, output::Status},
+    domain::error::Result,
+    workflows::decide::{self, Deed},
+};
+
+pub fn run(selection: &Selection, options: &Options) -> Result<Status> {
+    super::record(options, "", |snapshot| {
+        let chosen = selection.required(snapshot, |found| decide::can_undo(found, snapshot))?;
+        Ok(chosen.iter().map(|found| Deed::Undo(found.id)).collect())
+    })
+}

@@ -1,0 +1,335 @@
+//! Findings: every worktree's, and the selected one in full.
+
+mod facets;
+mod lines;
+
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use ratatui::{
+    buffer::Buffer,
+    layout::{Position, Rect},
+};
+use regex::Regex;
+
+use self::{facets::FacetMenu, lines::Line};
+use super::{Hints, Reply, Screen, Target, View, decision_hints, details};
+use crate::{
+    domain::{
+        finding::{Finding, FindingId},
+        finding_filter::FindingFilter,
+        text::counted,
+    },
+    render::phrases,
+    review::snapshot::Snapshot,
+    tui::{
+        keymap::{Action, Direction, Motion},
+        widgets::{master_detail::MasterDetail, page::Page, row::Row, take_line},
+    },
+};
+
+/// One decision goes into one worktree's record, so marks never span two.
+#[derive(Default)]
+struct Marks {
+    root: PathBuf,
+    ids: HashSet<FindingId>,
+}
+
+impl Marks {
+    fn cover(&self, line: &Line) -> bool {
+        line.root() == self.root && line.findings().any(|found| self.ids.contains(&found.id))
+    }
+
+    /// Marks these rows, or unmarks them if all are marked.
+    fn toggle(&mut self, lines: &[&Line]) {
+        let Some(first) = lines.first() else { return };
+        if first.root() != self.root {
+            *self = Self { root: first.root().to_owned(), ids: HashSet::new() };
+        }
+        let ids = lines.iter().flat_map(|line| line.findings()).map(|found| found.id);
+        if lines.iter().all(|line| self.cover(line)) {
+            ids.for_each(|id| _ = self.ids.remove(&id));
+        } else {
+            self.ids.extend(ids);
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct FindingsScreen {
+    lines: Vec<Line>,
+    panes: MasterDetail,
+    filter: FindingFilter,
+    menu: Option<FacetMenu>,
+    marks: Marks,
+    /// The current worktree at the last sync, to notice when the person picks another.
+    current: Option<PathBuf>,
+    /// Until the first diff is in, the gravest finding may be yet to come.
+    is_settled: bool,
+}
+
+impl FindingsScreen {
+    pub fn reveal(&mut self, root: &Path, id: FindingId, view: &View) {
+        (self.menu, self.marks) = (None, Marks::default());
+        if !self.lines.iter().any(|line| line.holds(root, id)) {
+            self.filter = FindingFilter::default();
+            self.sync(view);
+        }
+        if let Some(index) = self.lines.iter().position(|line| line.holds(root, id)) {
+            self.panes.open(index);
+        }
+    }
+
+    fn selected(&self) -> Option<&Line> {
+        let line = self.lines.get(self.panes.cursor.index).filter(|_| self.menu.is_none());
+        line.filter(|line| line.finding().is_some())
+    }
+
+    fn act_in_list(&mut self, action: Action) -> Reply {
+        self.panes.act(action, self.lines.len(), |index| self.lines[index].finding().is_some())
+    }
+
+    fn act_in_menu(&mut self, action: Action, view: &View) -> Reply {
+        let Some(menu) = &mut self.menu else { return Reply::Ignored };
+        match action {
+            Action::Move(motion) => menu.cursor.travel(motion, menu.length(), |_| true),
+            Action::Mark => menu.toggle(&mut self.filter),
+            Action::Open if !menu.is_touched => {
+                menu.toggle(&mut self.filter);
+                self.menu = None;
+            }
+            Action::Open | Action::Back | Action::Filter => self.menu = None,
+            Action::Override | Action::Dismiss | Action::SendBack | Action::Undo => {}
+            _ => return Reply::Ignored,
+        }
+        self.sync(view);
+        Reply::Handled
+    }
+
+    /// Says what is filtered and marked, and returns the area that is left.
+    fn draw_banner(&self, view: &View, area: Rect, buffer: &mut Buffer) -> Rect {
+        if self.filter.is_empty() && self.marks.ids.is_empty() && self.menu.is_none() {
+            return area;
+        }
+        let ui = &view.theme.ui;
+        let shown = self.lines.iter().flat_map(Line::findings).count();
+        let all: usize = view.night.worktrees.iter().map(|one| one.decidable().count()).sum();
+        let filter = if self.filter.is_empty() {
+            "Every finding".to_owned()
+        } else {
+            format!("Only {}", self.filter)
+        };
+        let marked = Some(self.marks.ids.len()).filter(|count| *count > 0);
+        let marked = marked.map_or(String::new(), |count| format!("● {count} marked  "));
+        let counts =
+            Row::new().put(marked, ui.accent).put(format!("{shown} of {all} shown"), ui.muted);
+        let banner =
+            Row::new().text(" ").put(filter, ui.accent).with_right(counts, area.width.into());
+        take_line(banner, area, buffer)
+    }
+
+    fn explain(view: &View, area: Rect, buffer: &mut Buffer) {
+        view.explain(area, buffer, "No findings", |page| {
+            page.text("A claim that the transcript does not bear out, work that ends with its tests red, a hunk that traces to no requirement, or a harness's warning would be listed here.");
+            let Some(snapshot) = view.current() else { return };
+            let read = snapshot.agent.as_ref().map_or(0, |agent| agent.transcripts.len());
+            page.heading("Looked in", "");
+            page.note(&format!("{} ({})", snapshot.places.transcripts.join(" and "), counted(read, "transcript")));
+            snapshot.places.logs.iter().for_each(|log| page.note(log));
+            page.note(&format!("{}; {}", counted(snapshot.code.change.files.len(), "changed file"), phrases::footing(snapshot)));
+        });
+    }
+}
+
+impl Screen for FindingsScreen {
+    fn sync(&mut self, view: &View) {
+        let lines: Vec<_> =
+            view.night.worktrees.iter().flat_map(|one| lines::of(one, &self.filter)).collect();
+        let current = view.current().map(|snapshot| snapshot.worktree.root.clone());
+        let is_switch = current != self.current && current != self.worktree();
+        let first_of_current = (lines.iter())
+            .position(|line| Some(line.root()) == current.as_deref() && line.finding().is_some());
+        let same = self.lines.get(self.panes.cursor.index).and_then(|old| {
+            let id = old.finding()?.id;
+            lines.iter().position(|line| line.holds(old.root(), id))
+        });
+        let found = if is_switch || self.lines.is_empty() || !self.is_settled {
+            first_of_current.or(same)
+        } else {
+            same
+        };
+        self.panes
+            .restore(found, found == same, lines.len(), |index| lines[index].finding().is_some());
+        // Nothing that is out of sight stays marked.
+        let in_sight = lines.iter().filter(|line| line.root() == self.marks.root);
+        let in_sight: HashSet<_> =
+            in_sight.flat_map(Line::findings).map(|found| found.id).collect();
+        self.marks.ids.retain(|id| in_sight.contains(id));
+        (self.lines, self.current) = (lines, current);
+        self.is_settled = view.current().is_some_and(|snapshot| !snapshot.is_loading);
+    }
+
+    fn act(&mut self, action: Action, view: &View) -> Reply {
+        if self.menu.is_some() {
+            return self.act_in_menu(action, view);
+        }
+        let is_open = self.panes.is_open();
+        let selected = self.lines.get(self.panes.cursor.index);
+        match (action, selected.and_then(|line| Some((line, line.finding()?)))) {
+            (Action::Open, Some((line, found))) if is_open && found.hunk.is_some() => {
+                return Reply::Go(line.root().to_owned(), Target::Line(found.location.clone()));
+            }
+            (Action::Mark, Some((line, _))) => {
+                self.marks.toggle(&[line]);
+                if !is_open {
+                    self.act_in_list(Action::Move(Motion::Down));
+                }
+            }
+            (Action::MarkAll, Some((line, _))) => {
+                let is_beside =
+                    |other: &&Line| other.root() == line.root() && other.finding().is_some();
+                self.marks.toggle(&self.lines.iter().filter(is_beside).collect::<Vec<_>>());
+            }
+            (Action::Filter, _) => self.menu = Some(FacetMenu::new(&self.filter, view)),
+            (Action::Back, _) if !is_open && !self.marks.ids.is_empty() => self.marks.ids.clear(),
+            (Action::Back, _) if !is_open && !self.filter.is_empty() => {
+                self.filter = FindingFilter::default();
+                self.sync(view);
+            }
+            _ => return self.act_in_list(action),
+        }
+        Reply::Handled
+    }
+
+    fn draw(&mut self, view: &View, area: Rect, buffer: &mut Buffer) {
+        let area = self.draw_banner(view, area, buffer);
+        if let Some(menu) = &mut self.menu {
+            return menu.draw(&self.filter, view, area, buffer);
+        }
+        let selected = self.lines.get(self.panes.cursor.index);
+        let Some((snapshot, finding)) =
+            selected.and_then(|line| Some((&line.snapshot, line.finding()?)))
+        else {
+            if self.filter.is_empty() {
+                return Self::explain(view, area, buffer);
+            }
+            let way_out = format!("Press {} to see every finding.", Action::Back.key());
+            return view.explain(area, buffer, "No such finding", |page| page.note(&way_out));
+        };
+        let (list, detail) =
+            self.panes.split(area, self.lines.len(), area.width * 11 / 20, &view.theme, buffer);
+        for (at, index) in self.panes.cursor.window(list, self.lines.len()).enumerate() {
+            let (line, is_selected) = (&self.lines[index], index == self.panes.cursor.index);
+            line.row(is_selected, self.marks.cover(line), view, list.width.into())
+                .draw(list, at, buffer);
+        }
+        let mut page = Page::new(detail, &view.theme);
+        details::finding(&mut page, finding, snapshot, view);
+        self.panes.scroll.draw(page, detail, buffer);
+    }
+
+    fn hints(&self, view: &View) -> Hints {
+        if self.menu.is_some() {
+            return vec![
+                (Action::Mark, "tick"),
+                (Action::Open, "show"),
+                (Action::Search, "search"),
+            ];
+        }
+        let filter = (Action::Filter, "filter");
+        let Some(finding) = self.finding(view) else {
+            return Vec::from_iter((!self.filter.is_empty()).then_some(filter));
+        };
+        if !self.marks.ids.is_empty() {
+            return vec![
+                (Action::Override, "override"),
+                (Action::Dismiss, "false alarm"),
+                (Action::SendBack, "send back"),
+                (Action::Undo, "undo"),
+                (Action::Back, "unmark"),
+                (Action::MarkAll, "mark all"),
+            ];
+        }
+        let open = match (self.panes.is_open(), finding.hunk) {
+            (false, _) => Some((Action::Open, "read")),
+            (true, Some(_)) => Some((Action::Open, "in the diff")),
+            (true, None) => None,
+        };
+        let next = if self.panes.is_open() { (Action::Back, "list") } else { filter };
+        decision_hints(Some(finding))
+            .into_iter()
+            .chain(open)
+            .chain([next, (Action::Mark, "mark")])
+            .chain(self.step(view).map(|_| (Action::Transcript, "transcript")))
+            .chain([(Action::Edit, "edit")])
+            .collect()
+    }
+
+    fn point(&mut self, at: Position, view: &View) {
+        let Some(menu) = &mut self.menu else {
+            return self
+                .panes
+                .point(at, self.lines.len(), |index| self.lines[index].finding().is_some());
+        };
+        if menu.cursor.point(at, menu.length(), |_| true) {
+            self.act_in_menu(Action::Mark, view);
+        }
+    }
+
+    fn seek(&mut self, query: &Regex, direction: Direction, _: &View) -> bool {
+        if let Some(menu) = &mut self.menu {
+            let mut cursor = menu.cursor;
+            let is_found =
+                cursor.seek(direction, menu.length(), |index| query.is_match(menu.name(index)));
+            menu.cursor = cursor;
+            return is_found;
+        }
+        self.panes.seek(direction, self.lines.len(), |index| {
+            self.lines[index].findings().any(|Finding { id, rule, location, message, .. }| {
+                query.is_match(&format!("{id} {rule} {location} {message}"))
+            })
+        })
+    }
+
+    fn worktree(&self) -> Option<PathBuf> {
+        self.selected().map(|line| line.root().to_owned())
+    }
+
+    fn finding<'v>(&self, view: &'v View) -> Option<&'v Finding> {
+        let line = self.selected()?;
+        view.night.worktree(line.root())?.finding(line.finding()?.id)
+    }
+
+    fn marked(&self, view: &View) -> Option<(Arc<Snapshot>, Vec<Finding>)> {
+        let snapshot =
+            view.night.worktree(&self.marks.root).filter(|_| !self.marks.ids.is_empty())?;
+        let marked = snapshot.decidable().filter(|found| self.marks.ids.contains(&found.id));
+        Some((snapshot.clone(), marked.cloned().collect()))
+    }
+
+    /// On to the next that waits for a decision, in the same worktree.
+    fn decided(&mut self, ids: &[FindingId], _: &View) {
+        self.marks.ids.clear();
+        let Some(root) = self.worktree() else { return };
+        let is_next = |line: &Line| {
+            line.root() == root
+                && line.is_waiting()
+                && !line.findings().any(|found| ids.contains(&found.id))
+        };
+        if !self.selected().is_some_and(is_next) {
+            self.panes.advance(self.lines.len(), |index| is_next(&self.lines[index]));
+        }
+    }
+
+    fn reopened(&mut self, ids: &[FindingId]) {
+        self.marks.ids.clear();
+        let Some(root) = self.worktree() else { return };
+        let is_one = |index: usize| ids.iter().any(|id| self.lines[index].holds(&root, *id));
+        if !is_one(self.panes.cursor.index) {
+            self.panes.advance(self.lines.len(), is_one);
+        }
+    }
+}
