@@ -9,6 +9,7 @@ pub mod quiz;
 pub mod record;
 pub mod rules;
 pub mod self_approval;
+pub mod slice;
 pub mod spec_edits;
 pub mod trace;
 pub mod warnings;

@@ -6,13 +6,13 @@ use clap::Args;
 
 use super::{
     decide,
-    options::Options,
+    options::{Options, cancel_on_signals},
     output::{self, Reader, Status},
 };
 use crate::{
-    domain::error::{Error, Result},
+    domain::error::Result,
     render::{grade, json},
-    system::{command::Cancel, git::Git},
+    system::git::Git,
     workflows::grade::{Graded, OldNote, note, watch},
 };
 
@@ -31,9 +31,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     let grader = || {
-        let cancel = Cancel::on_signals().map_err(|error| {
-            Error::unavailable(format!("cannot listen for Ctrl-c: {error}"), "try again")
-        })?;
+        let cancel = cancel_on_signals()?;
         options.grader(&arguments.signal, options.directory()?, decide::via(), cancel)
     };
     if !arguments.follow {

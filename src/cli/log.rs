@@ -1,31 +1,62 @@
 //! `dawnwatch log`
 
+use clap::{Args, ValueEnum};
+
 use super::{
     options::{Options, clock},
     output::{self, Status},
 };
 use crate::{
-    domain::error::Result,
-    render::{json, text},
-    review::repo,
+    domain::{
+        error::{Error, Result},
+        not_read::NotRead,
+    },
+    render::{self, json, text},
+    review::{che::Che, repo},
+    system::git::Git,
 };
 
-pub fn run(options: &Options) -> Result<Status> {
-    let context = options.context()?;
-    let journal = repo::state_of(&context, &options.directory()?)?.journal();
-    let contents = journal.read();
-    let not_read = contents.damage.as_slice();
+#[derive(Args)]
+pub struct Arguments {
+    /// `che` prints our entries alone, as lines of che's decision log
+    #[arg(long, value_enum, ignore_case = true, default_value_t)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Che,
+}
+
+pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
+    let (context, folder) = (options.context()?, options.directory()?);
+    let journal = repo::state_of(&context, &folder)?.journal();
+    let (contents, clock) = (journal.read(), clock(&context));
+    if arguments.format == Format::Che {
+        contents
+            .entries
+            .iter()
+            .try_for_each(|entry| output::json(&render::che::line(entry)).map(drop))?;
+        let damaged = |damage: NotRead| {
+            Err(Error::unavailable(format!("{} is damaged", damage.what), damage.why))
+        };
+        return contents.damage.map_or(Ok(Status::Clear), damaged);
+    }
+    let mut che = Che::default();
+    che.refresh(Git::discover(&folder)?.root(), &context.environment, clock.now);
+    let (entries, theirs) = (&contents.entries, che.records());
+    let not_read: Vec<_> = contents.damage.iter().chain(che.not_read()).cloned().collect();
     if options.json {
-        output::json(&json::log(&contents.entries, not_read))?;
-    } else if contents.entries.is_empty() && not_read.is_empty() {
+        output::json(&json::log(entries, &theirs, &not_read))
+    } else if entries.is_empty() && theirs.is_empty() && not_read.is_empty() {
         output::lines([format!(
             "No decisions yet. They will be kept in {}",
             journal.path().display()
-        )])?;
+        )])
     } else {
-        output::lines(
-            [text::log(&contents.entries, &clock(&context)), text::not_read(not_read)].concat(),
-        )?;
-    }
-    Ok(if not_read.is_empty() { Status::Clear } else { Status::Undecided })
+        output::lines([text::log(entries, &theirs, &clock), text::not_read(&not_read)].concat())
+    }?;
+    Ok(if contents.damage.is_none() { Status::Clear } else { Status::Undecided })
 }

@@ -5,11 +5,13 @@ mod claims;
 mod dashboard;
 mod decide;
 mod demo;
+mod escalate;
 mod gate;
 mod grade;
 mod log;
 mod options;
 mod output;
+mod pair;
 mod spec;
 mod status;
 
@@ -50,14 +52,18 @@ enum Command {
     Claims(claims::Arguments),
     /// Grade the increment that a signal note names: CLEAR or BLOCK; runs the tests
     Grade(grade::Arguments),
+    /// Review one slice through the six lenses; two rounds at most
+    Pair(pair::Arguments),
+    /// Choose how a stopped slice goes on
+    Escalate(escalate::Arguments),
     /// Print the requirements, scenarios and tasks read from a spec; needs no repository
     Spec(spec::Arguments),
     #[command(flatten)]
     Decide(decide::Command),
     #[command(flatten)]
     Gate(gate::Command),
-    /// Print the repository's decisions and quiz results, oldest first
-    Log,
+    /// Print the repository's decisions, reviews and quiz results, oldest first
+    Log(log::Arguments),
 }
 
 pub fn main() -> ExitCode {
@@ -75,6 +81,8 @@ fn run(Cli { command, dashboard, options }: Cli) -> Result<Status> {
         Some(Command::Decide(command)) => decide::run(command, &options),
         Some(Command::Gate(command)) => gate::run(command, &options),
         Some(Command::Grade(arguments)) => grade::run(&arguments, &options),
-        Some(Command::Log) => log::run(&options),
+        Some(Command::Pair(arguments)) => pair::run(arguments, &options),
+        Some(Command::Escalate(arguments)) => escalate::run(arguments, &options),
+        Some(Command::Log(arguments)) => log::run(&arguments, &options),
     }
 }

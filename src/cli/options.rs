@@ -63,7 +63,7 @@ impl Options {
     }
 
     /// A relative path is looked for under `-C`, then where the person stands.
-    fn locate(&self, path: &Path) -> Result<PathBuf> {
+    pub fn locate(&self, path: &Path) -> Result<PathBuf> {
         let under_directory = self.directory()?.join(path);
         Ok(under_directory
             .canonicalize()
@@ -151,6 +151,13 @@ impl Options {
         }
         Ok(reviews)
     }
+}
+
+/// For work that `Ctrl-c` should end in good order.
+pub fn cancel_on_signals() -> Result<Cancel> {
+    Cancel::on_signals().map_err(|error| {
+        Error::unavailable(format!("cannot listen for Ctrl-c: {error}"), "try again")
+    })
 }
 
 pub fn clock(context: &Context) -> Clock {

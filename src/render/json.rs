@@ -10,11 +10,13 @@ use super::phrases;
 use crate::{
     analysis::record::outbound::Outbound,
     domain::{
+        che::CheRecord,
         claim::Claim,
         finding::{Finding, FindingState},
         grade::Grade,
         journal::Entry,
         not_read::NotRead,
+        slice::Slice,
     },
     review::{
         feed::{FeedItem, Happening},
@@ -57,6 +59,8 @@ pub(super) fn check_fields(snapshot: &Snapshot) -> Value {
     let mut fields = worktree(snapshot);
     fields["findings"] = snapshot.findings.iter().map(finding).collect();
     fields["hunks"] = hunks.collect();
+    let slice = |slice: &Slice| json!({ "id": slice.id(), "rounds": slice.pass.round, "state": slice.standing().name(), "report": slice.pass.report });
+    fields["slices"] = snapshot.slices.iter().map(slice).collect();
     fields["checkpoints"] = json!(snapshot.checkpoints);
     fields["not_read"] = json!(snapshot.not_read);
     fields
@@ -131,7 +135,7 @@ pub fn grade(grade: &Grade, is_repeat: bool) -> impl Serialize {
         "content": grading.content,
         "checkpoint": grading.checkpoint,
         "repeat": is_repeat,
-        "proofs": grading.proofs,
+        "proofs": grading.proofs, "judged_hunks": grading.judged_hunks,
         "findings": grade.findings.iter().map(finding).collect::<Value>(),
         "not_read": grading.not_read,
     }))
@@ -139,11 +143,13 @@ pub fn grade(grade: &Grade, is_repeat: bool) -> impl Serialize {
 
 pub fn status(night: &Night) -> impl Serialize {
     let need = |need: &Need| {
+        let headline = phrases::need(need.cause).1;
         let (finding, message) = match need.cause {
             Cause::Finding(found, _) | Cause::Blocked(_, found) => {
                 (Some(finding(found)), found.message.as_str())
             }
             Cause::Wait(why) => (None, why),
+            Cause::Stopped(slice) => (slice.blocking().next().map(finding), &*headline),
         };
         let path = need.snapshot.worktree.root.to_string_lossy();
         json!({ "path": path, "time": need.time, "message": message, "finding": finding })
@@ -178,12 +184,8 @@ pub fn claims(claims: &[Claim], not_read: &[NotRead]) -> impl Serialize {
     document(json!({ "claims": claims, "not_read": not_read }))
 }
 
-pub fn log(entries: &[Entry], not_read: &[NotRead]) -> impl Serialize {
-    document(json!({ "entries": entries, "not_read": not_read }))
-}
-
-pub fn recorded(entry: &Entry) -> impl Serialize {
-    document(json!({ "entry": entry }))
+pub fn log(entries: &[Entry], che: &[CheRecord], not_read: &[NotRead]) -> impl Serialize {
+    document(json!({ "entries": entries, "che": che, "not_read": not_read }))
 }
 
 pub fn demo(repository: &Path, claude_dir: &Path, state_dir: &Path) -> impl Serialize {

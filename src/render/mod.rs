@@ -1,5 +1,6 @@
 //! How things look: themes, highlighting, wording, and snapshots as text or JSON.
 
+pub mod che;
 pub mod clock;
 pub mod entry;
 pub mod gate;

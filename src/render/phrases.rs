@@ -7,6 +7,7 @@ use crate::{
         checkpoint::{Checkpoint, PhaseStatus},
         finding::{Finding, FindingState, Source},
         gate::Verdict,
+        journal::Via,
         rule::Severity,
         text::{counted, one_line},
         trace::Tracing,
@@ -120,6 +121,14 @@ pub fn rule_of(finding: &Finding) -> &str {
         .unwrap_or("None is cited. This is a difference of judgement, and cannot block.")
 }
 
+pub fn via(via: Via) -> &'static str {
+    match via {
+        Via::Dashboard => "dashboard",
+        Via::Terminal => "terminal",
+        Via::Script => "script",
+    }
+}
+
 pub fn phase(status: PhaseStatus) -> Phrase {
     match status {
         PhaseStatus::Pass => phrase("✔ pass", Tone::Good),
@@ -165,6 +174,11 @@ pub fn need(cause: Cause) -> (Phrase, String, String) {
     match cause {
         Cause::Wait(why) => (phrase("wait", Tone::Warn), why.to_owned(), String::new()),
         Cause::Blocked(grade, finding) => (severity(finding), grade.line(), String::new()),
+        Cause::Stopped(slice) => (
+            phrase("stop", Tone::Bad),
+            format!("Choose how to go on: {}", super::pair::headline(&slice.pass)),
+            String::new(),
+        ),
         Cause::Finding(finding, 0) => {
             (severity(finding), finding.message.clone(), code_place(finding))
         }

@@ -5,6 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use super::{clock::Clock, entry, phrases, printable::Printable};
 use crate::{
     domain::{
+        che::CheRecord,
         claim::Claim,
         finding::Finding,
         journal::Entry,
@@ -136,17 +137,27 @@ pub fn claims(claims: &[Claim], unread: &[NotRead]) -> Vec<String> {
     lines
 }
 
-pub fn log(entries: &[Entry], clock: &Clock) -> Vec<String> {
-    table(entries.iter().map(|entry| {
-        let (label, text) = entry::summary(entry);
+/// Ours in the journal's order, with che's among them by their time.
+pub fn log(entries: &[Entry], che: &[CheRecord], clock: &Clock) -> Vec<String> {
+    let theirs = |record: &CheRecord| {
         vec![
-            clock.full(entry.time),
-            entry.branch.clone(),
-            entry.who.clone(),
-            label.to_owned(),
-            text,
+            clock.full(record.time),
+            String::new(),
+            "che".to_owned(),
+            record.event.clone(),
+            record.summary.clone(),
         ]
-    }))
+    };
+    let (mut rows, mut che) = (Vec::new(), che.iter().peekable());
+    for entry in entries {
+        rows.extend(
+            std::iter::from_fn(|| che.next_if(|record| record.time <= entry.time)).map(theirs),
+        );
+        let (label, text) = entry::summary(entry);
+        let who = format!("{} ({})", entry.who, phrases::via(entry.via));
+        rows.push(vec![clock.full(entry.time), entry.branch.clone(), who, label.to_owned(), text]);
+    }
+    table(rows.into_iter().chain(che.map(theirs)))
 }
 
 pub fn not_read(inputs: &[NotRead]) -> Vec<String> {

@@ -6,7 +6,12 @@ use jiff::Timestamp;
 
 use super::{repo::RepoReview, snapshot::Snapshot};
 use crate::domain::{
-    finding::Finding, gate::Verdict, grade::Grade, not_read::NotRead, transcript::AgentState,
+    finding::Finding,
+    gate::Verdict,
+    grade::Grade,
+    not_read::NotRead,
+    slice::{Slice, Standing},
+    transcript::AgentState,
 };
 
 const MOST_NEEDS: usize = 5;
@@ -31,6 +36,7 @@ pub enum Cause<'a> {
     Finding(&'a Finding, usize),
     /// A grading that stands at BLOCK, with its first reason.
     Blocked(&'a Grade, &'a Finding),
+    Stopped(&'a Slice),
     Wait(&'a str),
 }
 
@@ -74,15 +80,20 @@ impl Night {
         self.worktrees.iter().filter(|snapshot| !needs_of(snapshot).is_empty()).count()
     }
 
-    /// Blocked increments, on which an agent waits; then the gravest, and of equals the newest.
+    /// Blocked increments and stopped slices, on which an agent waits; then the gravest, and of equals the newest.
     pub fn needs_you(&self) -> Vec<Need<'_>> {
         let mut needs: Vec<_> = self.worktrees.iter().flat_map(needs_of).collect();
         needs.sort_by_key(|need| {
             let severity = match need.cause {
                 Cause::Finding(finding, _) | Cause::Blocked(_, finding) => Some(finding.severity),
+                Cause::Stopped(slice) => slice.blocking().map(|finding| finding.severity).max(),
                 Cause::Wait(_) => None,
             };
-            Reverse((matches!(need.cause, Cause::Blocked(..)), severity, need.time))
+            Reverse((
+                matches!(need.cause, Cause::Blocked(..) | Cause::Stopped(_)),
+                severity,
+                need.time,
+            ))
         });
         needs.truncate(MOST_NEEDS);
         needs
@@ -99,10 +110,18 @@ fn needs_of(snapshot: &Arc<Snapshot>) -> Vec<Need<'_>> {
         let cause = Cause::Blocked(grade, grade.first_block()?);
         Some(Need { snapshot, time: Some(grade.time), cause })
     }));
+    let stopped =
+        snapshot.slices.iter().filter(|slice| matches!(slice.standing(), Standing::Stopped(_)));
+    needs.extend(stopped.clone().map(|slice| Need {
+        snapshot,
+        time: Some(slice.time),
+        cause: Cause::Stopped(slice),
+    }));
     let graded = snapshot.grades.iter().flat_map(|grade| &grade.findings);
-    let graded: HashSet<_> = graded.map(|finding| finding.id).collect();
-    let ungraded = snapshot.findings.iter().filter(|finding| !graded.contains(&finding.id));
-    for finding in ungraded.filter(|finding| finding.blocks()) {
+    let listed: HashSet<_> =
+        graded.chain(stopped.flat_map(Slice::blocking)).map(|finding| finding.id).collect();
+    let unlisted = snapshot.findings.iter().filter(|finding| !listed.contains(&finding.id));
+    for finding in unlisted.filter(|finding| finding.blocks()) {
         let alike = needs.iter_mut().find_map(|need| match &mut need.cause {
             Cause::Finding(first, more) if first.rule == finding.rule => Some(more),
             _ => None,

@@ -234,6 +234,7 @@ impl WorktreeReview {
         let all = self.code.findings.iter().chain(of_agent).chain(self.logs.findings());
         let mut findings: Vec<Finding> =
             all.filter_map(|finding| self.code.config.weigh(finding.clone())).collect();
+        history.decisions.seats.restore_ids(&mut findings, &self.code.change);
         let mut earlier = std::mem::take(&mut self.first_seen);
         for finding in &mut findings {
             history.decisions.apply_to(finding);

@@ -97,7 +97,7 @@ pub fn require_person(options: &Options) -> Result<()> {
 }
 
 /// Records what `choose` picks from the review, and prints the entries.
-fn record(
+pub fn record(
     options: &Options,
     typed: &str,
     choose: impl FnOnce(&Snapshot) -> Result<Deed>,

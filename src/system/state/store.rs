@@ -3,10 +3,12 @@
 use std::{
     fs::{File, TryLockError},
     io,
-    path::PathBuf,
+    path::{Path, PathBuf},
     thread,
     time::Duration,
 };
+
+use jiff::Timestamp;
 
 use super::{load, store};
 use crate::{
@@ -104,6 +106,21 @@ impl Store {
     /// One that cannot be read is as good as none, since it can be run again.
     pub fn run(&self, content: Digest, command: &str) -> Option<OwnRun> {
         load(&self.folder.join("runs").join(run_name(content, command))).ok()
+    }
+
+    /// A slice's name may be any text, so only its safe characters name the folder.
+    pub fn report_path(&self, slice: &str, time: Timestamp, round: u8) -> PathBuf {
+        let safe = |c: char| if c.is_alphanumeric() || c == '-' { c } else { '_' };
+        let folder: String = slice.chars().map(safe).take(40).collect();
+        let name = format!("{}-round-{round}-pair-review.md", time.strftime("%Y%m%d-%H%M%S%.3f"));
+        self.folder.join("reports").join(folder).join(name)
+    }
+
+    pub fn keep_report(&self, path: &Path, text: &str) -> Result<()> {
+        self.writing(|| {
+            platform::create_private_dir(path.parent().unwrap_or(&self.folder))?;
+            files::replace(path, text.as_bytes())
+        })
     }
 
     fn writing<T>(&self, write: impl FnOnce() -> io::Result<T>) -> Result<T> {

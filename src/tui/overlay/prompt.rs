@@ -32,7 +32,6 @@ pub enum Purpose {
     Comment(Arc<Snapshot>, LineAnchor),
     Base(Arc<Snapshot>),
     /// A choice for the stopped slice of this name.
-    #[allow(dead_code)]
     Escalate(Arc<Snapshot>, String, Choice),
     Search,
 }

@@ -14,7 +14,8 @@ use super::{Hints, Reply, Screen, Target, View, checks, decision_hints, details}
 use crate::{
     domain::{
         digest::Digest,
-        finding::{Finding, FindingId},
+        finding::Finding,
+        journal::{Act, Entry},
     },
     render::phrases::{self, Phrase},
     review::{
@@ -253,16 +254,19 @@ fn lines(view: &View) -> Vec<Line> {
         ));
     }
     lines.extend(needs.iter().map(|need| {
-        let finding: Option<FindingId> = match need.cause {
-            Cause::Finding(finding, _) | Cause::Blocked(_, finding) => Some(finding.id),
+        let target = match need.cause {
+            Cause::Finding(finding, _) | Cause::Blocked(_, finding) => {
+                Some(Target::Finding(finding.id))
+            }
+            Cause::Stopped(slice) => Some(Target::Check(checks::id_of_pass(&slice.pass))),
             Cause::Wait(_) => None,
         };
         event(
             need.snapshot,
-            Digest::of(format!("{finding:?}")),
+            Digest::of(format!("{target:?}")),
             need.time,
             phrases::need(need.cause),
-            finding.map(Target::Finding),
+            target,
         )
     }));
 
@@ -286,8 +290,11 @@ fn lines(view: &View) -> Vec<Line> {
             Happening::Checkpoint(checkpoint) => {
                 (Some(Target::Check(checkpoint.id)), String::new())
             }
-            Happening::TestRun(run) => (Some(Target::Check(checks::id_of(run))), String::new()),
+            Happening::TestRun(run) => (Some(Target::Check(checks::id_of_run(run))), String::new()),
             Happening::Che(record) => (Some(Target::Check(record.id)), String::new()),
+            Happening::Entry(Entry { act: Act::PairReview(pass), .. }) => {
+                (Some(Target::Check(checks::id_of_pass(pass))), String::new())
+            }
             Happening::HarnessVerdict(said) => (None, said.location.file_name().to_owned()),
             Happening::Outbound(_) | Happening::Entry(_) | Happening::Sighting(_) => {
                 (None, String::new())

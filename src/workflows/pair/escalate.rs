@@ -16,7 +16,7 @@ use crate::{
         snapshot::{History, Snapshot},
     },
     system::{command::Cancel, state::Work},
-    workflows::record,
+    workflows::{decide, record},
 };
 
 /// `snapshot` is what the person saw. A blank `reason` is none, which only B needs.
@@ -52,7 +52,7 @@ pub fn escalate(
         let reason = reason.clone()?;
         let waive = |finding: &Finding| Act::PairOverride {
             slice: id.clone(),
-            covers: finding.into(),
+            covers: decide::covered(finding, snapshot),
             reason: reason.clone(),
         };
         acts.extend(slice.blocking().map(waive));

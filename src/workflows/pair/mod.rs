@@ -1,5 +1,192 @@
 //! One review pass over a slice.
 
+mod brief;
 mod escalate;
+mod lenses;
+mod start;
+
+use std::{cmp::Reverse, path::PathBuf, sync::Arc};
+
+use jiff::Timestamp;
 
 pub use self::escalate::escalate;
+use self::{brief::Search, lenses::Lenses, start::Start};
+use super::{judge::Judge, record};
+use crate::{
+    analysis::slice::unasked,
+    domain::{
+        digest::Digest,
+        error::{Error, Result},
+        finding::Finding,
+        gate::Verdict,
+        journal::{Act, Via},
+        not_read::NotRead,
+        pair::Pass,
+        slice::{self, Slice},
+        text::counted,
+    },
+    render::{self, clock::Clock},
+    review::{
+        Context,
+        repo::{self, RepoReview},
+        slices,
+        snapshot::Snapshot,
+        span,
+    },
+    system::{
+        command::Cancel,
+        git::{
+            Git,
+            trees::{Capture, Tree, Trees},
+        },
+        state::Work,
+    },
+};
+
+pub struct Review {
+    pub context: Arc<Context>,
+    /// Inside the worktree to review.
+    pub folder: PathBuf,
+    pub slice: String,
+    pub since: Option<String>,
+    pub envelope: Option<PathBuf>,
+    pub via: Via,
+    pub cancel: Cancel,
+}
+
+impl Review {
+    /// Returns the slice as it stands after the pass.
+    pub fn run(&self) -> Result<Slice> {
+        if self.slice.trim().is_empty() {
+            return Err(Error::usage("the slice has no name", "give one, as in --slice T1"));
+        }
+        let git = Git::discover(&self.folder)?;
+        let state = repo::state_of(&self.context, &self.folder)?.store(git.root());
+        // The journal is read under the lock, so that callers at the same moment count each other's rounds.
+        let _turn = state.wait_for_turn(Work::ReviewingSlice, &self.cancel)?;
+        let snapshot = RepoReview::snapshot_of(&self.context, &self.folder, Timestamp::now())?;
+        if let Some(damage) = &snapshot.history.damage {
+            return Err(Error::unavailable(
+                format!("{} is damaged, so the rounds cannot be counted", damage.what),
+                &damage.why,
+            ));
+        }
+        let own = snapshot.slices.iter().find(|slice| slices::is_named(slice, &self.slice));
+        let (mut pass, judged, findings) =
+            self.pass(&Trees { git: &git, state: &state }, &snapshot, own)?;
+        if self.cancel.is_set() {
+            return Err(Error::unavailable(
+                "the pass was interrupted, and no round was used",
+                "run the same command again",
+            ));
+        }
+        let clock = Clock { now: Timestamp::now(), zone: self.context.environment.zone.clone() };
+        let report = state.report_path(&pass.slice, clock.now, pass.round);
+        pass.report = report.to_string_lossy().into_owned();
+        let mut slice = match own.cloned() {
+            Some(mut slice) => {
+                slice.add_pass(clock.now, pass.clone());
+                slice
+            }
+            None => Slice::begin(clock.now, pass.clone()),
+        };
+        slice.findings = findings;
+        state.keep_report(&report, &render::pair::report(&slice, &clock))?;
+        let acts = judged.into_iter().chain([Act::PairReview(pass.into())]).collect();
+        record::append(&snapshot, acts, self.via, clock.now)?;
+        Ok(slice)
+    }
+
+    /// With the judge's traces, and the findings under the present config and decisions.
+    fn pass(
+        &self,
+        trees: &Trees,
+        snapshot: &Snapshot,
+        own: Option<&Slice>,
+    ) -> Result<(Pass, Vec<Act>, Vec<Finding>)> {
+        let (code, id) = (&snapshot.code, own.map_or(self.slice.trim(), Slice::id));
+        let search = Search {
+            slice: id,
+            named: self.envelope.as_deref(),
+            last: own.map(|own| &own.pass.terms),
+            snapshot,
+            environment: &self.context.environment,
+        };
+        let brief = search.brief()?;
+        let round = own.map_or(Ok(1), |own| own.next_round(brief.terms.digest))?;
+        let before = own.and_then(Slice::last_blocked).filter(|_| round > 1);
+
+        let head =
+            self.context.request.head.as_deref().map(|head| trees.git.resolve(head)).transpose()?;
+        let end = match head {
+            Some(head) => {
+                Capture { tree: Tree::of_commit(Some(head)), content: Digest::of(head.to_string()) }
+            }
+            None => span::capture(trees, snapshot)?,
+        };
+        let since = |start: &Start| start.span(trees, snapshot, &end, head.is_none());
+        let start = Start::find(trees, snapshot, own, round, self.since.as_deref())?;
+        let span = since(&start)?;
+
+        let judge = Judge::of(snapshot, &self.cancel);
+        let lenses = Lenses {
+            snapshot,
+            span: &span,
+            brief: &brief,
+            began: start.time,
+            before: before.map(|(_, pass)| pass),
+            may_change_terms: own.is_some_and(|own| own.was_sent_to_spec),
+        };
+        let mut seen = lenses.look(judge.as_ref());
+        if let Some((time, before)) = before {
+            let earlier: Vec<_> = before.findings.iter().map(|kept| kept.revive(time)).collect();
+            match Start::at_end_of(trees, before).and_then(|start| since(&start)) {
+                Ok(between) => seen.findings.extend(unasked::findings(
+                    &between.change,
+                    &span.change,
+                    &earlier,
+                    before.round,
+                )),
+                Err(error) => {
+                    seen.not_read.push(NotRead::minor("what changed between the rounds", error))
+                }
+            }
+        }
+        snapshot.history.decisions.seats.restore_ids(&mut seen.findings, &span.change);
+        seen.findings.sort_by_key(|finding| (finding.rule.lens(), Reverse(finding.severity)));
+
+        let weighed: Vec<_> = seen
+            .findings
+            .iter()
+            .filter_map(|found| snapshot.history.weigh(found.clone(), code))
+            .collect();
+        let blocking: Vec<_> =
+            weighed.iter().filter(|found| found.blocks()).map(|found| found.id).collect();
+        let not_read =
+            [brief.not_read, span.not_read, seen.not_read, Vec::from_iter(start.remark)].concat();
+        let flagged = |found: &Finding| {
+            (found.location.file.to_string(), slices::fingerprint(code, &found.location.file))
+        };
+        let pass = Pass {
+            slice: id.to_owned(),
+            round,
+            verdict: Verdict::of(&weighed, &not_read),
+            stop: slice::stop(round, &blocking, before.map_or(&[], |(_, pass)| &pass.blocking)),
+            start: start.words,
+            from: trees.state.keep_tree(&start.tree)?,
+            to: trees.state.keep_tree(&end.tree)?,
+            base: start::base_of(snapshot),
+            content: end.content,
+            terms: brief.terms,
+            size: format!("{}, {}", counted(span.change.files.len(), "file"), span.change.size()),
+            is_judged: judge.is_some(),
+            flagged: seen.findings.iter().map(flagged).collect(),
+            findings: seen.findings.into_iter().map(Into::into).collect(),
+            blocking,
+            set_aside: seen.set_aside,
+            not_read,
+            report: String::new(),
+        };
+        Ok((pass, seen.judged, weighed))
+    }
+}

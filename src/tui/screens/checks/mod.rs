@@ -1,40 +1,34 @@
-//! Checks: checkpoints and the agent's test runs over time, as a grid of phases.
+//! Checks: checkpoints, the agent's test runs and review rounds, on one timeline.
 
-use std::cmp::Reverse;
+mod reviews;
+mod timeline;
 
-use jiff::Timestamp;
 use ratatui::{
     buffer::Buffer,
     layout::{Position, Rect},
 };
 use regex::Regex;
 
+use self::timeline::{Kind, Line};
+pub use self::timeline::{id_of_pass, id_of_run};
 use super::{Hints, Reply, Screen, View, details};
 use crate::{
-    analysis::record::runs::CheckRun,
     domain::{
-        check::Outcome,
-        checkpoint::{PHASES, PhaseStatus},
+        checkpoint::PHASES,
         digest::Digest,
-        text::one_line,
+        pair::{Choice, Pass},
+        slice::Slice,
     },
     render::phrases,
     review::snapshot::Snapshot,
     tui::{
         keymap::{Action, Direction},
+        overlay::prompt::Purpose,
         widgets::{master_detail::MasterDetail, page::Page, row::Row},
     },
 };
 
 const PHASE_WIDTH: usize = 6;
-
-struct Line {
-    id: Digest,
-    time: Timestamp,
-    name: String,
-    is_checkpoint: bool,
-    phases: [Option<PhaseStatus>; PHASES.len()],
-}
 
 #[derive(Default)]
 pub struct ChecksScreen {
@@ -45,8 +39,10 @@ pub struct ChecksScreen {
     pinned: Option<Digest>,
 }
 
-pub fn id_of(run: &CheckRun) -> Digest {
-    Digest::of(run.id.0.to_le_bytes())
+fn pass_with(id: Digest, snapshot: &Snapshot) -> Option<(&Slice, &Pass)> {
+    let mut all =
+        snapshot.slices.iter().flat_map(|slice| slice.passes().map(move |(_, pass)| (slice, pass)));
+    all.find(|(_, pass)| id_of_pass(pass) == id)
 }
 
 pub fn describe(
@@ -61,10 +57,17 @@ pub fn describe(
         let pinned = all.iter().find(|other| Some(other.id) == pinned && other.id != id);
         let earlier = all[..position].iter().rfind(|other| !other.phases.is_empty());
         details::checkpoint(page, &all[position], pinned.or(earlier), view);
-    } else if let Some((_, run)) =
-        snapshot.agent.iter().flat_map(|agent| &agent.test_runs).find(|(_, run)| id_of(run) == id)
+    } else if let Some((_, run)) = snapshot
+        .agent
+        .iter()
+        .flat_map(|agent| &agent.test_runs)
+        .find(|(_, run)| id_of_run(run) == id)
     {
         details::test_run(page, run, view);
+    } else if let Some((slice, pass)) = pass_with(id, snapshot) {
+        reviews::pass(page, slice, pass, view);
+    } else if let Some(record) = snapshot.che.iter().find(|record| record.id == id) {
+        reviews::che(page, record, view);
     }
 }
 
@@ -77,6 +80,22 @@ impl ChecksScreen {
 
     fn selected(&self) -> Option<&Line> {
         self.lines.get(self.panes.cursor.index)
+    }
+
+    /// The slice whose latest pass is selected.
+    fn slice<'v>(&self, view: &'v View) -> Option<&'v Slice> {
+        let (slice, pass) = pass_with(self.selected()?.id, view.current()?)?;
+        (*pass == slice.pass).then_some(slice)
+    }
+
+    fn choose(&self, choice: Choice, view: &View) -> Option<Reply> {
+        let (slice, snapshot) = (self.slice(view)?, view.current()?);
+        Some(match slice.check(choice) {
+            Ok(()) => {
+                Reply::Ask(Purpose::Escalate(snapshot.clone(), slice.id().to_owned(), choice))
+            }
+            Err(error) => Reply::Refuse(error),
+        })
     }
 
     fn row(&self, index: usize, name_width: usize, view: &View) -> Row {
@@ -94,9 +113,13 @@ impl ChecksScreen {
         let row = row.cell(
             name,
             name_width,
-            if line.is_checkpoint { theme.ui.heading } else { theme.ui.muted },
+            if matches!(line.kind, Kind::AgentRun(_)) { theme.ui.muted } else { theme.ui.heading },
         );
-        let row = line.phases.iter().fold(row, |row, status| match status {
+        let phases = match &line.kind {
+            Kind::Checkpoint(phases) | Kind::AgentRun(phases) => phases,
+            Kind::Review(result) => return row.put(&result.text, theme.tone(result.tone)),
+        };
+        let row = phases.iter().fold(row, |row, status| match status {
             Some(status) => row.phrase(&phrases::phase(*status), PHASE_WIDTH, theme),
             None => row.cell("·", PHASE_WIDTH, theme.ui.border),
         });
@@ -106,26 +129,30 @@ impl ChecksScreen {
 
 impl Screen for ChecksScreen {
     fn sync(&mut self, view: &View) {
-        let mut lines = view.current().map_or(Vec::new(), |snapshot| lines(snapshot));
-        lines.sort_by_key(|line| Reverse(line.time));
+        let lines = view.current().map_or(Vec::new(), |snapshot| timeline::of(snapshot));
         let found = self.selected().and_then(|old| lines.iter().position(|line| line.id == old.id));
         self.panes.restore(found.or(Some(0)), found.is_some(), lines.len(), |_| true);
         self.lines = lines;
     }
 
-    fn act(&mut self, action: Action, _: &View) -> Reply {
+    fn act(&mut self, action: Action, view: &View) -> Reply {
+        if let Some(choice) =
+            Choice::ALL.into_iter().find(|choice| reviews::action_for(*choice) == action)
+        {
+            return self.choose(choice, view).unwrap_or(Reply::Ignored);
+        }
         if action != Action::Mark {
             return self.panes.act(action, self.lines.len(), |_| true);
         }
-        let selected = self.selected().filter(|line| line.is_checkpoint).map(|line| line.id);
-        self.pinned = selected.filter(|id| Some(*id) != self.pinned);
+        let selected = self.selected().filter(|line| matches!(line.kind, Kind::Checkpoint(_)));
+        self.pinned = selected.map(|line| line.id).filter(|id| Some(*id) != self.pinned);
         Reply::Handled
     }
 
     fn draw(&mut self, view: &View, area: Rect, buffer: &mut Buffer) {
         let Some((id, snapshot)) = self.selected().map(|line| line.id).zip(view.current()) else {
             return view.explain(area, buffer, "No checkpoints or test runs yet", |page| {
-                page.text("A harness's checkpoints and the agent's test runs would be listed here over time, with the result of each phase and what changed between any two.");
+                page.text("A harness's checkpoints, the agent's test runs and review rounds would be listed here over time, with the result of each phase and what changed between any two.");
                 page.heading("Looked in", "");
                 let places = view.current().map(|snapshot| &snapshot.places);
                 places.iter().flat_map(|places| places.checkpoints.iter().chain(&places.transcripts)).for_each(|place| page.note(place));
@@ -152,12 +179,20 @@ impl Screen for ChecksScreen {
         self.panes.scroll.draw(page, detail, buffer);
     }
 
-    fn hints(&self, _: &View) -> Hints {
+    fn hints(&self, view: &View) -> Hints {
         let Some(line) = self.selected() else { return vec![(Action::Worktree, "worktree")] };
         let open =
             if self.panes.is_open() { (Action::Back, "list") } else { (Action::Open, "read") };
-        let pin = line.is_checkpoint.then_some((Action::Mark, "compare others with this"));
-        [open].into_iter().chain(pin).chain([(Action::Worktree, "worktree")]).collect()
+        let pin = matches!(line.kind, Kind::Checkpoint(_))
+            .then_some((Action::Mark, "compare others with this"));
+        let choices = self.slice(view).into_iter().flat_map(Slice::choices);
+        let menu = choices.map(|choice| {
+            (
+                reviews::action_for(choice),
+                ["rerun", "override", "back to the spec"][choice as usize],
+            )
+        });
+        menu.chain([open]).chain(pin).chain([(Action::Worktree, "worktree")]).collect()
     }
 
     fn point(&mut self, at: Position, _: &View) {
@@ -168,27 +203,4 @@ impl Screen for ChecksScreen {
         self.panes
             .seek(direction, self.lines.len(), |index| query.is_match(&self.lines[index].name))
     }
-}
-
-fn lines(snapshot: &Snapshot) -> Vec<Line> {
-    let checkpoints = snapshot.checkpoints.iter().rev().map(|checkpoint| Line {
-        id: checkpoint.id,
-        time: checkpoint.time,
-        name: checkpoint.name.clone(),
-        is_checkpoint: true,
-        phases: PHASES.map(|(name, _)| checkpoint.phase(name).map(|phase| phase.status)),
-    });
-    let runs = snapshot.agent.iter().flat_map(|agent| &agent.test_runs).rev().map(|(time, run)| {
-        let status = match run.outcome {
-            Outcome::Green => PhaseStatus::Pass,
-            Outcome::Red => PhaseStatus::Fail,
-            Outcome::Unknown => PhaseStatus::Unknown,
-        };
-        let (name, phases) = (
-            format!("$ {}", one_line(&run.command, 80)),
-            PHASES.map(|(name, _)| (name == "tests").then_some(status)),
-        );
-        Line { id: id_of(run), time: *time, name, is_checkpoint: false, phases }
-    });
-    checkpoints.chain(runs).collect()
 }
