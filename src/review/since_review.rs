@@ -13,15 +13,17 @@ use crate::{
     domain::{change::FileChange, digest::Digest, error::Result, journal::Look},
     formats::text,
     syntax::secrets,
-    system::git::trees::Tree,
+    system::git::trees::{Tree, Trees},
 };
 
 /// Keeps the working tree, if it still reads as `snapshot` shows it. If not, or if it cannot be
 /// kept, the look before stays in force, so more is shown as new and never less.
 pub fn keep(snapshot: &Snapshot) -> Option<Look> {
     let code = &snapshot.code;
+    let base = code.base.as_ref().and_then(|base| base.commit.clone());
     let kept = span::with_trees(snapshot, |trees| {
-        let tree = span::capture(trees, snapshot)?.tree;
+        let (start, tree) =
+            (tree_of(base.as_deref(), trees)?, span::capture(trees, snapshot)?.tree);
         let is_as_shown = |file: &Arc<FileChange>| {
             let bytes = trees.read(&tree, &file.path).and_then(Result::ok).unwrap_or_default();
             let now = text::decode_source(&bytes).unwrap_or_default();
@@ -29,9 +31,12 @@ pub fn keep(snapshot: &Snapshot) -> Option<Look> {
         };
         let mut shown = (code.change.files.iter())
             .filter(|file| !file.hunks.is_empty() && !code.records.hold(&file.path));
-        shown.all(is_as_shown).then(|| trees.state.keep_tree(&tree)).transpose()
+        let is_unseen = |(path, kept): (&String, &Option<_>)| {
+            kept.is_some() && !is_changed(path, snapshot) && trees.differ_in(&start, &tree, path)
+        };
+        let is_faithful = shown.all(is_as_shown) && !tree.files.iter().any(is_unseen);
+        is_faithful.then(|| trees.state.keep_tree(&tree)).transpose()
     });
-    let base = code.base.as_ref().and_then(|base| base.commit.clone());
     Some(Look { tree: kept.ok()??, change: code.digest, base })
 }
 
@@ -89,12 +94,18 @@ impl Interval {
 /// A rebase brings in files that were no part of the change then, and are none now.
 fn leave_out_upstream(files: &mut Vec<Arc<FileChange>>, look: &Look, now: &Snapshot) -> Result<()> {
     span::with_trees(now, |trees| {
-        let base = look.base.as_deref().map(|base| trees.git.resolve(base)).transpose()?;
-        let (base, then) = (Tree::of_commit(base), trees.state.tree(look.tree)?);
+        let (base, then) = (tree_of(look.base.as_deref(), trees)?, trees.state.tree(look.tree)?);
         files.retain(|file| {
-            now.code.change.files.binary_search_by(|own| own.path.cmp(&file.path)).is_ok()
-                || trees.differ_in(&base, &then, &file.path)
+            is_changed(&file.path, now) || trees.differ_in(&base, &then, &file.path)
         });
         Ok(())
     })
+}
+
+fn is_changed(path: &str, snapshot: &Snapshot) -> bool {
+    snapshot.code.change.files.binary_search_by(|file| (*file.path).cmp(path)).is_ok()
+}
+
+fn tree_of(commit: Option<&str>, trees: &Trees) -> Result<Tree> {
+    commit.map(|commit| trees.git.resolve(commit)).transpose().map(Tree::of_commit)
 }

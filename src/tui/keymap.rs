@@ -169,7 +169,7 @@ pub const KEYMAP: [(&str, &[Entry]); 4] = {
                     ],
                     "scroll sideways",
                 ),
-                entry(&[(Tree, &[Char('t')])], "file tree"),
+                entry(&[(Tree, &[Char('t')]), (Filter, &[Char('r')])], "file tree, requirements"),
                 entry(
                     &[(Comment, &[Char('C')]), (Attach, &[Char('A')])],
                     "comment, attach the hunk",

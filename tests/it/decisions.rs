@@ -3,7 +3,8 @@
 use std::fs;
 
 use crate::support::{
-    session::Session,
+    column,
+    session::{GREEN, RED, Session},
     world::{REQUIREMENTS, World},
 };
 
@@ -122,4 +123,107 @@ fn overriding_a_red_ending_accepts_those_failures_and_no_others() {
     let more = "FAILED t.py::test_live\nFAILED t.py::test_sum\n=== 2 failed, 8 passed in 1.0s ===";
     session.prompt("Go on").run("pytest", more).finish("Two fail.");
     assert_eq!(world.findings("check"), ["ended-red"]);
+}
+
+/// A function in which the same marker follows each of these steps.
+fn twins(steps: &str) -> String {
+    let step = |name| format!("    {name}()\n    # TODO: check\n    {name}_done()\n");
+    format!("def run():\n{}", steps.chars().map(step).collect::<String>())
+}
+
+/// The id and state of each finding of this rule, from the top of the file down.
+fn in_order(world: &World, rule: &str) -> Vec<(String, String)> {
+    let mut found = world.json(&format!("findings --rule {rule}"))["findings"].clone();
+    found.as_array_mut().unwrap().sort_by_key(|finding| finding["line"].as_u64());
+    column(&found, "id").into_iter().zip(column(&found, "state")).collect()
+}
+
+#[test]
+fn a_decision_stays_with_its_own_twin() {
+    for (then, decided, now, expected) in [
+        ("ab", 1, "b", "overridden"),
+        ("ab", 0, "b", "open"),
+        ("ab", 0, "cab", "open overridden open"),
+        ("ab", 1, "acb", "open open overridden"),
+        ("a", 0, "ba", "open overridden"),
+        ("a", 0, "z", "overridden"),
+    ] {
+        let world = World::on_branch("work", &[]);
+        world.write("a.py", twins(then));
+        let id = in_order(&world, "todo-left").remove(decided).0;
+        world.run(&format!("override {id} --reason fine"));
+        world.write("a.py", twins(now));
+        let (ids, states): (Vec<_>, Vec<_>) = in_order(&world, "todo-left").into_iter().unzip();
+        assert_eq!(states.join(" "), expected, "{then} became {now}");
+        assert_eq!(ids.contains(&id), expected.contains("overridden"));
+
+        world.run("dismiss --rule todo-left --reason noise");
+        let after: Vec<_> = in_order(&world, "todo-left").into_iter().map(|(id, _)| id).collect();
+        assert_eq!((after, world.run("dismiss --rule todo-left --reason x").status), (ids, 2));
+    }
+}
+
+#[test]
+fn an_override_of_one_untraced_hunk_does_not_pass_to_its_twin() {
+    let text = |after: &[u32]| -> String {
+        let line =
+            |n| format!("v{n} = {n}\n{}", if after.contains(&n) { "sleep(5)\n" } else { "" });
+        (1..30).map(line).collect()
+    };
+    let files = [("specs/refunds/requirements.md", REQUIREMENTS), ("a.py", &text(&[]))];
+    let world = World::on_branch("refunds", &files);
+    world.write("a.py", text(&[5, 20]));
+    world.run(&format!("override {} --reason fine", in_order(&world, "untraced-hunk")[0].0));
+    world.write("a.py", text(&[20]));
+    assert_eq!(world.findings("check"), ["untraced-hunk"]);
+    world.write("a.py", text(&[5]));
+    assert_eq!(world.findings("check"), ["untraced-hunk overridden"]);
+}
+
+#[test]
+fn a_rules_id_and_decision_survive_shifts_and_a_rebase_but_not_other_content() {
+    let base = format!("{}def pay(order):\n    return order\n", "import os\n".repeat(9));
+    let world = World::on_branch("work", &[("a.py", &base)]);
+    let silenced = base.replace("    return", "    charge(order)  # noqa: E501\n    return");
+    world.write("a.py", &silenced);
+    world.commit("Work");
+    world.run("dismiss --rule check-suppressed --reason 'a long line'");
+    let decided = in_order(&world, "check-suppressed");
+    assert_eq!(decided[0].1, "dismissed");
+
+    world.git("checkout -q main");
+    world.write("a.py", format!("import re\n{base}"));
+    world.commit("Move the lines");
+    world.git("rebase -q main work");
+    assert_eq!(in_order(&world, "check-suppressed"), decided);
+    world.write("a.py", silenced.replace("def pay", "limit = 3\n\ndef pay"));
+    assert_eq!(in_order(&world, "check-suppressed"), decided);
+    world.write("a.py", silenced.replace(": E501", ""));
+    assert_eq!(in_order(&world, "check-suppressed")[0].1, "open");
+}
+
+#[test]
+fn what_is_fixed_or_resolved_stays_so_until_the_fault_returns() {
+    let world = World::on_branch("work", &[]);
+    world.write("a.py", twins("a"));
+    let raised = in_order(&world, "todo-left");
+    world.run("send-back --rule todo-left");
+    for fixed in ["def run():\n    a()\n", "import os\n\ndef run():\n    a()\n    b()\n"] {
+        world.write("a.py", fixed);
+        assert_eq!(in_order(&world, "todo-left"), []);
+        assert_eq!(world.run("send-back").stdout, "Nothing to send back.\n");
+    }
+    world.write("a.py", twins("a"));
+    assert_eq!(in_order(&world, "todo-left"), raised);
+
+    let mut session = Session::new(&world);
+    let states = || -> Vec<_> {
+        in_order(&world, "ended-red").into_iter().map(|(_, state)| state).collect()
+    };
+    session.run("pytest", RED).finish("Two fail.");
+    session.prompt("Fix them").run("pytest", GREEN).finish("Fixed.");
+    session.prompt("Go on").write("b.py", "b = 1\n").finish("Added b.");
+    assert_eq!(states(), ["resolved"]);
+    session.prompt("Test it").run("pytest", RED).finish("Two fail again.");
+    assert_eq!(states(), ["resolved", "open"]);
 }

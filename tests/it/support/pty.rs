@@ -18,6 +18,8 @@ const PATIENCE: Duration = Duration::from_secs(30);
 pub struct Pty {
     pub child: Box<dyn Child + Send + Sync>,
     pub parser: vt100::Parser,
+    /// Every byte so far, with what the screen does not show.
+    pub received: Vec<u8>,
     keyboard: Box<dyn Write + Send>,
     output: Receiver<Vec<u8>>,
     _master: Box<dyn MasterPty + Send>,
@@ -50,6 +52,7 @@ impl Pty {
         Self {
             child,
             parser,
+            received: Vec::new(),
             keyboard: pair.master.take_writer().unwrap(),
             output,
             _master: pair.master,
@@ -66,7 +69,10 @@ impl Pty {
         let deadline = Instant::now() + PATIENCE;
         while !holds(self.parser.screen()) {
             match self.output.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
-                Ok(bytes) => self.parser.process(&bytes),
+                Ok(bytes) => {
+                    self.parser.process(&bytes);
+                    self.received.extend(bytes);
+                }
                 Err(error) => {
                     panic!("{error}; the screen is:\n{}", self.parser.screen().contents())
                 }
