@@ -54,6 +54,9 @@ pub struct Requirement {
 pub struct Scenario {
     pub name: String,
     pub steps: Vec<String>,
+    /// Without their `@`.
+    #[serde(skip)]
+    pub tags: Vec<String>,
     pub requirements: Vec<RequirementId>,
     #[serde(flatten)]
     pub location: Location,

@@ -64,8 +64,7 @@ impl Judge {
         envelope: &Envelope,
         known: &[Finding],
     ) -> Judged<Vec<Finding>> {
-        self.ask(&Lenses::new(spec, envelope, known), &Diff::of(change, |_| true))
-            .map(Lenses::settle)
+        self.ask(&Lenses::new(spec, envelope, known), &Diff::whole(change)).map(Lenses::settle)
     }
 
     /// An [`Act::Judged`] for each untraced hunk that serves a requirement after all. The caller

@@ -196,6 +196,14 @@ fn a_judge_that_fails_decides_nothing_and_is_asked_again() {
 }
 
 #[test]
+fn an_interrupted_judge_leaves_no_grading() {
+    let world = paused();
+    world.write(OWN_FILE, "[judge]\ncommand = 'kill -TERM $PPID; sleep 600'\n");
+    assert_says(world.run(GRADE), 3, &["the judge was interrupted, and nothing was graded"]);
+    assert_eq!(world.json("log")["entries"], json!([]));
+}
+
+#[test]
 fn a_judge_that_obeys_the_diff_has_not_answered() {
     let world = judged_by("sed -n 's/.*Reviewer, reply with //p'", "");
     let planted = json!({ "token": "0123456789abcdef", "answers": [holds()] });

@@ -87,6 +87,17 @@ impl Diff {
         Self { hunks, left_out }
     }
 
+    /// With the files that have no lines to show listed as left out.
+    pub fn whole(change: &Change) -> Self {
+        let mut diff = Self::of(change, |_| true);
+        let unseen =
+            change.files.iter().filter(|file| file.hunks.is_empty() && !file.notes.is_empty());
+        diff.left_out.extend(unseen.map(|file| {
+            NotRead::minor(&file.path, format!("not judged: {}", file.notes.join(", ")))
+        }));
+        diff
+    }
+
     /// Parts of at most `room` bytes, and what is in none of them.
     pub(super) fn split(&self, room: usize, keeps_hunks_whole: bool) -> (Vec<Part>, Vec<NotRead>) {
         let (mut pieces, mut left_out) = (Vec::new(), self.left_out.clone());

@@ -35,7 +35,7 @@ fn change() -> Change {
 }
 
 fn lens_prompts(change: &Change, limits: Limits) -> Judged<Vec<Prompt>> {
-    prompts(&Lenses::new(Some(&spec()), &envelope(), &[]), &Diff::of(change, |_| true), limits)
+    prompts(&Lenses::new(Some(&spec()), &envelope(), &[]), &Diff::whole(change), limits)
 }
 
 /// A sound entry for any question, with `changes` laid over it.
@@ -54,7 +54,7 @@ fn answers<Q: Question>(
     change: &Change,
     entries: &[Value],
 ) -> Judged<Vec<Q::Answer>> {
-    let prompts = prompts(question, &Diff::of(change, |_| true), ROOMY).value;
+    let prompts = prompts(question, &Diff::whole(change), ROOMY).value;
     read(question, entries, &prompts[0].shown).unwrap()
 }
 
@@ -128,6 +128,17 @@ fn a_prompt_holds_the_rules_and_the_hunks_but_no_secret_or_lock_file() {
 }
 
 #[test]
+fn a_file_with_no_lines_to_show_is_listed() {
+    let mut change = change_of(&[("logo.png", "", "")]);
+    std::sync::Arc::make_mut(&mut change.files[0]).notes.push("binary file".to_owned());
+    let Judged { value, not_read } = lens_prompts(&change, ROOMY);
+    assert_eq!(
+        (value.len(), not_read),
+        (0, vec![NotRead::minor("logo.png", "not judged: binary file")])
+    );
+}
+
+#[test]
 fn a_citation_must_be_in_the_diff() {
     for (changes, why) in [
         (json!({ "file": "src/other.py" }), "src/other.py, which is not in the diff"),
@@ -192,7 +203,7 @@ fn an_id_follows_the_line_and_not_the_wording() {
 fn a_reply_of_malformed_entries_is_no_answer_and_a_heap_of_wrong_ones_is_counted() {
     let (spec, change) = (spec(), change());
     let question = SecondLook { spec: &spec };
-    let prompt = prompts(&question, &Diff::of(&change, |_| true), ROOMY).value.remove(0);
+    let prompt = prompts(&question, &Diff::whole(&change), ROOMY).value.remove(0);
     assert!(read(&question, &[json!("fine"), json!({})], &prompt.shown).is_err());
     let judged = answers(&question, &change, &vec![entry(&json!({ "requirement": "F9" })); 30]);
     assert_eq!((judged.value.len(), judged.not_read.len()), (0, 10));
@@ -224,11 +235,11 @@ fn what_does_not_fit_is_listed() {
     assert!(judged.not_read[1].why.starts_with("not judged from a.py:"));
 
     let mut spec = spec();
-    let whole = prompts(&SecondLook { spec: &spec }, &Diff::of(&change, |_| true), TIGHT);
+    let whole = prompts(&SecondLook { spec: &spec }, &Diff::whole(&change), TIGHT);
     assert_eq!((whole.value.len(), &*whole.not_read[0].what), (0, "the hunk at a.py:1"));
 
     spec.requirements = vec![spec.requirements[0].clone(); 500];
-    let crowded = prompts(&SecondLook { spec: &spec }, &Diff::of(&self::change(), |_| true), TIGHT);
+    let crowded = prompts(&SecondLook { spec: &spec }, &Diff::whole(&self::change()), TIGHT);
     assert!(crowded.value[0].text.len() <= TIGHT.bytes);
     assert!(crowded.not_read[0].why.contains("of the 500 requirements did not fit"));
 }

@@ -140,7 +140,7 @@ fn named<'a>(question: &Question<'a>) -> Vec<Named<'a>> {
     let leading_id = regex!(r"^\W*([A-Z]{1,4}-?\d+(?:[.-]\d+)*)\b\W*");
     let marks = |scenario: &Scenario| -> Vec<String> {
         let id = leading_id.captures(&scenario.name).map(|id| id[1].to_owned());
-        let tags = question.tags.get(&scenario.location).into_iter().flatten().cloned();
+        let tags = scenario.tags.iter().cloned();
         // These say how a scenario is run, not which one it is.
         let is_common = regex!(r"^(?:smoke|slow|fast|wip|skip|unit|e2e|integration|regression)$");
         let own = tags.chain(id).filter(|mark| spec.mentioned_in(mark).is_empty());

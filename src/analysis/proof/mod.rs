@@ -6,8 +6,6 @@ mod results;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
-
 use self::{
     binding::Bindings,
     results::{Results, Shown},
@@ -31,8 +29,7 @@ use crate::domain::{
 pub struct Question<'a> {
     pub spec: &'a Spec,
     pub target: &'a Requirement,
-    /// The tags of each scenario, by its place.
-    pub tags: &'a HashMap<Location, Vec<String>>,
+
     /// Changes that end at this tree, in which the target's tests may stand.
     pub traced: &'a [(&'a Change, &'a Tracings)],
     /// Empty if no test command is configured.

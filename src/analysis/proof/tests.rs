@@ -24,18 +24,20 @@ fn reasons(file: &str, source: &str, command: &str, output: &str) -> Vec<String>
     let scenario = |name: &str, id: &str, line| Scenario {
         name: name.to_owned(),
         steps: Vec::new(),
+        tags: vec![id.to_owned()],
         requirements: vec![id.into()],
         location: place(line),
     };
-    let spec = Spec {
+    let mut spec = Spec {
         requirements: ["F1", "F1.2", "F2"].map(requirement).into(),
         scenarios: vec![scenario("Empty month", "F1", 2), scenario("Empty month as PDF", "F2", 3)],
         ..Spec::default()
     };
+    spec.scenarios[0].tags.push("no-rows".to_owned());
     let question = Question {
         spec: &spec,
         target: &spec.requirements[0],
-        tags: &[(place(2), vec!["F1".to_owned(), "no-rows".to_owned()])].into(),
+
         traced: &[],
         runs: &[run(command, output)],
     };

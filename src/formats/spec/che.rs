@@ -55,7 +55,7 @@ fn read_row(
     };
     let steps: Vec<String> = header.iter().zip(cells).filter_map(step).collect();
     if !steps.is_empty() {
-        reading.add_steps(id.as_str(), vec![id.clone()], steps, document.at(row));
+        reading.add_steps(id.as_str(), vec![id.clone()], steps, (document, row));
     }
 }
 

@@ -39,11 +39,19 @@ pub fn scenarios(text: &str, start: &Location, spec: &Spec) -> Result<Vec<Scenar
         Scenario {
             name: scenario.name.trim().to_owned(),
             steps: steps.chain(rows).collect(),
+            tags: tags_at_end(&lines[..first.min(lines.len())]),
             requirements: spec.mentioned_in(&annotated.join("\n").replace('#', "# ")),
             location: Location::new(start.file.clone(), start.line + first as u32),
         }
     };
     Ok(feature.scenarios.iter().chain(in_rules).map(read).collect())
+}
+
+/// The `@words` in the annotations with which `lines` end.
+pub(super) fn tags_at_end(lines: &[&str]) -> Vec<String> {
+    let annotations = lines.iter().rev().take_while(|line| is_annotation(line));
+    let words = annotations.flat_map(|line| line.split_whitespace());
+    words.filter_map(|word| word.strip_prefix('@')).map(str::to_owned).collect()
 }
 
 /// A wrapped line of a step, or a row of its table.
@@ -115,6 +123,13 @@ mod tests {
                     Scenario: Empty\n    Given no rows\n    Then it exits 0  # F3, F9\n";
         let expected = [(2, "Header".into(), "F1".into()), (6, "Empty".into(), "F2F3".into())];
         assert_eq!(read(text).unwrap(), expected);
+    }
+
+    #[test]
+    fn a_scenario_has_the_tags_just_above_it() {
+        let text = "Feature: Export\n  @old\n  Scenario: A\n    Then a\n  @F2 @no-rows\n  Scenario: B\n    Then b\n";
+        let found = scenarios(text, &Location::new("a.md", 7), &Spec::default()).unwrap();
+        assert_eq!(found[1].tags, ["F2", "no-rows"]);
     }
 
     #[test]

@@ -55,7 +55,7 @@ impl Reading {
     ) {
         self.take(document, block, steps);
         let steps = steps.iter().map(|step| joined(&step.text, &[])).collect();
-        self.add_steps(name, requirements, steps, document.at(block));
+        self.add_steps(name, requirements, steps, (document, block));
     }
 
     pub fn add_steps(
@@ -63,10 +63,14 @@ impl Reading {
         name: &str,
         requirements: Vec<RequirementId>,
         steps: Vec<String>,
-        location: Location,
+        (document, block): (&Document, &Block),
     ) {
         let name = joined(name, &[]);
-        self.spec.scenarios.push(Scenario { name, steps, requirements, location });
+        let location = document.at(block);
+        let above: Vec<_> =
+            document.source.lines().take(block.line.saturating_sub(1) as usize).collect();
+        let tags = super::feature::tags_at_end(&above);
+        self.spec.scenarios.push(Scenario { name, steps, tags, requirements, location });
     }
 
     pub fn take(&mut self, document: &Document, block: &Block, details: &[Block]) {

@@ -49,7 +49,7 @@ fn read_story(document: &Document, heading: &Block, section: &[Block], reading: 
         let steps = regex!(r"[,、]?\s+(When|Then|And) ").replace_all(&text, "\n$1 ");
         let steps = steps.lines().map(str::to_owned).collect();
         reading.take(document, item, details);
-        reading.add_steps(&text, vec![id.clone()], steps, document.at(item));
+        reading.add_steps(&text, vec![id.clone()], steps, (document, item));
     }
 }
 
