@@ -110,6 +110,8 @@ pub struct Spec {
     pub scenarios: Vec<Scenario>,
     pub hints: Vec<Hint>,
     pub passages: Vec<Passage>,
+    /// Those of its requirements that it marks as removed or deferred.
+    pub withdrawn: Vec<RequirementId>,
 }
 
 impl Spec {
@@ -121,7 +123,8 @@ impl Spec {
             let in_hints = spec.hints.iter_mut().map(|hint| &mut hint.requirement);
             let in_passages = spec.passages.iter_mut().flat_map(|p| &mut p.requirements);
             let all = defined.chain(in_scenarios).chain(in_hints).chain(in_passages);
-            all.for_each(|id| id.spec = index);
+            all.chain(&mut spec.withdrawn).for_each(|id| id.spec = index);
+            merged.withdrawn.extend(spec.withdrawn);
             merged.folders.extend(spec.folders);
             merged.requirements.extend(spec.requirements);
             merged.scenarios.extend(spec.scenarios);

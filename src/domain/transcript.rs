@@ -20,6 +20,8 @@ pub struct EventId(pub u64);
 pub enum Voice {
     Main,
     Subagent,
+    /// A command that the person typed into the agent's program.
+    Person,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -44,6 +46,8 @@ pub enum EventKind {
     Report(String),
     Run(Run),
     Edit(Edit),
+    /// A run or an edit that the agent asked for, and that did not take place.
+    Refused(Box<EventKind>),
     /// A pull request that was opened through a tool, with its description.
     PullRequest(String),
     /// The agent handed the turn back.

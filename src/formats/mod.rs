@@ -4,6 +4,7 @@ pub mod harness;
 pub mod markdown;
 pub mod runner;
 pub mod shell;
+pub mod shell_calls;
 pub mod spec;
 pub mod text;
 pub mod time;

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use tree_sitter::{Node, Parser};
+use tree_sitter::{Node, Parser, Tree};
 
 /// What follows a command.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -35,14 +35,8 @@ pub struct Script {
 
 impl Script {
     pub fn parse(source: &str) -> Self {
-        thread_local! {
-            static PARSER: RefCell<Option<Parser>> = RefCell::new({
-                let mut parser = Parser::new();
-                parser.set_language(&tree_sitter_bash::LANGUAGE.into()).ok().map(|()| parser)
-            });
-        }
         let mut script = Self::default();
-        let tree = PARSER.with_borrow_mut(|parser| parser.as_mut()?.parse(source, None));
+        let tree = syntax_tree(source);
         let mut pending = Vec::from_iter(tree.as_ref().map(|tree| tree.root_node()));
         let mut heredoc_owner = 0;
         while let Some(node) = pending.pop() {
@@ -105,6 +99,16 @@ impl Script {
         let piped = self.commands[index..].iter().take_while(|c| c.link == Link::Pipe).count();
         self.commands.get(index + 1..=index + piped).unwrap_or_default()
     }
+}
+
+pub(super) fn syntax_tree(source: &str) -> Option<Tree> {
+    thread_local! {
+        static PARSER: RefCell<Option<Parser>> = RefCell::new({
+            let mut parser = Parser::new();
+            parser.set_language(&tree_sitter_bash::LANGUAGE.into()).ok().map(|()| parser)
+        });
+    }
+    PARSER.with_borrow_mut(|parser| parser.as_mut()?.parse(source, None))
 }
 
 /// A word with a substitution in it does not come out as one word, and keeps its text.

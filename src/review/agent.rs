@@ -2,10 +2,11 @@
 
 use std::{
     collections::{HashMap, HashSet},
+    path::PathBuf,
     sync::Arc,
 };
 
-use jiff::{Timestamp, tz::TimeZone};
+use jiff::Timestamp;
 
 use super::{code::Code, transcripts::Transcript};
 use crate::{
@@ -18,11 +19,14 @@ use crate::{
             runs::CheckRun,
             timeline::Timeline,
         },
+        self_approval::{self, StateFolder},
     },
     domain::{
-        change::HunkId, check::Subject, finding::Finding, not_read::NotRead, transcript::AgentState,
+        change::HunkId, check::Subject, finding::Finding, not_read::NotRead, path,
+        transcript::AgentState,
     },
     syntax::secrets,
+    system::environment::Environment,
 };
 
 #[derive(Debug, Clone)]
@@ -100,11 +104,15 @@ pub fn review(
     transcripts: &[&Transcript],
     code: &Code,
     now: Timestamp,
-    zone: &TimeZone,
+    environment: &Environment,
 ) -> Option<Agent> {
     let (newest, last_heard) = newest(transcripts)?;
     let state = state(transcripts, now)?;
-    let timeline = Timeline::merge(transcripts.iter().flat_map(|transcript| transcript.records()));
+    let records = || transcripts.iter().flat_map(|transcript| transcript.records());
+    let timeline = Timeline::merge(records());
+    let mut findings =
+        claims::audit(&timeline, state == AgentState::Finished, &environment.zone).findings;
+    findings.extend(self_approval::findings(records(), &state_folder(environment)));
     let all = timeline.all();
     let runs = all.runs(Subject::Tests);
     Some(Agent {
@@ -123,7 +131,16 @@ pub fn review(
         activity: all.steps().map(|placed| placed.step.at.time).collect(),
         transcripts: transcripts.iter().map(|transcript| transcript.record.file.clone()).collect(),
         authors: authorship::authors(&timeline, &code.change),
-        findings: claims::audit(&timeline, state == AgentState::Finished, zone).findings,
+        findings,
         state,
     })
+}
+
+fn state_folder(Environment { state_dir, home, .. }: &Environment) -> StateFolder {
+    let spelled = |folder: &PathBuf| path::resolve("", &folder.to_string_lossy());
+    let real = state_dir.canonicalize().ok();
+    StateFolder {
+        spellings: real.iter().chain([state_dir]).map(spelled).collect(),
+        home: spelled(home),
+    }
 }

@@ -10,7 +10,9 @@ use crate::domain::{
 
 /// With config and decisions applied.
 pub fn findings(code: &Code, history: &History) -> Vec<Finding> {
-    let requirements = code.spec().into_iter().flat_map(|spec| &spec.requirements);
+    let requirements = code.spec().into_iter().flat_map(|spec| {
+        spec.requirements.iter().filter(|defined| !spec.withdrawn.contains(&defined.id))
+    });
     let missing = requirements.filter(|wanted| code.tracings.hunks_serving(&wanted.id) == 0);
     let mut findings: Vec<_> =
         missing.map(unbuilt).filter_map(|found| code.config.weigh(found)).collect();

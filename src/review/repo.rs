@@ -55,7 +55,7 @@ pub struct RepoReview {
     transcript_folders: Vec<PathBuf>,
     watch: Watch,
     history: Arc<History>,
-    journal_stamp: Option<Stamp>,
+    journal_stamp: Option<[Stamp; 2]>,
 }
 
 impl RepoReview {
@@ -260,11 +260,11 @@ impl RepoReview {
 
     fn refresh_history(&mut self) {
         let journal = self.start.state.journal();
-        let stamp = Stamp::of(&journal.path()).ok();
+        let stamp = journal.stamps();
         if stamp.is_some() && stamp == self.journal_stamp {
             return;
         }
-        self.journal_stamp = stamp.and_then(Stamp::settled);
+        self.journal_stamp = stamp;
         let contents = journal.read();
         if contents.entries != self.history.entries || contents.damage != self.history.damage {
             self.history = History::of(contents).into();

@@ -186,8 +186,8 @@ impl WorktreeReview {
         self.spoken_verdicts.sort_by_key(|said| said.time);
         self.spoken_verdicts.dedup_by(|later, earlier| later.text == earlier.text);
         self.transcripts_not_read = agent::not_read(&transcripts);
-        self.agent = agent::review(&transcripts, &self.code, now, &self.context.environment.zone)
-            .map(Arc::new);
+        self.agent =
+            agent::review(&transcripts, &self.code, now, &self.context.environment).map(Arc::new);
         true
     }
 

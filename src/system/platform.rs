@@ -1,7 +1,7 @@
 //! Everything that differs between operating systems.
 
 use std::{
-    fs::DirBuilder,
+    fs::{DirBuilder, Metadata},
     io,
     path::Path,
     process::{Child, Command},
@@ -19,6 +19,24 @@ pub fn create_private_dir(path: &Path) -> io::Result<()> {
 /// Makes a new file's name as durable as its content.
 pub fn sync_dir(path: &Path) -> io::Result<()> {
     if cfg!(unix) { std::fs::File::open(path)?.sync_all() } else { Ok(()) }
+}
+
+/// Makes a write beyond `ulimit -f` an error like any other, where it would end the process.
+pub fn survive_file_size_limit() {
+    #[cfg(unix)]
+    {
+        static HANDLED: std::sync::Once = std::sync::Once::new();
+        let signal = signal_hook::consts::SIGXFSZ;
+        HANDLED.call_once(|| drop(signal_hook::flag::register(signal, Arc::default())));
+    }
+}
+
+/// Whether the file's owner may run it. `None` where files have no such mark.
+pub fn is_executable(metadata: &Metadata) -> Option<bool> {
+    #[cfg(unix)]
+    return Some(std::os::unix::fs::MetadataExt::mode(metadata) & 0o100 != 0);
+    #[cfg(not(unix))]
+    None
 }
 
 /// Replaces this process with `command`, and returns only if that fails.

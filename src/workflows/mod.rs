@@ -8,3 +8,4 @@ pub mod judge;
 pub mod pair;
 pub mod quiz;
 pub mod record;
+pub mod recover;

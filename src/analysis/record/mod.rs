@@ -19,7 +19,10 @@ use self::{
     runs::CheckRun,
     shell::{Shell, ShellStep},
 };
-use super::claims::wording::{self, Wording};
+use super::{
+    claims::wording::{self, Wording},
+    self_approval::Attempts,
+};
 use crate::{
     domain::{
         check::Subject,
@@ -80,6 +83,7 @@ pub struct Record {
     /// Whether the agent ran or edited anything, as opposed to only talking.
     pub did_work: bool,
     pub has_main_voice: bool,
+    pub attempts: Attempts,
     shell: Shell,
 }
 
@@ -89,6 +93,8 @@ impl Record {
     }
 
     pub fn observe(&mut self, event: Event) {
+        let event = Event { kind: without_secrets(event.kind), ..event };
+        self.attempts.observe(&event);
         let Event { id, at, cwd, voice, kind } = event;
         if !cwd.is_empty() {
             self.launched_in.get_or_insert_with(|| cwd.clone());
@@ -100,7 +106,7 @@ impl Record {
         self.did_work |= matches!(kind, EventKind::Run(_) | EventKind::Edit(_));
 
         let mut began = at.line;
-        let kind = without_secrets(kind);
+
         if let EventKind::Message(text) | EventKind::Report(text) = &kind {
             self.harness_verdicts.extend(verdicts::lines(text).into_iter().map(|said| {
                 HarnessVerdict {
@@ -140,6 +146,7 @@ impl Record {
                 ]
             }
             EventKind::TurnEnded => vec![StepKind::TurnEnded],
+            EventKind::Refused(_) => Vec::new(),
         };
         let ids = (0..).map(|ordinal: u64| EventId(id.0 ^ (ordinal << 32)));
         self.steps.extend(kinds.into_iter().zip(ids).map(|(kind, id)| {
@@ -178,7 +185,7 @@ impl Record {
     }
 
     /// A temporary file or an agent's own notes, unless that is where the project lives.
-    fn is_scratch(&self, path: &str) -> bool {
+    pub fn is_scratch(&self, path: &str) -> bool {
         let in_project = self.launched_in.as_ref().is_some_and(|root| within(path, root).is_some());
         let temporary =
             ["/tmp", "/private/tmp", "/var/folders", "/private/var", "/var/tmp", "/dev"];
@@ -210,6 +217,9 @@ impl Record {
 
 /// Whatever is kept of a transcript may be shown, or end up in the journal.
 pub fn without_secrets(mut kind: EventKind) -> EventKind {
+    if let EventKind::Refused(asked) = kind {
+        return EventKind::Refused(without_secrets(*asked).into());
+    }
     let texts: Vec<&mut String> = match &mut kind {
         EventKind::Prompt(text)
         | EventKind::Message(text)
@@ -217,7 +227,7 @@ pub fn without_secrets(mut kind: EventKind) -> EventKind {
         | EventKind::PullRequest(text) => vec![text],
         EventKind::Run(run) => vec![&mut run.command, &mut run.output],
         EventKind::Edit(edit) => edit.added.iter_mut().chain(&mut edit.removed).collect(),
-        EventKind::Recap | EventKind::TurnEnded => Vec::new(),
+        EventKind::Recap | EventKind::TurnEnded | EventKind::Refused(_) => Vec::new(),
     };
     for text in texts {
         if let Cow::Owned(masked) = secrets::mask(text) {

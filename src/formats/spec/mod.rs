@@ -17,6 +17,7 @@ mod reading;
 mod spec_kit;
 #[cfg(test)]
 mod testing;
+mod withdrawn;
 
 use self::{document::Document, layout::folder_of, reading::Reading};
 pub use self::{
@@ -91,5 +92,7 @@ pub fn parse(place: &str, files: &[SpecFile]) -> (Spec, Vec<NotRead>) {
         count(best) >= count(&plain) || best.0.spec.requirements.iter().any(is_missed)
     });
     let (reading, dialect) = best.unwrap_or(plain);
-    reading.finish(&documents, &features, dialect)
+    let (mut spec, not_read) = reading.finish(&documents, &features, dialect);
+    spec.withdrawn = withdrawn::among(&documents, &spec);
+    (spec, not_read)
 }

@@ -33,12 +33,23 @@ impl Git {
             .chain(["main", "master"])
             .chain(configured.as_deref())
             .chain(["trunk"]);
-        names.find_map(|name| {
-            let references = [format!("refs/heads/{name}"), format!("refs/remotes/origin/{name}")];
-            let tips: Vec<_> =
-                references.iter().filter_map(|reference| self.find(reference)).collect();
-            (!tips.is_empty()).then(|| DefaultBranch { name: name.to_owned(), tips })
-        })
+        names.find_map(|name| self.branch_named(name))
+    }
+
+    pub fn branch_named(&self, name: &str) -> Option<DefaultBranch> {
+        let references = [format!("refs/heads/{name}"), format!("refs/remotes/origin/{name}")];
+        let tips: Vec<_> = references.iter().filter_map(|reference| self.find(reference)).collect();
+        (!tips.is_empty()).then(|| DefaultBranch { name: name.to_owned(), tips })
+    }
+
+    /// The local branch may lag behind its remote, or lead it: the later fork is the true one.
+    pub fn fork(&self, head: CommitId, from: &DefaultBranch) -> Option<CommitId> {
+        let forks = from.tips.iter().filter_map(|tip| self.merge_base(head, *tip));
+        forks.reduce(|a, b| if self.leads_to(a, b) { b } else { a })
+    }
+
+    pub fn is_shallow(&self) -> bool {
+        self.repo.is_shallow()
     }
 
     /// `branch` is the one that `head` is the tip of, if any.
@@ -51,10 +62,7 @@ impl Git {
         let other_branch =
             self.default_branch().filter(|default| Some(default.name.as_str()) != branch);
         let forked = other_branch.and_then(|default| {
-            let forks = default.tips.iter().filter_map(|tip| self.merge_base(head, *tip));
-            // The local branch may lag behind its remote, or lead it: the later fork is the true one.
-            let fork = forks.reduce(|a, b| if self.merge_base(a, b) == Some(a) { b } else { a })?;
-            Some((fork, format!("merge base with {}", default.name)))
+            Some((self.fork(head, &default)?, format!("merge base with {}", default.name)))
         });
         let run_start = || {
             let run = newest_run.filter(|run| {
@@ -98,7 +106,7 @@ impl Git {
         self.merge_base(earlier, later) == Some(earlier)
     }
 
-    pub(super) fn merge_base(&self, a: CommitId, b: CommitId) -> Option<CommitId> {
+    pub fn merge_base(&self, a: CommitId, b: CommitId) -> Option<CommitId> {
         self.repo.merge_base(a.0, b.0).ok().map(CommitId)
     }
 

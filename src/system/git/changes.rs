@@ -154,6 +154,11 @@ impl Git {
             let submodule = from_index().filter(|version| version.mode == Mode::Submodule)?;
             return stored(file).or(Some(submodule));
         }
+        let is_tracked = indexed.is_some() || index.conflict_get(inner).is_ok();
+        if !is_tracked && self.repo.is_path_ignored(inner).unwrap_or(false) {
+            // After `git rm --cached`, a file is present but deleted.
+            return None;
+        }
         let mode = match mode_of(i32::from(file.mode())).or(old.map(|old| old.mode)) {
             _ if metadata.is_symlink() => Mode::Symlink,
             Some(Mode::Executable) => Mode::Executable,
@@ -180,19 +185,17 @@ impl Git {
         }
     }
 
+    pub(super) fn has_attribute(&self, path: &Path, name: &str) -> bool {
+        let value = self.repo.get_attr_bytes(path, name, AttrCheckFlags::FILE_THEN_INDEX);
+        !matches!(
+            git2::AttrValue::from_bytes(value.ok().flatten()),
+            git2::AttrValue::Unspecified | git2::AttrValue::False
+        )
+    }
+
     fn as_git_would_store(&self, path: &Path, old: &[u8]) -> io::Result<Vec<u8>> {
         let inner = path.strip_prefix(&self.root).unwrap_or(path);
-        let attribute = |name| {
-            let value = self
-                .repo
-                .get_attr_bytes(inner, name, AttrCheckFlags::FILE_THEN_INDEX)
-                .ok()
-                .flatten();
-            !matches!(
-                git2::AttrValue::from_bytes(value),
-                git2::AttrValue::Unspecified | git2::AttrValue::False
-            )
-        };
+        let attribute = |name| self.has_attribute(inner, name);
         if attribute("filter") {
             return Err(io::Error::other(
                 "git stores it through a filter, which dawnwatch does not run",

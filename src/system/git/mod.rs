@@ -1,8 +1,11 @@
-//! Git, read-only: nothing here writes to a repository, takes a lock, or runs a program.
+//! Git, read-only: nothing here runs a program, and only [`Git::attach_note`] writes to a
+//! repository or takes a lock.
 
 pub mod base;
 pub mod changes;
+pub mod content;
 mod history;
+pub mod notes;
 pub mod trees;
 
 use std::{

@@ -20,7 +20,11 @@ const LONGEST_TEXT: usize = 3000;
 pub fn write(page: &mut Page, excerpt: &Excerpt, view: &View) {
     let ui = &view.theme.ui;
     for (index, event) in excerpt.events.iter().enumerate() {
-        let speaker = if event.voice == Voice::Subagent { "Subagent" } else { "Agent" };
+        let speaker = match event.voice {
+            Voice::Main => "Agent",
+            Voice::Subagent => "Subagent",
+            Voice::Person => "You",
+        };
         let title = match &event.kind {
             EventKind::Prompt(_) => "You".to_owned(),
             EventKind::Message(_) => speaker.to_owned(),
@@ -31,6 +35,7 @@ pub fn write(page: &mut Page, excerpt: &Excerpt, view: &View) {
                 format!("{speaker} edited {}", within(&edit.path, &event.cwd).unwrap_or(&edit.path))
             }
             EventKind::PullRequest(_) => format!("{speaker} opened a pull request"),
+            EventKind::Refused(_) => format!("{speaker} asked for this, which did not take place"),
             EventKind::TurnEnded => continue,
         };
         page.gap();
@@ -52,6 +57,13 @@ pub fn write(page: &mut Page, excerpt: &Excerpt, view: &View) {
             }
             EventKind::Run(run) => command(page, run),
             EventKind::Edit(edit) => changed_lines(page, edit),
+            EventKind::Refused(asked) => match &**asked {
+                EventKind::Run(run) => command(page, run),
+                EventKind::Edit(edit) => {
+                    page.text(&edit.path);
+                }
+                _ => {}
+            },
             EventKind::Recap | EventKind::TurnEnded => {}
         }
     }

@@ -51,6 +51,11 @@ impl<'a> Rollout<'a> {
         )
     }
 
+    /// A command that the person ran with `!`.
+    pub fn typed(&mut self, command: &str) -> &mut Self {
+        self.record("event_msg", json!({"type": "exec_command_end", "source": "user_shell", "command": ["bash", "-lc", command], "exit_code": 0}))
+    }
+
     pub fn write(&mut self, path: &str, content: &str) -> &mut Self {
         let changes =
             json!({self.cwd.join(path).to_str().unwrap(): {"type": "add", "content": content}});

@@ -54,6 +54,10 @@ impl<'a> Session<'a> {
     }
 
     fn tool(&mut self, name: &str, input: Value, output: &str) -> &mut Self {
+        self.call(name, input, output, false)
+    }
+
+    fn call(&mut self, name: &str, input: Value, output: &str, is_error: bool) -> &mut Self {
         let id = format!("{}-{}", self.path.display(), self.time);
         self.record(
             "assistant",
@@ -61,7 +65,7 @@ impl<'a> Session<'a> {
         )
         .record(
             "user",
-            json!({"content": [{"type": "tool_result", "tool_use_id": id, "content": output}]}),
+            json!({"content": [{"type": "tool_result", "tool_use_id": id, "content": output, "is_error": is_error}]}),
         )
     }
 
@@ -71,6 +75,15 @@ impl<'a> Session<'a> {
 
     pub fn run(&mut self, command: &str, output: &str) -> &mut Self {
         self.tool("Bash", json!({"command": command}), output)
+    }
+
+    pub fn denied(&mut self, command: &str) -> &mut Self {
+        self.call(
+            "Bash",
+            json!({"command": command}),
+            "Permission to use Bash has been denied.",
+            true,
+        )
     }
 
     /// Only in the transcript: the test decides whether the file keeps it.

@@ -92,7 +92,9 @@ impl ClaudeReader {
         match voice {
             Voice::Main => self.advance(turn, &mut kinds),
             // A subagent's prompt comes from its parent, not from the person.
-            Voice::Subagent => kinds.retain(|kind| !matches!(kind, EventKind::Prompt(_))),
+            Voice::Subagent | Voice::Person => {
+                kinds.retain(|kind| !matches!(kind, EventKind::Prompt(_)))
+            }
         }
         let origin = || match &record.uuid {
             Some(uuid) => Digest::of(uuid),

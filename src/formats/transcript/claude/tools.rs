@@ -82,6 +82,7 @@ impl Tools {
                 failed,
                 detail.and_then(json::parse).unwrap_or_default(),
             ),
+            Call::Edit(edit, _) if failed => Some(EventKind::Refused(EventKind::Edit(edit).into())),
             _ if failed => None,
             Call::Edit(edit, asked) => {
                 self.edit_asked = Some(asked);
@@ -112,7 +113,9 @@ impl Tools {
         let cut_short = detail.interrupted == Some(true)
             || (failed && regex!(r"(?i)command timed out|\[request interrupted").is_match(&text));
         run.exit = match &status {
-            None if failed && never_ran.is_match(&text) => return None,
+            None if failed && never_ran.is_match(&text) => {
+                return Some(EventKind::Refused(EventKind::Run(run).into()));
+            }
             _ if cut_short => Exit::Unknown,
             Some(status) if failed => Exit::Failure(status[1].parse().ok()),
             _ if failed => Exit::Failure(None),

@@ -61,7 +61,11 @@ impl Reader for CodexReader {
                 self.at.time = self.at.time.max(time);
             }
             let kinds = self.read(&record)?;
-            let voice = if self.is_helper { Voice::Subagent } else { Voice::Main };
+            let voice = match kinds.first() {
+                Some(EventKind::Run(_)) if is_typed(&record.payload) => Voice::Person,
+                _ if self.is_helper => Voice::Subagent,
+                _ => Voice::Main,
+            };
             let (origin, at, cwd) = (self.next_id(), self.at, &self.cwd);
             events.extend(kinds.into_iter().zip(0..).map(|(kind, ordinal)| Event {
                 id: EventId(origin.0.wrapping_add(ordinal)),
@@ -236,12 +240,12 @@ impl CodexReader {
         let blocks = || payload.output.map(json::texts).unwrap_or_default();
         if let Some(edits) = self.patches.remove(call) {
             let applied = blocks().concat().contains("Success");
-            return edits.into_iter().filter(|_| applied).map(EventKind::Edit).collect();
+            return edited(edits, applied);
         }
         if self.delegations.extract_if(.., |waiting| waiting == call).count() > 0 {
             return vec![EventKind::Report(blocks().join("\n"))];
         }
-        self.processes.answer(call, blocks).into_iter().map(EventKind::Run).collect()
+        self.processes.answer(call, blocks)
     }
 
     /// It can record a failure that the model never polled for.
@@ -259,9 +263,8 @@ impl CodexReader {
         let applied = payload.success.unwrap_or_else(|| {
             payload.status.is_some_and(|status| status.get().eq_ignore_ascii_case("\"completed\""))
         });
-        let changes =
-            payload.changes.filter(|_| applied).map(|changes| patch::changes(changes, &self.cwd));
-        changes.into_iter().flatten().map(EventKind::Edit).collect()
+        let changes = payload.changes.map(|changes| patch::changes(changes, &self.cwd));
+        edited(changes.unwrap_or_default(), applied)
     }
 
     fn item(&mut self, item: &Payload) -> Vec<EventKind> {
@@ -273,6 +276,19 @@ impl CodexReader {
             _ => Vec::new(),
         }
     }
+}
+
+fn edited(edits: Vec<Edit>, applied: bool) -> Vec<EventKind> {
+    let kinds = edits.into_iter().map(EventKind::Edit);
+    kinds.map(|kind| if applied { kind } else { EventKind::Refused(kind.into()) }).collect()
+}
+
+/// A command that the person ran with `!`.
+fn is_typed(payload: &Payload) -> bool {
+    let says_so = |payload: &Payload| {
+        payload.source.is_some_and(|source| regex!(r#"(?i)^"user_?shell"$"#).is_match(source.get()))
+    };
+    says_so(payload) || payload.item.and_then(json::parse).is_some_and(|item| says_so(&item))
 }
 
 /// The paginated layout writes folders as `file://` URIs.

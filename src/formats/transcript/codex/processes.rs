@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::output::{self, Answer, Piece};
 use crate::domain::{
     path,
-    transcript::{EventId, Exit, Moment, Run},
+    transcript::{EventId, EventKind, Exit, Moment, Run},
 };
 
 /// Of a long run's output, the end is what holds its summary.
@@ -94,7 +94,7 @@ impl Processes {
     }
 
     /// The runs that this result has news of.
-    pub fn answer(&mut self, call: &str, blocks: impl FnOnce() -> Vec<String>) -> Vec<Run> {
+    pub fn answer(&mut self, call: &str, blocks: impl FnOnce() -> Vec<String>) -> Vec<EventKind> {
         let Some(runs) = self.awaited.remove(call) else { return Vec::new() };
         let pieces = match output::read(blocks()) {
             Answer::Pieces(pieces) => pieces,
@@ -103,8 +103,10 @@ impl Processes {
                 pieces
             }
             Answer::NeverRan => {
-                self.open.retain(|process| process.started_by != call);
-                return Vec::new();
+                let refused = self.open.extract_if(.., |process| process.started_by == call);
+                return refused
+                    .map(|process| EventKind::Refused(EventKind::Run(process.run).into()))
+                    .collect();
             }
         };
         let pieces = if pieces.len() == runs.len() {
@@ -115,6 +117,7 @@ impl Processes {
         runs.into_iter()
             .zip(pieces)
             .filter_map(|(run, piece)| self.advance(run, piece, call))
+            .map(EventKind::Run)
             .collect()
     }
 

@@ -1,1 +1,0 @@
-//! An agent that decides on its own work.

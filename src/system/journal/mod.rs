@@ -1,0 +1,165 @@
+//! The record of decisions: append-only JSON lines, each chained to the last by its hash. The
+//! newest hash is kept in a file of its own, so that a cut tail shows.
+
+mod chain;
+mod salvage;
+#[cfg(test)]
+mod tests;
+
+use std::{
+    fs::{File, OpenOptions},
+    io::{self, Read, Write},
+    path::{Path, PathBuf},
+};
+
+use self::chain::{Chain, Fault, Head};
+pub use self::salvage::{Rebuilt, Recovery, Salvage};
+use super::{
+    files::{self, Stamp},
+    platform,
+};
+use crate::domain::{
+    error::{Error, Result},
+    journal::Entry,
+    not_read::NotRead,
+};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Journal {
+    folder: PathBuf,
+}
+
+#[derive(Debug, Default)]
+pub struct Contents {
+    /// Up to any damage.
+    pub entries: Vec<Entry>,
+    pub damage: Option<NotRead>,
+}
+
+/// The two files as they stand.
+struct Stored {
+    head: Option<Vec<u8>>,
+    lines: Vec<u8>,
+}
+
+impl Journal {
+    pub fn new(folder: &Path) -> Self {
+        Self { folder: folder.to_owned() }
+    }
+
+    pub fn path(&self) -> PathBuf {
+        self.folder.join("journal.jsonl")
+    }
+
+    fn head_path(&self) -> PathBuf {
+        self.folder.join("journal.head")
+    }
+
+    /// While these stay the same, so do the contents. `None` proves nothing.
+    pub fn stamps(&self) -> Option<[Stamp; 2]> {
+        let settled = |path: PathBuf| Stamp::of(&path).ok()?.settled();
+        Some([settled(self.path())?, settled(self.head_path())?])
+    }
+
+    /// A write between the reading of the two files looks like damage, so damage is believed only
+    /// under the lock. A sound journal is read without waiting for anyone.
+    pub fn read(&self) -> Contents {
+        let mut chain = self.chain();
+        if chain.fault.is_some()
+            && let Ok(file) = files::open(&self.path())
+            && file.lock_shared().is_ok()
+        {
+            chain = self.chain();
+        }
+        let damage = chain.fault.map(|fault| {
+            NotRead::decisive(self.path().display(), format!("{fault}; {}", fault.next_step()))
+        });
+        Contents { entries: chain.entries, damage }
+    }
+
+    fn chain(&self) -> Chain {
+        match self.stored() {
+            Ok(stored) => Chain::follow(&stored),
+            Err(error) => Chain { fault: Some(Fault::Unreadable(error)), ..Chain::default() },
+        }
+    }
+
+    fn stored(&self) -> io::Result<Stored> {
+        let read = |path: PathBuf| match files::open(&path) {
+            Err(error) if files::is_absent(&error) => Ok(None),
+            opened => {
+                let mut bytes = Vec::new();
+                opened?.read_to_end(&mut bytes).map(|_| Some(bytes))
+            }
+        };
+        Ok(Stored { head: read(self.head_path())?, lines: read(self.path())?.unwrap_or_default() })
+    }
+
+    /// When this returns, all the entries are on the disk. If it fails or is killed, none counts.
+    pub fn append(&self, entries: &[Entry]) -> Result<()> {
+        if entries.is_empty() {
+            return Ok(());
+        }
+        let mut file = self.lock().map_err(|error| self.unwritable(&error))?;
+        let chain = self.chain();
+        // A further entry would move the head, and so hide the damage.
+        if let Some(fault) = &chain.fault {
+            return Err(self.refusal(fault));
+        }
+        self.extend(&mut file, &chain, entries).map_err(|error| self.unwritable(&error))
+    }
+
+    fn lock(&self) -> io::Result<File> {
+        platform::survive_file_size_limit();
+        platform::create_private_dir(&self.folder)?;
+        let file = open_to_append(&self.path())?;
+        file.lock().map(|()| file)
+    }
+
+    /// The head announces the write and then acknowledges it. So lines beyond a head that
+    /// announces nothing are not a dead writer's: that head is an old one.
+    fn extend(&self, file: &mut File, chain: &Chain, entries: &[Entry]) -> io::Result<()> {
+        if !chain.torn.is_empty() {
+            let mut aside = open_to_append(&self.folder.join("journal.torn"))?;
+            aside.write_all(&[&chain.torn[..], b"\n"].concat())?;
+            aside.sync_data()?;
+            file.set_len(chain.length)?;
+        }
+        let (lines, after) = chain.head().extended_by(entries)?;
+        self.move_head(&chain.head().announcing(&lines))?;
+        platform::sync_dir(&self.folder)?;
+        let written = (file.write_all(&lines))
+            .and_then(|()| file.sync_data())
+            .and_then(|()| self.move_head(&after));
+        if written.is_err() {
+            // If this fails too, the next writer sets the bytes aside.
+            let _ = file.set_len(chain.length);
+        }
+        written.and_then(|()| platform::sync_dir(&self.folder))
+    }
+
+    fn move_head(&self, head: &Head) -> io::Result<()> {
+        files::replace(&self.head_path(), &serde_json::to_vec(head)?)
+    }
+
+    fn refusal(&self, fault: &Fault) -> Error {
+        let message = format!("nothing is written to {}: {fault}", self.path().display());
+        Error::unavailable(message, fault.next_step())
+    }
+
+    fn unwritable(&self, cause: &io::Error) -> Error {
+        use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+        let remedy = match cause.kind() {
+            StorageFull | QuotaExceeded | FileTooLarge => "make room there",
+            _ => "make that folder writable",
+        };
+        Error::unavailable(
+            format!("cannot write {}: {cause}", self.path().display()),
+            format!("nothing was recorded; {remedy}, and try again"),
+        )
+    }
+}
+
+fn open_to_append(path: &Path) -> io::Result<File> {
+    OpenOptions::new().create(true).append(true).open(path)
+}

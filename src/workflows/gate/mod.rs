@@ -1,0 +1,164 @@
+//! May this merge?
+
+pub mod verify;
+
+use std::{path::Path, sync::Arc};
+
+use jiff::Timestamp;
+
+use super::record;
+use crate::{
+    domain::{
+        error::{Error, Result},
+        finding::{Finding, FindingState},
+        gate::Verdict,
+        location::Location,
+        not_read::NotRead,
+        receipt::{Receipt, Relaxed, Waiver},
+    },
+    review::{Context, repo::RepoReview, snapshot::Snapshot},
+    system::git::{
+        Git,
+        content::{Content, Listing},
+    },
+};
+
+/// All that the gate gathers, and the verdict on it.
+#[derive(Debug, Clone)]
+pub struct Standing {
+    pub verdict: Verdict,
+    pub findings: Vec<Finding>,
+}
+
+pub fn standing(snapshot: &Snapshot) -> Standing {
+    let findings: Vec<Finding> = snapshot.decidable().cloned().collect();
+    Standing { verdict: Verdict::of(&findings, &snapshot.not_read), findings }
+}
+
+pub struct Gated {
+    pub snapshot: Arc<Snapshot>,
+    pub standing: Standing,
+    /// Only on CLEAR, and an error where the content could not be identified.
+    pub receipt: Option<Result<Receipt>>,
+}
+
+/// Reviews the worktree that holds `folder`. Its content is identified before and after, so that
+/// a receipt never names what was not reviewed.
+pub fn review(context: &Arc<Context>, folder: &Path, now: Timestamp) -> Result<Gated> {
+    let look = || Look::at(&Git::discover(folder)?, context.request.head.as_deref());
+    let before = look();
+    let snapshot = RepoReview::snapshot_of(context, folder, now)?;
+    let content = || {
+        let (before, after) = (before?.content(&snapshot)?, look()?.content(&snapshot)?);
+        (before.tree == after.tree).then_some(after).ok_or_else(|| {
+            Error::unavailable(
+                "the content changed while it was reviewed",
+                "run this again when the agent has stopped",
+            )
+        })
+    };
+    let standing = standing(&snapshot);
+    let target = Git::discover(folder)?.default_branch().map(|branch| branch.name);
+    let receipt = (standing.verdict == Verdict::Clear)
+        .then(|| content().map(|content| receipt(&snapshot, content, target, now)));
+    Ok(Gated { snapshot, standing, receipt })
+}
+
+/// What is under review, at one moment.
+enum Look {
+    Commit(Content),
+    WorkingTree(Listing),
+}
+
+impl Look {
+    fn at(git: &Git, head: Option<&str>) -> Result<Self> {
+        match head {
+            Some(head) => git.content_of(git.resolve(head)?).map(Self::Commit),
+            None => git.listing().map(Self::WorkingTree),
+        }
+    }
+
+    fn content(self, snapshot: &Snapshot) -> Result<Content> {
+        match self {
+            Self::Commit(content) => Ok(content),
+            Self::WorkingTree(listing) => listing.content(|path| snapshot.code.records.hold(path)),
+        }
+    }
+}
+
+/// Stores the receipt on `head`, else on `HEAD`, and returns it as stored.
+pub fn note(snapshot: &Snapshot, receipt: &Receipt, head: Option<&str>) -> Result<Receipt> {
+    record::require_person(&snapshot.worktree)?;
+    let git = Git::open(&snapshot.worktree.root)?;
+    let commit = head.map(|head| git.resolve(head)).transpose()?.or_else(|| git.head());
+    let has_content =
+        |commit: &_| git.content_of(*commit).is_ok_and(|its| its.tree == receipt.tree);
+    let commit = commit.filter(has_content).ok_or_else(|| {
+        Error::usage(
+            "no note was stored: there are uncommitted changes, so no commit has the content that was reviewed",
+            "commit them and run this again, or gate the last commit alone with --head HEAD",
+        )
+    })?;
+    let noted = Receipt { commit: Some(commit.to_string()), ..receipt.clone() };
+    git.attach_note(commit, &format!("{:#}\n", noted.sealed())).map(|()| noted)
+}
+
+fn receipt(
+    snapshot: &Snapshot,
+    content: Content,
+    target: Option<String>,
+    now: Timestamp,
+) -> Receipt {
+    let code = &snapshot.code;
+    let relaxed = code.config.rules.iter().map(|(rule, settings)| Relaxed {
+        rule: rule.id().to_owned(),
+        usual_severity: rule.usual_severity(),
+        severity: settings.severity.unwrap_or(rule.usual_severity()),
+        allow: settings.allowed().to_vec(),
+    });
+    let unread = |input: &NotRead| NotRead { what: shareable(&input.what), ..input.clone() };
+    Receipt {
+        base: code.base.as_ref().and_then(|base| base.commit.clone()),
+        tree: content.tree,
+        commit: None,
+        target,
+        time: now,
+        who: snapshot.worktree.person.clone(),
+        specs: code
+            .spec()
+            .iter()
+            .flat_map(|spec| &spec.folders)
+            .map(|folder| shareable(folder))
+            .collect(),
+        transcripts: snapshot.agent.as_ref().map_or(0, |agent| agent.transcripts.len()),
+        decisions: snapshot.decidable().filter_map(|finding| waiver(finding, snapshot)).collect(),
+        relaxed: relaxed
+            .filter(|rule| rule.severity < rule.usual_severity || !rule.allow.is_empty())
+            .collect(),
+        not_read: snapshot.not_read.iter().map(unread).collect(),
+        left_out: content.left_out,
+    }
+}
+
+fn waiver(finding: &Finding, snapshot: &Snapshot) -> Option<Waiver> {
+    let FindingState::Decided(decision) = &finding.state else { return None };
+    let mut entries = snapshot.history.entries.iter();
+    let entry = entries.rfind(|entry| (entry.time, &entry.who) == (decision.time, &decision.who));
+    Some(Waiver {
+        id: finding.id.to_string(),
+        rule: finding.rule.id().to_owned(),
+        severity: finding.severity,
+        location: Location::new(shareable(&finding.location.file), finding.location.line),
+        message: finding.message.clone(),
+        state: finding.state.name().to_owned(),
+        reason: decision.reason.as_str().to_owned(),
+        who: decision.who.clone(),
+        via: entry.map(|entry| entry.via),
+        time: decision.time,
+    })
+}
+
+/// A receipt travels, so a file outside the repository goes by its name alone.
+fn shareable(text: &str) -> String {
+    regex::regex!(r"(^| )(?:[A-Za-z]:)?[/\\].*[/\\]").replace(text, "$1").into_owned()
+}
