@@ -30,7 +30,7 @@ To look around first:  dawnwatch demo";
 /// Shows what a coding agent really did: its claims against its test runs, and each hunk against
 /// its requirement.
 #[derive(Parser)]
-#[command(version, after_help = EXIT_STATUS, subcommand_precedence_over_arg = true)]
+#[command(version, after_help = EXIT_STATUS)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,

@@ -201,7 +201,8 @@ pub fn recovery(recovery: Option<&Recovery>, clock: &Clock) -> Vec<String> {
         ),
     ];
     let next_step = vec![String::new(), "`dawnwatch gate` shows what is open now.".to_owned()];
-    [told, text::section("To decide again", text::log(to_decide_again, clock)), next_step].concat()
+    [told, text::section("To decide again", text::log(to_decide_again, &[], clock)), next_step]
+        .concat()
 }
 
 pub fn recovery_json(recovery: Option<&Recovery>) -> impl Serialize {

@@ -29,7 +29,11 @@ pub fn append(snapshot: &Snapshot, acts: Vec<Act>, via: Via, now: Timestamp) -> 
 
 /// The graded cannot grade.
 pub fn require_person(worktree: &Worktree) -> Result<()> {
-    let Some(variable) = worktree.agent_variable else { return Ok(()) };
+    refuse_agent(worktree.agent_variable)
+}
+
+pub fn refuse_agent(variable: Option<&str>) -> Result<()> {
+    let Some(variable) = variable else { return Ok(()) };
     Err(Error::usage(
         format!(
             "{variable} is set, so this is a coding agent's shell, and only a person may decide"

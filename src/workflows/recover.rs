@@ -80,7 +80,7 @@ fn in_force(entries: &[Entry]) -> Vec<(&Entry, Act)> {
             }
             Act::Reviewed { hunk, at, .. } => (
                 Subject::Review(*hunk),
-                Act::Reviewed { hunk: *hunk, at: at.clone(), reviewed: false },
+                Act::Reviewed { hunk: *hunk, at: at.clone(), reviewed: false, look: None },
             ),
             Act::Attach { hunk, at, .. } => (
                 Subject::Trace(*hunk),

@@ -244,7 +244,7 @@ fn a_slice_cannot_widen_its_own_envelope_or_leave_it_unnamed() {
 fn a_slice_starts_where_the_last_cleared_one_ended() {
     let world = World::on_branch("work", &[]);
     world.write("tests/test_a.py", "def test_a():\n    assert total() == 1\n");
-    world.write("src/a.py", "def total():\n    return 1  # TODO round\n");
+    world.write("src/a.py", "def total():\n    return sum(rows)  # TODO round\n");
     assert_eq!(rules(&world.json(PAIR)["findings"]), ["todo-left"]);
     world.write("tests/test_a.py", "");
     // The whole change never had that test, so only the slice shows its loss.

@@ -191,7 +191,7 @@ fn an_agent_decides_nothing_and_its_send_back_only_prints() {
     assert_eq!(events(&world), [""; 0]);
 
     let mut dashboard = Dashboard::started_by(Some("CLAUDECODE"), world, NARROW);
-    for keys in ["2o", "f", "s", "3jjC", "B"] {
+    for keys in ["2o", "f", "s", "3jjjjjC", "B"] {
         let frame = dashboard.press(keys);
         assert!(frame.contains("CLAUDECODE is set") && !frame.contains("confirm"), "{frame}");
     }

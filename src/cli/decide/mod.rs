@@ -16,7 +16,6 @@ mod undo;
 use std::io::{self, IsTerminal};
 
 use clap::Subcommand;
-use jiff::Timestamp;
 
 use super::{
     options::Options,
@@ -29,10 +28,7 @@ use crate::{
         journal::Via,
     },
     render::triage,
-    review::{
-        repo::{Extent, RepoReview},
-        snapshot::Snapshot,
-    },
+    review::snapshot::Snapshot,
     workflows::{
         decide::{self, Deed},
         record,
@@ -87,13 +83,7 @@ pub fn via() -> Via {
 
 /// Refuses an agent without making it wait for the review.
 pub fn require_person(options: &Options) -> Result<()> {
-    let context = options.context()?;
-    if context.environment.agent_variable.is_none() {
-        return Ok(());
-    }
-    let review =
-        RepoReview::open(&context, &options.directory()?, Extent::OneWorktree, Timestamp::now())?;
-    record::require_person(review.start())
+    record::refuse_agent(options.context()?.environment.agent_variable)
 }
 
 /// Records what `choose` picks from the review, and prints the entries.

@@ -75,7 +75,9 @@ fn only_an_edit_that_succeeded_counts_and_only_its_changed_lines() {
         call("b", "Edit", input),
         result("b", "Updated", false),
     ]);
-    let [Event { kind: EventKind::Edit(edit), .. }] = events.as_slice() else {
+    let [Event { kind: EventKind::Refused(_), .. }, Event { kind: EventKind::Edit(edit), .. }] =
+        events.as_slice()
+    else {
         panic!("{events:?}")
     };
     assert_eq!(edit.path, "/srv/shop/a.py");

@@ -141,7 +141,7 @@ fn a_patch_counts_once_and_only_if_it_applied() {
         ),
         output("c", &["Success. Updated"]),
     ]);
-    assert_eq!(found, [edit.clone(), edit]);
+    assert_eq!(found, [EventKind::Refused(edit.clone().into()), edit.clone(), edit]);
 }
 
 #[test]
