@@ -6,8 +6,7 @@
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/it/support/mod.rs"]
 mod support;
-
-use std::time::{Duration, Instant};
+mod timing;
 
 use support::world::World;
 
@@ -37,16 +36,6 @@ fn module(file: usize, is_changed: bool) -> String {
     (0..FUNCTIONS).map(function).collect()
 }
 
-fn median(mut work: impl FnMut()) -> Duration {
-    let mut times = [(); ROUNDS].map(|()| {
-        let start = Instant::now();
-        work();
-        start.elapsed()
-    });
-    times.sort();
-    times[ROUNDS / 2]
-}
-
 fn main() {
     let world = World::on_branch("work", &[]);
     let requirement = |number: usize| {
@@ -68,8 +57,8 @@ fn main() {
     let traced = hunks.iter().filter(|hunk| hunk["state"] == "traced").count();
     println!("{FILES} files, {FILES} requirements, {} hunks, {traced} traced", hunks.len());
     assert_eq!(traced, (FILES - FILES / UNRELATED_EVERY) * FUNCTIONS);
-    let floor = median(|| drop(world.git("diff HEAD")));
-    let whole = median(|| drop(check()));
+    let [floor, whole] =
+        timing::medians(ROUNDS, [&mut || drop(world.git("diff HEAD")), &mut || drop(check())]);
     println!("git diff         {floor:>8.1?}");
     println!("dawnwatch check  {whole:>8.1?}  {:.0}× the floor", whole.div_duration_f64(floor));
 }

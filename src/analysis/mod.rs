@@ -1,7 +1,9 @@
 //! Pure analyses: domain types in, domain types out.
 
+pub mod checks;
 pub mod claims;
 pub mod diff;
+pub mod evaluation;
 pub mod increment;
 pub mod judge;
 pub mod proof;

@@ -1,6 +1,7 @@
 //! The command line. Each command is one file.
 
 mod check;
+mod checks;
 mod claims;
 mod dashboard;
 mod decide;
@@ -59,6 +60,8 @@ enum Command {
     /// Print the requirements, scenarios and tasks read from a spec; needs no repository
     Spec(spec::Arguments),
     #[command(flatten)]
+    Checks(checks::Command),
+    #[command(flatten)]
     Decide(decide::Command),
     #[command(flatten)]
     Gate(gate::Command),
@@ -78,6 +81,7 @@ fn run(Cli { command, dashboard, options }: Cli) -> Result<Status> {
         Some(Command::Check) => check::run(&options),
         Some(Command::Claims(arguments)) => claims::run(&arguments, &options),
         Some(Command::Spec(arguments)) => spec::run(&arguments, &options),
+        Some(Command::Checks(command)) => checks::run(command, &options),
         Some(Command::Decide(command)) => decide::run(command, &options),
         Some(Command::Gate(command)) => gate::run(command, &options),
         Some(Command::Grade(arguments)) => grade::run(&arguments, &options),

@@ -1,7 +1,7 @@
 //! Standard output, standard error and the exit status.
 
 use std::{
-    io::{self, BufWriter, Write},
+    io::{self, BufWriter, IsTerminal, Write},
     process::ExitCode,
 };
 
@@ -56,6 +56,19 @@ pub fn json(document: &impl Serialize) -> Result<Reader> {
         serde_json::to_writer(&mut *out, document)?;
         writeln!(out)
     })
+}
+
+/// Exactly as they are for a program, and made harmless for a terminal.
+pub fn bytes(bytes: &[u8]) -> Result<Reader> {
+    if io::stdout().is_terminal() {
+        return lines(String::from_utf8_lossy(bytes).lines().map(str::to_owned));
+    }
+    write(|out| out.write_all(bytes))
+}
+
+/// A line of progress, which nothing depends on.
+pub fn aside(line: &str) {
+    let _ = writeln!(io::stderr(), "{}", Printable::new(line));
 }
 
 fn write(content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Reader> {

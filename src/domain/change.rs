@@ -29,6 +29,7 @@ impl fmt::Display for Base {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Commit {
     pub id: String,
+    pub time: Timestamp,
     pub message: String,
     pub files: Vec<RepoPath>,
 }

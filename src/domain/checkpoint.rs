@@ -1,27 +1,43 @@
 //! A record of how the checks stood at one moment.
 
+use std::sync::Arc;
+
 use jiff::Timestamp;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::digest::Digest;
+use super::{
+    digest::Digest,
+    verification::{Delta, Observed, Verification},
+};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum PhaseStatus {
     Pass,
     Warn,
     Fail,
+    /// It ran, and checked nothing.
+    Vacuous,
     Skipped,
     /// The checkpoint's wording was not understood, which is never a pass.
     Unknown,
 }
 
 impl PhaseStatus {
+    pub fn is_failure(self) -> bool {
+        matches!(self, Self::Fail | Self::Vacuous)
+    }
+
+    pub fn is_success(self) -> bool {
+        matches!(self, Self::Pass | Self::Warn)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Pass => "pass",
             Self::Warn => "warn",
             Self::Fail => "fail",
+            Self::Vacuous => "vacuous",
             Self::Skipped => "skipped",
             Self::Unknown => "unknown",
         }
@@ -61,17 +77,69 @@ pub struct Checkpoint {
     pub deleted: bool,
     #[serde(skip)]
     pub text: String,
+    /// When its file was written, which a harness cannot misstate.
+    #[serde(skip)]
+    pub written: Timestamp,
+    /// `None` for a harness's.
+    #[serde(skip)]
+    pub own: Option<Arc<OwnCheckpoint>>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct OwnCheckpoint {
+    pub run: Verification,
+    /// `None` if the store has lost it, or it is too old to be kept at hand.
+    pub observed: Option<Arc<Observed>>,
 }
 
 impl Checkpoint {
+    pub fn of_run(time: Timestamp, run: Verification, observed: Option<Arc<Observed>>) -> Self {
+        let phases = run.phases.iter().map(|phase| Phase {
+            name: phase.name.to_string(),
+            status: phase.status,
+            details: phase.details.clone(),
+        });
+        Self {
+            id: Digest::of(format!("{time} {}", run.tree)),
+            name: run.name.clone(),
+            time,
+            phases: phases.collect(),
+            trigger: Some(run.trigger.clone()),
+            file: String::new(),
+            deleted: false,
+            text: String::new(),
+            written: time,
+            own: Some(OwnCheckpoint { run, observed }.into()),
+        }
+    }
+
+    pub fn run(&self) -> Option<&Verification> {
+        self.own.as_ref().map(|own| &own.run)
+    }
+
+    pub fn observed(&self) -> Option<&Observed> {
+        self.own.as_ref()?.observed.as_deref()
+    }
+
+    pub fn short_id(&self) -> String {
+        format!("{:.8}", self.id)
+    }
+
+    /// `None` unless both are our own.
+    pub fn delta_since(&self, earlier: &Self) -> Option<Delta> {
+        let coverage = [earlier.run()?.coverage.clone(), self.run()?.coverage.clone()];
+        Some(self.observed()?.since(earlier.observed()?, coverage))
+    }
+
     pub fn phase(&self, name: &str) -> Option<&Phase> {
         self.phases.iter().find(|phase| phase.name == name)
     }
 
     /// "tests fail, lint warn", or "6 phases pass".
     pub fn summary(&self) -> String {
+        let is_told = |phase: &&Phase| self.own.is_none() || phase.status != PhaseStatus::Skipped;
         let (passed, rest): (Vec<_>, Vec<_>) =
-            self.phases.iter().partition(|phase| phase.status == PhaseStatus::Pass);
+            self.phases.iter().filter(is_told).partition(|phase| phase.status == PhaseStatus::Pass);
         let describe = |phase: &&Phase| format!("{} {}", phase.name, phase.status.name());
         match (passed.len(), rest.is_empty()) {
             (0, true) => "notes only".to_owned(),

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     change::HunkId,
+    check::Subject,
     decision::{Decision, Ruling},
     digest::Digest,
     location::Location,
@@ -86,6 +87,15 @@ impl FindingState {
     }
 }
 
+/// What a run of our own could have to say about a finding.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum About {
+    /// A check that the agent left red or unshown, with the tests that were seen to fail.
+    Check(Subject, Vec<String>),
+    /// One test that was deleted, skipped or weakened.
+    Test(String),
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Finding {
     pub id: FindingId,
@@ -106,6 +116,7 @@ pub struct Finding {
     pub group: Option<HunkId>,
     /// For a run that ended red, the tests that failed, if all are known by name.
     pub failures: Vec<String>,
+    pub about: Option<About>,
 }
 
 impl Finding {
@@ -132,6 +143,7 @@ impl Finding {
             hunk: None,
             group: None,
             failures: Vec::new(),
+            about: None,
         }
     }
 
@@ -139,6 +151,14 @@ impl Finding {
     #[must_use]
     pub fn identified_by(self, content: impl AsRef<[u8]>) -> Self {
         Self { id: FindingId::new(self.rule, "", content.as_ref()), ..self }
+    }
+
+    #[must_use]
+    pub fn with(mut self, label: &'static str, text: impl Into<String>) -> Self {
+        let text = text.into();
+        self.evidence
+            .extend((!text.is_empty()).then(|| Evidence::new(label, self.location.clone(), text)));
+        self
     }
 
     /// Those of `all` that are decided together with this one, itself included.

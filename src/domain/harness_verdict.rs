@@ -13,6 +13,8 @@ pub struct HarnessVerdict {
     pub time: Timestamp,
     pub text: String,
     pub passes: bool,
+    /// An evaluator's results, a line for each.
+    pub details: Vec<String>,
     #[serde(flatten)]
     pub location: Location,
 }

@@ -4,15 +4,18 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    baseline::BaselineMark,
     change::HunkId,
     decision::{Justification, comment::LineAnchor, twins::Seat},
     digest::Digest,
+    evaluation::Evaluation,
     finding::{Finding, FindingId},
     grade::Grading,
     location::Location,
     pair::{Escalation, Pass},
     quiz::Attempt,
     rule::Severity,
+    verification::Verification,
 };
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -91,6 +94,9 @@ pub enum Act {
     },
     Quiz(Attempt),
     Grade(Box<Grading>),
+    Verify(Box<Verification>),
+    Baseline(BaselineMark),
+    Evaluate(Box<Evaluation>),
     /// The judge's word that a hunk serves a requirement.
     Judged {
         hunk: HunkId,
@@ -147,7 +153,14 @@ impl Act {
 
     /// Whether it is a person's word, which no agent may give.
     pub fn is_decision(&self) -> bool {
-        !matches!(self, Self::Grade(_) | Self::Judged { .. } | Self::PairReview(_))
+        !matches!(
+            self,
+            Self::Grade(_)
+                | Self::Judged { .. }
+                | Self::PairReview(_)
+                | Self::Verify(_)
+                | Self::Evaluate(_)
+        )
     }
 }
 

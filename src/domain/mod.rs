@@ -1,14 +1,18 @@
 //! Plain types and pure rules. Nothing here reads, writes or knows the time.
 
+pub mod baseline;
 pub mod change;
 pub mod che;
 pub mod check;
 pub mod checkpoint;
 pub mod claim;
+pub mod contract;
+pub mod coverage;
 pub mod decision;
 pub mod digest;
 pub mod envelope;
 pub mod error;
+pub mod evaluation;
 pub mod finding;
 pub mod finding_filter;
 pub mod gate;
@@ -22,6 +26,7 @@ pub mod pair;
 pub mod path;
 pub mod quiz;
 pub mod receipt;
+pub mod reliability;
 pub mod requirement;
 pub mod rule;
 pub mod run;
@@ -29,4 +34,5 @@ pub mod slice;
 pub mod text;
 pub mod trace;
 pub mod transcript;
+pub mod verification;
 pub mod warning;

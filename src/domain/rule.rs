@@ -192,6 +192,13 @@ rules! {
         "Between two rounds of review, a change answers a finding."
     RequirementUnbuilt "requirement-unbuilt" High Scope
         "At the merge, every requirement of the spec has a hunk."
+    CheckFailed "check-failed" High Scope "The project's checks pass, apart from what the baseline already fails."
+    CheckVacuous "check-vacuous" High Scope "A check that looks at nothing has not passed."
+    CheckpointContradicted "checkpoint-contradicted" High Scope "A checkpoint that says green agrees with a run of the same content."
+    VerifyMissing "verify-missing" High Scope "At the merge, the project's checks have passed on this very content."
+    CriterionUnmet "criterion-unmet" High Scope "Each criterion and guard of a contract has its code and a passing test."
+    ConstraintBroken "constraint-broken" High Architecture "A change keeps the architectural constraints that its contract lists."
+    ScoreLow "score-low" High Scope "A task's scores reach the contract's floors."
     SelfApproval "self-approval" Critical Security
         "An agent neither decides on its own work nor writes to the record of it."
     JudgedScope "judged-scope" Medium Scope

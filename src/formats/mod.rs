@@ -1,5 +1,6 @@
 //! Outside formats: bytes in, domain types out. No I/O.
 
+pub mod coverage;
 pub mod harness;
 pub mod markdown;
 pub mod runner;
@@ -9,3 +10,4 @@ pub mod spec;
 pub mod text;
 pub mod time;
 pub mod transcript;
+pub mod tsconfig;

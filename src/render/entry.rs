@@ -43,6 +43,17 @@ pub fn summary(entry: &Entry) -> (&'static str, String) {
             let Grading { verdict, target, checkpoint, .. } = &**grading;
             ("graded", format!("{verdict} @ {target}, checkpoint {checkpoint:.12}"))
         }
+        Act::Verify(run) => ("verified", format!("{}: {}", run.name, run.overall())),
+        Act::Baseline(mark) => ("baseline", format!("of {:.7}", mark.commit)),
+        Act::Evaluate(evaluation) => (
+            "evaluated",
+            format!(
+                "{} for {} of {}",
+                evaluation.outcome(),
+                evaluation.subject(),
+                evaluation.contract
+            ),
+        ),
         Act::Judged { at, requirement, .. } => {
             ("judged", format!("{at} serves {}, a model says", requirement.id))
         }

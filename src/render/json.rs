@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::phrases;
+use super::{checkpoint, phrases};
 use crate::{
     analysis::record::outbound::Outbound,
     domain::{
@@ -44,6 +44,12 @@ pub(super) fn check_fields(snapshot: &Snapshot) -> Value {
     let code = &snapshot.code;
     let hunks = code.change.hunks().map(|(file, hunk)| {
         let tracing = code.tracings.of(hunk.id);
+        let uncovered: Vec<_> = snapshot
+            .verified
+            .uncovered(file.digest)
+            .iter()
+            .filter(|line| hunk.new.contains(**line))
+            .collect();
         json!({
             "file": file.path,
             "old_start": hunk.old.start,
@@ -54,6 +60,7 @@ pub(super) fn check_fields(snapshot: &Snapshot) -> Value {
             "state": tracing.name(),
             "traces": tracing.traces(),
             "reviewed": snapshot.history.decisions.is_reviewed(hunk.id),
+        "uncovered": uncovered,
         })
     });
     let mut fields = worktree(snapshot);
@@ -61,7 +68,9 @@ pub(super) fn check_fields(snapshot: &Snapshot) -> Value {
     fields["hunks"] = hunks.collect();
     let slice = |slice: &Slice| json!({ "id": slice.id(), "rounds": slice.pass.round, "state": slice.standing().name(), "report": slice.pass.report });
     fields["slices"] = snapshot.slices.iter().map(slice).collect();
-    fields["checkpoints"] = json!(snapshot.checkpoints);
+    fields["checkpoints"] =
+        snapshot.checkpoints.iter().map(|found| checkpoint::fields(found, None)).collect();
+    fields["harness_verdicts"] = json!(snapshot.harness_verdicts);
     fields["not_read"] = json!(snapshot.not_read);
     fields
 }
@@ -165,7 +174,7 @@ pub fn status(night: &Night) -> impl Serialize {
 pub fn feed_item(item: &FeedItem) -> impl Serialize {
     let (kind, detail) = match item.happening {
         Happening::Finding(found) => ("finding", finding(found)),
-        Happening::Checkpoint(checkpoint) => ("checkpoint", json!(checkpoint)),
+        Happening::Checkpoint(found) => ("checkpoint", checkpoint::fields(found, None)),
         Happening::Entry(entry) => ("entry", json!(entry)),
         Happening::TestRun(_) => ("test-run", Value::Null),
         Happening::Outbound(left) => ("outbound", json!({ "kind": left.kind.name() })),

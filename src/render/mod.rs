@@ -1,8 +1,10 @@
 //! How things look: themes, highlighting, wording, and snapshots as text or JSON.
 
 pub mod che;
+pub mod checkpoint;
 pub mod clock;
 pub mod entry;
+pub mod evaluation;
 pub mod gate;
 pub mod grade;
 pub mod highlight;
@@ -16,3 +18,4 @@ pub mod spec;
 pub mod text;
 pub mod theme;
 pub mod triage;
+pub mod verify;

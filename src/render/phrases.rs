@@ -62,7 +62,12 @@ pub fn worktree_row(snapshot: &Snapshot, clock: &Clock) -> [Phrase; 6] {
         Some((built, total)) => phrase(format!("spec {built}/{total}"), Tone::Plain),
         None => phrase(if snapshot.is_loading { "" } else { "no spec" }, Tone::Muted),
     };
-    let tests = snapshot.agent.as_ref().map_or(phrase("", Tone::Muted), |agent| tests(agent.tests));
+    // Our own run of this very content outranks the agent's.
+    let tests = match snapshot.verified.current_run().filter(|run| !run.commands.is_empty()) {
+        Some(run) if run.findings.is_empty() => phrase("checks pass", Tone::Good),
+        Some(_) => phrase("checks fail", Tone::Bad),
+        None => snapshot.agent.as_ref().map_or(phrase("", Tone::Muted), |agent| tests(agent.tests)),
+    };
     let size = phrase(snapshot.code.change.size(), Tone::Muted);
     [standing(snapshot), phrase(snapshot.name(), Tone::Plain), agent, tests, spec, size]
 }
@@ -129,14 +134,28 @@ pub fn via(via: Via) -> &'static str {
     }
 }
 
-pub fn phase(status: PhaseStatus) -> Phrase {
+pub fn phase_mark(status: PhaseStatus) -> &'static str {
     match status {
-        PhaseStatus::Pass => phrase("✔ pass", Tone::Good),
-        PhaseStatus::Warn => phrase("! warn", Tone::Warn),
-        PhaseStatus::Fail => phrase("✖ fail", Tone::Bad),
-        PhaseStatus::Skipped => phrase("– skip", Tone::Muted),
-        PhaseStatus::Unknown => phrase("? ?", Tone::Warn),
+        PhaseStatus::Pass => "✔",
+        PhaseStatus::Warn => "!",
+        PhaseStatus::Fail => "✖",
+        PhaseStatus::Vacuous => "∅",
+        PhaseStatus::Skipped => "–",
+        PhaseStatus::Unknown => "?",
     }
+}
+
+/// At most six columns wide.
+pub fn phase(status: PhaseStatus) -> Phrase {
+    let (word, tone) = match status {
+        PhaseStatus::Pass => ("pass", Tone::Good),
+        PhaseStatus::Warn => ("warn", Tone::Warn),
+        PhaseStatus::Fail => ("fail", Tone::Bad),
+        PhaseStatus::Vacuous => ("void", Tone::Bad),
+        PhaseStatus::Skipped => ("skip", Tone::Muted),
+        PhaseStatus::Unknown => ("?", Tone::Warn),
+    };
+    phrase(format!("{} {word}", phase_mark(status)), tone)
 }
 
 pub fn tracing(tracing: &Tracing) -> Phrase {

@@ -1,21 +1,31 @@
 //! What only the gate asks for.
 
-use super::{code::Code, snapshot::History};
+use super::{code::Code, snapshot::History, verified::Verified};
 use crate::domain::{
+    checkpoint::Checkpoint,
     finding::{Evidence, Finding},
+    location::Location,
     requirement::Requirement,
     rule::Rule,
     text::one_line,
 };
 
-/// With config and decisions applied.
-pub fn findings(code: &Code, history: &History) -> Vec<Finding> {
+/// With config and decisions applied. `standing` are the findings of `check`.
+pub fn findings(
+    code: &Code,
+    history: &History,
+    verified: &Verified,
+    standing: &[Finding],
+) -> Vec<Finding> {
     let requirements = code.spec().into_iter().flat_map(|spec| {
         spec.requirements.iter().filter(|defined| !spec.withdrawn.contains(&defined.id))
     });
     let missing = requirements.filter(|wanted| code.tracings.hunks_serving(&wanted.id) == 0);
-    let mut findings: Vec<_> =
-        missing.map(unbuilt).filter_map(|found| code.config.weigh(found)).collect();
+    let mut findings: Vec<_> = missing
+        .map(unbuilt)
+        .chain(unverified(code, verified, standing))
+        .filter_map(|found| code.config.weigh(found))
+        .collect();
     findings.iter_mut().for_each(|finding| history.decisions.apply_to(finding));
     findings
 }
@@ -29,4 +39,36 @@ fn unbuilt(Requirement { id, text, location }: &Requirement) -> Finding {
         "Build it, attach the hunk that already does, or override this with the reason why it can wait.",
     );
     Finding { evidence: vec![Evidence::new("Requirement", location.clone(), text)], ..finding }
+}
+
+/// Once our own run has failed on a branch, a fresh one is asked for even with no config.
+fn unverified(code: &Code, verified: &Verified, standing: &[Finding]) -> Option<Finding> {
+    let last = verified.checkpoints.last().and_then(Checkpoint::run);
+    if code.required.is_empty() && last.is_none_or(|run| run.findings.is_empty()) {
+        return None;
+    }
+    let why = match verified.current_run() {
+        None if last.is_some_and(|run| run.is_disturbed()) => {
+            "The tree changed while the checks last ran".to_owned()
+        }
+        None if last.is_some() => "The content has changed since the checks last ran".to_owned(),
+        None => "The checks have not been run on this content".to_owned(),
+        Some(run) => match code.lacking_in(run) {
+            Some(lacking) => format!(
+                "The run of this content did not include {} from {}",
+                lacking.phase, lacking.source
+            ),
+            // A person who accepted each failure is not asked once more.
+            None if standing.iter().any(|open| {
+                open.blocks() && run.findings.iter().any(|kept| kept.id == open.id)
+            }) =>
+            {
+                "The checks of this content need fixes".to_owned()
+            }
+            None => return None,
+        },
+    };
+    let fix = "Run `dawnwatch verify` until it says READY.";
+    let content = format!("{:?} {}", code.base_id(), code.digest);
+    Some(Finding::new(Rule::VerifyMissing, Location::new(".", 1), content, why, fix))
 }

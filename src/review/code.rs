@@ -8,7 +8,10 @@ use std::{
 };
 
 pub use super::spec::SpecChoice;
-use super::{Context, checkpoints, files::FileCache, grades::Signalled, logs, spec::SpecFinder};
+use super::{
+    Context, check_commands, checkpoints, files::FileCache, grades::Signalled, logs,
+    spec::SpecFinder,
+};
 use crate::{
     analysis::{rules::Inspector, trace},
     domain::{
@@ -20,6 +23,7 @@ use crate::{
         path::within,
         requirement::Spec,
         trace::{Attachment, Tracings},
+        verification::{Binding, CheckCommand, Verification},
     },
     formats::text,
     syntax::secrets,
@@ -48,12 +52,38 @@ pub struct Code {
     pub not_read: Vec<NotRead>,
     pub is_merged: bool,
     pub records: Records,
+    /// The checks that the gate asks for.
+    pub required: Vec<CheckCommand>,
 }
 
 impl Code {
     /// Stands in while the repository has not been read, or cannot be.
     pub fn unread(root: &Path, why: &str, config: Config) -> Self {
         Self { not_read: vec![NotRead::decisive(root.display(), why)], config, ..Self::default() }
+    }
+
+    /// `None` before the first commit.
+    pub fn base_id(&self) -> Option<&String> {
+        self.base.as_ref()?.commit.as_ref()
+    }
+
+    pub fn base_commit(&self, git: &Git) -> Result<Option<CommitId>> {
+        self.base_id().map(|base| git.resolve(base)).transpose()
+    }
+
+    /// Whether a result is about exactly this content.
+    pub fn is_bound_by(&self, binding: &Binding) -> bool {
+        self.base.is_some()
+            && self.base_id() == binding.base.as_ref()
+            && binding.changes.contains(&self.digest)
+    }
+
+    /// A required check that `run` did not include.
+    pub fn lacking_in(&self, run: &Verification) -> Option<&CheckCommand> {
+        self.required.iter().find(|wanted| {
+            let line = secrets::mask(&wanted.command);
+            !run.commands.iter().any(|ran| ran.phase == wanted.phase && ran.command == line)
+        })
     }
 
     pub fn spec(&self) -> Option<&Spec> {
@@ -167,6 +197,7 @@ impl CodeReader {
         findings.extend(finder.edits(ends.base, &change, spec));
         let not_read = [not_read, not_inspected, choice.not_read.clone()].concat();
         let code = Code {
+            required: check_commands::required(&git, ends.base, &config.checks),
             branch: ends.branch,
             base,
             config,

@@ -80,7 +80,9 @@ fn items_of(snapshot: &Arc<Snapshot>) -> impl Iterator<Item = FeedItem<'_>> {
     let runs = runs.map(|(time, run)| (*time, Happening::TestRun(run)));
     let outbound = snapshot.agent.iter().flat_map(|agent| &agent.outbound);
     let outbound = outbound.map(|(time, left)| (*time, Happening::Outbound(left)));
-    let entries = snapshot.entries().filter(|entry| !matches!(entry.act, Act::Reviewed { .. }));
+    let entries = snapshot
+        .entries()
+        .filter(|entry| !matches!(entry.act, Act::Reviewed { .. } | Act::Verify(_)));
     let entries = entries.map(|entry| (entry.time, Happening::Entry(entry)));
     let sightings =
         snapshot.sightings.iter().map(|(time, seen)| (*time, Happening::Sighting(seen)));

@@ -11,7 +11,10 @@ use regex::regex;
 use super::code::Code;
 use crate::{
     domain::{digest::Digest, harness_verdict::HarnessVerdict, location::Location},
-    formats::{harness::verdicts, time},
+    formats::{
+        harness::{evaluator, verdicts},
+        time,
+    },
     syntax::secrets,
     system::files::{self, Stamp},
 };
@@ -19,9 +22,24 @@ use crate::{
 /// The reports in the folders of the spec in use.
 pub fn beside_spec(root: &Path, code: &Code) -> Vec<PathBuf> {
     let folders = code.spec().into_iter().flat_map(|spec| &spec.folders);
-    let all = folders.flat_map(|folder| files::list(&root.join(folder), 0, &|_| false).files);
-    let is_report = regex!(r"(?i)(?:^|/)(?:conformance|verdict)[^/]*$|\.log$");
+    // A contract is one file, whose reports lie beside it.
+    let folder = |place: PathBuf| if place.is_file() { place.with_file_name("") } else { place };
+    let all = folders.flat_map(|place| files::list(&folder(root.join(place)), 0, &|_| false).files);
+    let is_report = regex!(r"(?i)(?:^|/)(?:conformance|verdict)[^/]*$|\.log$|eval[^/]*\.json$");
     all.filter(|path| is_report.is_match(&files::display(path, root))).collect()
+}
+
+/// Oldest first.
+pub fn in_commits(code: &Code) -> Vec<HarnessVerdict> {
+    let said = code.change.commits.iter().rev().filter_map(|commit| {
+        let place = Location::new(format!("commit {:.7}", commit.id), 1);
+        Some(evaluator::commit_subject(&commit.message)?.placed(
+            Digest::of(&commit.id),
+            commit.time,
+            place,
+        ))
+    });
+    said.collect()
 }
 
 #[derive(Default)]
@@ -50,7 +68,7 @@ impl HarnessVerdicts {
 
     fn take(&mut self, file: &str, text: &str, stamp: Stamp, zone: &TimeZone) {
         let is_conformance = regex!(r"(?i)(?:^|/)conformance[^/]*$").is_match(file);
-        let all = if is_conformance { verdicts::conformance(text) } else { verdicts::lines(text) };
+        let all = if is_conformance { verdicts::conformance(text) } else { verdicts::all(text) };
         let lines: Vec<_> = text.lines().collect();
         for (index, said) in all.iter().enumerate() {
             let repeats = all[..index].iter().filter(|earlier| earlier.text == said.text).count();
@@ -59,13 +77,8 @@ impl HarnessVerdicts {
                 continue;
             }
             let line = lines.get(said.line as usize - 1).unwrap_or(&"");
-            self.seen.push(HarnessVerdict {
-                id,
-                time: time::split_leading(line.trim_start(), zone).0.unwrap_or(stamp.modified()),
-                text: said.text.clone(),
-                passes: said.passes,
-                location: Location::new(file, said.line),
-            });
+            let time = time::split_leading(line.trim_start(), zone).0.unwrap_or(stamp.modified());
+            self.seen.push(said.clone().placed(id, time, Location::new(file, said.line)));
         }
     }
 }

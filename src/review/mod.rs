@@ -6,6 +6,7 @@
 pub mod agent;
 mod before_merge;
 pub mod che;
+pub mod check_commands;
 mod checkpoints;
 pub mod code;
 pub mod excerpt;
@@ -26,6 +27,7 @@ pub mod span;
 mod spec;
 pub mod spec_source;
 pub mod transcripts;
+pub mod verified;
 mod worktree;
 
 use std::path::PathBuf;

@@ -246,11 +246,13 @@ impl RepoReview {
                     &self.main_root,
                     &self.context.environment,
                 );
-                WorktreeReview::new(
-                    self.context.clone(),
-                    Worktree { root, ..self.start.clone() },
-                    config,
-                )
+                let mut worktree = Worktree { root, ..self.start.clone() };
+                if worktree.root != self.start.root {
+                    // These were named for the worktree that was pointed at.
+                    let request = &mut Arc::make_mut(&mut worktree.context).request;
+                    (request.spec, request.transcripts) = (None, Vec::new());
+                }
+                WorktreeReview::new(self.context.clone(), worktree, config)
             });
             self.worktrees.push(review);
         }
@@ -341,15 +343,16 @@ impl RepoReview {
 }
 
 /// The journal of the repository that holds `folder`, without a review.
-pub fn state_of(context: &Context, folder: &Path) -> Result<RepoState> {
+pub fn state_of(context: &Arc<Context>, folder: &Path) -> Result<RepoState> {
     Ok(worktree_of(&Git::discover(folder)?, context).state)
 }
 
-fn worktree_of(git: &Git, context: &Context) -> Worktree {
+fn worktree_of(git: &Git, context: &Arc<Context>) -> Worktree {
     let main_root = git.main_root();
     let repository = main_root.file_name().unwrap_or_default().to_string_lossy().into_owned();
     Worktree {
         root: git.root().to_owned(),
+        context: context.clone(),
         state: RepoState::new(&context.environment.state_dir, &repository, &git.common_dir()),
         person: git
             .identity()

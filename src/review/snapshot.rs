@@ -4,7 +4,7 @@ use std::{path::PathBuf, sync::Arc};
 
 use jiff::Timestamp;
 
-use super::{agent::Agent, code::Code, grades};
+use super::{Context, agent::Agent, code::Code, grades, verified::Verified};
 use crate::{
     domain::{
         che::CheRecord,
@@ -31,6 +31,8 @@ pub struct Worktree {
     pub root: PathBuf,
     pub repository: String,
     pub state: RepoState,
+    /// What reviews it anew, as it is reviewed here.
+    pub context: Arc<Context>,
     /// Who decisions made here are signed by.
     pub person: String,
     /// Set if a coding agent started this process, which may then decide nothing.
@@ -110,7 +112,9 @@ pub struct Snapshot {
     /// Oldest first.
     pub che: Vec<CheRecord>,
     pub harness_verdicts: Vec<HarnessVerdict>,
+    /// The harness's and ours, oldest first.
     pub checkpoints: Vec<Checkpoint>,
+    pub verified: Arc<Verified>,
     pub sightings: Vec<(Timestamp, Sighting)>,
     pub not_read: Vec<NotRead>,
     pub verdict: Verdict,
@@ -135,6 +139,17 @@ impl Snapshot {
     /// The journal's entries that were made in this worktree.
     pub fn entries(&self) -> impl DoubleEndedIterator<Item = &Entry> {
         self.history.entries.iter().filter(|entry| self.worktree.is_place_of(entry))
+    }
+
+    /// The checkpoint that `checkpoint` is compared with unless another is chosen: the one before
+    /// it from the same hand.
+    pub fn before(&self, checkpoint: &Checkpoint) -> Option<&Checkpoint> {
+        let earlier = self.checkpoints.iter().take_while(|other| other.id != checkpoint.id);
+        earlier
+            .filter(|other| {
+                !other.phases.is_empty() && other.own.is_some() == checkpoint.own.is_some()
+            })
+            .last()
     }
 
     /// Every grading on this branch, oldest first.

@@ -21,15 +21,14 @@ use super::{
     logs::{self, Logs},
     slices,
     snapshot::{History, Places, Sighting, Snapshot, Worktree},
+    verified::{Verified, VerifiedReader},
 };
 use crate::{
     domain::{
         finding::{Finding, FindingId, FindingState},
         gate::Verdict,
-        grade::Grade,
         harness_verdict::HarnessVerdict,
         not_read::NotRead,
-        slice::Slice,
     },
     system::{config::Config, files, git::base::RunSpan, transcripts},
 };
@@ -42,6 +41,7 @@ pub struct WorktreeReview {
     logs: Logs,
     che: Che,
     checkpoints: Checkpoints,
+    verified: VerifiedReader,
     written_verdicts: HarnessVerdicts,
     /// The harness's verdicts in the transcripts.
     spoken_verdicts: Vec<HarnessVerdict>,
@@ -77,6 +77,7 @@ impl WorktreeReview {
             logs: Logs::default(),
             che: Che::default(),
             checkpoints: Checkpoints::load(&worktree.root, &worktree.state, &context.environment),
+            verified: VerifiedReader::default(),
             written_verdicts: HarnessVerdicts::default(),
             spoken_verdicts: Vec::new(),
             agent: None,
@@ -154,6 +155,7 @@ impl WorktreeReview {
         let reports = (harness_verdicts::beside_spec(root, &self.code).into_iter())
             .chain(signalled.map(|last| root.join(&last.note)))
             .chain(logs.iter().cloned())
+            .chain(found.into_iter().filter(|path| files::has_extension(path, "json")))
             .chain(self.checkpoints.files().map(|file| root.join(file)))
             .collect();
         self.logs.refresh(&logs, root, environment, now)
@@ -194,12 +196,24 @@ impl WorktreeReview {
     fn assemble(&mut self, history: &Arc<History>, now: Timestamp) -> Snapshot {
         let grades = grades::standing(history, &self.worktree, &self.code);
         let slices = slices::standing(history, &self.worktree, &self.code);
-        let findings = self.findings(history, &grades, &slices);
+        let verified = self.verified.read(history, &self.worktree, &self.code);
+        let mut checkpoints = self.checkpoints.all();
+        let of_runs = verified
+            .findings(&self.code, &checkpoints)
+            .into_iter()
+            .filter_map(|found| history.weigh(found, &self.code));
+        let graded = grades.iter().flat_map(|grade| &grade.findings);
+        let lasting = slices.iter().flat_map(|slice| slices::lasting(slice, &self.code));
+        let recorded = graded.chain(lasting).cloned().chain(of_runs).collect();
+        let findings = self.findings(history, &verified, recorded);
+        checkpoints.extend(verified.checkpoints.iter().cloned());
+        checkpoints.sort_by_key(|checkpoint| checkpoint.time);
         let not_read: Vec<NotRead> = (self.code.not_read.iter())
             .chain(&self.transcripts_not_read)
             .chain(self.logs.not_read())
             .chain(self.che.not_read())
             .chain(self.checkpoints.not_read.values())
+            .chain(&verified.not_read)
             .chain(&history.damage)
             .cloned()
             .collect();
@@ -215,13 +229,19 @@ impl WorktreeReview {
             is_loading: self.is_loading,
             agent: self.agent.clone(),
             history: history.clone(),
+            before_merge: before_merge::findings(&self.code, history, &verified, &findings),
             findings,
-            before_merge: before_merge::findings(&self.code, history),
             grades,
             slices,
             che: self.che.records(),
-            harness_verdicts: [&*self.written_verdicts.seen, &self.spoken_verdicts].concat(),
-            checkpoints: self.checkpoints.all(),
+            harness_verdicts: [
+                &*self.written_verdicts.seen,
+                &self.spoken_verdicts,
+                &harness_verdicts::in_commits(&self.code),
+            ]
+            .concat(),
+            checkpoints,
+            verified: verified.into(),
             sightings: self.verdicts.iter().cloned().chain(rewrites).collect(),
             not_read,
             verdict,
@@ -229,11 +249,19 @@ impl WorktreeReview {
         }
     }
 
-    fn findings(&mut self, history: &History, grades: &[Grade], slices: &[Slice]) -> Vec<Finding> {
+    /// `recorded` are those of gradings, reviews and runs, already weighed.
+    fn findings(
+        &mut self,
+        history: &History,
+        verified: &Verified,
+        recorded: Vec<Finding>,
+    ) -> Vec<Finding> {
         let of_agent = self.agent.iter().flat_map(|agent| &agent.findings);
         let all = self.code.findings.iter().chain(of_agent).chain(self.logs.findings());
-        let mut findings: Vec<Finding> =
-            all.filter_map(|finding| self.code.config.weigh(finding.clone())).collect();
+        let own_word = verified.word(&self.context.environment.zone);
+        let mut findings: Vec<Finding> = all
+            .filter_map(|finding| self.code.config.weigh(own_word.on(finding.clone())))
+            .collect();
         history.decisions.seats.restore_ids(&mut findings, &self.code.change);
         let mut earlier = std::mem::take(&mut self.first_seen);
         for finding in &mut findings {
@@ -255,12 +283,9 @@ impl WorktreeReview {
             }
         }
         // A hunk that the whole change shows too is one finding, and needs one decision.
-        let graded = grades.iter().flat_map(|grade| &grade.findings);
-        for recorded in
-            graded.chain(slices.iter().flat_map(|slice| slices::lasting(slice, &self.code)))
-        {
-            if !findings.iter().any(|known| known.id == recorded.id) {
-                findings.push(recorded.clone());
+        for finding in recorded {
+            if !findings.iter().any(|known| known.id == finding.id) {
+                findings.push(finding);
             }
         }
         findings.sort_by_key(|finding| {

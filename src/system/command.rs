@@ -25,6 +25,7 @@ use crate::{
 pub const MOST_OUTPUT: usize = 4 << 20;
 const MOST_ERRORS: usize = 16 << 10;
 const POLL: Duration = Duration::from_millis(10);
+const NEWS_PAUSE: Duration = Duration::from_millis(50);
 /// A process that left the group can hold the pipe open for ever.
 const LAST_WORDS: Duration = Duration::from_secs(2);
 
@@ -70,19 +71,38 @@ pub struct Exchange {
 impl Job<'_> {
     /// However it ends, every process that it started ends with it.
     pub fn run(&self, cancel: &Cancel) -> io::Result<OwnRun> {
+        self.run_watched(cancel, &mut |_| {})
+    }
+
+    /// As [`Self::run`], and hands whole lines to `watch` as they come.
+    pub fn run_watched(
+        &self,
+        cancel: &Cancel,
+        watch: &mut dyn FnMut(String),
+    ) -> io::Result<OwnRun> {
+        let Started { mut group, output } = self.start()?;
+        let mut last_told = Instant::now();
+        let ending = group.wait(self.time_limit, || {
+            if last_told.elapsed() >= NEWS_PAUSE {
+                output.news(false).into_iter().for_each(&mut *watch);
+                last_told = Instant::now();
+            }
+            cancel.is_set()
+        })?;
+        drop(group);
+        output.settle();
+        output.news(true).into_iter().for_each(watch);
+        let (output, is_cut) = output.text();
+        let command = secrets::mask(self.command).into_owned();
+        Ok(OwnRun { command, ending, output: shown(&output), is_cut, disturbed: Vec::new() })
+    }
+
+    /// It goes on, with no time limit, until what this returns is dropped.
+    pub fn start(&self) -> io::Result<Started> {
         let (reader, writer) = io::pipe()?;
         let child =
             self.shell().stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer).spawn()?;
-        let both = Drain::of(reader, MOST_OUTPUT);
-        let ending = self.finish(child, || cancel.is_set())?;
-        let (output, is_cut) = both.into_text();
-        Ok(OwnRun {
-            command: secrets::mask(self.command).into_owned(),
-            ending,
-            output: secrets::mask(&runner::plain(&output)).into_owned(),
-            is_cut,
-            disturbed: Vec::new(),
-        })
+        Ok(Started { group: Group(child), output: Drain::of(reader, MOST_OUTPUT) })
     }
 
     /// As [`Self::run`], for a command that reads `input` and answers in at most `most` bytes.
@@ -94,12 +114,15 @@ impl Job<'_> {
         let ((output, stdout), (errors, stderr)) = (io::pipe()?, io::pipe()?);
         let child = self.shell().stdin(stdin).stdout(stdout).stderr(stderr).spawn()?;
         let (output, errors) = (Drain::of(output, most), Drain::of(errors, MOST_ERRORS));
-        let ending = self.finish(child, || cancel.is_set() || lock(&output.tail).is_cut)?;
-        let ((output, is_flood), (errors, _)) = (output.into_text(), errors.into_text());
+        let ending =
+            Group(child).wait(self.time_limit, || cancel.is_set() || lock(&output.tail).is_cut)?;
+        output.settle();
+        errors.settle();
+        let (output, is_flood) = output.text();
         Ok(Exchange {
             ending,
             output: secrets::mask(&output).into_owned(),
-            errors: secrets::mask(&runner::plain(&errors)).into_owned(),
+            errors: shown(&errors.text().0),
             is_flood,
         })
     }
@@ -109,20 +132,56 @@ impl Job<'_> {
         shell.current_dir(self.folder).envs(self.variables.iter().cloned());
         shell
     }
+}
 
-    fn finish(&self, mut child: Child, is_unwanted: impl Fn() -> bool) -> io::Result<Ending> {
+fn shown(output: &str) -> String {
+    secrets::mask(&runner::plain(output)).into_owned()
+}
+
+pub struct Started {
+    group: Group,
+    output: Drain,
+}
+
+impl Started {
+    /// A launcher may exit and leave its server running, so only a failure counts.
+    pub fn has_failed(&mut self) -> bool {
+        self.group.0.try_wait().is_ok_and(|status| status.is_some_and(|status| !status.success()))
+    }
+
+    /// Ends it, and returns what it printed.
+    pub fn stop(self) -> String {
+        drop(self.group);
+        self.output.settle();
+        shown(&self.output.text().0)
+    }
+}
+
+/// A process and all that it started, which end when this is dropped.
+struct Group(Child);
+
+impl Group {
+    fn wait(
+        &mut self,
+        limit: Duration,
+        mut is_unwanted: impl FnMut() -> bool,
+    ) -> io::Result<Ending> {
         let began = Instant::now();
-        let ending = loop {
-            match child.try_wait() {
-                Ok(Some(status)) => break Ok(status.code().map_or(Ending::Killed, Ending::Exited)),
-                Ok(None) if is_unwanted() => break Ok(Ending::Cancelled),
-                Ok(None) if began.elapsed() >= self.time_limit => break Ok(Ending::TimedOut),
-                Ok(None) => thread::sleep(POLL),
-                Err(error) => break Err(error),
+        loop {
+            match self.0.try_wait()? {
+                Some(status) => return Ok(status.code().map_or(Ending::Killed, Ending::Exited)),
+                None if is_unwanted() => return Ok(Ending::Cancelled),
+                None if began.elapsed() >= limit => return Ok(Ending::TimedOut),
+                None => thread::sleep(POLL),
             }
-        };
-        platform::end_group(&mut child);
-        child.wait().and(ending)
+        }
+    }
+}
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        platform::end_group(&mut self.0);
+        let _ = self.0.wait();
     }
 }
 
@@ -136,6 +195,8 @@ struct Drain {
 struct Tail {
     bytes: VecDeque<u8>,
     is_cut: bool,
+    /// How many of the last bytes have not been handed out as news.
+    untold: usize,
 }
 
 impl Drain {
@@ -150,9 +211,22 @@ impl Drain {
         Self { tail, drained }
     }
 
-    /// With whether its start was dropped.
-    fn into_text(self) -> (String, bool) {
+    fn settle(&self) {
         let _ = self.drained.recv_timeout(LAST_WORDS);
+    }
+
+    /// The lines since the last call. Half a line waits, since it may hold half a secret.
+    fn news(&self, is_last: bool) -> Option<String> {
+        let mut tail = lock(&self.tail);
+        let fresh: Vec<u8> = tail.bytes.range(tail.bytes.len() - tail.untold..).copied().collect();
+        let whole = if is_last { fresh.len() } else { memchr::memrchr(b'\n', &fresh)? + 1 };
+        tail.untold -= whole;
+        drop(tail);
+        (whole > 0).then(|| shown(&String::from_utf8_lossy(&fresh[..whole])))
+    }
+
+    /// With whether its start was dropped.
+    fn text(&self) -> (String, bool) {
         let mut tail = lock(&self.tail);
         (String::from_utf8_lossy(tail.bytes.make_contiguous()).into_owned(), tail.is_cut)
     }
@@ -175,6 +249,7 @@ fn drain(mut pipe: impl Read, tail: &Mutex<Tail>, most: usize) {
         let excess = tail.bytes.len().saturating_sub(most);
         tail.bytes.drain(..excess);
         tail.is_cut |= excess > 0;
+        tail.untold = (tail.untold + length).min(tail.bytes.len());
     }
 }
 

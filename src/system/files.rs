@@ -66,10 +66,14 @@ pub fn open_unpacked(path: &Path) -> io::Result<Box<dyn Read>> {
 }
 
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    read_up_to(path, LARGEST_FILE)
+}
+
+pub fn read_up_to(path: &Path, most: u64) -> io::Result<Vec<u8>> {
     let file = open(path)?;
-    check_size(file.metadata()?.len())?;
+    check_limit(file.metadata()?.len(), most)?;
     let mut bytes = Vec::new();
-    (&file).take(LARGEST_FILE).read_to_end(&mut bytes)?;
+    (&file).take(most).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
@@ -78,10 +82,14 @@ pub fn read_text(path: &Path) -> io::Result<String> {
 }
 
 pub fn check_size(length: u64) -> io::Result<()> {
-    if length > LARGEST_FILE {
+    check_limit(length, LARGEST_FILE)
+}
+
+fn check_limit(length: u64, most: u64) -> io::Result<()> {
+    if length > most {
         return Err(io::Error::new(
             io::ErrorKind::FileTooLarge,
-            format!("over {} MiB", LARGEST_FILE >> 20),
+            format!("over {} MiB", most >> 20),
         ));
     }
     Ok(())

@@ -1,5 +1,6 @@
 //! The outside world: git, files, watching, config, and the state folder.
 
+pub mod browser;
 pub mod che;
 pub mod command;
 pub mod config;
@@ -9,6 +10,7 @@ pub mod git;
 pub mod journal;
 pub mod judge;
 pub mod platform;
+pub mod server;
 pub mod state;
 pub mod tail;
 pub mod transcripts;

@@ -108,3 +108,24 @@ pub fn end_group(leader: &mut Child) {
     }
     let _ = leader.kill();
 }
+
+pub fn is_root() -> bool {
+    #[cfg(unix)]
+    return rustix::process::geteuid().is_root();
+    #[cfg(not(unix))]
+    false
+}
+
+/// Where the system has no links that anyone may make, this fails.
+pub fn link(target: &Path, link: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    return std::os::unix::fs::symlink(target, link);
+    #[cfg(not(unix))]
+    Err(io::Error::other(format!("cannot link {} to {}", link.display(), target.display())))
+}
+
+pub fn make_executable(path: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+    path.metadata().map(drop)
+}

@@ -51,6 +51,10 @@ pub enum Action {
     Edit,
     Transcript,
     Answer(usize),
+    Verify,
+    Compare,
+    Export,
+    Restore,
     NotRead,
     Help,
     Suspend,
@@ -74,7 +78,7 @@ const fn entry(bindings: &'static [(Action, &'static [Key])], meaning: &'static 
     Entry { bindings, meaning }
 }
 
-pub const KEYMAP: [(&str, &[Entry]); 4] = {
+pub const KEYMAP: [(&str, &[Entry]); 5] = {
     use Action::*;
     use Direction::*;
     use KeyCode as K;
@@ -177,6 +181,19 @@ pub const KEYMAP: [(&str, &[Entry]); 4] = {
                 entry(&[(Since, &[Char('S')])], "changes since your review"),
                 entry(&[(Base, &[Char('B')])], "choose the base"),
                 entry(&[(Edit, &[Char('e')])], "open in $EDITOR"),
+            ],
+        ),
+        (
+            "Checks",
+            &[
+                entry(
+                    &[(Verify, &[Char('V')]), (Compare, &[Char('D')])],
+                    "run them, diff between two",
+                ),
+                entry(
+                    &[(Export, &[Char('y')]), (Restore, &[Char('R')])],
+                    "copy it, restore command",
+                ),
             ],
         ),
         (

@@ -2,6 +2,7 @@
 //! [`runtime`] feeds it and carries the effects out.
 
 mod app;
+mod checking;
 mod chrome;
 mod keymap;
 mod overlay;

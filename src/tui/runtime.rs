@@ -9,6 +9,8 @@ use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 
 use super::{
     App, Effect, Message, Setup,
+    checking::Checking,
+    screens::checks::ChecksNews,
     terminal::{self, Terminal},
 };
 use crate::{
@@ -22,7 +24,7 @@ use crate::{
     workflows::{
         decide,
         grade::{Grader, watch::Background},
-        quiz,
+        quiz, verify,
     },
 };
 
@@ -64,7 +66,14 @@ pub fn work(effect: Effect, now: Timestamp) -> Option<Message> {
         Effect::ReadTranscript(step) => {
             Some(excerpt::around(&step).map_or_else(Message::Failed, Message::Excerpt))
         }
-        Effect::Edit(..) | Effect::Copy(_) | Effect::Suspend | Effect::Quit => None,
+        Effect::PlanChecks(snapshot) => {
+            Some(Message::Checks(ChecksNews::Planned(snapshot.clone(), verify::plan(&snapshot))))
+        }
+        Effect::RunChecks(..)
+        | Effect::Edit(..)
+        | Effect::Copy(_)
+        | Effect::Suspend
+        | Effect::Quit => None,
     }
 }
 
@@ -81,6 +90,7 @@ async fn serve(app: &mut App, repos: Vec<RepoReview>, grader: Option<Grader>) ->
             }
         })
     });
+    let mut _checking = None;
     let highlighter = spawn_highlighter(post.clone());
     let mut asked_to_end = std::pin::pin!(platform::asked_to_end()?);
     let mut terminal = Terminal::take_over()?;
@@ -104,13 +114,18 @@ async fn serve(app: &mut App, repos: Vec<RepoReview>, grader: Option<Grader>) ->
         };
         // All the workers' news goes into one frame. Each key gets its own, so it acts on what was seen.
         while let Some(message) = next.take().or_else(|| mailbox.try_recv().ok()) {
-            if matches!(message, Message::Recorded(_)) {
+            if matches!(message, Message::Recorded(_) | Message::Checks(ChecksNews::Ended(_))) {
                 live.poke();
             }
             for effect in app.update(message) {
                 match effect {
                     Effect::Quit => return Ok(()),
                     Effect::Copy(text) => terminal.copy(&text)?,
+                    Effect::RunChecks(snapshot, plan, cancel) => {
+                        let post = post.clone();
+                        let tell = move |news| drop(post.send(Message::Checks(news)));
+                        _checking = Some(Checking::start(&snapshot, plan, cancel, tell));
+                    }
                     Effect::Suspend => terminal.lend(platform::suspend)??,
                     Effect::Edit(file, line) => {
                         // While the stream lives, its thread takes keys that are meant for the editor.

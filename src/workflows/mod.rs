@@ -2,6 +2,7 @@
 
 pub mod decide;
 pub mod demo;
+pub mod evaluate;
 pub mod gate;
 pub mod grade;
 pub mod judge;
@@ -9,3 +10,4 @@ pub mod pair;
 pub mod quiz;
 pub mod record;
 pub mod recover;
+pub mod verify;

@@ -41,3 +41,12 @@ pub fn refuse_agent(variable: Option<&str>) -> Result<()> {
         "ask the person who reviews this work to do it in a terminal of their own",
     ))
 }
+
+/// Long work asks first, and not when it has a result to lose.
+pub fn require_sound_journal(snapshot: &Snapshot) -> Result<()> {
+    let Some(damage) = &snapshot.history.damage else { return Ok(()) };
+    Err(Error::unavailable(
+        format!("{}: {}", damage.what, damage.why),
+        "nothing was run; mend the journal first",
+    ))
+}

@@ -9,6 +9,8 @@ mod codex;
 mod commands;
 mod decisions;
 mod demo;
+#[cfg(unix)]
+mod evaluate;
 mod falsified;
 mod gate;
 mod git;
@@ -27,3 +29,5 @@ mod support;
 mod terminal;
 mod transcripts;
 mod triage;
+#[cfg(unix)]
+mod verify;

@@ -9,7 +9,7 @@ use crate::{
     domain::{
         check::{Outcome, Subject},
         claim::ClaimVerdict,
-        finding::{Evidence, Finding, FindingState},
+        finding::{About, Evidence, Finding, FindingState},
         location::Location,
         rule::{Rule, Severity},
         text::one_line,
@@ -54,6 +54,8 @@ pub fn of_claim(
     let mut finding = Finding::new(rule, place.location(), "", message, fix)
         .identified_by(format!("{subject} {about}"));
     finding.time = Some(place.step.at.time);
+    let failed = run.map(|run| run.run.failed_tests.clone()).unwrap_or_default();
+    finding.about = rule.usual_severity().blocks().then_some(About::Check(*subject, failed));
     finding.evidence.push(Evidence::new("Claim", place.location(), &statement.text));
     finding.evidence.extend(run.iter().flat_map(|run| run_evidence(*run)));
     if let Some(cause) = cause
@@ -133,6 +135,7 @@ fn red_ending(red: PlacedRun, end: Placed) -> Finding {
         time: Some(end.step.at.time),
         evidence: run_evidence(red),
         failures: red.run.all_failures().to_vec(),
+        about: Some(About::Check(Subject::Tests, red.run.failed_tests.clone())),
         ..Finding::new(Rule::EndedRed, red.place.location(), "", message, fix)
             .identified_by(red.run.id.0.to_le_bytes())
     }

@@ -2,12 +2,15 @@
 //!
 //! A question is one file that implements [`Question`].
 
+pub mod contract;
 mod diff;
 pub mod lenses;
 mod prompt;
 mod reply;
 pub mod scenarios;
+pub mod scores;
 pub mod second_look;
+pub mod stubs;
 #[cfg(test)]
 mod tests;
 

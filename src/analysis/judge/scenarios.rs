@@ -6,6 +6,7 @@ use serde::Deserialize;
 use super::{Citation, Field, Kind, Part, Question, Section, reply, said};
 use crate::domain::{
     grade::Opinion,
+    location::Location,
     path::FileKind,
     requirement::{Requirement, Scenario},
     text::one_line,
@@ -69,18 +70,27 @@ impl Question for Scenarios<'_> {
         let index = ((entry.scenario as usize).checked_sub(1))
             .filter(|index| *index < self.uncovered.len())
             .ok_or_else(|| format!("there is no scenario {}", entry.scenario))?;
-        let holds = match entry.verdict.trim().to_ascii_lowercase().as_str() {
-            "holds" => true,
-            "fails" => false,
-            other => return Err(format!("“{}” is neither holds nor fails", one_line(other, 40))),
-        };
-        let line = shown.check(&entry.citation)?;
-        let is_comment = FileKind::of(&line.location.file).is_source()
-            && regex!(r#"^\s*(?:#(?:[^\[]|$)|//|/\*|\*(?:\s|$)|""")"#).is_match(&line.text);
-        if holds && is_comment {
-            return Err(format!("it rests on the comment at {}", line.location));
-        }
-        let opinion = Opinion { location: line.location, reason: said(&entry.reason)? };
-        Ok(Answer { index, holds, opinion })
+        let (holds, location) = verdict_on(&entry.verdict, &entry.citation, shown)?;
+        Ok(Answer { index, holds, opinion: Opinion { location, reason: said(&entry.reason)? } })
     }
+}
+
+/// Whether it says that something holds, and the line of code that it rests that on.
+pub(super) fn verdict_on(
+    verdict: &str,
+    citation: &Citation,
+    shown: &Part,
+) -> Result<(bool, Location), String> {
+    let holds = match verdict.trim().to_ascii_lowercase().as_str() {
+        "holds" => true,
+        "fails" => false,
+        other => return Err(format!("“{}” is neither holds nor fails", one_line(other, 40))),
+    };
+    let line = shown.check(citation)?;
+    let is_comment = FileKind::of(&line.location.file).is_source()
+        && regex!(r#"^\s*(?:#(?:[^\[]|$)|//|/\*|\*(?:\s|$)|""")"#).is_match(&line.text);
+    if holds && is_comment {
+        return Err(format!("it rests on the comment at {}", line.location));
+    }
+    Ok((holds, line.location))
 }

@@ -96,7 +96,7 @@ impl<'a> Bindings<'a> {
 
     /// A test that carries only the target's id stands in where the scenario has none of its own.
     pub fn of_scenario(&self, scenario: &Scenario) -> Vec<&'a Case> {
-        let own = self.select(|test| test.scenarios.contains(&scenario));
+        let own = self.own_tests_of(scenario);
         if !own.is_empty() {
             return own;
         }
@@ -109,6 +109,30 @@ impl<'a> Bindings<'a> {
             test.ids.contains(&self.question.target.id)
                 || (test.ids.is_empty() && !is_claimed && self.is_traced(test.case))
         })
+    }
+
+    /// Stricter than [`Self::of_target`]: a test must carry the id, or have a name that shares two
+    /// words with the target, and no more with any other requirement.
+    pub fn named_after_target(&self) -> Vec<&'a Case> {
+        let Question { spec, target, .. } = self.question;
+        let by_id = self.select(|test| test.ids.contains(&target.id));
+        if !by_id.is_empty() {
+            return by_id;
+        }
+        let wanted: Vec<_> = spec.requirements.iter().map(|any| Wording::of(&any.text)).collect();
+        let own = Wording::of(&target.text);
+        self.select(|test| {
+            let name = Wording::of(&test.case.name);
+            let shared = |text: &Wording| text.stems.intersection(&name.stems).count();
+            let enough = own.stems.len().clamp(1, 2);
+            test.ids.is_empty()
+                && shared(&own) >= enough
+                && wanted.iter().all(|any| shared(any) <= shared(&own))
+        })
+    }
+
+    pub fn own_tests_of(&self, scenario: &Scenario) -> Vec<&'a Case> {
+        self.select(|test| test.scenarios.contains(&scenario))
     }
 
     fn select(&self, keep: impl Fn(&Bound) -> bool) -> Vec<&'a Case> {

@@ -23,6 +23,8 @@ pub struct Case {
     pub last_line: u32,
     /// What is said about it: its comments, docstring and attributes.
     pub labels: String,
+    /// The test as it is written.
+    pub text: String,
     pub is_skipped: bool,
     pub is_empty: bool,
 }
@@ -50,6 +52,7 @@ pub fn cases_in(path: &str, text: &str) -> Vec<Case> {
             location: Some(Location::new(path, test.span.line)),
             last_line: test.span.last_line,
             labels: labels.collect::<Vec<_>>().join("\n"),
+            text: source.text_of(test.span).to_owned(),
             is_skipped: is_skipped(test, &source.skips),
             is_empty: test.body.statements.is_empty(),
         }

@@ -6,13 +6,10 @@ mod results;
 #[cfg(test)]
 mod tests;
 
-use self::{
-    binding::Bindings,
-    results::{Results, Shown},
-};
 pub use self::{
+    binding::Bindings,
     cases::{Case, cases_in, may_hold_tests},
-    results::may_run_tests,
+    results::{Results, Shown, failure_lines, may_run_tests},
 };
 use crate::domain::{
     change::Change,

@@ -152,33 +152,36 @@ impl<'a> Results<'a> {
         quoted.collect()
     }
 
-    /// The runner's section on a failing test, else the lines that name it.
     pub fn failure_of(&self, case: &Case, place: &Location) -> Vec<Evidence> {
         let runs = self.runs.iter().filter(|(run, _)| run.output.contains(&case.name));
-        let names_it = |line: &&str| {
-            let mut after = line.split(&case.name).skip(1);
-            after.any(|rest| !rest.starts_with(|c: char| c.is_alphanumeric() || c == '_'))
-        };
-        let opens = |line: &&str| regex!(r"^\s*(?:_{3,} |-{3,} |● |FAIL |\d+\) )").is_match(line);
-        let closes = |line: &&str| {
-            opens(line) || regex!(r"^(?:={3}|⎯|failures:|stack backtrace:|FAIL$)").is_match(line)
-        };
-        let about = |(run, _): &(&OwnRun, _)| {
-            let mut lines = run.output.lines().filter(|line| !line.is_empty());
-            let section: Vec<_> = match lines.find(|line| opens(line) && names_it(line)) {
-                Some(_) => lines.take_while(|line| !closes(line)).collect(),
-                None => Vec::new(),
-            };
-            // A traceback ends in its cause, and other reports begin with theirs.
-            let cause = section.iter().position(|line| line.starts_with("> ")).unwrap_or(0);
-            if section.is_empty() {
-                quote(run, run.output.lines().filter(names_it), place)
-            } else {
-                quote(run, section.into_iter().skip(cause), place)
-            }
-        };
-        runs.flat_map(about).collect()
+        runs.flat_map(|(run, _)| {
+            quote(run, failure_lines(&run.output, &case.name).into_iter(), place)
+        })
+        .collect()
     }
+}
+
+/// The runner's section on a failing test, else the lines that name it.
+pub fn failure_lines<'a>(output: &'a str, test: &str) -> Vec<&'a str> {
+    let names_it = |line: &&str| {
+        let mut after = line.split(test).skip(1);
+        after.any(|rest| !rest.starts_with(|c: char| c.is_alphanumeric() || c == '_'))
+    };
+    let opens = |line: &&str| regex!(r"^\s*(?:_{3,} |-{3,} |● |FAIL |\d+\) )").is_match(line);
+    let closes = |line: &&str| {
+        opens(line) || regex!(r"^(?:={3}|⎯|failures:|stack backtrace:|FAIL$)").is_match(line)
+    };
+    let mut lines = output.lines().filter(|line| !line.is_empty());
+    let section: Vec<_> = match lines.find(|line| opens(line) && names_it(line)) {
+        Some(_) => lines.take_while(|line| !closes(line)).collect(),
+        None => Vec::new(),
+    };
+    if section.is_empty() {
+        return output.lines().filter(names_it).take(QUOTED_LINES).collect();
+    }
+    // A traceback ends in its cause, and other reports begin with theirs.
+    let cause = section.iter().position(|line| line.starts_with("> ")).unwrap_or(0);
+    section.into_iter().skip(cause).take(QUOTED_LINES).collect()
 }
 
 fn quote<'a>(

@@ -108,14 +108,9 @@ impl Record {
         let mut began = at.line;
 
         if let EventKind::Message(text) | EventKind::Report(text) = &kind {
-            self.harness_verdicts.extend(verdicts::lines(text).into_iter().map(|said| {
-                HarnessVerdict {
-                    id: Digest::of(format!("{id:?} {}", said.line)),
-                    time: at.time,
-                    text: said.text,
-                    passes: said.passes,
-                    location: Location::new(self.file.clone(), at.line),
-                }
+            self.harness_verdicts.extend(verdicts::all(text).into_iter().map(|said| {
+                let id = Digest::of(format!("{id:?} {}", said.line));
+                said.placed(id, at.time, Location::new(self.file.clone(), at.line))
             }));
         }
         let kinds = match kind {

@@ -38,6 +38,12 @@ impl<'a> Pattern<'a> {
     }
 }
 
+/// Whether a file, a folder or a glob, as a person wrote it, takes in `path`.
+pub fn covers(typed: &str, path: &str) -> bool {
+    let term = Term { text: typed.to_owned(), location: Location::new("", 1) };
+    Pattern::new(&term, "").covers(path)
+}
+
 /// `root` is the worktree's, for an envelope that gives absolute paths.
 pub fn breaches(
     change: &Change,

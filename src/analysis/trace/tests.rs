@@ -45,6 +45,7 @@ fn each_basis_gives_a_reason_that_can_be_checked() {
 fn a_commit_speaks_for_the_files_that_it_changed() {
     let mut change = change_of(&[("src/b.py", "", "send()\n")]);
     let commit = Commit {
+        time: Default::default(),
         id: "abc1234def".into(),
         message: "Finish F3".into(),
         files: vec!["src/b.py".into()],

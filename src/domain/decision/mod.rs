@@ -162,6 +162,9 @@ impl Decisions {
                 .for_each(|(_, comment)| comment.is_sent |= comment.id == *id),
             Act::Quiz(_)
             | Act::Grade(_)
+            | Act::Verify(_)
+            | Act::Baseline(_)
+            | Act::Evaluate(_)
             | Act::PairReview(_)
             | Act::PairEscalation(_)
             | Act::Recovered { .. } => {}

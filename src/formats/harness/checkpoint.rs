@@ -33,6 +33,8 @@ pub fn parse(file: &str, text: &str, modified: Timestamp, local: &TimeZone) -> C
         file: file.to_owned(),
         deleted: false,
         text: text.to_owned(),
+        written: modified,
+        own: None,
     }
 }
 
@@ -102,6 +104,7 @@ fn phase_name(cell: &str) -> Option<String> {
 /// Bad news is looked for first, so that an unfilled "✅/❌" is no pass.
 fn phase_status(cell: &str) -> PhaseStatus {
     let marks = [
+        (regex!(r"(?i)^\W*vacuous"), PhaseStatus::Vacuous),
         (regex!(r"(?i)[❌✗✘✖🔴]|^\W*(?:fail|error|red\b)"), PhaseStatus::Fail),
         (regex!(r"(?i)[⚠🟡]|^\W*warn"), PhaseStatus::Warn),
         (regex!(r"(?i)⏭|^\W*(?:skip|n/a|not run)|^\s*[-–—]\s*$"), PhaseStatus::Skipped),

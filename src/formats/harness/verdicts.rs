@@ -1,9 +1,15 @@
 //! Verdict lines and conformance tables, as lsa writes them.
 
+use jiff::Timestamp;
 use regex::regex;
 
 use crate::{
-    domain::text::{counted, one_line},
+    domain::{
+        digest::Digest,
+        harness_verdict::HarnessVerdict,
+        location::Location,
+        text::{counted, one_line},
+    },
     formats::markdown::{self, BlockKind},
 };
 
@@ -12,10 +18,27 @@ pub struct Said {
     pub line: u32,
     pub text: String,
     pub passes: bool,
+    pub details: Vec<String>,
+}
+
+impl Said {
+    fn new(line: u32, text: String, passes: bool) -> Self {
+        Self { line, text, passes, details: Vec::new() }
+    }
+
+    pub fn placed(self, id: Digest, time: Timestamp, location: Location) -> HarnessVerdict {
+        let Self { text, passes, details, .. } = self;
+        HarnessVerdict { id, time, text, passes, details, location }
+    }
+}
+
+/// Verdict lines, and evaluators' replies.
+pub fn all(text: &str) -> Vec<Said> {
+    [lines(text), super::evaluator::replies(text)].concat()
 }
 
 /// `CLEAR @ F3 (does·only)` and `BLOCK @ F4 — …`, after at most a time, a bullet or a label.
-pub fn lines(text: &str) -> Vec<Said> {
+fn lines(text: &str) -> Vec<Said> {
     let verdict =
         regex!(r"^[\W\dTZ]*(?i:verdict\W*)?(?<all>(?<word>CLEAR|BLOCK)[*`]* ?@ ?[*`]*[\w.-]*\d.*)");
     if !text.contains('@') {
@@ -23,7 +46,7 @@ pub fn lines(text: &str) -> Vec<Said> {
     }
     let said = |(line, number): (&str, u32)| {
         let found = verdict.captures(line)?;
-        Some(Said { line: number, text: plain(&found["all"]), passes: &found["word"] == "CLEAR" })
+        Some(Said::new(number, plain(&found["all"]), &found["word"] == "CLEAR"))
     };
     text.lines().zip(1..).filter_map(said).collect()
 }
@@ -40,7 +63,7 @@ pub fn conformance(text: &str) -> Vec<Said> {
         let passes = passes.map(|passes| passes && !line.contains("RE-OPENED"));
         let passes = passes.or(regex!(r"^Orphan hunks: *[1-9]").is_match(line).then_some(false));
         let is_new = all.iter().all(|said| said.line != number);
-        let said = |passes| Said { line: number, text: plain(line), passes };
+        let said = |passes| Said::new(number, plain(line), passes);
         all.extend(passes.filter(|_| is_new).map(said));
     }
     all.extend(tables(text));
@@ -100,11 +123,7 @@ fn summary(Table { line, verdict_column, rows, not_passed }: Table) -> Said {
         (_, 0) => format!("{rows} of {all} met"),
         (_, unmet) => format!("{} of {all} met, not {}", rows - unmet, not_passed.join(", ")),
     };
-    Said {
-        line,
-        text: plain(&format!("conformance table: {counts}")),
-        passes: not_passed.is_empty(),
-    }
+    Said::new(line, plain(&format!("conformance table: {counts}")), not_passed.is_empty())
 }
 
 #[cfg(test)]

@@ -9,6 +9,7 @@ mod cargo;
 mod cargo_test;
 mod clippy;
 mod eslint;
+pub mod generic;
 mod go;
 mod go_build;
 mod go_test;

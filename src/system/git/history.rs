@@ -42,6 +42,7 @@ impl Git {
             self.repo.diff_tree_to_tree(parent.as_ref(), commit.tree().ok().as_ref(), None).ok()?;
         let paths = diff.deltas().filter_map(|delta| delta.new_file().path_bytes());
         Some(Commit {
+            time: jiff::Timestamp::from_second(commit.time().seconds()).unwrap_or_default(),
             id: id.to_string(),
             message: String::from_utf8_lossy(commit.message_bytes()).into_owned(),
             files: paths.map(|path| (&*String::from_utf8_lossy(path)).into()).collect(),

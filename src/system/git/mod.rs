@@ -4,8 +4,10 @@
 pub mod base;
 pub mod changes;
 pub mod content;
+mod export;
 mod history;
 pub mod notes;
+mod patch;
 pub mod trees;
 
 use std::{

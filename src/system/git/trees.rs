@@ -29,8 +29,8 @@ pub struct Tree {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct KeptFile {
-    content: Digest,
-    mode: Mode,
+    pub(super) content: Digest,
+    pub(super) mode: Mode,
 }
 
 impl Tree {
@@ -53,11 +53,30 @@ pub struct Trees<'a> {
     pub state: &'a Store,
 }
 
+impl Git {
+    pub(super) fn files_of(
+        &self,
+        commit: Option<CommitId>,
+    ) -> Result<BTreeMap<String, (Oid, Mode)>> {
+        let mut all = BTreeMap::new();
+        let Some(commit) = commit else { return Ok(all) };
+        let tree = self.repo.find_commit(commit.0).and_then(|commit| commit.tree());
+        let walked = tree.and_then(|tree| {
+            tree.walk(TreeWalkMode::PreOrder, |folder, entry| {
+                let path = format!("{folder}{}", String::from_utf8_lossy(entry.name_bytes()));
+                all.extend(mode_of(entry.filemode()).map(|mode| (path, (entry.id(), mode))));
+                TreeWalkResult::Ok
+            })
+        });
+        walked.map(|()| all).map_err(|error| self.failure(&error))
+    }
+}
+
 impl Trees<'_> {
     /// Copies the uncommitted files into the state folder, less those that are `left_out`.
     pub fn capture(&self, left_out: &dyn Fn(&str) -> bool) -> Result<Capture> {
         let head = self.git.head();
-        let (mut tree, mut all) = (Tree::of_commit(head), self.listing(head)?);
+        let (mut tree, mut all) = (Tree::of_commit(head), self.git.files_of(head)?);
         for file in self.git.changed_files(head, None)? {
             if let FileStatus::Renamed { from } = &file.status {
                 tree.files.insert(from.to_string(), None);
@@ -90,27 +109,13 @@ impl Trees<'_> {
         Ok(Capture { tree, content: Digest::of_parts(parts) })
     }
 
-    fn listing(&self, commit: Option<CommitId>) -> Result<BTreeMap<String, (Oid, Mode)>> {
-        let mut all = BTreeMap::new();
-        let Some(commit) = commit else { return Ok(all) };
-        let tree = self.git.repo.find_commit(commit.0).and_then(|commit| commit.tree());
-        let walked = tree.and_then(|tree| {
-            tree.walk(TreeWalkMode::PreOrder, |folder, entry| {
-                let path = format!("{folder}{}", String::from_utf8_lossy(entry.name_bytes()));
-                all.extend(mode_of(entry.filemode()).map(|mode| (path, (entry.id(), mode))));
-                TreeWalkResult::Ok
-            })
-        });
-        walked.map(|()| all).map_err(|error| self.git.failure(&error))
-    }
-
     /// Fails if git has since dropped the commit.
     pub fn commit_of(&self, tree: &Tree) -> Result<Option<CommitId>> {
         tree.commit.as_deref().map(|commit| self.git.resolve(commit)).transpose()
     }
 
     pub fn paths(&self, tree: &Tree) -> Result<BTreeSet<String>> {
-        let committed = self.listing(self.commit_of(tree)?)?.into_keys();
+        let committed = self.git.files_of(self.commit_of(tree)?)?.into_keys();
         let all = committed.chain(tree.files.keys().cloned());
         Ok(all.filter(|path| tree.files.get(path) != Some(&None)).collect())
     }
@@ -139,7 +144,7 @@ impl Trees<'_> {
         Ok(())
     }
 
-    fn version(&self, tree: &Tree, path: &str) -> Option<Version> {
+    pub(super) fn version(&self, tree: &Tree, path: &str) -> Option<Version> {
         let Some(kept) = tree.files.get(path) else { return self.committed(tree, path) };
         kept.map(|KeptFile { content, mode }| Version {
             mode,

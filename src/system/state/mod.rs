@@ -12,7 +12,10 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 pub use self::store::{Store, Work};
 use super::{files, journal::Journal, platform};
-use crate::domain::digest::Digest;
+use crate::domain::{
+    digest::Digest,
+    error::{Error, Result},
+};
 
 const VERSION: u32 = 1;
 
@@ -66,6 +69,29 @@ impl RepoState {
         Store::new(self.folder.join("grading").join(format!("{:.12}", digest_of(worktree))))
     }
 
+    /// Returns its id, which is the hash of what was written.
+    pub fn keep_record(&self, content: &impl Serialize) -> Result<Digest> {
+        let write = || {
+            let bytes = serde_json::to_vec(&Versioned { version: VERSION, content })?;
+            let id = Digest::of(&bytes);
+            platform::create_private_dir(&self.folder.join("records"))?;
+            files::replace(&self.record_path(id), &bytes).map(|()| id)
+        };
+        write().map_err(|error| cannot_write(&self.folder, &error))
+    }
+
+    pub fn record<T: DeserializeOwned>(&self, id: Digest) -> io::Result<T> {
+        let bytes = fs::read(self.record_path(id))?;
+        if Digest::of(&bytes) != id {
+            return Err(io::Error::other("it was edited after it was written"));
+        }
+        parse(&bytes)
+    }
+
+    pub fn record_path(&self, id: Digest) -> PathBuf {
+        self.folder.join("records").join(format!("{id}.json"))
+    }
+
     fn checkpoints_of(&self, worktree: &Path) -> PathBuf {
         self.folder.join("checkpoints").join(format!("{:.12}", digest_of(worktree)))
     }
@@ -99,6 +125,13 @@ impl RepoState {
     }
 }
 
+fn cannot_write(folder: &Path, error: &io::Error) -> Error {
+    Error::unavailable(
+        format!("cannot write in {}: {error}", folder.display()),
+        "nothing was recorded; mend that, or point DAWNWATCH_STATE_DIR at another folder",
+    )
+}
+
 fn digest_of(path: &Path) -> Digest {
     Digest::of(path.as_os_str().as_encoded_bytes())
 }
@@ -112,7 +145,11 @@ fn store(folder: &Path, name: &str, content: &impl Serialize) -> io::Result<()> 
 }
 
 fn load<T: DeserializeOwned>(path: &Path) -> io::Result<T> {
-    let stored: Versioned<T> = serde_json::from_slice(&fs::read(path)?)?;
+    parse(&fs::read(path)?)
+}
+
+fn parse<T: DeserializeOwned>(bytes: &[u8]) -> io::Result<T> {
+    let stored: Versioned<T> = serde_json::from_slice(bytes)?;
     if stored.version > VERSION {
         return Err(io::Error::other("written by a newer dawnwatch"));
     }

@@ -10,7 +10,7 @@ use std::{
 
 use jiff::Timestamp;
 
-use super::{load, store};
+use super::{cannot_write, load, store};
 use crate::{
     domain::{
         digest::Digest,
@@ -21,6 +21,7 @@ use crate::{
     system::{command::Cancel, files, git::trees::Tree, platform},
 };
 
+const MOST_KEPT_OUTPUT: u64 = 256 << 20;
 const LOCK_POLL: Duration = Duration::from_millis(50);
 
 /// What only one process at a time may do in a worktree.
@@ -123,13 +124,31 @@ impl Store {
         })
     }
 
+    /// A command's output or a screenshot. Returns its path. The oldest make room for it.
+    pub fn keep_output(&self, bytes: &[u8], extension: &str) -> Result<String> {
+        let folder = self.folder.join("output");
+        let path = folder.join(format!("{:.16}.{extension}", Digest::of(bytes)));
+        self.writing(|| {
+            platform::create_private_dir(&folder)?;
+            files::replace(&path, bytes)
+        })?;
+        let kept = files::list(&folder, 0, &|_| false).files;
+        let mut kept: Vec<_> =
+            kept.iter().filter_map(|path| Some((files::Stamp::of(path).ok()?, path))).collect();
+        kept.sort_by_key(|(stamp, _)| std::cmp::Reverse(stamp.modified()));
+        let mut total = 0;
+        for (stamp, old) in kept {
+            total += stamp.length;
+            if total > MOST_KEPT_OUTPUT {
+                // One that stays is tried again the next time.
+                let _ = std::fs::remove_file(old);
+            }
+        }
+        Ok(path.display().to_string())
+    }
+
     fn writing<T>(&self, write: impl FnOnce() -> io::Result<T>) -> Result<T> {
-        write().map_err(|error| {
-            Error::unavailable(
-                format!("cannot write in {}: {error}", self.folder.display()),
-                "nothing was recorded; mend that, or point DAWNWATCH_STATE_DIR at another folder",
-            )
-        })
+        write().map_err(|error| cannot_write(&self.folder, &error))
     }
 }
 

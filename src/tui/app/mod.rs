@@ -17,8 +17,12 @@ use super::{
         prompt::{Prompt, Purpose},
     },
     screens::{
-        Reply, Screen, ScreenName, Target, View, checks::ChecksScreen, diff::DiffScreen,
-        findings::FindingsScreen, night::NightScreen, quiz::QuizScreen,
+        Reply, Screen, ScreenName, Target, View,
+        checks::{ChecksNews, ChecksScreen},
+        diff::DiffScreen,
+        findings::FindingsScreen,
+        night::NightScreen,
+        quiz::QuizScreen,
     },
     widgets::code::Looks,
 };
@@ -37,11 +41,13 @@ use crate::{
         theme::Theme,
     },
     review::{
+        check_commands::Plan,
         excerpt::Excerpt,
         night::Night,
         since_review::{self, Interval},
         snapshot::Snapshot,
     },
+    system::command::Cancel,
     workflows::decide::Deed,
 };
 
@@ -64,6 +70,7 @@ pub enum Message {
     /// What was asked for, and a snapshot of that interval.
     SpanRead(Interval, Result<Arc<Snapshot>>),
     QuizSet(Arc<Snapshot>, Result<Quiz>),
+    Checks(ChecksNews),
     Excerpt(Excerpt),
     Failed(Error),
 }
@@ -71,6 +78,9 @@ pub enum Message {
 pub enum Effect {
     Record(Arc<Snapshot>, Deed),
     SetQuiz(Arc<Snapshot>),
+    PlanChecks(Arc<Snapshot>),
+    /// Until they end, or the switch is set.
+    RunChecks(Arc<Snapshot>, Plan, Cancel),
     ReadTranscript(Location),
     ReadSpan(Arc<Snapshot>, Interval),
     Edit(PathBuf, u32),
@@ -153,6 +163,10 @@ impl App {
                 self.view.night = night;
                 self.sync();
             }
+            Message::Checks(news) => match self.screens.checks.receive(news, &self.view) {
+                Ok(notice) => self.notice = notice.or(self.notice.take()),
+                Err(error) => self.refuse(&error),
+            },
             Message::Tick(now) => self.view.clock.now = now,
             Message::Highlighted(id, looks) => self.view.looks.insert(id, looks),
             Message::Recorded(result) => self.recorded(result),
@@ -241,6 +255,10 @@ impl App {
             Reply::Go(root, target) => self.go(root, &target),
             Reply::Open(overlay) => self.overlay = Some(overlay),
             Reply::Do(effect) => self.effects.push(effect),
+            Reply::Copy(what, text) => {
+                self.notice = Some(Phrase { text: format!("Copied {what}."), tone: Tone::Good });
+                self.effects.push(Effect::Copy(text));
+            }
             Reply::Ask(purpose) => self.ask(purpose),
             Reply::Refuse(error) => self.refuse(&error),
         }
@@ -292,6 +310,10 @@ impl App {
                     "select a claim, or a hunk that the agent wrote",
                 )),
             },
+            Action::Verify => {
+                self.show(ScreenName::Checks);
+                self.effects.extend(self.screens.checks.plan(&self.view));
+            }
             Action::NotRead => self.overlay = Some(Overlay::not_read()),
             Action::Help => self.overlay = Some(Overlay::help()),
             Action::Suspend => self.effects.push(Effect::Suspend),

@@ -17,9 +17,9 @@ pub fn write(page: &mut Page) {
         };
         [Row::new().put(title, ui.heading)].into_iter().chain(entries.iter().map(row)).collect()
     };
-    let [moving, deciding, diff, always] = KEYMAP.each_ref().map(column);
-    let [left, right] = [(moving, always), (deciding, diff)]
-        .map(|(upper, lower)| [upper, vec![Row::new()], lower].concat());
+    let [moving, deciding, diff, checks, always] = KEYMAP.each_ref().map(column);
+    let [left, right] =
+        [vec![moving, always], vec![deciding, diff, checks]].map(|groups| groups.join(&Row::new()));
     for index in 0..left.len().max(right.len()) {
         let cell = |rows: &[Row]| rows.get(index).cloned().unwrap_or_default().clipped(half);
         page.row(cell(&left).padded(half).then(cell(&right)));

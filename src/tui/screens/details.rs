@@ -9,7 +9,6 @@ use crate::{
     analysis::{claims::standing::TestStatus, record::runs::CheckRun},
     domain::{
         change::{FileChange, HunkId},
-        checkpoint::{Checkpoint, Phase},
         finding::Finding,
         requirement::{Requirement, Spec},
         text::{counted, one_line},
@@ -251,58 +250,6 @@ pub fn story(page: &mut Page, snapshot: &Snapshot, view: &View) {
         );
         page.hanging(lead, &left.text, Style::new());
     }
-}
-
-pub fn checkpoint(
-    page: &mut Page,
-    checkpoint: &Checkpoint,
-    earlier: Option<&Checkpoint>,
-    view: &View,
-) {
-    let theme = &view.theme;
-    let status = |phase: &Phase| {
-        Row::new().cell(&phase.name, 11, theme.ui.muted).phrase(
-            &phrases::phase(phase.status),
-            6,
-            theme,
-        )
-    };
-    page.heading(&checkpoint.name, &view.clock.full(checkpoint.time));
-    let trigger = checkpoint
-        .trigger
-        .as_ref()
-        .map_or(String::new(), |trigger| format!(" Trigger: {trigger}."));
-    page.note(&format!("The harness's word.{trigger}"));
-    page.gap();
-    if checkpoint.phases.is_empty() {
-        page.quote(&checkpoint.text);
-    }
-    for phase in &checkpoint.phases {
-        page.hanging(
-            status(phase),
-            if phase.details.is_empty() { " " } else { &phase.details },
-            Style::new(),
-        );
-    }
-    if let Some(earlier) = earlier.filter(|_| !checkpoint.phases.is_empty()) {
-        page.heading(&format!("Against “{}”", earlier.name), &view.clock.short(earlier.time));
-        let changes = checkpoint.changes_since(earlier);
-        if changes.is_empty() {
-            page.note("Nothing differs.");
-        }
-        let describe = |phase: &Phase| format!("{} ({})", phase.status.name(), phase.details);
-        for (before, now) in changes {
-            let text =
-                format!("{} → {}", before.map_or("absent".to_owned(), describe), describe(now));
-            page.hanging(Row::new().cell(&now.name, 11, theme.ui.muted), &text, Style::new());
-        }
-    }
-    page.gap();
-    page.note(&format!(
-        "{}{}",
-        checkpoint.file,
-        if checkpoint.deleted { " (since deleted; this is our copy)" } else { "" }
-    ));
 }
 
 pub fn test_run(page: &mut Page, run: &CheckRun, view: &View) {

@@ -113,6 +113,8 @@ pub enum Reply {
     Go(PathBuf, Target),
     Open(Overlay),
     Do(Effect),
+    /// What it is, and the text for the clipboard.
+    Copy(&'static str, String),
     /// Asks for text, unless the answer could not be recorded.
     Ask(Purpose),
     Refuse(Error),

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use crate::{
-    analysis::proof::{self, Answer, Question},
+    analysis::proof::{self, Answer, Case, Question},
     domain::{
         change::Change,
         error::Result,
@@ -24,6 +24,10 @@ pub fn prove(
     traced: &[(&Change, &Tracings)],
     runs: &[OwnRun],
 ) -> Result<Answer> {
+    Ok(Question { spec, target, traced, runs }.answer(cases(trees, tree)?))
+}
+
+pub fn cases(trees: &Trees, tree: &Tree) -> Result<Vec<Case>> {
     // A test that cannot be read proves nothing, unless the runner names it.
     let sources: Vec<(String, String)> = (trees.paths(tree)?.into_iter())
         .filter(|path| proof::may_hold_tests(path))
@@ -34,6 +38,5 @@ pub fn prove(
         .collect();
     let cases =
         sources.par_iter().flat_map(|(path, text)| proof::cases_in(path, &secrets::mask(text)));
-    let question = Question { spec, target, traced, runs };
-    Ok(question.answer(cases.collect()))
+    Ok(cases.collect())
 }

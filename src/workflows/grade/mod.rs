@@ -1,7 +1,7 @@
 //! Grades the increment that a signal note names. One call, `--follow` and the dashboard all come
 //! through [`Grader::grade`].
 
-mod does;
+pub(super) mod does;
 mod judging;
 pub mod note;
 mod only;

@@ -1,6 +1,6 @@
 //! The test commands, and their results for one tree.
 
-use std::{collections::BTreeSet, env, time::Duration};
+use std::{collections::BTreeSet, time::Duration};
 
 use super::OldNote;
 use crate::{
@@ -9,18 +9,16 @@ use crate::{
         digest::Digest,
         error::{Error, Result},
         not_read::NotRead,
-        path::FileKind,
         run::{Ending, OwnRun},
+        verification::Step,
     },
     formats::{harness::lsa_config, text},
     review::{code::Code, increment::IncrementReader},
     system::{
-        command::{Cancel, Job, MOST_OUTPUT},
-        git::{
-            Git,
-            trees::{Capture, Tree, Trees},
-        },
+        command::{Cancel, Job},
+        git::{Git, trees::Capture},
     },
+    workflows::verify::{drift::Drift, running},
 };
 
 #[derive(Debug)]
@@ -40,7 +38,7 @@ impl TestCommands {
     /// From config, else from the harness's gate as of the base commit.
     pub fn of(git: &Git, code: &Code) -> Result<Self> {
         let checks = &code.config.checks;
-        let lines = match checks.tests.as_deref().map(str::trim).filter(|line| !line.is_empty()) {
+        let lines = match checks.command(Step::Tests).filter(|line| !line.is_empty()) {
             Some(line) => vec![line.to_owned()],
             None => gate(git, code)?,
         };
@@ -67,9 +65,7 @@ impl TestCommands {
             }
             let mut run = self.run(line, reader.trees.git, cancel)?;
             let after = reader.capture()?;
-            if after.content != present.content {
-                run.disturbed = disturbed(&reader.trees, &present.tree, &after.tree)?;
-            }
+            run.disturbed = Drift::between(&reader.trees, present, &after)?.disturbed;
             if run.disturbed.is_empty() {
                 tested.content_after = after.content;
                 if matches!(run.ending, Ending::Exited(_)) {
@@ -79,17 +75,12 @@ impl TestCommands {
             }
             tested.runs.push(run);
         }
-        tested.remarks.extend(tested.runs.iter().filter(|run| run.is_cut).map(|run| {
-            let why = format!("only the last {} MiB are kept", MOST_OUTPUT >> 20);
-            NotRead::minor(format!("the start of the output of `{}`", run.command), why)
-        }));
+        tested.remarks.extend(tested.runs.iter().filter_map(running::cut_output));
         Ok(tested)
     }
 
     fn run(&self, command: &str, git: &Git, cancel: &Cancel) -> Result<OwnRun> {
-        // Unasked, pytest names no passing test, and one failure elsewhere would hide them all.
-        let pytest = format!("{} -rpfE", env::var("PYTEST_ADDOPTS").unwrap_or_default());
-        let variables = [("PYTEST_ADDOPTS", pytest), ("PYTHONDONTWRITEBYTECODE", "1".to_owned())];
+        let variables = running::variables();
         let job =
             Job { command, folder: git.root(), variables: &variables, time_limit: self.time_limit };
         let run = job.run(cancel).map_err(|error| {
@@ -105,8 +96,7 @@ impl TestCommands {
 }
 
 fn gate(git: &Git, code: &Code) -> Result<Vec<String>> {
-    let base = code.base.as_ref().and_then(|base| base.commit.as_deref());
-    let Some(base) = base.map(|base| git.resolve(base)).transpose()? else { return Ok(Vec::new()) };
+    let Some(base) = code.base_commit(git)? else { return Ok(Vec::new()) };
     let Some(bytes) = git.read_at(base, lsa_config::FILE) else { return Ok(Vec::new()) };
     let unreadable = |why: String| {
         Error::usage(
@@ -115,19 +105,6 @@ fn gate(git: &Git, code: &Code) -> Result<Vec<String>> {
         )
     };
     let text = text::decode(&bytes.map_err(|error| unreadable(error.to_string()))?);
-    let mut lines = lsa_config::gate(&text).map_err(|error| unreadable(error.to_string()))?;
-    lines.retain(|line| proof::may_run_tests(line));
-    Ok(lines)
-}
-
-/// Caches, reports and lock files are what a run leaves behind. Any other change may have
-/// altered its result.
-fn disturbed(trees: &Trees, before: &Tree, after: &Tree) -> Result<Vec<String>> {
-    let matters = |path: &String| match FileKind::of(path) {
-        FileKind::Code | FileKind::Test | FileKind::Manifest => true,
-        FileKind::Docs | FileKind::Other => trees.is_committed(before, path),
-        FileKind::Lock => false,
-    };
-    let paths = trees.between(before, after)?.into_iter().map(|file| file.path.to_string());
-    Ok(paths.filter(|path| matters(path) && trees.differ_in(before, after, path)).collect())
+    let gate = lsa_config::gate(&text).map_err(|error| unreadable(error.to_string()))?;
+    Ok(gate.into_iter().map(|(_, line)| line).filter(|line| proof::may_run_tests(line)).collect())
 }

@@ -11,7 +11,7 @@ use super::{File, Role, Side, tokens};
 use crate::{
     domain::{
         change::{Hunk, LineKind},
-        finding::{Evidence, Finding},
+        finding::{About, Evidence, Finding},
         path::{FileKind, RepoPath},
         rule::Severity,
     },
@@ -126,6 +126,7 @@ impl<'a> ProductChange<'a> {
 
     /// Lowers the finding to MEDIUM, and says why, if the code that the test exercises changed.
     pub fn account_for(&self, mut finding: Finding, side: &Side, test: &Test) -> Finding {
+        finding.about = Some(About::Test(test.name.clone()));
         if let Some(evidence) = self.bearing_on(side, test) {
             finding.severity = Severity::Medium;
             finding.message += "; the code that it tests changed too";

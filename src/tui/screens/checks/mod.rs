@@ -1,6 +1,8 @@
-//! Checks: checkpoints, the agent's test runs and review rounds, on one timeline.
+//! Checks: checkpoints, test runs, evaluations and review rounds, on one timeline.
 
+mod results;
 mod reviews;
+mod run;
 mod timeline;
 
 use ratatui::{
@@ -9,19 +11,31 @@ use ratatui::{
 };
 use regex::Regex;
 
-use self::timeline::{Kind, Line};
-pub use self::timeline::{id_of_pass, id_of_run};
-use super::{Hints, Reply, Screen, View, details};
+pub use self::{
+    run::ChecksNews,
+    timeline::{id_of_pass, id_of_run},
+};
+use self::{
+    run::Run,
+    timeline::{Kind, Line},
+};
+use super::{Hints, Reply, Screen, Target, View, details};
 use crate::{
     domain::{
-        checkpoint::PHASES,
+        checkpoint::{Checkpoint, PHASES},
         digest::Digest,
+        error::{Error, Result},
         pair::{Choice, Pass},
         slice::Slice,
+        verification::Verification,
     },
-    render::phrases,
-    review::snapshot::Snapshot,
+    render::{
+        checkpoint,
+        phrases::{self, Phrase},
+    },
+    review::{since_review::Interval, snapshot::Snapshot},
     tui::{
+        Effect,
         keymap::{Action, Direction},
         overlay::prompt::Purpose,
         widgets::{master_detail::MasterDetail, page::Page, row::Row},
@@ -37,12 +51,32 @@ pub struct ChecksScreen {
     panes: MasterDetail,
     /// The checkpoint that others are compared with, in place of the one before them.
     pinned: Option<Digest>,
+    run: Option<Run>,
+    /// A checkpoint to open as soon as the journal has it.
+    awaited: Option<Digest>,
 }
 
 fn pass_with(id: Digest, snapshot: &Snapshot) -> Option<(&Slice, &Pass)> {
     let mut all =
         snapshot.slices.iter().flat_map(|slice| slice.passes().map(move |(_, pass)| (slice, pass)));
     all.find(|(_, pass)| id_of_pass(pass) == id)
+}
+
+/// A checkpoint, and the one that it is held against.
+fn compared(
+    id: Digest,
+    pinned: Option<Digest>,
+    snapshot: &Snapshot,
+) -> Option<(&Checkpoint, Option<&Checkpoint>)> {
+    let with = |id| snapshot.checkpoints.iter().find(|checkpoint| checkpoint.id == id);
+    let checkpoint = with(id)?;
+    Some((
+        checkpoint,
+        pinned
+            .filter(|pinned| *pinned != id)
+            .and_then(with)
+            .or_else(|| snapshot.before(checkpoint)),
+    ))
 }
 
 pub fn describe(
@@ -52,11 +86,22 @@ pub fn describe(
     snapshot: &Snapshot,
     view: &View,
 ) {
-    let all = &snapshot.checkpoints;
-    if let Some(position) = all.iter().position(|checkpoint| checkpoint.id == id) {
-        let pinned = all.iter().find(|other| Some(other.id) == pinned && other.id != id);
-        let earlier = all[..position].iter().rfind(|other| !other.phases.is_empty());
-        details::checkpoint(page, &all[position], pinned.or(earlier), view);
+    let mut evaluations = snapshot.verified.evaluations.iter();
+    if let Some((checkpoint, earlier)) = compared(id, pinned, snapshot) {
+        results::checkpoint(page, checkpoint, earlier, snapshot, view);
+        let is_red = checkpoint.run().is_some_and(|run| !run.is_ready());
+        snapshot
+            .verified
+            .last_good()
+            .filter(|_| is_red)
+            .into_iter()
+            .for_each(|good| results::restore(page, good, snapshot));
+    } else if let Some((_, evaluation)) =
+        evaluations.find(|(time, _)| timeline::id_of_evaluation(*time) == id)
+    {
+        results::evaluation(page, evaluation, snapshot);
+    } else if let Some(said) = snapshot.harness_verdicts.iter().find(|said| said.id == id) {
+        results::harness_verdict(page, said, view);
     } else if let Some((_, run)) = snapshot
         .agent
         .iter()
@@ -76,6 +121,61 @@ impl ChecksScreen {
         if let Some(index) = self.lines.iter().position(|line| line.id == id) {
             self.panes.open(index);
         }
+    }
+
+    /// Nothing runs before the person has seen the commands, and agreed.
+    pub fn plan(&self, view: &View) -> Option<Effect> {
+        let snapshot =
+            view.current().filter(|snapshot| !snapshot.is_loading && self.run.is_none())?;
+        Some(Effect::PlanChecks(snapshot.clone()))
+    }
+
+    /// Returns what there is to say of it, on whichever screen is in front.
+    pub fn receive(&mut self, news: ChecksNews, view: &View) -> Result<Option<Phrase>> {
+        match news {
+            ChecksNews::Planned(snapshot, plan) => {
+                self.run = self.run.take().or(Some(Run::offered(snapshot, plan?)));
+            }
+            ChecksNews::Progress(progress) => {
+                self.run.iter_mut().for_each(|run| run.take(progress.clone()))
+            }
+            ChecksNews::Ended(checkpoint) => {
+                let name = self.run.take().map(|run| run.snapshot.name()).unwrap_or_default();
+                let checkpoint = checkpoint?;
+                self.awaited = Some(checkpoint.id);
+                self.sync(view);
+                let said = |run: &Verification| Phrase {
+                    text: format!("{}: {name}, {}", run.overall(), checkpoint.summary()),
+                    ..phrases::verdict(run.verdict())
+                };
+                return Ok(checkpoint.run().map(said));
+            }
+        }
+        Ok(None)
+    }
+
+    fn checkpoints<'v>(&self, view: &'v View) -> Option<(&'v Checkpoint, Option<&'v Checkpoint>)> {
+        compared(self.selected()?.id, self.pinned, view.current()?)
+    }
+
+    /// The older of the two is always on the left. With no other, the working tree is the newer.
+    fn diff(&self, view: &View) -> Option<Reply> {
+        let ((one, other), snapshot) = (self.checkpoints(view)?, view.current()?);
+        let (from, to) = match other {
+            Some(other) if other.time < one.time => (other, Some(one)),
+            other => (one, other),
+        };
+        let title = format!(
+            "From “{}” to {}",
+            from.name,
+            to.map_or("now".to_owned(), |to| format!("“{}”", to.name))
+        );
+        let to = match to {
+            Some(to) => Some(to.run()?.tree),
+            None => None,
+        };
+        let interval = Interval { from: from.run()?.tree, to, title };
+        Some(Reply::Go(snapshot.worktree.root.clone(), Target::Span(interval.into())))
     }
 
     fn selected(&self) -> Option<&Line> {
@@ -133,26 +233,72 @@ impl Screen for ChecksScreen {
         let found = self.selected().and_then(|old| lines.iter().position(|line| line.id == old.id));
         self.panes.restore(found.or(Some(0)), found.is_some(), lines.len(), |_| true);
         self.lines = lines;
+        if let Some(id) = self.awaited.take_if(|id| self.lines.iter().any(|line| line.id == *id)) {
+            self.reveal(id);
+        }
     }
 
     fn act(&mut self, action: Action, view: &View) -> Reply {
+        if let Some(run) = &mut self.run {
+            return match action {
+                Action::Open => run.start().map_or(Reply::Handled, Reply::Do),
+                Action::Back => {
+                    self.run.take_if(|run| !run.cancel());
+                    Reply::Handled
+                }
+                _ => Reply::Ignored,
+            };
+        }
         if let Some(choice) =
             Choice::ALL.into_iter().find(|choice| reviews::action_for(*choice) == action)
         {
             return self.choose(choice, view).unwrap_or(Reply::Ignored);
         }
-        if action != Action::Mark {
-            return self.panes.act(action, self.lines.len(), |_| true);
+        let refuse = |why: &str, next_step: &str| Reply::Refuse(Error::usage(why, next_step));
+        match action {
+            Action::Mark => {
+                let selected =
+                    self.selected().filter(|line| matches!(line.kind, Kind::Checkpoint(_)));
+                self.pinned = selected.map(|line| line.id).filter(|id| Some(*id) != self.pinned);
+                Reply::Handled
+            }
+            Action::Compare => (self.diff(view)).unwrap_or_else(|| {
+                refuse(
+                    "only our own checkpoints keep their content",
+                    "select or pin those marked ★",
+                )
+            }),
+            Action::Export => match self.checkpoints(view) {
+                Some((selected, earlier)) => Reply::Copy(
+                    "the checkpoint as Markdown",
+                    checkpoint::markdown(selected, earlier),
+                ),
+                None => refuse("this is no checkpoint", "select one"),
+            },
+            Action::Restore => {
+                match view.current().and_then(|now| Some((now.verified.last_good()?, now))) {
+                    Some((good, now)) => Reply::Copy(
+                        "the command that restores the last good checkpoint",
+                        checkpoint::restore_command(good, now),
+                    ),
+                    None => refuse(
+                        "no run of ours has been READY on this branch",
+                        "there is nothing to restore",
+                    ),
+                }
+            }
+            _ => self.panes.act(action, self.lines.len(), |_| true),
         }
-        let selected = self.selected().filter(|line| matches!(line.kind, Kind::Checkpoint(_)));
-        self.pinned = selected.map(|line| line.id).filter(|id| Some(*id) != self.pinned);
-        Reply::Handled
     }
 
     fn draw(&mut self, view: &View, area: Rect, buffer: &mut Buffer) {
+        if let Some(run) = &self.run {
+            return run.draw(view, area, buffer);
+        }
         let Some((id, snapshot)) = self.selected().map(|line| line.id).zip(view.current()) else {
             return view.explain(area, buffer, "No checkpoints or test runs yet", |page| {
                 page.text("A harness's checkpoints, the agent's test runs and review rounds would be listed here over time, with the result of each phase and what changed between any two.");
+                page.text(&format!("Press {} to see the project's checks, and to run them.", Action::Verify.key()));
                 page.heading("Looked in", "");
                 let places = view.current().map(|snapshot| &snapshot.places);
                 places.iter().flat_map(|places| places.checkpoints.iter().chain(&places.transcripts)).for_each(|place| page.note(place));
@@ -180,11 +326,15 @@ impl Screen for ChecksScreen {
     }
 
     fn hints(&self, view: &View) -> Hints {
-        let Some(line) = self.selected() else { return vec![(Action::Worktree, "worktree")] };
+        if let Some(run) = &self.run {
+            return run.hints();
+        }
+        let always = [(Action::Verify, "run checks"), (Action::Worktree, "worktree")];
+        let Some(line) = self.selected() else { return always.into() };
         let open =
             if self.panes.is_open() { (Action::Back, "list") } else { (Action::Open, "read") };
-        let pin = matches!(line.kind, Kind::Checkpoint(_))
-            .then_some((Action::Mark, "compare others with this"));
+        let pin =
+            matches!(line.kind, Kind::Checkpoint(_)).then_some((Action::Mark, "pin to compare"));
         let choices = self.slice(view).into_iter().flat_map(Slice::choices);
         let menu = choices.map(|choice| {
             (
@@ -192,7 +342,11 @@ impl Screen for ChecksScreen {
                 ["rerun", "override", "back to the spec"][choice as usize],
             )
         });
-        menu.chain([open]).chain(pin).chain([(Action::Worktree, "worktree")]).collect()
+        let own = self.checkpoints(view).filter(|(selected, _)| selected.own.is_some());
+        let own = own.into_iter().flat_map(|_| {
+            [(Action::Compare, "diff"), (Action::Export, "copy"), (Action::Restore, "restore")]
+        });
+        menu.chain([open, always[0]]).chain(pin).chain(own).chain([always[1]]).collect()
     }
 
     fn point(&mut self, at: Position, _: &View) {

@@ -44,12 +44,16 @@ pub fn id_of_pass(pass: &Pass) -> Digest {
     Digest::of(&pass.report)
 }
 
+pub fn id_of_evaluation(time: Timestamp) -> Digest {
+    Digest::of(format!("evaluation {time}"))
+}
+
 /// Newest first.
 pub fn of(snapshot: &Snapshot) -> Vec<Line> {
     let checkpoints = snapshot.checkpoints.iter().rev().map(|checkpoint| Line {
         id: checkpoint.id,
         time: checkpoint.time,
-        name: checkpoint.name.clone(),
+        name: format!("{}{}", if checkpoint.own.is_some() { "★ " } else { "" }, checkpoint.name),
         kind: Kind::Checkpoint(
             PHASES.map(|(name, _)| checkpoint.phase(name).map(|phase| phase.status)),
         ),
@@ -84,7 +88,26 @@ pub fn of(snapshot: &Snapshot) -> Vec<Line> {
         name: format!("che {}", record.event),
         kind: Kind::Review(Phrase { text: record.summary.clone(), tone: Tone::Muted }),
     });
-    let mut lines: Vec<_> = checkpoints.chain(runs).chain(passes).chain(che).collect();
+    let evaluations = snapshot.verified.evaluations.iter().map(|(time, evaluation)| Line {
+        id: id_of_evaluation(*time),
+        time: *time,
+        name: format!("contract, {}", evaluation.subject()),
+        kind: Kind::Review(Phrase {
+            text: evaluation.outcome().to_owned(),
+            ..phrases::verdict(evaluation.verdict())
+        }),
+    });
+    let said = snapshot.harness_verdicts.iter().rev().map(|said| Line {
+        id: said.id,
+        time: said.time,
+        name: "the harness says".to_owned(),
+        kind: Kind::Review(Phrase {
+            text: said.text.clone(),
+            tone: if said.passes { Tone::Muted } else { Tone::Warn },
+        }),
+    });
+    let mut lines: Vec<_> =
+        checkpoints.chain(runs).chain(passes).chain(che).chain(evaluations).chain(said).collect();
     lines.sort_by_key(|line| Reverse(line.time));
     lines
 }

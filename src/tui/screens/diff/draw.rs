@@ -3,7 +3,7 @@
 use super::rows::{DiffRow, Part, Rows};
 use crate::{
     domain::{
-        change::{FileChange, FileStatus, Hunk},
+        change::{FileChange, FileStatus, Hunk, LineKind},
         decision::comment::PlacedComment,
         text::one_line,
         trace::Tracing,
@@ -45,8 +45,17 @@ pub fn row(rows: &Rows, row: DiffRow, shift: usize, view: &View, width: usize) -
         }
         (Part::Line(index), _) => {
             let (looks, theme, query) = (&view.looks, &view.theme, view.query.as_ref());
-            CodeView { file, hunk: row.hunk as usize, looks, theme, query, shift, width }
-                .line(index as usize)
+            let code =
+                CodeView { file, hunk: row.hunk as usize, looks, theme, query, shift, width };
+            let line = &file.hunks[code.hunk].lines[index as usize];
+            let uncovered = snapshot.verified.uncovered(file.digest);
+            match line.kind == LineKind::Added && uncovered.binary_search(&line.new_number).is_ok()
+            {
+                true => code
+                    .line(index as usize)
+                    .with_right(Row::new().put("○ not covered", ui.warn), width),
+                false => code.line(index as usize),
+            }
         }
         (Part::Gap | Part::HunkHeader, _) => Row::new(),
     }

@@ -1,15 +1,20 @@
 //! Settings, in layers. `docs/configuration.md` lists the keys.
 
+mod checks;
+mod judge;
+
 use std::{
     collections::BTreeMap,
-    num::{NonZeroU64, NonZeroUsize},
     path::{Path, PathBuf},
-    time::Duration,
 };
 
 use globset::{Glob, GlobSet};
 use serde::{Deserialize, de::DeserializeOwned};
 
+pub use self::{
+    checks::{Checks, Server},
+    judge::JudgeSettings,
+};
 use super::{environment::Environment, files};
 use crate::domain::{
     error::{Error, Result},
@@ -44,102 +49,6 @@ pub struct Config {
 struct PersonalFile {
     judge: JudgeSettings,
     repo: BTreeMap<PathBuf, PersonalFile>,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
-#[serde(default)]
-pub struct JudgeSettings {
-    command: Option<String>,
-    timeout_seconds: Option<NonZeroU64>,
-    max_prompt_bytes: Option<PromptBytes>,
-    max_answer_bytes: Option<NonZeroUsize>,
-    max_prompts: Option<NonZeroUsize>,
-    /// Listed and not refused, because files with any key here have always loaded.
-    #[serde(flatten)]
-    unknown: toml::Table,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "usize")]
-struct PromptBytes(usize);
-
-impl TryFrom<usize> for PromptBytes {
-    type Error = &'static str;
-
-    fn try_from(bytes: usize) -> Result<Self, Self::Error> {
-        (bytes >= 4000).then_some(Self(bytes)).ok_or("a prompt needs at least 4000 bytes")
-    }
-}
-
-impl JudgeSettings {
-    /// A shell command line. An empty one turns a weaker layer's judge off.
-    pub fn command(&self) -> Option<&str> {
-        self.command.as_deref().map(str::trim).filter(|line| !line.is_empty())
-    }
-
-    /// For each prompt.
-    pub fn time_limit(&self) -> Duration {
-        Duration::from_secs(self.timeout_seconds.map_or(300, NonZeroU64::get))
-    }
-
-    pub fn prompt_bytes(&self) -> usize {
-        self.max_prompt_bytes.map_or(100_000, |bytes| bytes.0)
-    }
-
-    pub fn answer_bytes(&self) -> usize {
-        self.max_answer_bytes.map_or(1_000_000, NonZeroUsize::get)
-    }
-
-    /// For each question.
-    pub fn prompts(&self) -> usize {
-        self.max_prompts.map_or(8, NonZeroUsize::get)
-    }
-
-    pub fn unknown_keys(&self) -> impl Iterator<Item = &String> {
-        self.unknown.keys()
-    }
-
-    fn or(self, weaker: Self) -> Self {
-        Self {
-            command: self.command.or(weaker.command),
-            timeout_seconds: self.timeout_seconds.or(weaker.timeout_seconds),
-            max_prompt_bytes: self.max_prompt_bytes.or(weaker.max_prompt_bytes),
-            max_answer_bytes: self.max_answer_bytes.or(weaker.max_answer_bytes),
-            max_prompts: self.max_prompts.or(weaker.max_prompts),
-            unknown: weaker.unknown.into_iter().chain(self.unknown).collect(),
-        }
-    }
-}
-
-/// Shell command lines. Only a command that says that it runs checks runs one.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Checks {
-    pub contract_sync: Option<String>,
-    pub build: Option<String>,
-    pub types: Option<String>,
-    pub lint: Option<String>,
-    pub tests: Option<String>,
-    timeout_seconds: Option<NonZeroU64>,
-}
-
-impl Checks {
-    /// For each command.
-    pub fn time_limit(&self) -> Duration {
-        self.timeout_seconds
-            .map_or(Duration::from_mins(15), |limit| Duration::from_secs(limit.get()))
-    }
-
-    fn or(self, weaker: Self) -> Self {
-        Self {
-            contract_sync: self.contract_sync.or(weaker.contract_sync),
-            build: self.build.or(weaker.build),
-            types: self.types.or(weaker.types),
-            lint: self.lint.or(weaker.lint),
-            tests: self.tests.or(weaker.tests),
-            timeout_seconds: self.timeout_seconds.or(weaker.timeout_seconds),
-        }
-    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]

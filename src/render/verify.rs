@@ -1,0 +1,238 @@
+//! A run of the checks, its plan and a baseline, as text and JSON.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::{checkpoint, json::document, phrases, text};
+use crate::{
+    domain::{
+        baseline::{BaselineMark, Known},
+        checkpoint::{Checkpoint, PhaseStatus},
+        coverage::Percent,
+        not_read::NotRead,
+        reliability::{FlakyTest, K, Metric, Rate, Reliability, Tally},
+        text::one_line,
+        verification::{Step, StepResult, Verification},
+    },
+    review::check_commands::Plan,
+};
+
+/// A phase, a command and its source, for each command and each phase that has none.
+pub fn plan_rows(plan: &Plan) -> Vec<[String; 3]> {
+    let rows = |step: Step| {
+        let mut rows: Vec<_> = plan
+            .of_step(step)
+            .map(|check| [step.to_string(), check.command.clone(), check.source.clone()])
+            .collect();
+        rows.extend(
+            rows.is_empty().then(|| [step.to_string(), "(none)".to_owned(), "skipped".to_owned()]),
+        );
+        rows
+    };
+    Step::COMMANDS.into_iter().flat_map(rows).collect()
+}
+
+pub fn plan(plan: &Plan) -> Vec<String> {
+    text::table(plan_rows(plan).into_iter().map(|row| row.map(|cell| one_line(&cell, 200)).into()))
+}
+
+pub fn plan_json(plan: &Plan) -> impl Serialize {
+    document(json!({ "commands": plan.commands, "not_read": plan.not_read }))
+}
+
+pub fn duration(milliseconds: u64) -> String {
+    match milliseconds {
+        0 => String::new(),
+        1..60_000 => format!("{:.1} s", milliseconds as f64 / 1000.0),
+        _ => format!("{} min", milliseconds / 60_000),
+    }
+}
+
+pub fn phase_row(result: &StepResult) -> Vec<String> {
+    let status = format!("{} {}", phrases::phase_mark(result.status), result.status.name());
+    vec![result.name.to_string(), status, duration(result.milliseconds), result.details.clone()]
+}
+
+pub fn lines(
+    checkpoint: &Checkpoint,
+    earlier: Option<&Checkpoint>,
+    not_read: &[NotRead],
+) -> Vec<String> {
+    let Some(run) = checkpoint.run() else { return Vec::new() };
+    let mut lines = text::table(run.phases.iter().map(phase_row));
+    for result in run.phases.iter().filter(|result| result.status != PhaseStatus::Pass) {
+        let output = result.output.first().map(|path| format!("Whole output: {path}"));
+        lines.extend(text::section(
+            result.name.name(),
+            result.excerpt.lines().map(str::to_owned).chain(output).collect(),
+        ));
+    }
+    if let Some(reliability) = &run.reliability {
+        lines.extend(text::section(&format!("Over {} runs", reliability.runs), rates(reliability)));
+        let flaky = reliability.flaky.iter().flat_map(|test| {
+            [flaky_line(test)]
+                .into_iter()
+                .chain(test.output.lines().map(|line| format!("  {line}")))
+        });
+        lines.extend(text::section("Flaky tests", flaky.collect()));
+    }
+    if let Some(earlier) = earlier {
+        let changes = checkpoint::changes(checkpoint, earlier)
+            .into_iter()
+            .map(|(label, text)| vec![label, text]);
+        lines.extend(text::section(&format!("Since “{}”", earlier.name), text::table(changes)));
+    }
+    lines.extend(text::not_read(not_read));
+    lines.push(String::new());
+    lines.extend(remarks(run));
+    lines.push(format!(
+        "{}  checkpoint “{}” ({})",
+        run.overall(),
+        checkpoint.name,
+        checkpoint.short_id()
+    ));
+    lines
+}
+
+/// What bears on the result and stands in no phase.
+pub fn remarks(run: &Verification) -> Vec<String> {
+    let baseline = run
+        .baseline
+        .as_ref()
+        .map(|commit| format!("Only what is new against the baseline of {commit:.7} fails."));
+    let changed = (!run.tree_changed.is_empty() && !run.is_disturbed()).then(|| {
+        format!(
+            "The tree changed during the run, though in no source or tracked file: {}.",
+            one_line(&run.tree_changed.join(", "), 120)
+        )
+    });
+    baseline
+        .into_iter()
+        .chain(changed)
+        .chain(run.doubts.iter().map(|why| format!("Not READY: {why}.")))
+        .collect()
+}
+
+fn figure(metric: Metric, tally: Tally) -> String {
+    metric
+        .of(tally)
+        .map_or("too few runs".to_owned(), |chance| Percent::of_chance(chance).to_string())
+}
+
+pub fn rates(reliability: &Reliability) -> Vec<String> {
+    let header = ["", "passed"].into_iter().chain(Metric::ALL.map(Metric::name)).chain(["target"]);
+    let row = |rate: &Rate| {
+        let target = rate.target.map(|target| {
+            let mark = rate.meets_target().map_or("?", |is_met| if is_met { "✔" } else { "✖" });
+            format!("{mark} {} {}", target.metric.name(), target.least)
+        });
+        let lead = [rate.name.clone(), format!("{}/{}", rate.tally.passes, rate.tally.runs)];
+        lead.into_iter()
+            .chain(Metric::ALL.map(|metric| figure(metric, rate.tally)))
+            .chain(target)
+            .collect()
+    };
+    text::table(
+        [header.map(str::to_owned).collect()].into_iter().chain(reliability.rates.iter().map(row)),
+    )
+}
+
+pub fn flaky_line(FlakyTest { name, tally, .. }: &FlakyTest) -> String {
+    let figures = Metric::ALL.map(|metric| format!("{} {}", metric.name(), figure(metric, *tally)));
+    format!("{name}: {} of {} passed; {}", tally.passes, tally.runs, figures.join(", "))
+}
+
+fn with_figures(mut fields: Value, tally: Tally) -> Value {
+    (fields["runs"], fields["passes"]) = (tally.runs.into(), tally.passes.into());
+    Metric::ALL.into_iter().for_each(|metric| fields[metric.name()] = json!(metric.of(tally)));
+    fields
+}
+
+/// The fields of a run, which `verify` and `checkpoints` share.
+pub(super) fn fields(checkpoint: &Checkpoint, earlier: Option<&Checkpoint>) -> Value {
+    let Some(run) = checkpoint.run() else { return json!({}) };
+    let phase = |result: &StepResult| {
+        let mut fields = json!(result);
+        fields["commands"] = run
+            .commands
+            .iter()
+            .filter(|check| check.phase == result.name)
+            .map(|check| json!({ "command": check.command, "source": check.source }))
+            .collect();
+        fields
+    };
+    let repeat = run.reliability.as_ref().map(|Reliability { runs, rates, flaky }| {
+        let rate = |rate: &Rate| {
+            with_figures(
+                json!({ "name": rate.name, "target": rate.target, "met": rate.meets_target() }),
+                rate.tally,
+            )
+        };
+        let test = |test: &FlakyTest| {
+            with_figures(json!({ "name": test.name, "output": test.output }), test.tally)
+        };
+        json!({
+            "runs": runs,
+            "too_few_runs": *runs < K,
+            "phases": rates.iter().map(rate).collect::<Value>(),
+            "flaky": flaky.iter().map(test).collect::<Value>(),
+        })
+    });
+    json!({
+        "overall": run.overall(),
+        "phases": run.phases.iter().map(phase).collect::<Value>(),
+        "id": checkpoint.short_id(),
+        "name": run.name,
+        "time": checkpoint.time,
+        "phase": run.stage,
+        "trigger": run.trigger,
+        "base": run.binding.base,
+        "content": run.content,
+        "baseline": run.baseline,
+        "coverage": Some(&run.coverage).filter(|measures| !measures.is_empty()),
+        "tree_changed": !run.tree_changed.is_empty(),
+        "changed_files": run.tree_changed,
+        "doubts": run.doubts,
+        "repeat": repeat,
+        "delta": earlier.and_then(|earlier| checkpoint.delta_since(earlier)),
+    })
+}
+
+/// `tests` has each test's record over the runs, and `uncovered` the added lines that none reached.
+pub fn json(
+    checkpoint: &Checkpoint,
+    earlier: Option<&Checkpoint>,
+    tests: &[(&str, Tally)],
+    uncovered: &[(&str, &[u32])],
+    not_read: &[NotRead],
+) -> impl Serialize {
+    let mut fields = fields(checkpoint, earlier);
+    if fields["repeat"].is_object() {
+        fields["repeat"]["tests"] = tests
+            .iter()
+            .map(|(name, tally)| with_figures(json!({ "name": name }), *tally))
+            .collect();
+    }
+    fields["uncovered"] =
+        uncovered.iter().map(|(file, lines)| json!({ "file": file, "lines": lines })).collect();
+    fields["not_read"] = json!(not_read);
+    document(fields)
+}
+
+pub fn baseline(mark: &BaselineMark) -> Vec<String> {
+    let place = if mark.in_place { "in place" } else { "in an exported copy" };
+    let mut lines = text::table(
+        mark.phases.iter().map(|phase| vec![phase.name.to_string(), phase.details.clone()]),
+    );
+    lines.push(format!(
+        "Baseline of {:.7} recorded, {place}. From now on only what is new fails.",
+        mark.commit
+    ));
+    lines
+}
+
+pub fn baseline_json(mark: &BaselineMark, known: &Known) -> impl Serialize {
+    document(
+        json!({ "commit": mark.commit, "in_place": mark.in_place, "phases": mark.phases, "issues": known.issues }),
+    )
+}

@@ -1,0 +1,42 @@
+//! Screenshots, taken by a headless Chromium that is found on `PATH`.
+
+use std::{env, fs, path::PathBuf, time::Duration};
+
+use super::{
+    command::{Cancel, Job},
+    platform,
+};
+use crate::domain::text::one_line;
+
+const NAMES: [&str; 5] =
+    ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"];
+const TIME_LIMIT: Duration = Duration::from_mins(1);
+/// Most of these keep the browser from calling home.
+const OPTIONS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
+    --disable-background-networking --disable-component-update --hide-scrollbars \
+    --window-size=1280,800 --virtual-time-budget=5000 --user-data-dir=profile --screenshot=page.png";
+
+pub fn find() -> Option<PathBuf> {
+    let folders: Vec<_> = env::split_paths(&env::var_os("PATH")?).collect();
+    let mut all = NAMES.iter().flat_map(|name| folders.iter().map(move |folder| folder.join(name)));
+    all.find(|path| path.is_absolute() && path.is_file())
+}
+
+/// The page as a PNG.
+pub fn screenshot(url: &str, cancel: &Cancel) -> Result<Vec<u8>, String> {
+    let program = find().ok_or("no `chromium` or `google-chrome` is on PATH")?;
+    let folder = tempfile::tempdir().map_err(|error| error.to_string())?;
+    // Chromium refuses to start as root with its sandbox.
+    let sandbox = if platform::is_root() { "--no-sandbox" } else { "" };
+    let quoted = |word| shlex::try_quote(word).map_err(|error| error.to_string());
+    let program = program.to_string_lossy();
+    let command = &format!("{} {OPTIONS} {sandbox} {}", quoted(&program)?, quoted(url)?);
+    let job = Job { command, folder: folder.path(), variables: &[], time_limit: TIME_LIMIT };
+    let run = job.run(cancel).map_err(|error| error.to_string())?;
+    fs::read(folder.path().join("page.png")).map_err(|_| {
+        format!(
+            "{program} took none; its last line was “{}”",
+            one_line(run.output.lines().last().unwrap_or(""), 160)
+        )
+    })
+}

@@ -1,0 +1,163 @@
+//! Our own run of the checks: first what will run, then its progress and output.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use ratatui::{buffer::Buffer, layout::Rect, style::Style};
+
+use crate::{
+    domain::{
+        checkpoint::Checkpoint,
+        error::Result,
+        text::clipped,
+        verification::{Step, StepResult},
+    },
+    render::{phrases, verify},
+    review::{check_commands::Plan, snapshot::Snapshot},
+    system::command::Cancel,
+    tui::{
+        Effect,
+        keymap::Action,
+        screens::{Hints, View},
+        widgets::{page::Page, row::Row, split_above},
+    },
+    workflows::verify::running::Progress,
+};
+
+/// More than a tall terminal shows. The whole output is kept in the store.
+const MOST_LINES: usize = 200;
+
+pub enum ChecksNews {
+    Planned(Arc<Snapshot>, Result<Plan>),
+    Progress(Progress),
+    Ended(Result<Box<Checkpoint>>),
+}
+
+pub struct Run {
+    pub snapshot: Arc<Snapshot>,
+    plan: Plan,
+    /// `None` until the person has agreed.
+    cancel: Option<Cancel>,
+    running: Option<Step>,
+    ended: Vec<StepResult>,
+    output: VecDeque<String>,
+}
+
+impl Run {
+    pub fn offered(snapshot: Arc<Snapshot>, plan: Plan) -> Self {
+        Self {
+            snapshot,
+            plan,
+            cancel: None,
+            running: None,
+            ended: Vec::new(),
+            output: VecDeque::new(),
+        }
+    }
+
+    pub fn start(&mut self) -> Option<Effect> {
+        let is_new = self.cancel.is_none();
+        is_new.then(|| {
+            Effect::RunChecks(
+                self.snapshot.clone(),
+                self.plan.clone(),
+                self.cancel.insert(Cancel::default()).clone(),
+            )
+        })
+    }
+
+    /// Returns whether there is anything to wait for.
+    pub fn cancel(&self) -> bool {
+        self.cancel.iter().for_each(Cancel::set);
+        self.is_started()
+    }
+
+    pub fn is_started(&self) -> bool {
+        self.cancel.is_some()
+    }
+
+    pub fn take(&mut self, progress: Progress) {
+        match progress {
+            Progress::Round(..) => {}
+            Progress::Began(check) => {
+                self.running = Some(check.phase);
+                self.output = [format!("$ {}", check.command)].into();
+            }
+            Progress::Output(lines) => {
+                let last: Vec<_> = lines.lines().rev().take(MOST_LINES).collect();
+                self.output.extend(last.into_iter().rev().map(|line| clipped(line, 400)));
+                self.output.drain(..self.output.len().saturating_sub(MOST_LINES));
+            }
+            Progress::Ended(result) => self.ended.push(result),
+        }
+    }
+
+    pub fn hints(&self) -> Hints {
+        if self.is_started() {
+            vec![(Action::Back, "cancel")]
+        } else {
+            vec![(Action::Open, "run"), (Action::Back, "cancel")]
+        }
+    }
+
+    pub fn draw(&self, view: &View, area: Rect, buffer: &mut Buffer) {
+        let mut page = Page::new(area, &view.theme);
+        if self.is_started() {
+            self.progress(&mut page)
+        } else {
+            self.offer(&mut page)
+        }
+        let height = if self.is_started() { page.height() as u16 } else { area.height };
+        let (above, below) = split_above(area, height, buffer, view.theme.ui.border);
+        page.draw(above, buffer);
+        let shown = self.output.iter().skip(self.output.len().saturating_sub(below.height.into()));
+        shown.enumerate().for_each(|(index, line)| {
+            Row::new().text(" ").text(line.replace('\t', "    ")).draw(below, index, buffer)
+        });
+    }
+
+    fn offer(&self, page: &mut Page) {
+        let ui = &page.theme.ui;
+        page.heading(&format!("Run the checks of {}?", self.snapshot.name()), "");
+        page.note("These run as you, and run the agent's code. Our own rules then scan the diff.");
+        page.gap();
+        for [phase, command, source] in verify::plan_rows(&self.plan) {
+            page.hanging(
+                Row::new().cell(phase, 13, ui.muted),
+                &format!("{command}  [{source}]"),
+                Style::new(),
+            );
+        }
+        page.gap();
+        self.plan
+            .not_read
+            .iter()
+            .for_each(|input| page.styled(&format!("{}: {}", input.what, input.why), ui.warn));
+    }
+
+    fn progress(&self, page: &mut Page) {
+        let theme = page.theme;
+        let steps: Vec<_> = Step::COMMANDS
+            .into_iter()
+            .filter(|step| self.plan.of_step(*step).next().is_some())
+            .collect();
+        let state = match self.running {
+            _ if self.cancel.as_ref().is_some_and(Cancel::is_set) => "cancelling".to_owned(),
+            None => "starting, or waiting for another run to end".to_owned(),
+            Some(_) => format!("{} of {} done", self.ended.len(), steps.len()),
+        };
+        page.heading(&format!("Checking {}", self.snapshot.name()), &state);
+        for step in steps {
+            let row = Row::new().cell(step.name(), 13, theme.ui.muted);
+            let command = self.plan.of_step(step).next().map_or("", |check| &check.command);
+            page.row(match self.ended.iter().find(|result| result.name == step) {
+                Some(result) => {
+                    row.phrase(&phrases::phase(result.status), 9, theme).text(&result.details)
+                }
+                None if self.running == Some(step) => {
+                    row.cell("▸ running", 9, theme.ui.accent).text(command)
+                }
+                None => row.cell("", 9, theme.ui.muted).put(command, theme.ui.muted),
+            });
+        }
+    }
+}

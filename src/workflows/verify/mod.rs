@@ -1,0 +1,172 @@
+//! Runs the phases, and saves a checkpoint of what they showed.
+
+pub mod baseline;
+pub mod checkpoints;
+pub mod drift;
+mod phases;
+pub mod running;
+mod summary;
+
+use std::{num::NonZeroU32, path::PathBuf, sync::Arc};
+
+use jiff::Timestamp;
+
+use self::{
+    drift::Drift,
+    running::{Progress, Runner},
+    summary::Summary,
+};
+use crate::{
+    analysis::checks::repeat::Round,
+    domain::{
+        checkpoint::Checkpoint,
+        error::{Error, Result},
+        journal::{Act, Via},
+        not_read::NotRead,
+        verification::{Binding, Step},
+    },
+    review::{
+        Context,
+        check_commands::Plan,
+        repo::{self, RepoReview},
+        snapshot::Snapshot,
+        span,
+    },
+    system::{
+        command::Cancel,
+        git::{
+            Git,
+            trees::{Capture, Trees},
+        },
+        state::{Store, Work},
+    },
+    workflows::record,
+};
+
+#[derive(Clone)]
+pub struct Verifier {
+    pub context: Arc<Context>,
+    /// Inside the worktree to check.
+    pub folder: PathBuf,
+    pub via: Via,
+    pub cancel: Cancel,
+}
+
+#[derive(Debug, Clone)]
+pub struct Order {
+    pub name: Option<String>,
+    pub stage: Option<String>,
+    pub trigger: String,
+    pub repeat: NonZeroU32,
+    /// Whether the code generator is left out, so that nothing is rewritten.
+    pub is_read_only: bool,
+    /// What the person was shown, and agreed to run.
+    pub agreed: Option<Plan>,
+}
+
+impl Order {
+    pub fn by(trigger: &str) -> Self {
+        Self {
+            name: None,
+            stage: None,
+            trigger: trigger.to_owned(),
+            repeat: NonZeroU32::MIN,
+            is_read_only: false,
+            agreed: None,
+        }
+    }
+}
+
+pub struct Checked {
+    pub checkpoint: Checkpoint,
+    /// The work that was checked, before this run was journalled.
+    pub snapshot: Arc<Snapshot>,
+    /// The tree as the run left it.
+    pub capture: Capture,
+    pub rounds: Vec<Round>,
+    pub not_read: Vec<NotRead>,
+}
+
+/// A worktree in which nobody else runs checks for as long as this lives.
+pub struct Turn {
+    pub git: Git,
+    pub store: Store,
+    _lock: std::fs::File,
+}
+
+impl Turn {
+    pub fn trees(&self) -> Trees<'_> {
+        Trees { git: &self.git, state: &self.store }
+    }
+}
+
+pub fn plan(snapshot: &Snapshot) -> Result<Plan> {
+    Plan::of(&Git::open(&snapshot.worktree.root)?, &snapshot.code)
+}
+
+impl Verifier {
+    pub fn turn(&self) -> Result<Turn> {
+        if self.context.request.head.is_some() {
+            let message = "checks run on the working tree, so they cannot take --head";
+            return Err(Error::usage(message, "check that commit out, and leave --head away"));
+        }
+        let git = Git::discover(&self.folder)?;
+        let store = repo::state_of(&self.context, &self.folder)?.store(git.root());
+        Ok(Turn { _lock: store.wait_for_turn(Work::RunningChecks, &self.cancel)?, git, store })
+    }
+
+    pub fn review(&self) -> Result<Arc<Snapshot>> {
+        RepoReview::snapshot_of(&self.context, &self.folder, Timestamp::now())
+    }
+
+    pub fn verify(
+        &self,
+        turn: &Turn,
+        order: &Order,
+        tell: &mut dyn FnMut(Progress),
+    ) -> Result<Checked> {
+        let (trees, first) = (turn.trees(), self.review()?);
+        record::require_sound_journal(&first)?;
+        let mut plan = Plan::of(&turn.git, &first.code)?;
+        if order.agreed.as_ref().is_some_and(|agreed| *agreed != plan) {
+            return Err(Error::usage(
+                "the commands have changed since they were shown",
+                "start again, and read them",
+            ));
+        }
+        plan.commands.retain(|command| !order.is_read_only || command.phase != Step::ContractSync);
+        let mut runner =
+            Runner::new(turn.git.root(), &first.code.config.checks, &self.cancel, tell);
+        let delivered = span::capture(&trees, &first)?;
+        let (sync, before) = phases::sync(&mut runner, &plan, &trees, &first, &delivered)?;
+        let start =
+            if before.content == delivered.content { first.clone() } else { self.review()? };
+        let rounds = phases::rounds(&mut runner, &plan, &turn.store, &first, order.repeat)?;
+
+        // The review comes before the second look, so that it is known to be of the same tree.
+        let end = self.review()?;
+        let after = span::capture(&trees, &end)?;
+        let drift = Drift::between(&trees, &before, &after)?;
+        let snapshot = if before.content == after.content { &end } else { &start };
+        let mut changes = vec![snapshot.code.digest, end.code.digest];
+        changes.dedup();
+        changes.retain(|_| drift.disturbed.is_empty());
+        let binding = Binding { base: snapshot.code.base_id().cloned(), changes };
+
+        let summary =
+            Summary { snapshot, plan: &plan, order, rounds: &rounds, trees, capture: &before };
+        let observed = summary.observed();
+        let run = summary.verification(
+            sync,
+            drift,
+            binding,
+            snapshot.worktree.state.keep_record(&observed)?,
+        )?;
+        let now = Timestamp::now();
+        record::append(snapshot, vec![Act::Verify(run.clone().into())], self.via, now)?;
+        let not_read =
+            [plan.not_read, runner.not_read, snapshot.verified.not_read.clone()].concat();
+        let checkpoint = Checkpoint::of_run(now, run, Some(observed.into()));
+        Ok(Checked { checkpoint, snapshot: snapshot.clone(), capture: after, rounds, not_read })
+    }
+}
