@@ -202,13 +202,15 @@ impl Observed {
     pub fn since(&self, earlier: &Self, coverage: [Measures; 2]) -> Delta {
         let only_in = |one: &Self, other: &Self| -> (Vec<String>, Vec<String>) {
             let tests = one.tests().zip(other.tests()).map(|(ours, theirs)| &ours - &theirs);
+            let tests = tests.unwrap_or_default();
             let mut issues = baseline::beyond(&one.issues, &other.issues);
-            // A phase that did not run has resolved nothing.
-            issues.retain(|issue| self.ran.contains(&issue.subject));
-            (
-                tests.into_iter().flatten().map(str::to_owned).collect(),
-                issues.iter().map(ToString::to_string).collect(),
-            )
+            // Neither a phase that did not run nor a test that is gone has resolved anything.
+            let is_gone = |name| tests.contains(name) && std::ptr::eq(one, earlier);
+            issues.retain(|issue| {
+                self.ran.contains(&issue.subject) && !issue.test_name().is_some_and(is_gone)
+            });
+            let issues = issues.iter().map(ToString::to_string).collect();
+            (tests.into_iter().map(str::to_owned).collect(), issues)
         };
         let (tests_added, new_issues) = only_in(self, earlier);
         let (tests_removed, resolved_issues) = only_in(earlier, self);

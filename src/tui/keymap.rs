@@ -78,7 +78,7 @@ const fn entry(bindings: &'static [(Action, &'static [Key])], meaning: &'static 
     Entry { bindings, meaning }
 }
 
-pub const KEYMAP: [(&str, &[Entry]); 5] = {
+pub const KEYMAP: [(&str, &[Entry]); 4] = {
     use Action::*;
     use Direction::*;
     use KeyCode as K;
@@ -184,22 +184,14 @@ pub const KEYMAP: [(&str, &[Entry]); 5] = {
             ],
         ),
         (
-            "Checks",
-            &[
-                entry(
-                    &[(Verify, &[Char('V')]), (Compare, &[Char('D')])],
-                    "run them, diff between two",
-                ),
-                entry(
-                    &[(Export, &[Char('y')]), (Restore, &[Char('R')])],
-                    "copy it, restore command",
-                ),
-            ],
-        ),
-        (
-            "Always",
+            "More",
             &[
                 entry(&[(Transcript, &[Char('v')])], "view the transcript there"),
+                entry(&[(Verify, &[Char('V')])], "run the checks"),
+                entry(
+                    &[(Compare, &[Char('D')]), (Export, &[Char('y')]), (Restore, &[Char('R')])],
+                    "diff, copy, restore a run",
+                ),
                 entry(&[(NotRead, &[Char('!')])], "what was not read"),
                 entry(&[(Help, &[Char('?')])], "this help"),
                 entry(&[(Quit, &[Char('q'), Ctrl('c')]), (Suspend, &[Ctrl('z')])], "quit, suspend"),

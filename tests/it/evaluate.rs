@@ -124,7 +124,7 @@ fn a_stub_a_missing_test_and_a_broken_constraint_each_fail_with_their_place() {
         TESTS.replace("test_comma_is_quoted", "test_something_else"),
     );
     world.write(
-        "src/theme.py",
+        "src/colours.py",
         "def dark_palette(hue):\n    return invert_brightness(hue, contrast, saturation)\n",
     );
     let report = world.json(&with_judge(&world, ["10", "10", "10", "PASS"]));
@@ -134,7 +134,7 @@ fn a_stub_a_missing_test_and_a_broken_constraint_each_fail_with_their_place() {
     );
     assert!(compliance(&report, "AC-2.2")["reason"].as_str().unwrap().contains("no test is bound"));
     assert_eq!(column(&compliance(&report, "constraints")["items"], "line"), ["1"]);
-    assert_eq!(column(&report["unasked"], "file"), ["src/theme.py"]);
+    assert_eq!(column(&report["unasked"], "file"), ["src/colours.py"]);
     assert_eq!(report["blocking_issues"].as_array().unwrap().len(), 3);
 
     assert_eq!(world.run("override --rule constraint-broken --reason agreed").status, 0);

@@ -334,7 +334,8 @@ fn a_green_checkpoint_is_contradicted_only_for_the_same_content() {
     world.write(&path, claim);
     world.run("verify");
     assert_eq!(world.findings("check"), ["check-failed", "checkpoint-contradicted"]);
-    fs::File::open(&path).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    world.write("cases.txt", "!test_b\n");
+    world.run("verify");
     assert_eq!(world.findings("check"), ["check-failed"]);
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Read, issues, typescript};
 use crate::{
+    analysis::proof,
     domain::{
         baseline::{self, Issue},
         check::{Counts, Outcome, Subject, ToolReport},
@@ -113,6 +114,14 @@ impl Shown {
         self.issues.iter().filter_map(Issue::test_name)
     }
 
+    /// What the runner printed about a test that failed here.
+    pub fn failure_of(&self, test: &str) -> Option<String> {
+        self.failed_tests().find(|failed| *failed == test)?;
+        let name = proof::Case::reported_as(test).name;
+        let run = self.runs.iter().find(|run| run.output.contains(&name))?;
+        Some(last_lines(&proof::failure_lines(&run.output, &name).join("\n")))
+    }
+
     /// `known` are the baseline's issues, and `floor` the least coverage.
     pub fn judge(&self, known: &[Issue], floor: Percent) -> StepResult {
         let new = baseline::beyond(&self.issues, known);
@@ -161,7 +170,10 @@ impl Shown {
         let details = if details.is_empty() { "clean".to_owned() } else { details };
         let excerpt = match status {
             PhaseStatus::Fail if self.breakdown.is_some() => self.ending(),
-            PhaseStatus::Fail => listed(&errors),
+            PhaseStatus::Fail => {
+                let first = errors.iter().find_map(|issue| self.failure_of(issue.test_name()?));
+                [listed(&errors)].into_iter().chain(first).collect::<Vec<_>>().join("\n\n")
+            }
             PhaseStatus::Warn => listed(&warnings),
             _ => String::new(),
         };

@@ -2,14 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::outcome::{Shown, last_lines};
-use crate::{
-    analysis::proof,
-    domain::{
-        checkpoint::PhaseStatus,
-        reliability::{FlakyTest, Rate, Reliability, Tally, Target},
-        verification::{Step, StepResult},
-    },
+use super::outcome::Shown;
+use crate::domain::{
+    checkpoint::PhaseStatus,
+    reliability::{FlakyTest, Rate, Reliability, Tally, Target},
+    verification::{Step, StepResult},
 };
 
 pub const OVERALL: &str = "overall";
@@ -47,7 +44,7 @@ pub fn reliability(
     }
 }
 
-fn test_runs(rounds: &[Round]) -> impl Iterator<Item = &Shown> + Clone {
+fn test_runs(rounds: &[Round]) -> impl Iterator<Item = &Shown> {
     rounds.iter().flatten().filter(|(_, result)| result.name == Step::Tests).map(|(shown, _)| shown)
 }
 
@@ -73,12 +70,8 @@ pub fn tests(rounds: &[Round]) -> Vec<(&str, Tally)> {
 
 fn flaky(rounds: &[Round]) -> Vec<FlakyTest> {
     let test = |(name, tally): (&str, Tally)| {
-        let own_name = proof::Case::reported_as(name).name;
-        let failing =
-            test_runs(rounds).filter(|shown| shown.failed_tests().any(|failed| failed == name));
-        let told = failing.flat_map(|shown| &shown.runs).find(|run| run.output.contains(&own_name));
-        let output = told.map(|run| proof::failure_lines(&run.output, &own_name).join("\n"));
-        FlakyTest { name: name.to_owned(), tally, output: last_lines(&output.unwrap_or_default()) }
+        let output = test_runs(rounds).find_map(|shown| shown.failure_of(name)).unwrap_or_default();
+        FlakyTest { name: name.to_owned(), tally, output }
     };
     tests(rounds).into_iter().filter(|(_, tally)| tally.is_flaky()).map(test).collect()
 }

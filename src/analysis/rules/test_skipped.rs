@@ -5,7 +5,7 @@ use regex::regex;
 use super::support::{File, Hit, PlacedTest, Role, Side, Subject};
 use crate::{
     domain::{
-        finding::Finding,
+        finding::{About, Finding},
         rule::{Rule, Severity},
         text::counted,
     },
@@ -75,6 +75,9 @@ fn judge(subject: &Subject, file: &File, skip: &Skip) -> Option<Finding> {
         SkipKind::Only => format!("{what} {verb} singled out, so that the other tests do not run"),
     };
     let mut finding = file.finding(Rule::TestSkipped, skip.marker, message, FIX);
+    if let ([test], SkipKind::Skip | SkipKind::ExpectedFailure) = (&newly[..], skip.kind) {
+        finding.about = Some(About::Test(test.name.clone()));
+    }
     let lost_subject = |PlacedTest { file, test }| subject.product.took_subject_of(file, test);
     if skip.kind != SkipKind::Only
         && !newly.is_empty()

@@ -17,9 +17,8 @@ pub fn write(page: &mut Page) {
         };
         [Row::new().put(title, ui.heading)].into_iter().chain(entries.iter().map(row)).collect()
     };
-    let [moving, deciding, diff, checks, always] = KEYMAP.each_ref().map(column);
-    let [left, right] =
-        [vec![moving, always], vec![deciding, diff, checks]].map(|groups| groups.join(&Row::new()));
+    let [moving, deciding, diff, more] = KEYMAP.each_ref().map(column);
+    let [left, right] = [[moving, more], [deciding, diff]].map(|groups| groups.join(&Row::new()));
     for index in 0..left.len().max(right.len()) {
         let cell = |rows: &[Row]| rows.get(index).cloned().unwrap_or_default().clipped(half);
         page.row(cell(&left).padded(half).then(cell(&right)));
