@@ -1,5 +1,6 @@
 //! Pure analyses: domain types in, domain types out.
 
+pub mod briefing;
 pub mod checks;
 pub mod claims;
 pub mod diff;
@@ -8,6 +9,7 @@ pub mod increment;
 pub mod judge;
 pub mod proof;
 pub mod quiz;
+pub mod reach;
 pub mod record;
 pub mod rules;
 pub mod self_approval;

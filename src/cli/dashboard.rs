@@ -25,7 +25,7 @@ use crate::{
     workflows::grade::Grader,
 };
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Arguments {
     /// Repositories to watch, each with all its worktrees [default: the present one]
     #[arg(value_name = "PATH")]

@@ -13,6 +13,8 @@ mod log;
 mod options;
 mod output;
 mod pair;
+mod quiz;
+mod report;
 mod spec;
 mod status;
 
@@ -63,6 +65,10 @@ enum Command {
     Checks(checks::Command),
     #[command(flatten)]
     Decide(decide::Command),
+    /// Take the quiz on this change, practise, or have a report's code graded
+    Quiz(quiz::Arguments),
+    /// Write the report on this change, as HTML, Markdown or SARIF
+    Report(report::Arguments),
     #[command(flatten)]
     Gate(gate::Command),
     /// Print the repository's decisions, reviews and quiz results, oldest first
@@ -83,6 +89,8 @@ fn run(Cli { command, dashboard, options }: Cli) -> Result<Status> {
         Some(Command::Spec(arguments)) => spec::run(&arguments, &options),
         Some(Command::Checks(command)) => checks::run(command, &options),
         Some(Command::Decide(command)) => decide::run(command, &options),
+        Some(Command::Quiz(arguments)) => quiz::run(&arguments, options),
+        Some(Command::Report(arguments)) => report::run(&arguments, &options),
         Some(Command::Gate(command)) => gate::run(command, &options),
         Some(Command::Grade(arguments)) => grade::run(&arguments, &options),
         Some(Command::Pair(arguments)) => pair::run(arguments, &options),

@@ -69,6 +69,9 @@ pub struct Claim {
     pub reason: String,
     /// Lines of the same file.
     pub evidence_lines: Vec<u32>,
+    /// The command that it was held against, and the end of its output.
+    #[serde(skip)]
+    pub run: Option<String>,
 }
 
 impl Claim {

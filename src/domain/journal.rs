@@ -13,7 +13,7 @@ use super::{
     grade::Grading,
     location::Location,
     pair::{Escalation, Pass},
-    quiz::Attempt,
+    quiz::{Attempt, Flag},
     rule::Severity,
     verification::Verification,
 };
@@ -93,6 +93,7 @@ pub enum Act {
         commit: Option<String>,
     },
     Quiz(Attempt),
+    QuizFlag(Flag),
     Grade(Box<Grading>),
     Verify(Box<Verification>),
     Baseline(BaselineMark),

@@ -1,6 +1,7 @@
 //! Plain types and pure rules. Nothing here reads, writes or knows the time.
 
 pub mod baseline;
+pub mod briefing;
 pub mod change;
 pub mod che;
 pub mod check;
@@ -25,6 +26,7 @@ pub mod not_read;
 pub mod pair;
 pub mod path;
 pub mod quiz;
+pub mod quiz_code;
 pub mod receipt;
 pub mod reliability;
 pub mod requirement;

@@ -153,6 +153,15 @@ impl FileKind {
     }
 }
 
+/// Whether it is one of the steps that change a database's schema.
+pub fn is_migration(path: &str) -> bool {
+    let in_folder =
+        regex::regex!(r"(?i)(?:^|/)(?:migrations?|migrate|alembic/versions)/(?:[^/]+/)?[^/]*\d")
+            .is_match(path)
+            || regex::regex!(r"(?i)(?:^|/)migrations?/.*\.sql$").is_match(path);
+    in_folder && FileKind::of(path) == FileKind::Code
+}
+
 fn is_test_path(path: &str) -> bool {
     const FOLDERS: [&str; 6] = ["test", "tests", "__tests__", "spec", "e2e", "testdata"];
     const ENDINGS: [&str; 9] =

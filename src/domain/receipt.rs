@@ -26,6 +26,9 @@ pub struct Receipt {
     pub specs: Vec<String>,
     /// How many were read.
     pub transcripts: usize,
+    /// Our own run of this content, and the pass of its quiz, each in a line.
+    pub checks: Option<String>,
+    pub quiz: Option<String>,
     pub decisions: Vec<Waiver>,
     pub relaxed: Vec<Relaxed>,
     pub not_read: Vec<NotRead>,

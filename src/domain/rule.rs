@@ -196,6 +196,7 @@ rules! {
     CheckVacuous "check-vacuous" High Scope "A check that looks at nothing has not passed."
     CheckpointContradicted "checkpoint-contradicted" High Scope "A checkpoint that says green agrees with a run of the same content."
     VerifyMissing "verify-missing" High Scope "At the merge, the project's checks have passed on this very content."
+    QuizMissing "quiz-missing" High Scope "Where config requires it, a person has passed the quiz on this very content."
     CriterionUnmet "criterion-unmet" High Scope "Each criterion and guard of a contract has its code and a passing test."
     ConstraintBroken "constraint-broken" High Architecture "A change keeps the architectural constraints that its contract lists."
     ScoreLow "score-low" High Scope "A task's scores reach the contract's floors."

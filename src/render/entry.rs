@@ -43,6 +43,7 @@ pub fn summary(entry: &Entry) -> (&'static str, String) {
             let Grading { verdict, target, checkpoint, .. } = &**grading;
             ("graded", format!("{verdict} @ {target}, checkpoint {checkpoint:.12}"))
         }
+        Act::QuizFlag(flag) => ("flagged", format!("a question as faulty: {}", flag.prompt)),
         Act::Verify(run) => ("verified", format!("{}: {}", run.name, run.overall())),
         Act::Baseline(mark) => ("baseline", format!("of {:.7}", mark.commit)),
         Act::Evaluate(evaluation) => (

@@ -13,7 +13,7 @@ use crate::{
         receipt::{Holding, NOTES_REF, Receipt, Relaxed, Verification, Void, Waiver},
         text::counted,
     },
-    review::snapshot::Snapshot,
+    review::{quiz_status, snapshot::Snapshot},
     system::journal::Recovery,
 };
 
@@ -59,6 +59,9 @@ impl Answer<'_> {
                 lines.extend(whereabouts(made));
             }
         }
+        let advice = quiz_status::suggestion(self.snapshot)
+            .map(|why| format!("Consider the quiz, `dawnwatch quiz`: {why}."));
+        lines.extend(advice.into_iter().flat_map(|advice| [String::new(), advice]));
         lines
     }
 
@@ -68,6 +71,7 @@ impl Answer<'_> {
         fields["verdict"] = json!(self.verdict);
         fields["findings"] = self.findings.iter().map(json::finding).collect();
         fields["missing"] = missing.map(|found| found.id.to_string()).collect();
+        fields["quiz_suggested"] = json!(quiz_status::suggestion(self.snapshot));
         fields["receipt"] = Value::Null;
         match self.receipt {
             Some(Ok(receipt)) => fields["receipt"] = receipt.sealed(),
@@ -104,6 +108,8 @@ fn receipt(receipt: &Receipt, clock: &Clock) -> Vec<String> {
         ("made", format!("{} by {}", clock.full(receipt.time), receipt.who)),
         ("spec", or_none(&receipt.specs)),
         ("read", counted(receipt.transcripts, "transcript")),
+        ("checks", or_none(receipt.checks.as_slice())),
+        ("quiz", or_none(receipt.quiz.as_slice())),
     ];
     let facts = text::table(facts.into_iter().map(|(name, value)| vec![name.to_owned(), value]));
     let decisions = receipt.decisions.iter().flat_map(|decided| waiver(decided, clock));

@@ -204,3 +204,7 @@ pub fn demo(repository: &Path, claude_dir: &Path, state_dir: &Path) -> impl Seri
         json!({ "repository": repository, "claude_config_dir": claude_dir, "state_dir": state_dir }),
     )
 }
+
+pub fn report(file: &str) -> impl Serialize {
+    document(json!({ "file": file }))
+}

@@ -14,6 +14,8 @@ pub mod markup;
 pub mod pair;
 pub mod phrases;
 pub mod printable;
+pub mod quiz;
+pub mod report;
 pub mod spec;
 pub mod text;
 pub mod theme;

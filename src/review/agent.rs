@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use super::{code::Code, transcripts::Transcript};
 use crate::{
@@ -22,7 +22,7 @@ use crate::{
         self_approval::{self, StateFolder},
     },
     domain::{
-        change::HunkId, check::Subject, finding::Finding, not_read::NotRead, path,
+        change::HunkId, check::Subject, claim::Claim, finding::Finding, not_read::NotRead, path,
         transcript::AgentState,
     },
     syntax::secrets,
@@ -45,6 +45,9 @@ pub struct Agent {
     pub transcripts: Vec<Arc<str>>,
     pub authors: HashMap<HunkId, Author>,
     pub findings: Vec<Finding>,
+    pub claims: Vec<Claim>,
+    /// From a prompt to the last step before the next.
+    pub longest_unattended: SignedDuration,
 }
 
 /// A transcript that is about this worktree.
@@ -110,12 +113,20 @@ pub fn review(
     let state = state(transcripts, now)?;
     let records = || transcripts.iter().flat_map(|transcript| transcript.records());
     let timeline = Timeline::merge(records());
-    let mut findings =
-        claims::audit(&timeline, state == AgentState::Finished, &environment.zone).findings;
+    let claims::Audit { claims, mut findings } =
+        claims::audit(&timeline, state == AgentState::Finished, &environment.zone);
     findings.extend(self_approval::findings(records(), &state_folder(environment)));
     let all = timeline.all();
     let runs = all.runs(Subject::Tests);
+    let mut prompted = None;
+    let alone = all.steps().map(|placed| {
+        let time = placed.step.at.time;
+        prompted.take_if(|_| matches!(placed.step.kind, StepKind::Prompt(_)));
+        time.duration_since(*prompted.get_or_insert(time))
+    });
     Some(Agent {
+        longest_unattended: alone.max().unwrap_or_default(),
+        claims,
         last_heard,
         tests: TestStatus::after(all),
         test_runs: runs

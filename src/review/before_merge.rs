@@ -1,6 +1,6 @@
 //! What only the gate asks for.
 
-use super::{code::Code, snapshot::History, verified::Verified};
+use super::{code::Code, quiz_status, snapshot::History, verified::Verified};
 use crate::domain::{
     checkpoint::Checkpoint,
     finding::{Evidence, Finding},
@@ -24,6 +24,7 @@ pub fn findings(
     let mut findings: Vec<_> = missing
         .map(unbuilt)
         .chain(unverified(code, verified, standing))
+        .chain(unquizzed(code, history))
         .filter_map(|found| code.config.weigh(found))
         .collect();
     findings.iter_mut().for_each(|finding| history.decisions.apply_to(finding));
@@ -71,4 +72,11 @@ fn unverified(code: &Code, verified: &Verified, standing: &[Finding]) -> Option<
     let fix = "Run `dawnwatch verify` until it says READY.";
     let content = format!("{:?} {}", code.base_id(), code.digest);
     Some(Finding::new(Rule::VerifyMissing, Location::new(".", 1), content, why, fix))
+}
+
+fn unquizzed(code: &Code, history: &History) -> Option<Finding> {
+    let message = "Nobody has passed the quiz on this content, and config requires that";
+    let fix = "Take it with `dawnwatch quiz`. If the change is too small for one, override this.";
+    (quiz_status::is_required(code) && quiz_status::pass(history, code).is_none())
+        .then(|| Finding::new(Rule::QuizMissing, Location::new(".", 1), code.digest, message, fix))
 }

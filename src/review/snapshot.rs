@@ -4,7 +4,7 @@ use std::{path::PathBuf, sync::Arc};
 
 use jiff::Timestamp;
 
-use super::{Context, agent::Agent, code::Code, grades, verified::Verified};
+use super::{Context, agent::Agent, code::Code, grades, quiz_status, verified::Verified};
 use crate::{
     domain::{
         che::CheRecord,
@@ -14,7 +14,7 @@ use crate::{
         gate::Verdict,
         grade::{Grade, Grading},
         harness_verdict::HarnessVerdict,
-        journal::{Act, Entry},
+        journal::Entry,
         not_read::NotRead,
         path::within,
         quiz::Attempt,
@@ -167,10 +167,8 @@ impl Snapshot {
 
     /// The attempts at a quiz on exactly the present content, oldest first.
     pub fn attempts(&self) -> impl DoubleEndedIterator<Item = (&Entry, &Attempt)> {
-        self.history.entries.iter().filter_map(|entry| match &entry.act {
-            Act::Quiz(attempt) if attempt.content == self.code.digest => Some((entry, attempt)),
-            _ => None,
-        })
+        quiz_status::attempts(&self.history)
+            .filter(|(_, attempt)| attempt.content == self.code.digest)
     }
 
     /// How many of the spec's requirements have a hunk, and how many there are.

@@ -4,6 +4,7 @@
 //! and `plain` as far as it can without one.
 
 mod assertions;
+pub mod behaviour;
 mod languages;
 pub mod model;
 pub mod outline;
@@ -11,6 +12,7 @@ mod plain;
 mod reader;
 pub mod secrets;
 pub mod settings;
+pub mod sketch;
 mod source;
 pub mod words;
 

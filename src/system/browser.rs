@@ -14,7 +14,7 @@ const TIME_LIMIT: Duration = Duration::from_mins(1);
 /// Most of these keep the browser from calling home.
 const OPTIONS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
     --disable-background-networking --disable-component-update --hide-scrollbars \
-    --window-size=1280,800 --virtual-time-budget=5000 --user-data-dir=profile --screenshot=page.png";
+    --window-size=1280,800 --virtual-time-budget=5000 --user-data-dir=profile";
 
 pub fn find() -> Option<PathBuf> {
     let folders: Vec<_> = env::split_paths(&env::var_os("PATH")?).collect();
@@ -22,15 +22,24 @@ pub fn find() -> Option<PathBuf> {
     all.find(|path| path.is_absolute() && path.is_file())
 }
 
+/// For a run with a new profile in the present folder.
+pub fn options() -> Vec<&'static str> {
+    // Chromium refuses to start as root with its sandbox.
+    OPTIONS.split(' ').chain(platform::is_root().then_some("--no-sandbox")).collect()
+}
+
 /// The page as a PNG.
 pub fn screenshot(url: &str, cancel: &Cancel) -> Result<Vec<u8>, String> {
     let program = find().ok_or("no `chromium` or `google-chrome` is on PATH")?;
     let folder = tempfile::tempdir().map_err(|error| error.to_string())?;
-    // Chromium refuses to start as root with its sandbox.
-    let sandbox = if platform::is_root() { "--no-sandbox" } else { "" };
     let quoted = |word| shlex::try_quote(word).map_err(|error| error.to_string());
     let program = program.to_string_lossy();
-    let command = &format!("{} {OPTIONS} {sandbox} {}", quoted(&program)?, quoted(url)?);
+    let command = &format!(
+        "{} {} --screenshot=page.png {}",
+        quoted(&program)?,
+        options().join(" "),
+        quoted(url)?
+    );
     let job = Job { command, folder: folder.path(), variables: &[], time_limit: TIME_LIMIT };
     let run = job.run(cancel).map_err(|error| error.to_string())?;
     fs::read(folder.path().join("page.png")).map_err(|_| {

@@ -51,6 +51,7 @@ pub enum Action {
     Edit,
     Transcript,
     Answer(usize),
+    Callers,
     Verify,
     Compare,
     Export,
@@ -187,7 +188,10 @@ pub const KEYMAP: [(&str, &[Entry]); 4] = {
             "More",
             &[
                 entry(&[(Transcript, &[Char('v')])], "view the transcript there"),
-                entry(&[(Verify, &[Char('V')])], "run the checks"),
+                entry(
+                    &[(Verify, &[Char('V')]), (Callers, &[Char('p')])],
+                    "run checks; callers (quiz)",
+                ),
                 entry(
                     &[(Compare, &[Char('D')]), (Export, &[Char('y')]), (Restore, &[Char('R')])],
                     "diff, copy, restore a run",

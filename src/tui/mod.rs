@@ -2,7 +2,6 @@
 //! [`runtime`] feeds it and carries the effects out.
 
 mod app;
-mod checking;
 mod chrome;
 mod keymap;
 mod overlay;
@@ -10,6 +9,7 @@ mod runtime;
 mod screens;
 mod terminal;
 mod widgets;
+mod worker;
 
 pub use self::{
     app::{App, Effect, Message, Setup},

@@ -9,9 +9,9 @@ use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 
 use super::{
     App, Effect, Message, Setup,
-    checking::Checking,
-    screens::checks::ChecksNews,
+    screens::{checks::ChecksNews, quiz::QuizNews},
     terminal::{self, Terminal},
+    worker::Worker,
 };
 use crate::{
     domain::{
@@ -24,7 +24,8 @@ use crate::{
     workflows::{
         decide,
         grade::{Grader, watch::Background},
-        quiz, verify,
+        quiz::{self, Venue},
+        verify::{self, Order, Verifier},
     },
 };
 
@@ -36,7 +37,7 @@ pub fn run(repos: Vec<RepoReview>, setup: Setup, grader: Option<Grader>) -> Resu
     // Dropping the runtime waits for the journal's last write.
     let result = runtime.and_then(|runtime| runtime.block_on(serve(&mut app, repos, grader)));
     for effect in app.parting_effects() {
-        if let Some(Message::Recorded(recorded)) = work(effect, Timestamp::now()) {
+        if let Some(Message::Recorded(recorded)) = work(effect, Timestamp::now(), &drop) {
             recorded?;
         }
     }
@@ -50,31 +51,42 @@ pub fn run(repos: Vec<RepoReview>, setup: Setup, grader: Option<Grader>) -> Resu
     })
 }
 
-/// Carries out an effect that needs no terminal.
-pub fn work(effect: Effect, now: Timestamp) -> Option<Message> {
-    match effect {
+/// Carries out an effect that needs no terminal. `tell` takes the news on the way to its result.
+pub fn work(effect: Effect, now: Timestamp, tell: &dyn Fn(Message)) -> Option<Message> {
+    Some(match effect {
         Effect::Record(snapshot, deed) => {
-            Some(Message::Recorded(decide::record(&snapshot, deed, Via::Dashboard, now)))
+            Message::Recorded(decide::record(&snapshot, deed, Via::Dashboard, now))
         }
-        Effect::SetQuiz(snapshot) => {
-            Some(Message::QuizSet(snapshot.clone(), quiz::next(&snapshot)))
+        Effect::Brief(snapshot) => {
+            let briefing = quiz::study(&snapshot, |study| Ok(study.briefing()));
+            Message::Quiz(snapshot, QuizNews::Briefed(briefing))
+        }
+        Effect::SetQuiz(snapshot, cancel) => {
+            let set = quiz::study(&snapshot, |study| study.set(Venue::Dashboard, now, &cancel));
+            let set = set.and_then(|set| set.ok_or_else(|| quiz::too_small(&snapshot)));
+            Message::Quiz(snapshot, QuizNews::Set(set))
         }
         Effect::ReadSpan(snapshot, interval) => {
             let read = interval.read(&snapshot).map(Into::into);
-            Some(Message::SpanRead(interval, read))
+            Message::SpanRead(interval, read)
         }
         Effect::ReadTranscript(step) => {
-            Some(excerpt::around(&step).map_or_else(Message::Failed, Message::Excerpt))
+            excerpt::around(&step).map_or_else(Message::Failed, Message::Excerpt)
         }
         Effect::PlanChecks(snapshot) => {
-            Some(Message::Checks(ChecksNews::Planned(snapshot.clone(), verify::plan(&snapshot))))
+            Message::Checks(ChecksNews::Planned(snapshot.clone(), verify::plan(&snapshot)))
         }
-        Effect::RunChecks(..)
-        | Effect::Edit(..)
-        | Effect::Copy(_)
-        | Effect::Suspend
-        | Effect::Quit => None,
-    }
+        Effect::RunChecks(snapshot, plan, cancel) => {
+            let (context, folder) =
+                (snapshot.worktree.context.clone(), snapshot.worktree.root.clone());
+            let verifier = Verifier { context, folder, via: Via::Dashboard, cancel };
+            let order = Order { agreed: Some(plan), ..Order::by("dashboard") };
+            let progress = &mut |step| tell(Message::Checks(ChecksNews::Progress(step)));
+            let checked = verifier.turn().and_then(|turn| verifier.verify(&turn, &order, progress));
+            Message::Checks(ChecksNews::Ended(checked.map(|checked| checked.checkpoint.into())))
+        }
+        Effect::Edit(..) | Effect::Copy(_) | Effect::Suspend | Effect::Quit => return None,
+    })
 }
 
 async fn serve(app: &mut App, repos: Vec<RepoReview>, grader: Option<Grader>) -> io::Result<()> {
@@ -90,7 +102,7 @@ async fn serve(app: &mut App, repos: Vec<RepoReview>, grader: Option<Grader>) ->
             }
         })
     });
-    let mut _checking = None;
+    let mut workers = Vec::new();
     let highlighter = spawn_highlighter(post.clone());
     let mut asked_to_end = std::pin::pin!(platform::asked_to_end()?);
     let mut terminal = Terminal::take_over()?;
@@ -121,11 +133,6 @@ async fn serve(app: &mut App, repos: Vec<RepoReview>, grader: Option<Grader>) ->
                 match effect {
                     Effect::Quit => return Ok(()),
                     Effect::Copy(text) => terminal.copy(&text)?,
-                    Effect::RunChecks(snapshot, plan, cancel) => {
-                        let post = post.clone();
-                        let tell = move |news| drop(post.send(Message::Checks(news)));
-                        _checking = Some(Checking::start(&snapshot, plan, cancel, tell));
-                    }
                     Effect::Suspend => terminal.lend(platform::suspend)??,
                     Effect::Edit(file, line) => {
                         // While the stream lives, its thread takes keys that are meant for the editor.
@@ -137,10 +144,19 @@ async fn serve(app: &mut App, repos: Vec<RepoReview>, grader: Option<Grader>) ->
                         next = edited.err().map(Message::Failed);
                     }
                     slow => {
-                        let post = post.clone();
-                        tokio::task::spawn_blocking(move || {
-                            work(slow, Timestamp::now()).map(|message| post.send(message).is_ok())
-                        });
+                        let (post, switch) = (post.clone(), slow.switch());
+                        let job = move || {
+                            let tell = |message| drop(post.send(message));
+                            work(slow, Timestamp::now(), &tell).into_iter().for_each(tell);
+                        };
+                        // The journal's writes keep their order, and wait for no long work.
+                        match switch {
+                            Some(cancel) => {
+                                workers.retain(Worker::is_busy);
+                                workers.push(Worker::start(cancel, job));
+                            }
+                            None => drop(tokio::task::spawn_blocking(job)),
+                        }
                     }
                 }
             }

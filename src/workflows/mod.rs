@@ -10,4 +10,5 @@ pub mod pair;
 pub mod quiz;
 pub mod record;
 pub mod recover;
+pub mod report;
 pub mod verify;

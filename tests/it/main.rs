@@ -20,7 +20,11 @@ mod harness;
 #[cfg(unix)]
 mod judge;
 mod pair;
+#[cfg(unix)]
+mod quiz;
 mod record;
+#[cfg(unix)]
+mod report;
 mod rules;
 mod screens;
 mod specs;

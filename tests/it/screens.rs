@@ -89,7 +89,7 @@ impl Dashboard {
         for effect in self.app.update(message) {
             if let Effect::Copy(text) = effect {
                 self.clipboard = text;
-            } else if let Some(reply) = tui::work(effect, self.now) {
+            } else if let Some(reply) = tui::work(effect, self.now, &drop) {
                 self.send(reply);
                 self.reread();
             }
@@ -198,7 +198,9 @@ fn checks() {
 fn quiz() {
     let mut dashboard = Dashboard::on_demo(NARROW);
     assert_snapshot!("quiz_briefing", dashboard.press("5"));
-    assert_snapshot!("quiz_question", dashboard.press("⏎"));
+    let first = dashboard.press("⏎");
+    assert!(first.contains("Question 1 of 5"), "{first}");
+    assert_snapshot!("quiz_question", first);
     dashboard.size = WIDE;
     assert_snapshot!("quiz_answered_wide", dashboard.press("a⏎a"));
     assert_snapshot!("quiz_result", dashboard.press("⏎a⏎a⏎a⏎"));

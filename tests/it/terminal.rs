@@ -17,17 +17,8 @@ fn selected_line(screen: &vt100::Screen) -> String {
 }
 
 #[test]
-fn a_warning_arrives_is_overridden_survives_a_kill_and_the_quiz_is_taken() {
+fn a_warning_arrives_and_its_override_survives_a_kill() {
     let world = World::with_spec();
-    world.write(
-        "src/ledger.py",
-        "def append_payout(ledger, payout):\n    ledger.rows.append(payout.row)\n",
-    );
-    world.write(
-        "src/mail.py",
-        "def email_receipt(receipt):\n    outbox.send(receipt.body, html=True)\n",
-    );
-    world.write("src/prices.py", "def show_price(price):\n    return format_euros(price.cents)\n");
     let mut pty = Pty::dawnwatch(&world, &[]);
     pty.wait_for("traces to no requirement")
         .press("j")
@@ -53,7 +44,14 @@ fn a_warning_arrives_is_overridden_survives_a_kill_and_the_quiz_is_taken() {
 
     let mut pty = Pty::dawnwatch(&world, &["--screen", "findings"]);
     pty.wait_for("2 open of 4").press("/Said\r").wait_for("overridden by dev");
-    pty.press("5").wait_for("Do you understand").press("\r");
+    assert_eq!(column(&world.json("log")["entries"], "via"), ["dashboard"; 2]);
+}
+
+#[test]
+fn the_quiz_is_taken() {
+    let world = crate::quiz::shop();
+    let mut pty = Pty::dawnwatch(&world, &["quiz"]);
+    pty.wait_for("Read in this order").press("\r");
     for number in 1..=5 {
         pty.wait_for(&format!("Question {number} of 5"))
             .press("a")
@@ -64,8 +62,8 @@ fn a_warning_arrives_is_overridden_survives_a_kill_and_the_quiz_is_taken() {
     assert!(pty.child.wait().unwrap().success());
 
     let entries = &world.json("log")["entries"];
-    assert_eq!(column(entries, "event"), ["OVERRIDE", "OVERRIDE", "QUIZ"]);
-    assert_eq!(column(entries, "via"), ["dashboard"; 3]);
+    assert_eq!(column(entries, "event"), ["QUIZ"]);
+    assert_eq!(column(entries, "via"), ["dashboard"]);
     assert_eq!(entries[0]["reason"], " known, see 注文 ");
     assert_eq!(entries[2]["answers"].as_array().unwrap().len(), 5);
 }

@@ -55,6 +55,9 @@ fn claim(place: Placed, judgement: &Judgement) -> Claim {
         verdict: judgement.verdict,
         reason: judgement.reason.clone(),
         evidence_lines: of_run.chain(other).collect(),
+        run: judgement
+            .run
+            .map(|placed| format!("$ {}\n{}", placed.run.command, placed.run.output_tail)),
     }
 }
 

@@ -6,6 +6,7 @@ pub mod contract;
 mod diff;
 pub mod lenses;
 mod prompt;
+pub mod quiz;
 mod reply;
 pub mod scenarios;
 pub mod scores;

@@ -1,59 +1,189 @@
-use super::*;
-use crate::analysis::diff::change_of;
+use std::collections::HashSet;
 
-/// Eight functions, each with one condition changed.
-fn change() -> Change {
-    let version = |index: usize, limit: usize| {
+use super::*;
+use crate::{
+    analysis::{diff::change_of, reach},
+    domain::quiz::{Question, QuestionKind},
+};
+
+const NOUNS: [&str; 8] =
+    ["basket", "voucher", "parcel", "invoice", "account", "address", "payment", "review"];
+
+/// Each noun has a rule whose limit changed. Two unchanged functions call it, and every other rule
+/// has a test.
+fn shop() -> (Change, Codebase) {
+    let rule = |noun: &str, limit: usize| {
         format!(
-            "def rule_{index}(order):\n    if order.field_{index} > {limit}:\n        return order.price_{index}\n"
+            "def check_{noun}(item):\n    if item.{noun}_size > {limit}:\n        raise TooLarge('{noun}')\n    return weigh(item.{noun})\n"
         )
     };
-    let files: Vec<_> =
-        (0..8).map(|i| (format!("src/r{i}.py"), version(i, 10), version(i, 20))).collect();
-    change_of(&files.iter().map(|(path, old, new)| (&**path, &**old, &**new)).collect::<Vec<_>>())
+    let changed = NOUNS.map(|noun| (format!("src/{noun}.py"), rule(noun, 10), rule(noun, 20)));
+    let change = change_of(
+        &changed.iter().map(|(path, old, new)| (&**path, &**old, &**new)).collect::<Vec<_>>(),
+    );
+    let callers = NOUNS.iter().enumerate().map(|(index, noun)| {
+        let calls = |verb| format!("def {verb}_step_{index}(item):\n    check_{noun}(item)\n");
+        (
+            format!("src/flow{index}.py"),
+            format!("from src.{noun} import check_{noun}\n{}{}", calls("start"), calls("finish")),
+        )
+    });
+    let tests = NOUNS.iter().enumerate().step_by(2).map(|(index, noun)| {
+        (format!("tests/test_{index}.py"), format!("from src.{noun} import check_{noun}\ndef test_case_{index}():\n    assert check_{noun}(sample)\n"))
+    });
+    let codebase = Codebase::new(&change, callers.chain(tests).collect());
+    (change, codebase)
 }
 
-fn quiz(change: &Change, asked: &HashSet<&str>, attempt: usize) -> Option<Quiz> {
-    let material =
-        Material { change, spec: None, tracings: &Tracings::default(), authors: &HashMap::new() };
-    generate(&material, asked, attempt)
+fn with_quizzes<T>(
+    (change, codebase): (Change, Codebase),
+    work: impl FnOnce(&dyn Fn(&Wishes) -> Vec<Question>) -> T,
+) -> T {
+    let material = Material {
+        change: &change,
+        codebase: &codebase,
+        sites: &reach::sites(&codebase, &[]),
+        spec: None,
+        tracings: &Tracings::default(),
+        authors: &HashMap::new(),
+        findings: &[],
+        uncovered: &|_| &[],
+    };
+    work(&|wishes| {
+        generate(&material, wishes).map(|selection| selection.questions).unwrap_or_default()
+    })
+}
+
+fn wishes(purpose: Purpose, seed: u64, asked: &HashSet<Digest>) -> Wishes<'_> {
+    static NONE: std::sync::LazyLock<HashSet<Digest>> = std::sync::LazyLock::new(HashSet::new);
+    Wishes { purpose, seed, asked, faulty: &NONE, fresh: None }
 }
 
 #[test]
-fn exactly_one_option_is_right_and_it_stands_anywhere() {
-    let change = change();
-    let mut positions = HashSet::new();
-    for question in
-        (0..10).flat_map(|attempt| quiz(&change, &HashSet::new(), attempt).unwrap().questions)
-    {
-        let (_, hunk) = change.hunk(question.hunk.unwrap()).unwrap();
-        let lines: Vec<_> = match question.exhibit {
-            Exhibit::Before => hunk.added().collect(),
-            _ => hunk.removed().collect(),
-        };
-        let is_right = |option: &String| lines.iter().any(|line| line.text.trim() == option);
-        let right: Vec<_> =
-            (0..OPTIONS).filter(|&index| is_right(&question.options[index])).collect();
-        assert_eq!(right, [question.answer], "{question:?}");
-        positions.insert(question.answer);
-    }
-    assert_eq!(positions.len(), OPTIONS);
+fn exactly_the_right_option_holds_and_no_habit_passes() {
+    with_quizzes(shop(), |quiz| {
+        for seed in 0..12 {
+            let questions = quiz(&wishes(Purpose::Attempt, seed, &HashSet::new()));
+            assert_eq!(
+                (questions.len(), questions.iter().map(|q| q.kind).collect::<HashSet<_>>().len()),
+                (5, 3)
+            );
+            let guesses = questions.iter().fold(Guesses::default(), |guesses, q| {
+                guesses.after(&q.prompt, &q.options, q.answer)
+            });
+            assert!(guesses.best() <= 2, "{questions:#?}");
+            for Question { prompt, options, answer, changed, .. } in &questions {
+                let index = NOUNS.iter().position(|noun| changed.file.contains(noun)).unwrap();
+                let holds = |option: &String| match option.as_str() {
+                    _ if prompt.contains("no test call") => {
+                        NOUNS.iter().skip(1).step_by(2).any(|noun| option.contains(noun))
+                    }
+                    _ if option.contains("_size >") => {
+                        *option == format!("item.{}_size > 20", NOUNS[index])
+                    }
+                    _ => [
+                        format!("_step_{index} "),
+                        format!("test_case_{index} "),
+                        format!("'{}'", NOUNS[index]),
+                    ]
+                    .iter()
+                    .any(|mark| option.contains(mark)),
+                };
+                assert_eq!(
+                    (0..4).filter(|option| holds(&options[*option])).collect::<Vec<_>>(),
+                    [*answer],
+                    "{prompt} {options:?}"
+                );
+            }
+        }
+    });
 }
 
 #[test]
-fn the_same_attempt_is_repeatable_and_the_next_asks_other_things() {
-    let change = change();
-    let first = quiz(&change, &HashSet::new(), 0).unwrap();
-    assert_eq!(quiz(&change, &HashSet::new(), 0).as_ref(), Some(&first));
-    assert_eq!(first.questions.len(), QUESTIONS);
-    let asked: HashSet<_> =
-        first.questions.iter().map(|question| question.prompt.as_str()).collect();
-    let second = quiz(&change, &asked, 1).unwrap();
-    assert!(second.questions.iter().all(|question| !asked.contains(question.prompt.as_str())));
+fn practice_never_shows_a_real_question_and_a_retry_asks_new_ones() {
+    with_quizzes(shop(), |quiz| {
+        let marks = |question: Question| [question.fact, Digest::of(question.prompt)];
+        let none = HashSet::new();
+        let practised: HashSet<_> = (0..12)
+            .flat_map(|seed| quiz(&wishes(Purpose::Practice, seed, &none)))
+            .flat_map(marks)
+            .collect();
+        let mut asked = HashSet::new();
+        for attempt in 0..2 {
+            let new: HashSet<_> = quiz(&wishes(Purpose::Attempt, attempt, &asked))
+                .into_iter()
+                .flat_map(marks)
+                .collect();
+            assert!(
+                new.len() == 10
+                    && new.is_disjoint(&asked)
+                    && new.is_disjoint(&practised)
+                    && !practised.is_empty()
+            );
+            asked.extend(new);
+        }
+    });
 }
 
 #[test]
-fn a_tiny_change_gets_no_quiz() {
-    let change = change_of(&[("a.py", "limit = days(30)\n", "limit = days(14)\n")]);
-    assert_eq!(quiz(&change, &HashSet::new(), 0), None);
+fn after_a_pass_only_the_further_change_is_asked_about() {
+    with_quizzes(shop(), |quiz| {
+        let fresh = NOUNS[..3].iter().map(|noun| (format!("src/{noun}.py"), vec![2])).collect();
+        let questions =
+            quiz(&Wishes { fresh: Some(&fresh), ..wishes(Purpose::Attempt, 1, &HashSet::new()) });
+        assert!(
+            questions.len() >= 3
+                && questions.iter().all(|question| fresh.contains_key(&*question.changed.file))
+        );
+    });
+}
+
+#[test]
+fn a_small_change_gets_no_quiz() {
+    let change =
+        change_of(&[("a.py", "def f(x):\n    return x + 1\n", "def f(x):\n    return x + 2\n")]);
+    let codebase = Codebase::new(&change, Vec::new());
+    assert_eq!(
+        with_quizzes((change, codebase), |quiz| quiz(&wishes(
+            Purpose::Attempt,
+            0,
+            &HashSet::new()
+        ))),
+        []
+    );
+}
+
+#[test]
+fn a_new_dependency_a_migration_and_an_example_are_asked_about() {
+    let (had, step) =
+        ("alpha\nbravo\ndelta\n", |name: &str| format!("ALTER TABLE shop ADD {name} int;\n"));
+    let checks: String = (1..5).map(|n| format!("    assert double({n}) == {}\n", n * 2)).collect();
+    let change = change_of(&[
+        ("migrations/004.sql", "", &step("fourth")),
+        ("requirements.txt", had, &format!("{had}gamma\n")),
+        ("sums.py", "", "def double(n):\n    return n * 2\n"),
+        ("test_sums.py", "", &format!("from sums import double\ndef test_it():\n{checks}")),
+    ]);
+    let earlier =
+        ["first", "second", "third"].map(|name| (format!("migrations/{name}.sql"), step(name)));
+    let codebase = Codebase::new(&change, earlier.into());
+    let all = with_quizzes((change, codebase), |quiz| {
+        let fresh = HashMap::from(
+            ["migrations/004.sql", "requirements.txt", "sums.py"]
+                .map(|path| (path.to_owned(), vec![1, 4])),
+        );
+        [Purpose::Attempt, Purpose::Practice]
+            .map(|purpose| {
+                quiz(&Wishes { fresh: Some(&fresh), ..wishes(purpose, 3, &HashSet::new()) })
+            })
+            .concat()
+    });
+    let right = |kind| {
+        all.iter()
+            .filter(|q| q.kind == kind)
+            .map(|q| q.options[q.answer].as_str())
+            .collect::<std::collections::BTreeSet<_>>()
+    };
+    assert_eq!(Vec::from_iter(right(QuestionKind::Risk)), [step("fourth").trim(), "gamma"]);
+    assert_eq!(Vec::from_iter(right(QuestionKind::What)), ["2", "4", "6", "8"]);
 }

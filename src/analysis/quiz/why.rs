@@ -1,116 +1,208 @@
 //! Which requirement, or which request, a change serves.
 
-use fastrand::Rng;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Draft, Material, Topic};
-use crate::domain::{
-    quiz::{Exhibit, QuestionKind},
-    requirement::Requirement,
-    text::one_line,
-    trace::{Basis, Trace},
+use super::{
+    Material,
+    draft::{Draft, Subject, named},
+    flow::peers,
+};
+use crate::{
+    analysis::reach::{Function, Site},
+    domain::{
+        change::Hunk,
+        quiz::{Exhibit, QuestionKind},
+        requirement::{Requirement, Spec},
+        text::one_line,
+        trace::{Basis, Trace},
+    },
+    syntax::words,
 };
 
-/// Without its id, which a comment in the hunk could give away.
-pub fn wording(requirement: &Requirement) -> String {
-    one_line(&requirement.text.replace('`', ""), 150)
+type Stems = BTreeMap<String, String>;
+
+const LONGEST_WORDING: usize = 220;
+/// A fit that puts a tie beyond argument, and one that is no more than chance.
+const CONVINCING: f32 = 0.3;
+const SLIGHT: f32 = 0.15;
+
+const LONG_FUNCTION: u32 = 40;
+
+/// Without its id, which a comment in the code could give away.
+fn wording(requirement: &Requirement) -> String {
+    one_line(&requirement.text.replace('`', ""), LONGEST_WORDING)
 }
 
-/// The hunk's one requirement. A hunk with several, or one that only follows another, would
-/// make for an arguable question.
-fn sole_trace<'a>(topic: &Topic<'a>) -> Option<&'a Trace> {
-    match topic.tracing.traces() {
-        [trace] if trace.basis != Basis::Follows => Some(trace),
-        _ => None,
+/// How well each changed function fits each requirement, by the rarer words that they share.
+struct Fits<'a> {
+    requirements: Vec<(&'a Requirement, Stems)>,
+    /// By site, and then by requirement.
+    scores: Vec<Vec<f32>>,
+}
+
+impl<'a> Fits<'a> {
+    fn of(spec: &'a Spec, sites: &[Site]) -> Self {
+        let requirements: Vec<_> = spec
+            .requirements
+            .iter()
+            .map(|wanted| (wanted, words::stems(&wording(wanted))))
+            .collect();
+        let mut fits = Self { requirements, scores: Vec::new() };
+        let of_site = |site: &Site| {
+            let hunks = site.function.hunks();
+            let changed = hunks
+                .iter()
+                .flat_map(|hunk| hunk.added())
+                .filter(|line| site.function.holds(line.new_number));
+            let body = words::stems(&changed.map(|line| &*line.text).collect::<Vec<_>>().join(" "));
+            let name = words::stems(&site.function.symbol.name);
+            // A word of its name says more of its purpose than one in its body.
+            fits.requirements
+                .iter()
+                .map(|(_, wanted)| fits.share(wanted, &body) + fits.share(wanted, &name))
+                .collect()
+        };
+        fits.scores = sites.iter().map(of_site).collect();
+        fits
+    }
+
+    /// The part of a requirement's words that `own` has, each weighed by its rarity in the spec.
+    fn share(&self, wanted: &Stems, own: &Stems) -> f32 {
+        let rarity = |stem: &String| {
+            1.0 / self
+                .requirements
+                .iter()
+                .filter(|(_, stems)| stems.contains_key(stem))
+                .count()
+                .max(1) as f32
+        };
+        let shared: f32 = wanted.keys().filter(|stem| own.contains_key(*stem)).map(rarity).sum();
+        shared / wanted.keys().map(rarity).sum::<f32>().max(1.0)
+    }
+
+    /// Whether two requirements are about different things.
+    fn are_apart(&self, one: usize, other: usize) -> bool {
+        let (one, other) = (&self.requirements[one].1, &self.requirements[other].1);
+        self.share(one, other).max(self.share(other, one)) <= SLIGHT
     }
 }
 
-/// Tracing shows only the best matches, so an option is safely wrong only if it shares far fewer
-/// words than the right one.
-fn affinity(topic: &Topic, requirement: &Requirement) -> usize {
-    topic.affinities.get(&requirement.id).copied().unwrap_or(0)
-}
-
-pub fn requirement_of_hunk(material: &Material, topics: &[Topic], _: &mut Rng) -> Vec<Draft> {
-    let draft = |topic: &Topic| {
-        let (spec, trace) = (material.spec?, sole_trace(topic)?);
-        let namesakes = || topics.iter().filter(|other| other.name() == topic.name());
-        let right = spec.requirement(&trace.id)?;
-        let others = spec.requirements.iter().filter(|other| {
-            affinity(topic, other) * 2 <= affinity(topic, right)
-                && !namesakes().any(|t| t.tracing.serves(&other.id))
-        });
-        Some(Draft {
-            kind: QuestionKind::Why,
-            prompt: format!("Which requirement does the change to {} serve?", topic.name()),
-            right: wording(right),
-            wrong: others.map(wording).collect(),
-            explanation: format!(
-                "It traces to {} ({}): {}.",
-                trace.id,
-                trace.basis.name(),
-                trace.reason
-            ),
-            location: topic.location(),
-            hunk: Some(topic.hunk.id),
-            exhibit: Exhibit::Hunk,
-        })
-    };
-    topics.iter().filter_map(draft).collect()
-}
-
-pub fn hunk_of_requirement(material: &Material, topics: &[Topic], _: &mut Rng) -> Vec<Draft> {
-    let draft = |topic: &Topic| {
-        let trace = topic.tracing.traces().iter().find(|trace| trace.basis != Basis::Follows)?;
-        let requirement = material.spec?.requirement(&trace.id)?;
-        let serving: Vec<_> = topics
+/// A trace is only a lead, and specs say one thing in several ways. So the right requirement must
+/// also fit the function best of all, and each wrong one must be unlike both.
+pub fn requirements(material: &Material) -> Vec<Draft> {
+    let Some(spec) = material.spec else { return Vec::new() };
+    let fits = Fits::of(spec, material.sites);
+    let draft = |(position, site): (usize, &Site)| {
+        let scores = &fits.scores[position];
+        let traces: Vec<&Trace> = site
+            .function
+            .hunks()
             .iter()
-            .filter(|other| {
-                other.tracing.serves(&trace.id)
-                    || affinity(other, requirement) * 2 > affinity(topic, requirement)
-            })
-            .map(Topic::name)
+            .flat_map(|hunk| material.tracings.of(hunk.id).traces())
             .collect();
-        // A requirement that names the file answers its own question.
-        (!requirement.text.contains(topic.file.path.file_name())).then_some(())?;
-        Some(Draft {
-            kind: QuestionKind::Why,
-            prompt: format!("Which change carries out {}: “{}”", trace.id, wording(requirement)),
-            right: topic.name(),
-            wrong: topics.iter().map(Topic::name).filter(|name| !serving.contains(name)).collect(),
-            explanation: format!(
-                "That hunk traces to {} ({}): {}.",
-                trace.id,
-                trace.basis.name(),
-                trace.reason
-            ),
-            location: topic.location(),
-            hunk: Some(topic.hunk.id),
-            exhibit: Exhibit::Files,
-        })
+        let trace_to = |index: usize| {
+            traces
+                .iter()
+                .filter(|trace| trace.id == fits.requirements[index].0.id)
+                .min_by_key(|trace| trace.basis)
+        };
+        let is_stated = |index: &usize| {
+            let stated = trace_to(*index)
+                .filter(|trace| matches!(trace.basis, Basis::Manual | Basis::Declared));
+            stated.is_some_and(|stated| traces.iter().all(|trace| trace.id == stated.id))
+        };
+        let best = || {
+            (0..scores.len())
+                .max_by(|a, b| scores[*a].total_cmp(&scores[*b]))
+                .filter(|best| scores[*best] >= CONVINCING)
+        };
+        let index = (0..scores.len()).find(is_stated).or_else(best)?;
+        let (right, wanted) = &fits.requirements[index];
+        let trace = trace_to(index).filter(|trace| trace.basis != Basis::Judged)?;
+        let explanation = format!(
+            "`{}` traces to {} ({}): {}.",
+            site.function.name(),
+            trace.id,
+            trace.basis.name(),
+            trace.reason
+        );
+        let new = |prompt| {
+            Draft::new(QuestionKind::Why, Subject::function(site), right.id.as_str(), prompt)
+        };
+        let is_wrong = |other: &usize| {
+            trace_to(*other).is_none() && scores[*other] <= SLIGHT && fits.are_apart(index, *other)
+        };
+        let wrong: Vec<_> = (0..scores.len())
+            .filter(is_wrong)
+            .map(|other| wording(fits.requirements[other].0))
+            .collect();
+        // A long function serves more requirements than its words show.
+        if wrong.len() >= 3
+            && site.function.symbol.span.last_line - site.function.symbol.span.line < LONG_FUNCTION
+        {
+            let prompt = format!(
+                "Which of these requirements does the change to {} serve most directly?",
+                named(site)
+            );
+            return Some(
+                new(prompt).answered(wording(right), wrong, explanation).beside(Exhibit::Hunk),
+            );
+        }
+        // Otherwise it is asked of the function that fits this one best.
+        fits.scores.iter().all(|other| other[index] <= scores[index]).then_some(())?;
+        let is_apart = |other: &Function| {
+            let is_traced =
+                other.hunks().iter().any(|hunk| material.tracings.of(hunk.id).serves(&right.id));
+            !is_traced && fits.share(wanted, &words::stems(&other.code())) <= SLIGHT
+        };
+        let prompt =
+            format!("Which of these was changed to meet this requirement? “{}”", wording(right));
+        Some(new(prompt).answered(
+            site.function.label(),
+            peers(material, site).filter(is_apart).map(Function::label),
+            explanation,
+        ))
     };
-    topics.iter().filter_map(draft).collect()
+    material.sites.iter().enumerate().filter_map(draft).collect()
 }
 
-pub fn request_of_hunk(material: &Material, topics: &[Topic], _: &mut Rng) -> Vec<Draft> {
-    let request =
-        |topic: &Topic| Some(one_line(material.authors.get(&topic.hunk.id)?.prompt.as_ref()?, 150));
-    let draft = |topic: &Topic| {
-        let elsewhere = topics.iter().filter(|other| other.file.path != topic.file.path);
-        let here: Vec<_> =
-            topics.iter().filter(|t| t.file.path == topic.file.path).filter_map(request).collect();
-        Some(Draft {
-            kind: QuestionKind::Why,
-            prompt: format!(
-                "Which request was the agent answering when it changed {}?",
-                topic.name()
-            ),
-            right: request(topic)?,
-            wrong: elsewhere.filter_map(request).filter(|other| !here.contains(other)).collect(),
-            explanation: "That was the latest prompt when the edit was made.".to_owned(),
-            location: topic.location(),
-            hunk: Some(topic.hunk.id),
-            exhibit: Exhibit::Hunk,
-        })
+/// With few requests there are too few options, so the question is turned round.
+pub fn requests(material: &Material) -> Vec<Draft> {
+    let requests_of = |site: &Site| {
+        let request =
+            |hunk: &&Hunk| Some(one_line(material.authors.get(&hunk.id)?.prompt.as_ref()?, 150));
+        let mut all = site.function.hunks().iter().map(request).collect::<Option<Vec<_>>>()?;
+        all.dedup();
+        // "Go on" says nothing of what a change is for.
+        all.pop().filter(|only| all.is_empty() && words::stems(only).len() >= 3)
     };
-    topics.iter().filter_map(draft).collect()
+    let known: Vec<_> =
+        material.sites.iter().filter_map(|site| Some((site, requests_of(site)?))).collect();
+    let draft = |(site, request): &(&Site, String)| {
+        // One hunk may hold the work of several requests, so another must be from another file.
+        let in_file = |other: &str| {
+            known.iter().any(|(near, asked)| near.change.path == site.change.path && asked == other)
+        };
+        let others: Vec<_> = known.iter().filter(|(_, other)| !in_file(other)).collect();
+        let asked: BTreeSet<_> = others.iter().map(|(_, other)| other.clone()).collect();
+        let new =
+            |prompt| Draft::new(QuestionKind::Why, Subject::function(site), "request", prompt);
+        let explanation = format!(
+            "That was the latest request when the agent edited `{}`.",
+            site.function.name()
+        );
+        if asked.len() >= 3 {
+            let prompt =
+                format!("Which request was the agent answering when it changed {}?", named(site));
+            new(prompt).answered(request, asked, explanation).beside(Exhibit::Hunk)
+        } else {
+            let prompt = format!("Which of these did the agent change in answer to “{request}”?");
+            new(prompt).answered(
+                site.function.label(),
+                others.iter().map(|(other, _)| other.function.label()),
+                explanation,
+            )
+        }
+    };
+    known.iter().map(draft).collect()
 }

@@ -162,6 +162,7 @@ impl Decisions {
                 .for_each(|(_, comment)| comment.is_sent |= comment.id == *id),
             Act::Quiz(_)
             | Act::Grade(_)
+            | Act::QuizFlag(_)
             | Act::Verify(_)
             | Act::Baseline(_)
             | Act::Evaluate(_)

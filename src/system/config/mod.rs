@@ -2,6 +2,7 @@
 
 mod checks;
 mod judge;
+mod quiz;
 
 use std::{
     collections::BTreeMap,
@@ -14,6 +15,7 @@ use serde::{Deserialize, de::DeserializeOwned};
 pub use self::{
     checks::{Checks, Server},
     judge::JudgeSettings,
+    quiz::QuizSettings,
 };
 use super::{environment::Environment, files};
 use crate::domain::{
@@ -31,6 +33,7 @@ pub struct Config {
     pub spec: Option<PathBuf>,
     pub watch: Watch,
     pub checks: Checks,
+    pub quiz: QuizSettings,
     pub rules: BTreeMap<Rule, RuleSettings>,
     /// Settings for single repositories, by the path of their main worktree.
     repo: BTreeMap<PathBuf, Config>,
@@ -128,10 +131,11 @@ impl Config {
     /// Single settings of `stronger` win, and its lists add to ours.
     #[must_use]
     fn overlaid(mut self, stronger: &Self) -> Self {
-        let Self { theme, spec, watch, checks, rules, judge, .. } = stronger.clone();
+        let Self { theme, spec, watch, checks, quiz, rules, judge, .. } = stronger.clone();
         self.theme = theme.or(self.theme);
         self.spec = spec.or(self.spec);
         self.checks = checks.or(self.checks);
+        self.quiz = quiz.or(self.quiz);
         self.judge = judge.or(self.judge);
         self.watch.logs.extend(watch.logs);
         self.watch.checkpoints.extend(watch.checkpoints);

@@ -15,6 +15,7 @@ use super::{files, journal::Journal, platform};
 use crate::domain::{
     digest::Digest,
     error::{Error, Result},
+    quiz::Quiz,
 };
 
 const VERSION: u32 = 1;
@@ -30,6 +31,16 @@ pub struct KeptCheckpoint {
     pub file: String,
     pub modified: Timestamp,
     pub text: String,
+}
+
+/// A quiz that was set, with its answers.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct IssuedQuiz {
+    pub time: Timestamp,
+    /// Whether it went into a report, and not to the dashboard.
+    pub is_page: bool,
+    #[serde(flatten)]
+    pub quiz: Quiz,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -90,6 +101,18 @@ impl RepoState {
 
     pub fn record_path(&self, id: Digest) -> PathBuf {
         self.folder.join("records").join(format!("{id}.json"))
+    }
+
+    pub fn keep_quiz(&self, issued: &IssuedQuiz) -> Result<()> {
+        let name = format!("{}.json", issued.quiz.id);
+        store(&self.folder.join("quizzes"), &name, issued)
+            .map_err(|error| cannot_write(&self.folder, &error))
+    }
+
+    /// One that cannot be read is as good as never set.
+    pub fn quizzes(&self) -> Vec<IssuedQuiz> {
+        let stored = files::list(&self.folder.join("quizzes"), 0, &|_| false).files;
+        stored.iter().filter_map(|path| load(path).ok()).collect()
     }
 
     fn checkpoints_of(&self, worktree: &Path) -> PathBuf {

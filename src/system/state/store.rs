@@ -29,6 +29,7 @@ const LOCK_POLL: Duration = Duration::from_millis(50);
 pub enum Work {
     RunningChecks,
     ReviewingSlice,
+    GradingQuiz,
 }
 
 impl Work {
@@ -36,6 +37,7 @@ impl Work {
         match self {
             Self::RunningChecks => "lock",
             Self::ReviewingSlice => "slice-lock",
+            Self::GradingQuiz => "quiz-lock",
         }
     }
 }

@@ -22,7 +22,7 @@ use super::{
         diff::DiffScreen,
         findings::FindingsScreen,
         night::NightScreen,
-        quiz::QuizScreen,
+        quiz::{QuizNews, QuizScreen},
     },
     widgets::code::Looks,
 };
@@ -32,7 +32,6 @@ use crate::{
         finding::FindingId,
         journal::Entry,
         location::Location,
-        quiz::Quiz,
     },
     render::{
         clock::Clock,
@@ -69,7 +68,7 @@ pub enum Message {
     Recorded(Result<Vec<Entry>>),
     /// What was asked for, and a snapshot of that interval.
     SpanRead(Interval, Result<Arc<Snapshot>>),
-    QuizSet(Arc<Snapshot>, Result<Quiz>),
+    Quiz(Arc<Snapshot>, QuizNews),
     Checks(ChecksNews),
     Excerpt(Excerpt),
     Failed(Error),
@@ -77,7 +76,8 @@ pub enum Message {
 
 pub enum Effect {
     Record(Arc<Snapshot>, Deed),
-    SetQuiz(Arc<Snapshot>),
+    Brief(Arc<Snapshot>),
+    SetQuiz(Arc<Snapshot>, Cancel),
     PlanChecks(Arc<Snapshot>),
     /// Until they end, or the switch is set.
     RunChecks(Arc<Snapshot>, Plan, Cancel),
@@ -87,6 +87,17 @@ pub enum Effect {
     Copy(String),
     Suspend,
     Quit,
+}
+
+impl Effect {
+    /// What ends it, if it may take long.
+    pub fn switch(&self) -> Option<Cancel> {
+        match self {
+            Self::SetQuiz(_, cancel) | Self::RunChecks(.., cancel) => Some(cancel.clone()),
+            Self::Brief(_) => Some(Cancel::default()),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -170,16 +181,18 @@ impl App {
             Message::Tick(now) => self.view.clock.now = now,
             Message::Highlighted(id, looks) => self.view.looks.insert(id, looks),
             Message::Recorded(result) => self.recorded(result),
-            Message::QuizSet(snapshot, Ok(quiz)) => self.screens.quiz.begin(snapshot, quiz),
+            Message::Quiz(snapshot, news) => self.screens.quiz.receive(snapshot, news),
             Message::Excerpt(excerpt) if self.overlay.is_none() => {
                 self.overlay = Some(Overlay::transcript(excerpt))
             }
             Message::Excerpt(_) => {}
-            Message::QuizSet(_, Err(error)) | Message::Failed(error) => self.refuse(&error),
+            Message::Failed(error) => self.refuse(&error),
         }
-        if self.screen == ScreenName::Diff {
-            self.effects.extend(self.screens.diff.reading(&self.view));
-        }
+        self.effects.extend(match self.screen {
+            ScreenName::Diff => self.screens.diff.reading(&self.view),
+            ScreenName::Quiz => self.screens.quiz.briefing(&self.view),
+            _ => None,
+        });
         std::mem::take(&mut self.effects)
     }
 

@@ -17,7 +17,7 @@ use crate::{
         finding::{Finding, FindingId, FindingState},
         journal::{Act, Attached, Covered, Entry, Look, Via},
         pair::Choice,
-        quiz::Attempt,
+        quiz::{Attempt, Flag},
         requirement::RequirementId,
         rule::Severity,
     },
@@ -57,6 +57,7 @@ pub enum Deed {
         requirement: Option<RequirementId>,
     },
     FinishQuiz(Attempt),
+    FlagQuestion(Flag),
     /// A way on from a stopped slice. It is recorded by itself.
     Escalate {
         slice: String,
@@ -168,6 +169,7 @@ fn acts(
             Act::Base { commit: commit.map(|commit| commit.to_string()) }
         }
         Deed::FinishQuiz(attempt) => Act::Quiz(attempt),
+        Deed::FlagQuestion(flag) => Act::QuizFlag(flag),
         Deed::Escalate { .. } => {
             return Err(Error::usage("a choice at a stop stands alone", "make it by itself"));
         }

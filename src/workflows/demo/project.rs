@@ -1,12 +1,14 @@
 //! The invented shop, as it stood in the evening.
 
-pub const BASE: [(&str, &str); 10] = [
+pub const BASE: [(&str, &str); 12] = [
     (".gitignore", "__pycache__/\n.sprints/\n.claude/session-state/\n"),
     ("README.md", "# shop-api\n\nAn invented shop, for the dawnwatch demo.\n"),
     (".lsa/features/refunds/requirements.md", REFUND_REQUIREMENTS),
     (".lsa/features/refunds/refunds.feature", REFUND_SCENARIOS),
     (".lsa/features/docs-sync/requirements.md", DOCS_REQUIREMENTS),
     ("src/refund.py", REFUND),
+    ("src/api.py", API),
+    ("src/support.py", SUPPORT),
     ("src/ledger.py", LEDGER),
     ("src/catalog.py", CATALOG),
     ("src/billing/export.py", EXPORT),
@@ -68,6 +70,64 @@ def refund(order, today: date):
         raise RefundError(describe(order))
     gateway.pay_back(order.payment, order.total)
     order.status = "refunded"
+"#;
+
+const API: &str = r#"from src import catalog, ledger
+from src.billing.export import write_invoices
+from src.refund import refund, within_window
+
+
+def post_return(request, shop):
+    order = shop.orders[request.number]
+    if order.customer != request.user:
+        raise PermissionError("not your order")
+    refund(order, shop.today)
+
+
+def get_order(request, shop):
+    order = shop.orders[request.number]
+    return {"total": order.total, "returnable": within_window(order, shop.today)}
+
+
+def post_checkout(request, shop):
+    if not request.basket.lines:
+        raise ValueError("the basket is empty")
+    ledger.post_sale(shop.place(request.basket))
+
+
+def get_search(request, shop):
+    if len(request.query) < 2:
+        return catalog.by_price(shop.products)
+    return catalog.find(shop.products, request.query)
+
+
+def get_invoices(request, shop):
+    if not request.user.is_staff:
+        raise PermissionError("staff only")
+    write_invoices(shop.invoices, request.out)
+"#;
+
+const SUPPORT: &str = r#"from src import api
+from src.refund import describe, refund
+
+
+def cancel_lost_parcel(ticket, shop):
+    if ticket.order.status == "delivered":
+        raise ValueError("the parcel arrived")
+    refund(ticket.order, shop.today)
+
+
+def answer_ticket(ticket, shop):
+    return ticket.reply(api.get_order(ticket.request, shop))
+
+
+def escalate_ticket(ticket, staff):
+    if ticket.age_in_days > 3:
+        return staff.on_call.notify(describe(ticket.order))
+
+
+def close_ticket(ticket):
+    ticket.closed_by = ticket.assignee
 "#;
 
 const LEDGER: &str = r#"from dataclasses import dataclass

@@ -16,7 +16,7 @@ use crate::{
         not_read::NotRead,
         receipt::{Receipt, Relaxed, Waiver},
     },
-    review::{Context, repo::RepoReview, snapshot::Snapshot},
+    review::{Context, quiz_status, repo::RepoReview, snapshot::Snapshot},
     system::git::{
         Git,
         content::{Content, Listing},
@@ -131,6 +131,14 @@ fn receipt(
             .map(|folder| shareable(folder))
             .collect(),
         transcripts: snapshot.agent.as_ref().map_or(0, |agent| agent.transcripts.len()),
+        checks: snapshot
+            .verified
+            .current
+            .as_ref()
+            .and_then(|run| Some(format!("{}: {}", run.run()?.overall(), run.summary()))),
+        quiz: quiz_status::pass(&snapshot.history, code).map(|(entry, pass)| {
+            format!("{} of {} right, by {}", pass.correct, pass.total, entry.who)
+        }),
         decisions: snapshot.decidable().filter_map(|finding| waiver(finding, snapshot)).collect(),
         relaxed: relaxed
             .filter(|rule| rule.severity < rule.usual_severity || !rule.allow.is_empty())

@@ -59,7 +59,7 @@ impl Summary<'_> {
         Observed {
             ran: shown
                 .iter()
-                .filter(|shown| shown.breakdown.is_none())
+                .filter(|shown| shown.breakdown.is_none() && shown.vacuity.is_none())
                 .map(|shown| shown.subject)
                 .collect(),
             test_count: tests

@@ -1,0 +1,87 @@
+//! Deeper questions for a quiz than syntax can give.
+
+use std::collections::HashSet;
+
+use serde::Deserialize;
+
+use super::{Citation, Field, Kind, Part, Question, Section, remark, said};
+use crate::domain::{
+    digest::Digest,
+    quiz::{self, Exhibit, OPTIONS, QuestionKind},
+    requirement::Spec,
+};
+
+pub struct Deeper<'a> {
+    pub spec: Option<&'a Spec>,
+}
+
+#[derive(Deserialize)]
+pub struct Entry {
+    #[serde(flatten)]
+    citation: Citation,
+    question: String,
+    right: String,
+    wrong_1: String,
+    wrong_2: String,
+    wrong_3: String,
+    explanation: String,
+}
+
+impl Question for Deeper<'_> {
+    type Entry = Entry;
+    /// With the right option first.
+    type Answer = quiz::Question;
+
+    const TOPIC: &'static str = "quiz questions";
+    const FIELDS: &'static [Field] = &[
+        Field { name: "question", kind: Kind::Text, meaning: "the question" },
+        Field { name: "right", kind: Kind::Text, meaning: "its one right answer" },
+        Field { name: "wrong_1", kind: Kind::Text, meaning: "a wrong answer" },
+        Field { name: "wrong_2", kind: Kind::Text, meaning: "another" },
+        Field { name: "wrong_3", kind: Kind::Text, meaning: "a third" },
+        Field { name: "explanation", kind: Kind::Text, meaning: "why the cited line settles it" },
+    ];
+
+    fn task(&self) -> String {
+        "Write up to four questions that only someone who understands this change can answer: what \
+         it does for a given input, or in an edge case. Ask no trivia. Exactly one answer is right, \
+         and the four are alike in length and form. Cite the line that settles each."
+            .to_owned()
+    }
+
+    fn background(&self) -> Vec<Section> {
+        self.spec.map(Section::requirements).into_iter().collect()
+    }
+
+    fn check(&self, entry: Entry, shown: &Part) -> Result<quiz::Question, String> {
+        let line = shown.check(&entry.citation)?;
+        let options = [entry.right, entry.wrong_1, entry.wrong_2, entry.wrong_3]
+            .map(|option| remark(&option).unwrap_or_default());
+        let distinct: HashSet<_> = options
+            .iter()
+            .filter(|option| !option.is_empty())
+            .map(|option| option.to_lowercase())
+            .collect();
+        let lengths = || options.iter().map(String::len);
+        if distinct.len() < OPTIONS
+            || lengths().max() > lengths().min().map(|shortest| shortest * 3 + 12)
+        {
+            return Err("its four answers are not distinct and alike in length".to_owned());
+        }
+        let prompt = remark(&entry.question)?;
+        Ok(quiz::Question {
+            kind: QuestionKind::What,
+            fact: Digest::of(&prompt),
+            prompt,
+            options,
+            answer: 0,
+            explanation: said(&entry.explanation)?,
+            location: line.location.clone(),
+            excerpt: Vec::new(),
+            changed: line.location,
+            hunk: Some(line.hunk),
+            exhibit: Exhibit::Hunk,
+            is_judged: true,
+        })
+    }
+}

@@ -1,0 +1,214 @@
+//! Chooses the questions of one quiz.
+
+use std::{
+    cmp::Reverse,
+    collections::{HashMap, HashSet},
+};
+
+use fastrand::Rng;
+
+use super::{
+    draft::Draft,
+    options::{self, Guesses},
+};
+use crate::domain::{
+    digest::Digest,
+    quiz::{OPTIONS, Question, QuestionKind},
+};
+
+const QUESTIONS: usize = 5;
+/// For each of these numbers of changed lines of code, there is one more question.
+const SIZES: [usize; 3] = [400, 1000, 2000];
+const KINDS: usize = 3;
+/// For practice, and for what changed after a pass.
+const FEWEST_QUESTIONS: usize = 3;
+const SPARES: usize = 3;
+const DRAWS: u64 = 3;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Attempt,
+    Practice,
+}
+
+pub struct Wishes<'a> {
+    pub purpose: Purpose,
+    pub seed: u64,
+    /// The facts and the prompts of earlier attempts, which are asked again only as a last resort.
+    pub asked: &'a HashSet<Digest>,
+    /// Never asked again.
+    pub faulty: &'a HashSet<Digest>,
+    /// After a pass: the lines of each file that have changed since.
+    pub fresh: Option<&'a HashMap<String, Vec<u32>>>,
+}
+
+pub struct Selection {
+    pub questions: Vec<Question>,
+    pub spares: Vec<Question>,
+}
+
+/// A draft, with the number of its form.
+type Formed = (usize, Draft);
+
+/// `size` counts the changed lines of code.
+pub fn choose(mut drafts: Vec<Formed>, size: usize, wishes: &Wishes) -> Option<Selection> {
+    drafts.iter_mut().for_each(|(_, draft)| draft.wrong = options::candidates(draft));
+    drafts.retain(|(_, draft)| draft.wrong.len() >= OPTIONS - 1);
+    drafts.sort_by_key(|(form, draft)| {
+        (draft.kind != QuestionKind::Paths, Reverse(draft.subject.weight), *form, draft.fact)
+    });
+    // New code that nothing calls yet, with no spec, has only two kinds to ask about.
+    let full = Least {
+        questions: QUESTIONS,
+        kinds: kinds_among(drafts.iter().map(|(_, draft)| draft.kind)).clamp(2, KINDS),
+    };
+    let mut own = shares(&drafts, full).into_iter().nth(wishes.purpose as usize)?;
+    own.retain(|(_, draft)| {
+        let is_fresh = |fresh: &HashMap<String, Vec<u32>>| {
+            fresh
+                .get(&*draft.subject.at.file)
+                .is_some_and(|lines| lines.iter().any(|line| draft.subject.lines.contains(line)))
+        };
+        !wishes.faulty.contains(&draft.fact) && wishes.fresh.is_none_or(is_fresh)
+    });
+    let size = wishes.fresh.map_or(size, |fresh| fresh.values().map(Vec::len).sum());
+    let wanted = QUESTIONS + SIZES.iter().filter(|step| size >= **step).count();
+    let may_be_short = wishes.purpose == Purpose::Practice || wishes.fresh.is_some();
+    let short = (FEWEST_QUESTIONS..=QUESTIONS).rev().map(|questions| Least { questions, kinds: 1 });
+    let mut standards = [full].into_iter().chain(short.filter(|_| may_be_short));
+    standards.find_map(|least| least.met(&own, wanted, wishes.seed, wishes.asked))
+}
+
+#[derive(Clone, Copy)]
+struct Least {
+    questions: usize,
+    kinds: usize,
+}
+
+impl Least {
+    /// In a small pool one draw may fall short where another does not. The last seeds are always the
+    /// same, so a pool that was once enough is enough for every seed.
+    fn met(
+        self,
+        pool: &[&Formed],
+        wanted: usize,
+        seed: u64,
+        asked: &HashSet<Digest>,
+    ) -> Option<Selection> {
+        let seeds =
+            (0..DRAWS).map(|draw| seed.wrapping_mul(DRAWS).wrapping_add(draw)).chain(0..DRAWS);
+        seeds.take_while(|_| pool.len() >= self.questions).find_map(|seed| {
+            let mut questions = draw(pool, wanted, seed, asked);
+            let spares = questions.split_off(wanted.min(questions.len()));
+            let is_met = questions.len() >= self.questions
+                && kinds_among(questions.iter().map(|question| question.kind)) >= self.kinds;
+            is_met.then_some(Selection { questions, spares })
+        })
+    }
+}
+
+/// What real attempts may ask, and what practice may. No seed of the caller's enters into it, so no
+/// amount of practice shows a real question. Where there is too little for both, attempts come
+/// first; where there is too little for them anyway, practice has it all.
+fn shares(drafts: &[Formed], full: Least) -> [Vec<&Formed>; 2] {
+    let is_enough =
+        |[real, _]: &[Vec<&Formed>; 2]| full.met(real, QUESTIONS, 0, &HashSet::new()).is_some();
+    let mut deals =
+        [usize::MAX].into_iter().chain((0..=QUESTIONS).rev()).map(|most| deal(drafts, most));
+    deals.find(is_enough).unwrap_or_else(|| [Vec::new(), drafts.iter().collect()])
+}
+
+/// Deals the facts of each kind in turns, until practice has `most` of them.
+fn deal(drafts: &[Formed], mut most: usize) -> [Vec<&Formed>; 2] {
+    let (mut by_fact, mut by_prompt) = (HashMap::new(), HashMap::<&str, Purpose>::new());
+    let mut hands = [Vec::<&Formed>::new(), Vec::new()];
+    // An attempt needs three kinds, so of four it can spare the only question of one.
+    let is_rich = kinds_among(drafts.iter().map(|(_, draft)| draft.kind)) > KINDS;
+    for formed @ (_, draft) in drafts {
+        let [real, practice] = hands
+            .each_ref()
+            .map(|hand| hand.iter().filter(|(_, other)| other.kind == draft.kind).count());
+        let head_start = usize::from(is_rich && draft.kind == QuestionKind::Why);
+        let owner = *by_fact.entry(draft.fact).or_insert_with(|| {
+            let next = if real + head_start > practice && most > 0 {
+                Purpose::Practice
+            } else {
+                Purpose::Attempt
+            };
+            let owner = by_prompt.get(&*draft.prompt).copied().unwrap_or(next);
+            most = most.saturating_sub(usize::from(owner == Purpose::Practice));
+            owner
+        });
+        if *by_prompt.entry(&draft.prompt).or_insert(owner) == owner {
+            hands[owner as usize].push(formed);
+        }
+    }
+    hands
+}
+
+fn kinds_among(kinds: impl Iterator<Item = QuestionKind>) -> usize {
+    kinds.collect::<HashSet<_>>().len()
+}
+
+/// `wanted` questions and then the spares, spread over the kinds, the forms and the functions.
+fn draw(drafts: &[&Formed], wanted: usize, seed: u64, asked: &HashSet<Digest>) -> Vec<Question> {
+    let mut rng = Rng::with_seed(seed);
+    let mut open: Vec<_> = drafts
+        .iter()
+        .map(|(form, draft)| {
+            (
+                *form,
+                i64::from(draft.subject.weight) + rng.i64(0..4)
+                    - 6 * i64::from(options::is_echoed(draft)),
+                draft,
+            )
+        })
+        .collect();
+    let (mut taken, mut guesses) = (Vec::<(usize, &Draft, Question)>::new(), Guesses::default());
+    while taken.len() < wanted + SPARES {
+        let times = |is_alike: &dyn Fn(usize, &Draft) -> bool| {
+            taken.iter().filter(|(form, other, _)| is_alike(*form, other)).count() as i64
+        };
+        let kinds = taken.iter().map(|(_, draft, _)| draft.kind).collect::<HashSet<_>>();
+        let preference = |(form, merit, draft): &(usize, i64, &Draft)| {
+            let was_asked =
+                asked.contains(&draft.fact) || asked.contains(&Digest::of(&draft.prompt));
+            let must_vary = kinds.len() + QUESTIONS.saturating_sub(taken.len()) <= KINDS
+                && kinds.contains(&draft.kind);
+            let repeats = 8 * times(&|_, other| other.kind == draft.kind)
+                + 3 * times(&|other, _| other == *form)
+                + 4 * times(&|_, other| other.subject.name == draft.subject.name);
+            // What a diff does not show matters most.
+            let bonus = if draft.kind == QuestionKind::Paths { 3 } else { 0 };
+            (
+                must_vary && taken.len() < QUESTIONS,
+                was_asked,
+                kinds.contains(&draft.kind),
+                repeats - merit - bonus,
+            )
+        };
+        let Some(best) = (0..open.len()).min_by_key(|index| preference(&open[*index])) else {
+            break;
+        };
+        let (form, _, draft) = open.swap_remove(best);
+        // No habit gets more than half of the first five right, nor of any longer quiz.
+        let allowed =
+            if taken.len() < wanted { (taken.len() + 1).max(QUESTIONS) / 2 } else { usize::MAX };
+        let Some(question) = options::finish(draft, guesses, allowed, &mut rng) else { continue };
+        guesses = guesses.after(&question.prompt, &question.options, question.answer);
+        open.retain(|(_, _, other)| !gives_away(draft, other) && !gives_away(other, draft));
+        taken.push((form, draft, question));
+    }
+    taken.into_iter().map(|(.., question)| question).collect()
+}
+
+fn gives_away(one: &Draft, other: &Draft) -> bool {
+    let tells = |text: &str| {
+        one.subject.name == other.subject.name && text.contains(&format!("`{}`", other.right))
+    };
+    one.fact == other.fact
+        || one.prompt == other.prompt
+        || (one.kind, &one.right) == (other.kind, &other.right)
+        || tells(&one.prompt)
+        || tells(&one.explanation)
+}

@@ -1,0 +1,132 @@
+//! The report for a pull request, which has the diff itself.
+
+use super::{Report, safe};
+use crate::{
+    domain::{
+        checkpoint::Phase,
+        text::{clipped, counted, one_line},
+    },
+    render::{markup, phrases},
+};
+
+/// A pull request's description may have 65,536 characters.
+const MOST_ROWS: usize = 30;
+
+/// In a code span nothing is a link or a mention, either.
+fn span(text: &str) -> String {
+    markup::code_span(&one_line(&safe(text), 240))
+}
+
+/// A bar ends a cell even inside a code span.
+fn cell(text: &str) -> String {
+    span(text).replace('|', "\\|")
+}
+
+fn section(title: &str, header: &[&str], mut rows: Vec<String>) -> String {
+    if rows.is_empty() {
+        return String::new();
+    }
+    let more = rows.len().saturating_sub(MOST_ROWS);
+    rows.truncate(MOST_ROWS);
+    rows.extend((more > 0).then(|| format!("\nAnd {more} more.")));
+    let head = if header.is_empty() {
+        String::new()
+    } else {
+        format!("| {} |\n|{}\n", header.join(" | "), "---|".repeat(header.len()))
+    };
+    format!("\n## {title}\n\n{head}{}\n", rows.join("\n"))
+}
+
+pub fn text(report: &Report) -> String {
+    let list = |facts: &[(&str, String)]| {
+        facts.iter().map(|(name, text)| format!("- {name}: {}", span(text))).collect::<Vec<_>>()
+    };
+    let findings = report.open_findings().into_iter().map(|finding| {
+        let place = Some(phrases::code_place(finding))
+            .filter(|place| !place.is_empty())
+            .map(|place| cell(&place));
+        format!(
+            "| {} | {} | {} | {} |",
+            finding.severity,
+            finding.rule,
+            place.unwrap_or_default(),
+            cell(&finding.message)
+        )
+    });
+    let groups = report.groups().into_iter().map(|group| {
+        let mut files: Vec<_> = group.hunks.iter().map(|(file, _)| &*file.path).collect();
+        files.dedup();
+        let files = if files.is_empty() { String::new() } else { cell(&files.join(", ")) };
+        format!(
+            "| {} | {} | {files} |",
+            cell(format!("{} {}", group.title, group.text).trim()),
+            group.hunks.len()
+        )
+    });
+    let reach = report.briefing.reach.iter().filter_map(|function| {
+        let callers = function.callers.iter().flatten().filter(|caller| !caller.is_changed);
+        let callers: Vec<_> = callers
+            .take(6)
+            .map(|caller| span(&format!("{} ({})", caller.name, caller.at)))
+            .collect();
+        (!callers.is_empty()).then(|| {
+            format!(
+                "- {} from {}; {}",
+                span(&function.name),
+                callers.join(", "),
+                counted(function.tests, "test")
+            )
+        })
+    });
+    // The unsupported come first, so that no limit hides them.
+    let (unsupported, sound): (Vec<_>, Vec<_>) =
+        report.claims().iter().partition(|claim| claim.is_unsupported());
+    let claims = unsupported.into_iter().chain(sound).map(|claim| {
+        format!("| {} | {} | {} |", claim.verdict, cell(&claim.text), cell(&claim.reason))
+    });
+    let checks = report.checks().into_iter().map(|(checkpoint, whose)| {
+        let row = |phase: &Phase| {
+            format!(
+                "| {} | {} | {} |",
+                cell(&phase.name),
+                phase.status.name(),
+                cell(&phase.details)
+            )
+        };
+        section(
+            &format!("Checks. {whose}"),
+            &["Phase", "Status", "Details"],
+            checkpoint.phases.iter().map(row).collect(),
+        )
+    });
+    let decisions = report.decisions().map(|(finding, (by, reason))| {
+        format!(
+            "{} {}, {}\n\n{}\n",
+            finding.severity,
+            span(&finding.message),
+            span(&by),
+            markup::fenced(&clipped(&safe(&reason), 1000))
+        )
+    });
+    let unread = report
+        .not_read
+        .iter()
+        .map(|input| format!("- {}", span(&format!("{}: {}", input.what, input.why))));
+    [
+        format!(
+            "# {}: {}\n\n{}\n",
+            report.verdict(),
+            span(&report.title()),
+            list(&report.context()).join("\n")
+        ),
+        section("The idea", &[], list(&report.briefing.purpose)),
+        section("Open findings", &["Severity", "Rule", "Place", "Finding"], findings.collect()),
+        section("What changed", &["For", "Hunks", "Files"], groups.collect()),
+        section("Unchanged code that reaches it", &[], reach.collect()),
+        section("Claims", &["Verdict", "Said", "Seen"], claims.collect()),
+        checks.collect(),
+        section("Decisions", &[], decisions.collect()),
+        section("Not read", &[], unread.collect()),
+    ]
+    .concat()
+}

@@ -1,0 +1,44 @@
+//! The quiz on the page. It has the questions and their options, and nothing that tells them apart.
+
+use maud::{Markup, html};
+
+use super::{
+    Report,
+    html::{nothing, prose},
+    safe,
+};
+use crate::{
+    domain::quiz::{PASS_PERCENT, Question},
+    review::quiz_status,
+};
+
+pub fn section(report: &Report) -> Markup {
+    let Some(quiz) = &report.quiz else {
+        let is_passed =
+            quiz_status::pass(&report.snapshot.history, &report.snapshot.code).is_some();
+        return nothing(if is_passed {
+            "The quiz was passed on this very content."
+        } else {
+            "This change is too small for a fair quiz."
+        });
+    };
+    html! {
+        p {
+            @if quiz.is_follow_up { "These are about what changed since the last pass. " }
+            "It is open book, and " (PASS_PERCENT) "% passes. This page does not know the answers: it gives you a code, which dawnwatch grades once."
+        }
+        form #questions data-quiz=(quiz.id) {
+            @for (index, Question { kind, prompt, options, is_judged, .. }) in quiz.questions.iter().enumerate() {
+                fieldset {
+                    legend { (index + 1) ". " (prose(prompt)) " " span.muted { (kind.name()) @if *is_judged { ", written by a model" } } }
+                    @for (option, letter) in options.iter().zip('A'..) {
+                        label { input type="radio" name={ "q" (index) } value=(letter); span { (safe(option)) } }
+                    }
+                }
+            }
+        }
+        p #status role="status" { "Answer every question to get your code." }
+        pre #command .quote tabindex="0" hidden {}
+        noscript { p { "The code needs JavaScript. Without it, run " code { "dawnwatch quiz" } "." } }
+    }
+}

@@ -1,0 +1,237 @@
+//! What a function tests, returns, fails with and takes. The grammars name these much alike.
+
+use regex::regex;
+use tree_sitter::{Node, Parser};
+
+use super::{
+    Source,
+    model::Span,
+    reader::{children, span},
+    sketch,
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum FactKind {
+    Condition,
+    Return,
+    Error,
+    Parameter,
+    /// The value that a local name is given.
+    Binding,
+    /// The first thing that a branch does, where it does not leave.
+    Step,
+}
+
+impl FactKind {
+    pub fn is_exit(self) -> bool {
+        matches!(self, Self::Return | Self::Error)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Fact {
+    pub kind: FactKind,
+    /// On one line, without comments.
+    pub text: String,
+    /// Of a binding.
+    pub name: Option<String>,
+    pub span: Span,
+    /// The innermost function around it, named or not.
+    pub function: Span,
+    /// For an exit or a step: the condition whose own branch comes to it, with no way out before.
+    pub guard: Option<(String, Span)>,
+}
+
+/// In source order.
+pub fn facts(path: &str, source: &Source) -> Vec<Fact> {
+    if source.language.is_none() {
+        return sketch::facts(source);
+    }
+    let mut parser = Parser::new();
+    let has_grammar = source
+        .language
+        .is_some_and(|language| parser.set_language(&language.grammar(path)).is_ok());
+    let Some(tree) = has_grammar.then(|| parser.parse(&source.text, None)).flatten() else {
+        return Vec::new();
+    };
+    let (mut found, mut pending) = (Vec::new(), vec![(tree.root_node(), None)]);
+    while let Some((node, around)) = pending.pop() {
+        let function = if is_function(node) { Some(span(node)) } else { around };
+        if let Some(function) = function {
+            let fact = |(kind, part): (FactKind, Node)| Fact {
+                kind,
+                text: text_of(part, source),
+                span: span(part),
+                function,
+                name: bound_name(node)
+                    .filter(|_| kind == FactKind::Binding)
+                    .map(|name| text_of(name, source)),
+                guard: (kind.is_exit() || kind == FactKind::Step)
+                    .then(|| guard(part, source))
+                    .flatten(),
+            };
+            found.extend(parts(node, source).into_iter().map(fact));
+        }
+        pending.extend(children(node).into_iter().rev().map(|child| (child, function)));
+    }
+    found
+}
+
+pub fn folded(code: &str) -> String {
+    let line = code.split_whitespace().collect::<Vec<_>>().join(" ");
+    // What a formatter does to a long line is no change of behaviour.
+    regex!(r"([(\[]) |,? ([)\]])| (\.\w)|,( \})").replace_all(&line, "$1$2$3$4").into_owned()
+}
+
+fn is_function(node: Node) -> bool {
+    matches!(
+        node.kind(),
+        "function_item"
+            | "function_definition"
+            | "function_declaration"
+            | "generator_function_declaration"
+            | "method_declaration"
+            | "method_definition"
+            | "constructor_declaration"
+            | "arrow_function"
+            | "function_expression"
+            | "func_literal"
+            | "closure_expression"
+            | "lambda"
+            | "lambda_expression"
+            | "async_block"
+    )
+}
+
+fn text_of(node: Node, source: &Source) -> String {
+    let bare = if node.kind() == "parenthesized_expression" { children(node).pop() } else { None };
+    folded(source.uncommented_of(span(bare.unwrap_or(node)))).trim_end_matches(';').to_owned()
+}
+
+fn parts<'a>(node: Node<'a>, source: &Source) -> Vec<(FactKind, Node<'a>)> {
+    if is_function(node) {
+        let parameters = node.child_by_field_name("parameters").map(children).unwrap_or_default();
+        let own = parameters.into_iter().filter(|one| {
+            !regex!(r"^(?:&?(?:mut )?self|cls|\*|/)$").is_match(source.text_of(span(*one)))
+        });
+        return own.map(|one| (FactKind::Parameter, one)).collect();
+    }
+    match node.kind() {
+        "if_statement" | "if_expression" | "elif_clause" | "while_statement"
+        | "while_expression" => {
+            // Go may bind a name first, without which the condition says nothing.
+            let condition = node
+                .child_by_field_name("condition")
+                .filter(|_| node.child_by_field_name("initializer").is_none());
+            condition.map(|condition| (FactKind::Condition, condition)).into_iter().collect()
+        }
+        "let_declaration" | "variable_declarator" | "assignment" | "short_var_declaration" => {
+            let value = node.child_by_field_name("value").or(node.child_by_field_name("right"));
+            let value = value.filter(|value| !is_function(*value) && bound_name(node).is_some());
+            value.map(|value| (FactKind::Binding, value)).into_iter().collect()
+        }
+        "expression_statement"
+            if node.prev_named_sibling().is_none() && guard(node, source).is_some() =>
+        {
+            let is_step = children(node).pop().is_some_and(|inner| exit(inner, source).is_none());
+            is_step.then_some((FactKind::Step, node)).into_iter().collect()
+        }
+        _ => exit(node, source).map(|kind| (kind, node)).into_iter().collect(),
+    }
+}
+
+fn bound_name(node: Node) -> Option<Node> {
+    ["name", "pattern", "left"].into_iter().find_map(|field| node.child_by_field_name(field))
+}
+
+fn exit(node: Node, source: &Source) -> Option<FactKind> {
+    let is = |pattern: &regex::Regex| pattern.is_match(source.code_of(span(node)));
+    match node.kind() {
+        "raise_statement" | "throw_statement" => Some(FactKind::Error),
+        "macro_invocation" => {
+            is(regex!(r"^(?:anyhow::)?(?:bail|panic)!")).then_some(FactKind::Error)
+        }
+        "return_statement" | "return_expression" => {
+            let fails = is(regex!(r"^return\s+(?:Err\(|(?:\w+, )*(?:errors\.New|fmt\.Errorf)\()"));
+            Some(if fails { FactKind::Error } else { FactKind::Return })
+        }
+        _ => None,
+    }
+}
+
+fn guard(exit_node: Node, source: &Source) -> Option<(String, Span)> {
+    let wraps = |node: &Node| {
+        matches!(
+            node.kind(),
+            "expression_statement" | "statement_list" | "block" | "statement_block"
+        )
+    };
+    let mut branch = exit_node;
+    while let Some(outer) = branch.parent().filter(wraps) {
+        branch = outer;
+    }
+    let owner =
+        branch.parent().filter(|owner| owner.child_by_field_name("consequence") == Some(branch))?;
+    let (_, condition) = parts(owner, source).pop()?;
+    let before = source.code.get(branch.start_byte()..exit_node.start_byte())?;
+    let may_leave = regex!(r"\b(?:return|raise|throw|continue|break|bail|panic|exit)\b|\?\s*[;.)]")
+        .is_match(before);
+    (!may_leave).then(|| (text_of(condition, source), span(condition)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn told(path: &str, text: &str) -> String {
+        let describe = |fact: &Fact| {
+            let guard =
+                fact.guard.as_ref().map_or(String::new(), |(guard, _)| format!(" <- {guard}"));
+            format!("{:?} {}{guard}", fact.kind, fact.text)
+        };
+        facts(path, &Source::parse(path, text)).iter().map(describe).collect::<Vec<_>>().join("|")
+    }
+
+    #[test]
+    fn each_language_gives_the_same_facts() {
+        let cases = [
+            (
+                "a.py",
+                "def f(self, n=3):\n    if n > 1:  # big\n        raise Big(n)\n    else:\n        return n\n",
+                "Parameter n=3|Condition n > 1|Error raise Big(n) <- n > 1|Return return n",
+            ),
+            (
+                "a.ts",
+                "function f(n = 3) { if (n > 1) throw new Big(\n  n,\n); }",
+                "Parameter n = 3|Condition n > 1|Error throw new Big(n) <- n > 1",
+            ),
+            (
+                "a.rs",
+                "fn f(&self, n: u8) { if n > 1 { log(); return Err(Big); } }",
+                "Parameter n: u8|Condition n > 1|Step log() <- n > 1|Error return Err(Big) <- n > 1",
+            ),
+            (
+                "a.go",
+                "package a\nfunc f(n int) int {\n if n > 1 {\n return 0\n }\n}",
+                "Parameter n int|Condition n > 1|Return return 0 <- n > 1",
+            ),
+            (
+                "A.java",
+                "class A { int f(int n) { if (n > 1) { return 0; } } }",
+                "Parameter int n|Condition n > 1|Return return 0 <- n > 1",
+            ),
+        ];
+        for (path, text, expected) in cases {
+            assert_eq!(told(path, text), expected);
+        }
+    }
+
+    #[test]
+    fn a_branch_with_an_earlier_way_out_guards_nothing() {
+        let text = "def f():\n    if a:\n        if b:\n            return 1\n        return 2\n";
+        assert_eq!(
+            told("a.py", text),
+            "Condition a|Condition b|Return return 1 <- b|Return return 2"
+        );
+    }
+}
