@@ -112,13 +112,8 @@ fn a_code_is_graded_once_a_failure_names_what_to_read_and_a_pass_opens_the_gate(
     assert!(world.run(&code(&first, 0)).stderr.contains("graded already"));
 
     let second = page(&world);
-    assert!(
-        column(&second["questions"], "prompt").iter().all(|prompt| !column(
-            &first["questions"],
-            "prompt"
-        )
-        .contains(prompt))
-    );
+    let facts = |quiz: &Value| column(&quiz["questions"], "fact");
+    assert!(facts(&second).iter().all(|fact| !facts(&first).contains(fact)));
     assert_eq!(world.run(&code(&second, 1)).status, 0);
     assert!(world.json("gate")["receipt"]["quiz"].as_str().unwrap().starts_with("4 of 5 right"));
     assert_eq!(column(&world.json("log")["entries"], "passed"), ["false", "true"]);

@@ -44,7 +44,9 @@ fn a_warning_arrives_and_its_override_survives_a_kill() {
 
     let mut pty = Pty::dawnwatch(&world, &["--screen", "findings"]);
     pty.wait_for("2 open of 4").press("/Said\r").wait_for("overridden by dev");
-    assert_eq!(column(&world.json("log")["entries"], "via"), ["dashboard"; 2]);
+    let entries = &world.json("log")["entries"];
+    assert_eq!(column(entries, "via"), ["dashboard"; 2]);
+    assert_eq!(entries[0]["reason"], " known, see 注文 ");
 }
 
 #[test]
@@ -64,8 +66,7 @@ fn the_quiz_is_taken() {
     let entries = &world.json("log")["entries"];
     assert_eq!(column(entries, "event"), ["QUIZ"]);
     assert_eq!(column(entries, "via"), ["dashboard"]);
-    assert_eq!(entries[0]["reason"], " known, see 注文 ");
-    assert_eq!(entries[2]["answers"].as_array().unwrap().len(), 5);
+    assert_eq!(entries[0]["answers"].as_array().unwrap().len(), 5);
 }
 
 #[test]

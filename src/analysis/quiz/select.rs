@@ -172,7 +172,7 @@ fn draw(drafts: &[&Formed], wanted: usize, seed: u64, asked: &HashSet<Digest>) -
         let kinds = taken.iter().map(|(_, draft, _)| draft.kind).collect::<HashSet<_>>();
         let preference = |(form, merit, draft): &(usize, i64, &Draft)| {
             let was_asked =
-                asked.contains(&draft.fact) || asked.contains(&Digest::of(&draft.prompt));
+                (asked.contains(&draft.fact), asked.contains(&Digest::of(&draft.prompt)));
             let must_vary = kinds.len() + QUESTIONS.saturating_sub(taken.len()) <= KINDS
                 && kinds.contains(&draft.kind);
             let repeats = 8 * times(&|_, other| other.kind == draft.kind)

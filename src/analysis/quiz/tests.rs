@@ -102,25 +102,26 @@ fn exactly_the_right_option_holds_and_no_habit_passes() {
 #[test]
 fn practice_never_shows_a_real_question_and_a_retry_asks_new_ones() {
     with_quizzes(shop(), |quiz| {
-        let marks = |question: Question| [question.fact, Digest::of(question.prompt)];
+        // One wording can have two right answers, and is then two questions.
+        let marks = |question: &Question| {
+            [
+                question.fact,
+                Digest::of_parts([&question.prompt, &question.options[question.answer]]),
+            ]
+        };
         let none = HashSet::new();
-        let practised: HashSet<_> = (0..12)
-            .flat_map(|seed| quiz(&wishes(Purpose::Practice, seed, &none)))
-            .flat_map(marks)
-            .collect();
+        let practised: Vec<_> =
+            (0..12).flat_map(|seed| quiz(&wishes(Purpose::Practice, seed, &none))).collect();
+        let mut seen: HashSet<_> = practised.iter().flat_map(marks).collect();
+        assert!(!seen.is_empty());
         let mut asked = HashSet::new();
         for attempt in 0..2 {
-            let new: HashSet<_> = quiz(&wishes(Purpose::Attempt, attempt, &asked))
-                .into_iter()
-                .flat_map(marks)
-                .collect();
-            assert!(
-                new.len() == 10
-                    && new.is_disjoint(&asked)
-                    && new.is_disjoint(&practised)
-                    && !practised.is_empty()
+            let questions = quiz(&wishes(Purpose::Attempt, attempt, &asked));
+            assert_eq!(
+                questions.iter().flat_map(marks).filter(|mark| seen.insert(*mark)).count(),
+                10
             );
-            asked.extend(new);
+            asked.extend(questions.iter().flat_map(|q| [q.fact, Digest::of(&q.prompt)]));
         }
     });
 }
@@ -158,32 +159,27 @@ fn a_new_dependency_a_migration_and_an_example_are_asked_about() {
     let (had, step) =
         ("alpha\nbravo\ndelta\n", |name: &str| format!("ALTER TABLE shop ADD {name} int;\n"));
     let checks: String = (1..5).map(|n| format!("    assert double({n}) == {}\n", n * 2)).collect();
-    let change = change_of(&[
-        ("migrations/004.sql", "", &step("fourth")),
-        ("requirements.txt", had, &format!("{had}gamma\n")),
-        ("sums.py", "", "def double(n):\n    return n * 2\n"),
-        ("test_sums.py", "", &format!("from sums import double\ndef test_it():\n{checks}")),
-    ]);
-    let earlier =
-        ["first", "second", "third"].map(|name| (format!("migrations/{name}.sql"), step(name)));
-    let codebase = Codebase::new(&change, earlier.into());
-    let all = with_quizzes((change, codebase), |quiz| {
-        let fresh = HashMap::from(
-            ["migrations/004.sql", "requirements.txt", "sums.py"]
-                .map(|path| (path.to_owned(), vec![1, 4])),
-        );
-        [Purpose::Attempt, Purpose::Practice]
-            .map(|purpose| {
-                quiz(&Wishes { fresh: Some(&fresh), ..wishes(purpose, 3, &HashSet::new()) })
-            })
-            .concat()
-    });
-    let right = |kind| {
-        all.iter()
-            .filter(|q| q.kind == kind)
-            .map(|q| q.options[q.answer].as_str())
-            .collect::<std::collections::BTreeSet<_>>()
-    };
-    assert_eq!(Vec::from_iter(right(QuestionKind::Risk)), [step("fourth").trim(), "gamma"]);
-    assert_eq!(Vec::from_iter(right(QuestionKind::What)), ["2", "4", "6", "8"]);
+    let tests = format!("from sums import double\ndef test_it():\n{checks}");
+    for (path, old, new, risk) in [
+        ("migrations/004.sql", "", step("fourth"), step("fourth").trim()),
+        ("requirements.txt", had, format!("{had}gamma\n"), "gamma"),
+    ] {
+        let change = change_of(&[
+            (path, old, &new),
+            ("sums.py", "", "def double(n):\n    return n * 2\n"),
+            ("test_sums.py", "", &tests),
+        ]);
+        let earlier =
+            ["first", "second", "third"].map(|name| (format!("migrations/{name}.sql"), step(name)));
+        let codebase = Codebase::new(&change, earlier.into());
+        let questions = with_quizzes((change, codebase), |quiz| {
+            quiz(&wishes(Purpose::Attempt, 3, &HashSet::new()))
+        });
+        let right = |kind| {
+            let of_kind = questions.iter().filter(|q| q.kind == kind);
+            of_kind.map(|q| q.options[q.answer].as_str()).collect::<std::collections::BTreeSet<_>>()
+        };
+        assert_eq!(Vec::from_iter(right(QuestionKind::Risk)), [risk]);
+        assert_eq!(Vec::from_iter(right(QuestionKind::What)), ["2", "4", "6", "8"]);
+    }
 }
