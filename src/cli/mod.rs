@@ -6,9 +6,11 @@ mod claims;
 mod dashboard;
 mod decide;
 mod demo;
+mod doctor;
 mod escalate;
 mod gate;
 mod grade;
+mod hook;
 mod log;
 mod options;
 mod output;
@@ -73,6 +75,11 @@ enum Command {
     Gate(gate::Command),
     /// Print the repository's decisions, reviews and quiz results, oldest first
     Log(log::Arguments),
+    /// Add or remove the hooks of Claude Code, Codex and git
+    #[command(subcommand)]
+    Hook(hook::Command),
+    /// List each source: where it was looked for, what was found, and what could not be read
+    Doctor,
 }
 
 pub fn main() -> ExitCode {
@@ -84,6 +91,8 @@ fn run(Cli { command, dashboard, options }: Cli) -> Result<Status> {
         None => dashboard::run(&dashboard, &options),
         Some(Command::Demo(arguments)) => demo::run(&arguments, &options),
         Some(Command::Status(arguments)) => status::run(&arguments, &options),
+        Some(Command::Hook(command)) => hook::run(&command, &options),
+        Some(Command::Doctor) => doctor::run(&options),
         Some(Command::Check) => check::run(&options),
         Some(Command::Claims(arguments)) => claims::run(&arguments, &options),
         Some(Command::Spec(arguments)) => spec::run(&arguments, &options),

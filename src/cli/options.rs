@@ -86,13 +86,17 @@ impl Options {
         Ok(Grader { context: self.context_with(Some(note.clone()))?, folder, note, via, cancel })
     }
 
+    pub fn config_file(&self) -> Result<Option<PathBuf>> {
+        self.config.as_deref().map(|path| self.locate(path)).transpose()
+    }
+
     pub fn context(&self) -> Result<Arc<Context>> {
         self.context_with(None)
     }
 
     fn context_with(&self, signal: Option<PathBuf>) -> Result<Arc<Context>> {
         let environment = Environment::of_process()?;
-        let config = self.config.as_deref().map(|path| self.locate(path)).transpose()?;
+        let config = self.config_file()?;
         let transcripts =
             self.transcript.iter().map(|path| self.locate(path)).collect::<Result<_>>()?;
         let request = Request {
@@ -101,6 +105,7 @@ impl Options {
             spec: self.spec()?,
             transcripts,
             signal,
+            stop: None,
         };
         Ok(Context {
             config: PersonalConfig::load(&environment, config.as_deref())?,

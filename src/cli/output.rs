@@ -66,6 +66,15 @@ pub fn bytes(bytes: &[u8]) -> Result<Reader> {
     write(|out| out.write_all(bytes))
 }
 
+/// Control sequences, which go to whichever stream is a terminal and never into a pipe.
+pub fn to_terminal(escapes: &str) {
+    if io::stdout().is_terminal() {
+        let _ = write(|out| out.write_all(escapes.as_bytes()));
+    } else if io::stderr().is_terminal() {
+        let _ = io::stderr().write_all(escapes.as_bytes());
+    }
+}
+
 /// A line of progress, which nothing depends on.
 pub fn aside(line: &str) {
     let _ = writeln!(io::stderr(), "{}", Printable::new(line));

@@ -1,6 +1,11 @@
 //! `dawnwatch status`
 
 use std::{collections::HashSet, path::PathBuf, sync::mpsc};
+use std::{
+    env,
+    io::{self, IsTerminal},
+    thread,
+};
 
 use clap::Args;
 
@@ -18,6 +23,11 @@ use crate::{
         night::Night,
         repo::RepoReview,
     },
+};
+use crate::{
+    render::alert::{self, Dialect},
+    review::{alerts::Alert, live::News, night::Removed},
+    workflows::notify,
 };
 
 #[derive(Args)]
@@ -41,6 +51,9 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     } else {
         output::lines(text::status(&night, &clock))
     }?;
+    if !options.json && io::stdout().is_terminal() {
+        night.removed.iter().for_each(Removed::mark_seen);
+    }
     if arguments.follow {
         follow(repos, &night, &context, options)
     } else {
@@ -56,9 +69,16 @@ fn follow(
     options: &Options,
 ) -> Result<Status> {
     let mut seen: HashSet<_> = feed::of(first).iter().map(FeedItem::id).collect();
-    let (publish, nights) = mpsc::channel();
-    let _live = Live::start(repos, move |night| drop(publish.send(night)));
-    for night in nights {
+    let (publish, all_news) = mpsc::channel();
+    let _live = Live::start(repos, move |news| drop(publish.send(news)));
+    for news in all_news {
+        let night = match news {
+            News::Night(night) => night,
+            News::Alert(alert) => {
+                raise(alert);
+                continue;
+            }
+        };
         for item in feed::of(&night).iter().rev().filter(|item| seen.insert(item.id())) {
             let written = if options.json {
                 output::json(&json::feed_item(item))
@@ -71,4 +91,10 @@ fn follow(
         }
     }
     Ok(Status::Undecided)
+}
+
+fn raise(alert: Alert) {
+    let escapes = alert::escapes(&alert, Dialect::of(|name| env::var(name).ok()));
+    output::to_terminal(&escapes);
+    thread::spawn(move || notify::run(&alert).map_err(|error| output::failure(&error)));
 }

@@ -1,5 +1,6 @@
 //! Plain types and pure rules. Nothing here reads, writes or knows the time.
 
+pub mod agent;
 pub mod baseline;
 pub mod briefing;
 pub mod change;
@@ -11,6 +12,7 @@ pub mod contract;
 pub mod coverage;
 pub mod decision;
 pub mod digest;
+pub mod effort;
 pub mod envelope;
 pub mod error;
 pub mod evaluation;

@@ -202,6 +202,7 @@ rules! {
     ScoreLow "score-low" High Scope "A task's scores reach the contract's floors."
     SelfApproval "self-approval" Critical Security
         "An agent neither decides on its own work nor writes to the record of it."
+    HistoryRewritten "history-rewritten" High Security "A transcript or a log only grows."
     JudgedScope "judged-scope" Medium Scope
         "The change does what was asked, and no more."
     JudgedSimplicity "judged-simplicity" Medium Simplicity

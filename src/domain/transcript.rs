@@ -113,6 +113,8 @@ pub enum Turn {
     /// The last record is text. Some agents mark the end of a turn in no other way.
     Spoke,
     Waiting(String),
+    /// The provider refuses to go on until a usage limit is lifted.
+    Limited(String),
     Ended,
 }
 
@@ -120,30 +122,7 @@ impl Turn {
     /// A tool call follows its announcement within moments; this much silence means none will.
     const CLOSING_SILENCE: SignedDuration = SignedDuration::from_secs(60);
 
-    pub fn state_after(&self, silence: SignedDuration) -> AgentState {
-        match self {
-            Self::Ended => AgentState::Finished,
-            Self::Spoke if silence >= Self::CLOSING_SILENCE => AgentState::Finished,
-            Self::Spoke | Self::Working => AgentState::Working,
-            Self::Waiting(why) => AgentState::Waiting(why.clone()),
-        }
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum AgentState {
-    Working,
-    /// It cannot go on without a person. The text says why.
-    Waiting(String),
-    Finished,
-}
-
-impl AgentState {
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Working => "working",
-            Self::Waiting(_) => "waiting",
-            Self::Finished => "finished",
-        }
+    pub fn has_ended(&self, silence: SignedDuration) -> bool {
+        *self == Self::Ended || (*self == Self::Spoke && silence >= Self::CLOSING_SILENCE)
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod coverage;
 pub mod harness;
+pub mod hooks;
 pub mod manifest;
 pub mod markdown;
 pub mod runner;

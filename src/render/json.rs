@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{checkpoint, phrases};
+use crate::review::notice::{self, Overlap};
 use crate::{
     analysis::record::outbound::Outbound,
     domain::{
@@ -78,9 +79,15 @@ pub(super) fn check_fields(snapshot: &Snapshot) -> Value {
 fn worktree(snapshot: &Snapshot) -> Value {
     let (code, base) = (&snapshot.code, snapshot.code.base.as_ref());
     let outbound = |(time, left): &(Timestamp, Arc<Outbound>)| json!({ "time": time, "kind": left.kind.name(), "text": left.text });
+    let dependency = |(name, file): &(String, _)| json!({ "name": name, "file": file });
     let agent = snapshot.agent.as_ref().map(|agent| {
         json!({
             "state": agent.state.name(),
+            "condition": agent.state.condition(),
+            "why": agent.state.holdup().map(|holdup| &holdup.why),
+            "program": agent.program,
+            "tokens": agent.tokens,
+            "tasks": agent.tasks,
             "last_heard": agent.last_heard,
             "tests": agent.tests.name(),
             "transcripts": agent.transcripts,
@@ -100,6 +107,9 @@ fn worktree(snapshot: &Snapshot) -> Value {
         "specs": code.spec().map_or(&[][..], |spec| &spec.folders),
         "size": code.change.size(),
         "agent": agent,
+        "progress": snapshot.progress().map(|(built, total)| json!({ "built": built, "requirements": total })),
+        "new_migrations": code.arrivals.migrations,
+        "new_dependencies": code.arrivals.dependencies.iter().map(dependency).collect::<Value>(),
     })
 }
 
@@ -157,14 +167,21 @@ pub fn status(night: &Night) -> impl Serialize {
             Cause::Finding(found, _) | Cause::Blocked(_, found) => {
                 (Some(finding(found)), found.message.as_str())
             }
-            Cause::Wait(why) => (None, why),
+            Cause::Held(holdup) => (None, holdup.why.as_str()),
             Cause::Stopped(slice) => (slice.blocking().next().map(finding), &*headline),
         };
         let path = need.snapshot.worktree.root.to_string_lossy();
         json!({ "path": path, "time": need.time, "message": message, "finding": finding })
     };
+    let overlap = |overlap: &Overlap| {
+        let paths =
+            overlap.worktrees.iter().map(|snapshot| snapshot.worktree.root.to_string_lossy());
+        json!({ "worktrees": paths.collect::<Value>(), "files": overlap.files })
+    };
     document(json!({
         "verdict": night.verdict(),
+        "removed": night.removed.iter().map(|removed| json!(removed.row)).collect::<Value>(),
+        "overlaps": notice::overlaps(night).iter().map(overlap).collect::<Value>(),
         "worktrees": night.worktrees.iter().map(|snapshot| worktree(snapshot)).collect::<Value>(),
         "needs_you": night.needs_you().iter().map(need).collect::<Value>(),
         "not_read": night.not_read(),
@@ -180,6 +197,7 @@ pub fn feed_item(item: &FeedItem) -> impl Serialize {
         Happening::Outbound(left) => ("outbound", json!({ "kind": left.kind.name() })),
         Happening::HarnessVerdict(said) => ("harness-verdict", json!(said)),
         Happening::Che(record) => ("che", json!(record)),
+        Happening::Held(holdup) => ("notice", json!({ "condition": holdup.kind.name() })),
         Happening::Sighting(_) => ("notice", Value::Null),
     };
     let (path, message) =

@@ -1,5 +1,6 @@
 //! How things look: themes, highlighting, wording, and snapshots as text or JSON.
 
+pub mod alert;
 pub mod che;
 pub mod checkpoint;
 pub mod clock;
@@ -11,11 +12,13 @@ pub mod highlight;
 pub mod json;
 pub mod markdown;
 pub mod markup;
+pub mod overview;
 pub mod pair;
 pub mod phrases;
 pub mod printable;
 pub mod quiz;
 pub mod report;
+pub mod setup;
 pub mod spec;
 pub mod text;
 pub mod theme;

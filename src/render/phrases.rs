@@ -4,6 +4,7 @@ use super::{clock::Clock, entry};
 use crate::{
     analysis::{claims::standing::TestStatus, record::outbound::Departure},
     domain::{
+        agent::{Hold, Holdup},
         checkpoint::{Checkpoint, PhaseStatus},
         finding::{Finding, FindingState, Source},
         gate::Verdict,
@@ -11,7 +12,6 @@ use crate::{
         rule::Severity,
         text::{counted, one_line},
         trace::Tracing,
-        transcript::AgentState,
     },
     review::{
         feed::Happening,
@@ -36,45 +36,15 @@ pub struct Phrase {
     pub tone: Tone,
 }
 
-fn phrase(text: impl ToString, tone: Tone) -> Phrase {
+pub(super) fn phrase(text: impl ToString, tone: Tone) -> Phrase {
     Phrase { text: text.to_string(), tone }
 }
 
-/// The cells of a worktree's row: verdict, name, agent, tests, spec, size.
-pub fn worktree_row(snapshot: &Snapshot, clock: &Clock) -> [Phrase; 6] {
-    let agent = match snapshot.agent.as_deref() {
-        None if snapshot.is_loading => phrase("", Tone::Muted),
-        None => phrase("no transcript", Tone::Muted),
-        Some(agent) => match agent.state {
-            AgentState::Working if clock.now.duration_since(agent.last_heard).as_mins() >= 15 => {
-                phrase(format!("silent {}", clock.since(agent.last_heard)), Tone::Warn)
-            }
-            AgentState::Working => phrase("working", Tone::Plain),
-            AgentState::Waiting(_) => {
-                phrase(format!("waiting {}", clock.since(agent.last_heard)), Tone::Warn)
-            }
-            AgentState::Finished => {
-                phrase(format!("finished {}", clock.short(agent.last_heard)), Tone::Plain)
-            }
-        },
-    };
-    let spec = match snapshot.progress() {
-        Some((built, total)) => phrase(format!("spec {built}/{total}"), Tone::Plain),
-        None => phrase(if snapshot.is_loading { "" } else { "no spec" }, Tone::Muted),
-    };
-    // Our own run of this very content outranks the agent's.
-    let tests = match snapshot.verified.current_run().filter(|run| !run.commands.is_empty()) {
-        Some(run) if run.findings.is_empty() => phrase("checks pass", Tone::Good),
-        Some(_) => phrase("checks fail", Tone::Bad),
-        None => snapshot.agent.as_ref().map_or(phrase("", Tone::Muted), |agent| tests(agent.tests)),
-    };
-    let size = phrase(snapshot.code.change.size(), Tone::Muted);
-    [standing(snapshot), phrase(snapshot.name(), Tone::Plain), agent, tests, spec, size]
-}
-
 pub fn standing(snapshot: &Snapshot) -> Phrase {
-    let is_waiting =
-        snapshot.agent.as_ref().is_some_and(|agent| matches!(agent.state, AgentState::Waiting(_)));
+    let is_waiting = snapshot
+        .agent
+        .as_ref()
+        .is_some_and(|agent| agent.state.holdup().is_some_and(|holdup| holdup.kind.is_wait()));
     match snapshot.verdict {
         _ if snapshot.is_loading => phrase("… reading", Tone::Muted),
         _ if snapshot.code.is_merged => phrase("✔ merged", Tone::Muted),
@@ -191,7 +161,7 @@ pub fn footing(snapshot: &Snapshot) -> String {
 /// Its label, its message and, for a finding in the code, its place.
 pub fn need(cause: Cause) -> (Phrase, String, String) {
     match cause {
-        Cause::Wait(why) => (phrase("wait", Tone::Warn), why.to_owned(), String::new()),
+        Cause::Held(holdup) => (hold(holdup), holdup.why.clone(), String::new()),
         Cause::Blocked(grade, finding) => (severity(finding), grade.line(), String::new()),
         Cause::Stopped(slice) => (
             phrase("stop", Tone::Bad),
@@ -207,6 +177,16 @@ pub fn need(cause: Cause) -> (Phrase, String, String) {
             code_place(finding),
         ),
     }
+}
+
+fn hold(holdup: &Holdup) -> Phrase {
+    let label = match holdup.kind {
+        Hold::Waiting => "wait",
+        Hold::RateLimited => "limit",
+        Hold::Stalled => "stall",
+        Hold::Looping => "loop",
+    };
+    phrase(label, Tone::Warn)
 }
 
 pub fn code_place(finding: &Finding) -> String {
@@ -240,6 +220,7 @@ pub fn happening(happening: Happening) -> (Phrase, String) {
             phrase("harness", if said.passes { Tone::Muted } else { Tone::Warn }),
             format!("says: {}", said.text),
         ),
+        Happening::Held(holdup) => (hold(holdup), holdup.why.clone()),
         Happening::Che(record) => {
             (phrase("che", Tone::Muted), format!("{} {}", record.event, record.summary))
         }

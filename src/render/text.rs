@@ -2,6 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use super::overview::{self, WorktreeRow};
 use super::{clock::Clock, entry, phrases, printable::Printable};
 use crate::{
     domain::{
@@ -17,11 +18,13 @@ use crate::{
 
 pub fn check(snapshot: &Snapshot, clock: &Clock) -> Vec<String> {
     let code = &snapshot.code;
-    let [_, name, agent, tests, ..] = phrases::worktree_row(snapshot, clock).map(|cell| cell.text);
+    let WorktreeRow { name, state, tests, .. } = WorktreeRow::of(snapshot, clock);
     let size = format!("{}, {}", counted(code.change.files.len(), "file"), code.change.size());
     let merged = if code.is_merged { "merged".to_owned() } else { String::new() };
-    let facts: Vec<_> =
-        [name, merged, size, agent, tests].into_iter().filter(|fact| !fact.is_empty()).collect();
+    let facts: Vec<_> = [name.text, merged, size, state.text, tests.text]
+        .into_iter()
+        .filter(|fact| !fact.is_empty())
+        .collect();
     let mut lines =
         vec![format!("{}  {}", snapshot.verdict, facts.join(" · ")), phrases::footing(snapshot)];
     if let Some(first) = code.choice.offered.first() {
@@ -87,22 +90,32 @@ pub fn status(night: &Night, clock: &Clock) -> Vec<String> {
     ];
     lines.extend(table(night.worktrees.iter().map(|snapshot| {
         let base = snapshot.code.base.as_ref().map(|base| format!("base {base}"));
-        phrases::worktree_row(snapshot, clock)
+        overview::row(night, snapshot, clock)
             .into_iter()
             .map(|cell| cell.text)
             .chain(base)
             .collect()
     })));
+    lines.extend(table(
+        night
+            .removed
+            .iter()
+            .map(|removed| overview::removed(night, removed, clock).map(|cell| cell.text).into()),
+    ));
     let needs = night.needs_you().into_iter().map(|need| {
         let (label, message, place) = phrases::need(need.cause);
         vec![
             label.text,
             clock.short_or_blank(need.time),
-            need.snapshot.name(),
+            night.name_of(need.snapshot),
             format!("{message}  {place}"),
         ]
     });
     lines.extend(section("Needs you", table(needs)));
+    let notices = overview::notices(night)
+        .into_iter()
+        .map(|notice| vec![notice.label.to_owned(), night.name_of(notice.snapshot), notice.text]);
+    lines.extend(section("Worth knowing", table(notices)));
     lines.extend(not_read(&night.not_read()));
     lines
 }

@@ -9,6 +9,7 @@ use std::{
 use jiff::{SignedDuration, Timestamp};
 
 use super::{code::Code, transcripts::Transcript};
+use crate::system::state::Sessions;
 use crate::{
     analysis::{
         claims::{self, standing::TestStatus},
@@ -22,16 +23,34 @@ use crate::{
         self_approval::{self, StateFolder},
     },
     domain::{
-        change::HunkId, check::Subject, claim::Claim, finding::Finding, not_read::NotRead, path,
-        transcript::AgentState,
+        agent::{AgentState, Hold, Holdup},
+        change::HunkId,
+        check::Subject,
+        claim::Claim,
+        effort::{Bills, Task, Tokens},
+        finding::Finding,
+        not_read::NotRead,
+        path,
+        transcript::Turn,
     },
     syntax::secrets,
     system::environment::Environment,
 };
 
+/// Longer than an agent's own limit on one command.
+const STALL: SignedDuration = SignedDuration::from_mins(15);
+
 #[derive(Debug, Clone)]
 pub struct Agent {
     pub state: AgentState,
+    /// The program of the latest session.
+    pub program: &'static str,
+    pub tokens: Option<Tokens>,
+    /// Whether it ran or edited anything, as opposed to only talking.
+    pub did_work: bool,
+    pub prompts: usize,
+    /// The latest session's own list.
+    pub tasks: Vec<Task>,
     pub last_heard: Timestamp,
     pub tests: TestStatus,
     /// Oldest first, each with the time that its result came.
@@ -88,13 +107,34 @@ fn newest<'a>(transcripts: &[&'a Transcript]) -> Option<(&'a Transcript, Timesta
     Some((newest, transcripts.iter().map(|transcript| transcript.last_heard()).max()?))
 }
 
-/// It changes with time alone, when an agent that spoke last stays silent.
-pub fn state(transcripts: &[&Transcript], now: Timestamp) -> Option<AgentState> {
-    newest(transcripts).map(|(newest, last_heard)| {
-        match newest.turn().state_after(now.duration_since(last_heard)) {
-            AgentState::Waiting(why) => AgentState::Waiting(secrets::mask(&why).into_owned()),
-            state => state,
-        }
+/// It also changes with time alone, when an agent stays silent.
+pub fn state(
+    transcripts: &[&Transcript],
+    now: Timestamp,
+    environment: &Environment,
+) -> Option<AgentState> {
+    let (newest, last_heard) = newest(transcripts)?;
+    let silence = now.duration_since(last_heard);
+    let held =
+        |kind, why: &str| AgentState::Held(Holdup { kind, why: secrets::mask(why).into_owned() });
+    let asked = || {
+        let ask = Sessions::new(&environment.state_dir).ask(newest.session()?)?;
+        (ask.time >= last_heard).then(|| held(Hold::Waiting, &ask.why))
+    };
+    Some(match newest.turn() {
+        Turn::Waiting(why) => held(Hold::Waiting, why),
+        Turn::Limited(why) => held(Hold::RateLimited, why),
+        turn if turn.has_ended(silence) => (newest.record.question.as_ref())
+            .map_or(AgentState::Finished, |question| {
+                held(Hold::Waiting, &format!("Asks: {question}"))
+            }),
+        _ => asked()
+            .or_else(|| {
+                (silence >= STALL)
+                    .then(|| held(Hold::Stalled, "Fell silent in the middle of a turn"))
+            })
+            .or_else(|| newest.record.repeats.looping().map(|why| held(Hold::Looping, &why)))
+            .unwrap_or(AgentState::Working),
     })
 }
 
@@ -110,11 +150,13 @@ pub fn review(
     environment: &Environment,
 ) -> Option<Agent> {
     let (newest, last_heard) = newest(transcripts)?;
-    let state = state(transcripts, now)?;
+    let state = state(transcripts, now, environment)?;
+    let has_ended = newest.turn().has_ended(now.duration_since(last_heard));
+    let readers = transcripts.iter().filter_map(|transcript| transcript.reader());
     let records = || transcripts.iter().flat_map(|transcript| transcript.records());
     let timeline = Timeline::merge(records());
     let claims::Audit { claims, mut findings } =
-        claims::audit(&timeline, state == AgentState::Finished, &environment.zone);
+        claims::audit(&timeline, has_ended, &environment.zone);
     findings.extend(self_approval::findings(records(), &state_folder(environment)));
     let all = timeline.all();
     let runs = all.runs(Subject::Tests);
@@ -125,6 +167,19 @@ pub fn review(
         time.duration_since(*prompted.get_or_insert(time))
     });
     Some(Agent {
+        did_work: records().any(|record| record.did_work),
+        prompts: all
+            .steps()
+            .filter(|placed| matches!(placed.step.kind, StepKind::Prompt(_)))
+            .count(),
+        program: newest.reader()?.program(),
+        tokens: Bills::total(readers.map(|reader| reader.bills())),
+        tasks: newest
+            .reader()?
+            .tasks()
+            .into_iter()
+            .map(|task| Task { title: secrets::mask(&task.title).into_owned(), ..task })
+            .collect(),
         longest_unattended: alone.max().unwrap_or_default(),
         claims,
         last_heard,

@@ -7,6 +7,7 @@ use std::{
     sync::Arc,
 };
 
+use super::notice::Arrivals;
 pub use super::spec::SpecChoice;
 use super::{
     Context, check_commands, checkpoints, files::FileCache, grades::Signalled, logs,
@@ -51,6 +52,7 @@ pub struct Code {
     pub findings: Vec<Finding>,
     pub not_read: Vec<NotRead>,
     pub is_merged: bool,
+    pub arrivals: Arrivals,
     pub records: Records,
     /// The checks that the gate asks for.
     pub required: Vec<CheckCommand>,
@@ -197,6 +199,7 @@ impl CodeReader {
         findings.extend(finder.edits(ends.base, &change, spec));
         let not_read = [not_read, not_inspected, choice.not_read.clone()].concat();
         let code = Code {
+            arrivals: Arrivals::of(&change),
             required: check_commands::required(&git, ends.base, &config.checks),
             branch: ends.branch,
             base,

@@ -8,6 +8,7 @@ use super::{
     night::Night,
     snapshot::{Sighting, Snapshot},
 };
+use crate::domain::agent::{Hold, Holdup};
 use crate::{
     analysis::record::{outbound::Outbound, runs::CheckRun},
     domain::{
@@ -40,6 +41,7 @@ pub enum Happening<'a> {
     HarnessVerdict(&'a HarnessVerdict),
     Che(&'a CheRecord),
     Sighting(&'a Sighting),
+    Held(&'a Holdup),
 }
 
 impl FeedItem<'_> {
@@ -53,6 +55,8 @@ impl FeedItem<'_> {
             Happening::Entry(entry) => format!("{} {:?}", entry.time, entry.act),
             Happening::HarnessVerdict(said) => said.id.to_string(),
             Happening::Che(record) => record.id.to_string(),
+            Happening::Held(holdup) if holdup.kind == Hold::Looping => "looping".to_owned(),
+            Happening::Held(holdup) => format!("{} {holdup:?}", self.time),
             Happening::Sighting(sighting) => format!("{} {sighting:?}", self.time),
         };
         Digest::of_parts([
@@ -88,13 +92,16 @@ fn items_of(snapshot: &Arc<Snapshot>) -> impl Iterator<Item = FeedItem<'_>> {
         snapshot.sightings.iter().map(|(time, seen)| (*time, Happening::Sighting(seen)));
     let said = snapshot.harness_verdicts.iter();
     let said = said.map(|said| (said.time, Happening::HarnessVerdict(said)));
-    let all = runs
-        .chain(outbound)
-        .chain(checkpoints)
-        .chain(findings)
-        .chain(said)
-        .chain(snapshot.che.iter().map(|record| (record.time, Happening::Che(record))))
-        .chain(entries)
-        .chain(sightings);
+    let all =
+        runs.chain(outbound)
+            .chain(checkpoints)
+            .chain(findings)
+            .chain(said)
+            .chain(snapshot.che.iter().map(|record| (record.time, Happening::Che(record))))
+            .chain(entries)
+            .chain(sightings)
+            .chain(snapshot.agent.iter().filter_map(|agent| {
+                Some((agent.last_heard, Happening::Held(agent.state.holdup()?)))
+            }));
     all.map(move |(time, happening)| FeedItem { snapshot, time, happening })
 }

@@ -2,6 +2,7 @@
 
 use std::{io, path::Path};
 
+use super::witness;
 use crate::{
     domain::{
         not_read::{NotRead, SkippedLines},
@@ -19,6 +20,8 @@ pub struct Follower {
     malformed: SkippedLines,
     unknown: SkippedLines,
     understood_any: bool,
+    /// A hash of each line that gave an event, in order.
+    pub lines: Vec<u64>,
 }
 
 impl Follower {
@@ -37,6 +40,9 @@ impl Follower {
                 Err(Skip::Malformed) => self.malformed.add(number),
                 Err(Skip::UnknownType) => self.unknown.add(number),
             }
+            self.lines.extend(
+                line.filter(|_| !events.is_empty()).map(|line| witness::hash(line.as_bytes())),
+            );
             events.drain(..).for_each(&mut take);
         })
     }

@@ -13,6 +13,7 @@ use std::{
 
 use jiff::Timestamp;
 
+use super::alerts::{Alert, Alerts};
 use super::{
     code::{BaseHints, Code, CodeReader},
     night::Night,
@@ -28,10 +29,15 @@ use crate::{
 
 const POLL: Duration = Duration::from_secs(1);
 /// Looking at a whole worktree costs more than looking at a few logs.
-const CODE_POLL: Duration = Duration::from_secs(10);
+const CODE_POLL: Duration = Duration::from_secs(30);
 const CODE_POLL_WITHOUT_EVENTS: Duration = Duration::from_secs(2);
 /// Between two looks at the code, so that a burst of writes is read once.
 const CODE_PAUSE: Duration = Duration::from_millis(25);
+
+pub enum News {
+    Night(Night),
+    Alert(Alert),
+}
 
 enum Wake {
     Hint(Hint),
@@ -52,7 +58,7 @@ pub struct Live(Sender<Wake>);
 
 impl Live {
     /// `publish` is called, on another thread, with each new state of things.
-    pub fn start(repos: Vec<RepoReview>, publish: impl Fn(Night) + Send + 'static) -> Self {
+    pub fn start(repos: Vec<RepoReview>, publish: impl Fn(News) + Send + 'static) -> Self {
         let (wake, wakes) = mpsc::channel();
         let (jobs, queue) = mpsc::channel();
         let (for_hints, for_results) = (wake.clone(), wake.clone());
@@ -106,17 +112,23 @@ struct Engine {
 }
 
 impl Engine {
-    fn run(mut self, wakes: &Receiver<Wake>, publish: &impl Fn(Night)) {
+    fn run(mut self, wakes: &Receiver<Wake>, publish: &impl Fn(News)) {
         let mut changed = true;
+        let mut alerts = Alerts::starting_with(&Night::of(&self.repos));
         loop {
             let now = Timestamp::now();
             changed |=
                 self.repos.iter_mut().fold(false, |changed, repo| repo.refresh(now) | changed);
-            if std::mem::take(&mut changed) {
-                publish(Night {
+            if changed || alerts.due().is_some_and(|due| due <= now) {
+                let night = Night {
                     is_polling: self.watcher.is_short_of_watches(),
                     ..Night::of(&self.repos)
-                });
+                };
+                let alert = alerts.observe(&night, now);
+                if std::mem::take(&mut changed) {
+                    publish(News::Night(night));
+                }
+                alert.map(News::Alert).into_iter().for_each(publish);
             }
             let has_new_watches = self.watch();
             self.send_jobs();

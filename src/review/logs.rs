@@ -8,6 +8,7 @@ use std::{
 
 use jiff::Timestamp;
 
+use super::witness::{self, Source};
 use crate::{
     analysis::warnings,
     domain::{
@@ -43,6 +44,8 @@ pub struct Logs {
 struct Log {
     stamp: Option<Stamp>,
     text: String,
+    /// `None` while the file cannot be read.
+    lines: Option<Vec<u64>>,
     current: Vec<Finding>,
     /// Warnings that the file no longer holds.
     lost: Vec<Finding>,
@@ -71,11 +74,13 @@ impl Logs {
                 Ok(text) => text,
                 Err(error) if files::is_absent(&error) => String::new(),
                 Err(error) => {
+                    log.lines = None;
                     let problem = Some(NotRead::minor(&name, error));
                     changed |= std::mem::replace(&mut log.not_read, problem.clone()) != problem;
                     continue;
                 }
             };
+            log.lines = Some(hashes(&text));
             if text != log.text {
                 changed = true;
                 let written = stamp.map_or(now, Stamp::modified);
@@ -90,6 +95,19 @@ impl Logs {
             }
         }
         changed
+    }
+
+    /// A log that git tracks is another on each `branch`.
+    pub fn sources(&self, branch: &str) -> impl Iterator<Item = Source<'_>> {
+        self.logs.iter().filter_map(move |(file, log)| {
+            Some(Source {
+                file,
+                is_log: true,
+                edition: Some(branch.to_owned()),
+                lines: log.lines.as_ref()?,
+                last_record: None,
+            })
+        })
     }
 
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
@@ -136,6 +154,29 @@ impl Log {
         self.text = text;
         count
     }
+}
+
+/// Of whole lines only, since the last may be half written. A repeated line counts each time.
+fn hashes(text: &str) -> Vec<u64> {
+    let mut times: HashMap<&str, u64> = HashMap::new();
+    let whole = text.split_inclusive('\n').filter(|line| line.ends_with('\n')).map(str::trim);
+    let hash = |line| {
+        let earlier = times.entry(line).and_modify(|count| *count += 1).or_default();
+        witness::hash(line.as_bytes()).wrapping_add(*earlier)
+    };
+    whole.filter(|line| !line.is_empty()).map(hash).collect()
+}
+
+/// The lines of the copies that rotating `log`, or archiving its sprint, would have left.
+pub fn archived(log: &Path, root: &Path) -> Vec<u64> {
+    let stem = log.file_stem().unwrap_or_default().to_string_lossy();
+    let places = [(log.parent().unwrap_or(root).to_owned(), 1), (root.join(".sprints"), 3)];
+    let near =
+        places.iter().flat_map(|(folder, depth)| files::list(folder, *depth, &|_| false).files);
+    let copies = near.filter(|path| {
+        path.file_name().is_some_and(|name| name.to_string_lossy().contains(&*stem))
+    });
+    copies.filter_map(|path| files::read_text(&path).ok()).flat_map(|text| hashes(&text)).collect()
 }
 
 #[cfg(test)]

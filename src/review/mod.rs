@@ -4,6 +4,7 @@
 //! never wait for it. So [`code::CodeReader`] stands apart, and [`live`] gives it its own thread.
 
 pub mod agent;
+pub mod alerts;
 mod before_merge;
 pub mod che;
 pub mod check_commands;
@@ -19,8 +20,10 @@ pub mod increment;
 pub mod live;
 mod logs;
 pub mod night;
+pub mod notice;
 pub mod quiz_status;
 pub mod repo;
+mod roster;
 pub mod since_review;
 pub mod slices;
 pub mod snapshot;
@@ -30,6 +33,7 @@ mod spec;
 pub mod spec_source;
 pub mod transcripts;
 pub mod verified;
+mod witness;
 mod worktree;
 
 use std::path::PathBuf;
@@ -46,6 +50,21 @@ pub struct Request {
     pub transcripts: Vec<PathBuf>,
     /// The signal note, which is no part of the change. Absolute.
     pub signal: Option<PathBuf>,
+    /// Set when an agent's stop hook asks. Only the named transcripts are read then.
+    pub stop: Option<Stop>,
+}
+
+impl Request {
+    /// Whether it is about the worktree as it stands, with every transcript that can be found.
+    fn is_open_ended(&self) -> bool {
+        self.head.is_none() && self.stop.is_none()
+    }
+}
+
+/// An agent is about to end its turn.
+#[derive(Debug, Clone, Default)]
+pub struct Stop {
+    pub last_message: String,
 }
 
 /// What every part of a review shares.

@@ -6,19 +6,21 @@ use jiff::Timestamp;
 
 use super::{repo::RepoReview, snapshot::Snapshot};
 use crate::domain::{
+    agent::Holdup,
     finding::Finding,
     gate::Verdict,
     grade::Grade,
     not_read::NotRead,
     slice::{Slice, Standing},
-    transcript::AgentState,
 };
+use crate::system::state::{LastSeen, RepoState};
 
 const MOST_NEEDS: usize = 5;
 
 #[derive(Debug, Clone, Default)]
 pub struct Night {
     pub worktrees: Vec<Arc<Snapshot>>,
+    pub removed: Vec<Removed>,
     /// Whether file events are unavailable, so that changes show only at the next poll.
     pub is_polling: bool,
 }
@@ -37,13 +39,28 @@ pub enum Cause<'a> {
     /// A grading that stands at BLOCK, with its first reason.
     Blocked(&'a Grade, &'a Finding),
     Stopped(&'a Slice),
-    Wait(&'a str),
+    Held(&'a Holdup),
+}
+
+/// A deleted worktree, as it last stood.
+#[derive(Debug, Clone)]
+pub struct Removed {
+    pub repository: String,
+    pub(super) state: RepoState,
+    pub row: LastSeen,
+}
+
+impl Removed {
+    pub fn mark_seen(&self) {
+        self.state.roster().forget(&self.row.path);
+    }
 }
 
 impl Night {
     pub fn of(repos: &[RepoReview]) -> Self {
         Self {
             worktrees: repos.iter().flat_map(RepoReview::snapshots).collect(),
+            removed: repos.iter().flat_map(|repo| repo.rows.removed.clone()).collect(),
             is_polling: false,
         }
     }
@@ -59,6 +76,15 @@ impl Night {
             self.worktrees.iter().map(|snapshot| snapshot.worktree.repository.as_str()).collect();
         names.dedup();
         names
+    }
+
+    /// With its repository in front, where there are several.
+    pub fn label(&self, repository: &str, name: &str) -> String {
+        if self.repositories().len() > 1 { format!("{repository}:{name}") } else { name.to_owned() }
+    }
+
+    pub fn name_of(&self, snapshot: &Snapshot) -> String {
+        self.label(&snapshot.worktree.repository, &snapshot.name())
     }
 
     /// What worktrees share, such as their journal, is listed once.
@@ -87,7 +113,7 @@ impl Night {
             let severity = match need.cause {
                 Cause::Finding(finding, _) | Cause::Blocked(_, finding) => Some(finding.severity),
                 Cause::Stopped(slice) => slice.blocking().map(|finding| finding.severity).max(),
-                Cause::Wait(_) => None,
+                Cause::Held(_) => None,
             };
             Reverse((
                 matches!(need.cause, Cause::Blocked(..) | Cause::Stopped(_)),
@@ -134,9 +160,9 @@ fn needs_of(snapshot: &Arc<Snapshot>) -> Vec<Need<'_>> {
         }
     }
     if let Some(agent) = &snapshot.agent
-        && let AgentState::Waiting(why) = &agent.state
+        && let Some(holdup) = agent.state.holdup()
     {
-        needs.push(Need { snapshot, time: Some(agent.last_heard), cause: Cause::Wait(why) });
+        needs.push(Need { snapshot, time: Some(agent.last_heard), cause: Cause::Held(holdup) });
     }
     needs
 }

@@ -8,6 +8,7 @@ use std::{
 
 use jiff::Timestamp;
 
+use super::roster::Rows;
 use super::{
     Context,
     agent::Candidate,
@@ -17,6 +18,7 @@ use super::{
     transcripts::{self, Transcript},
     worktree::{Shared, WorktreeReview},
 };
+use crate::system::state::Sessions;
 use crate::{
     domain::{
         error::{Error, Result},
@@ -54,6 +56,9 @@ pub struct RepoReview {
     homes: HashMap<PathBuf, PathBuf>,
     transcript_folders: Vec<PathBuf>,
     watch: Watch,
+    pub(super) rows: Rows,
+    /// Where the hooks leave word of permission prompts.
+    sessions: PathBuf,
     history: Arc<History>,
     journal_stamp: Option<[Stamp; 2]>,
 }
@@ -70,9 +75,8 @@ impl RepoReview {
         let start = worktree_of(&git, context);
         let mut named = BTreeMap::new();
         for path in &context.request.transcripts {
-            named.extend(
-                transcripts::named(path)?.into_iter().map(|found| (found.path.clone(), found)),
-            );
+            let session = transcripts::named_in(path, &context.request)?;
+            named.extend(session.into_iter().map(|found| (found.path.clone(), found)));
         }
         let mut review = Self {
             context: context.clone(),
@@ -87,6 +91,8 @@ impl RepoReview {
             homes: HashMap::new(),
             transcript_folders: Vec::new(),
             watch: Watch::default(),
+            rows: Rows::default(),
+            sessions: Sessions::new(&context.environment.state_dir).folder,
             history: Arc::default(),
             journal_stamp: None,
         };
@@ -160,6 +166,11 @@ impl RepoReview {
             .read_config(&tree.map(|tree| tree.hints.clone()).unwrap_or_default())
     }
 
+    /// Whether or not they belong to a change.
+    pub fn transcript_count(&self) -> usize {
+        self.transcripts.len()
+    }
+
     pub fn snapshots(&self) -> impl Iterator<Item = Arc<Snapshot>> {
         self.worktrees.iter().filter_map(|tree| tree.snapshot.clone())
     }
@@ -180,14 +191,19 @@ impl RepoReview {
     }
 
     /// The folders in which anything but code can change.
-    pub(super) fn folders(&self) -> impl Iterator<Item = &PathBuf> {
+    pub fn folders(&self) -> impl Iterator<Item = &PathBuf> {
         let of_harness = self.worktrees.iter().flat_map(|tree| &tree.folders);
-        of_harness.chain(&self.transcript_folders).chain([self.start.state.folder()])
+        of_harness
+            .chain(&self.transcript_folders)
+            .chain([self.start.state.folder(), &self.sessions])
     }
 
     /// Looks at everything but the code. Returns whether any snapshot is new.
     pub fn refresh(&mut self, now: Timestamp) -> bool {
         let mut changed = self.refresh_worktrees();
+        if changed && self.extent == Extent::AllWorktrees {
+            self.rows.call(&self.start, &self.roots, now);
+        }
         self.refresh_history();
         let grown = self.refresh_transcripts(changed);
         let session_folder = |transcript: &Transcript| {
@@ -222,7 +238,13 @@ impl RepoReview {
                 borrowed_folders: if is_main { Vec::new() } else { folders(&ours) },
                 lent_folders: if is_main { folders(&others) } else { Vec::new() },
             };
-            changed |= tree.refresh(&shared, now);
+            if tree.refresh(&shared, now) {
+                changed = true;
+                tree.snapshot
+                    .iter()
+                    .filter(|_| self.extent == Extent::AllWorktrees)
+                    .for_each(|snapshot| self.rows.keep(snapshot));
+            }
         }
         changed
     }
@@ -290,7 +312,7 @@ impl RepoReview {
         let roots: Vec<(String, &PathBuf)> =
             self.roots.iter().map(|root| (local(root), root)).collect();
 
-        if self.context.request.head.is_none() {
+        if self.context.request.is_open_ended() {
             let started_in =
                 roots.iter().map(|(root, _)| root).chain(aliases.iter().map(|(from, _)| *from));
             let extra: Vec<_> =

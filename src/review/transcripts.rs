@@ -1,10 +1,22 @@
 //! Transcripts, followed as they grow.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use jiff::{Timestamp, tz::TimeZone};
 
+use super::Request;
 use super::follower::Follower;
+use crate::domain::finding::Finding;
+use crate::{
+    analysis::record::StepKind,
+    domain::{
+        digest::Digest,
+        transcript::{Event, EventId, EventKind, Moment, Voice},
+    },
+    formats::transcript::Reader,
+    syntax::secrets,
+};
 use crate::{
     analysis::{
         claims,
@@ -26,6 +38,8 @@ pub struct Transcript {
     pub replaced: Vec<Record>,
     follower: Follower,
     failure: Option<String>,
+    is_gone: bool,
+    is_closed: bool,
 }
 
 impl Transcript {
@@ -36,22 +50,60 @@ impl Transcript {
             replaced: Vec::new(),
             follower: Follower::default(),
             failure: None,
+            is_gone: false,
+            is_closed: false,
         }
     }
 
     /// Reads what is new, and returns whether there was any. A file that has gone keeps its record.
     pub fn refresh(&mut self) -> bool {
-        match self.follower.poll(&self.path, |event| self.record.observe(event)) {
+        let growth = self.follower.poll(&self.path, |event| self.record.observe(event));
+        let was_gone =
+            std::mem::replace(&mut self.is_gone, growth.as_ref().is_err_and(files::is_absent));
+        match growth {
             Ok(Growth::Rewritten) => {
                 let old = std::mem::replace(self, Self::new(&self.path.clone()));
-                self.replaced = old.replaced.into_iter().chain([old.record]).collect();
                 self.refresh();
+                let held: HashSet<EventId> = self.record.steps.iter().map(|step| step.id).collect();
+                let lost_any =
+                    |record: &Record| record.steps.iter().any(|step| !held.contains(&step.id));
+                let earlier = old.replaced.into_iter().chain([old.record]).filter(lost_any);
+                self.replaced.splice(..0, earlier);
                 true
             }
-            Ok(growth) => self.failure.take().is_some() || growth == Growth::Grew,
-            Err(error) if files::is_absent(&error) => false,
+            Ok(growth) => self.failure.take().is_some() || growth == Growth::Grew || was_gone,
+            Err(_) if self.is_gone => !was_gone,
             Err(error) => self.failure.replace(error.to_string()).is_none(),
         }
+    }
+
+    /// Ends the turn with `message`, which the agent's program may not have written yet.
+    pub fn close(&mut self, message: &str) {
+        self.is_closed = true;
+        let record = &mut self.record;
+        let said = secrets::mask(message);
+        let is_written = record.last_message.as_ref().is_some_and(|(at, text)| {
+            let mut later = record.steps.iter().filter(|step| step.at > *at);
+            said.trim().starts_with(text.trim().trim_end_matches('…'))
+                && (text.ends_with('…') || said.trim() == text.trim())
+                && later.all(|step| matches!(step.kind, StepKind::TurnEnded))
+        });
+        let at = Moment { line: record.last.line + 1, ..record.last };
+        let unwritten = (!is_written && !message.trim().is_empty())
+            .then(|| EventKind::Message(message.to_owned()));
+        for kind in unwritten.into_iter().chain([EventKind::TurnEnded]) {
+            let id = EventId(Digest::of(format!("{at:?} {kind:?}")).short());
+            record.observe(Event { id, at, cwd: "".into(), voice: Voice::Main, kind });
+        }
+    }
+
+    pub fn reader(&self) -> Option<&dyn Reader> {
+        self.follower.reader()
+    }
+
+    /// Hashes of the lines that it holds now. `None` if it cannot be read.
+    pub fn lines(&self) -> Option<&[u64]> {
+        self.failure.is_none().then_some(if self.is_gone { &[] } else { &self.follower.lines })
     }
 
     pub fn records(&self) -> impl Iterator<Item = &Record> {
@@ -59,6 +111,9 @@ impl Transcript {
     }
 
     pub fn turn(&self) -> &Turn {
+        if self.is_closed {
+            return &Turn::Ended;
+        }
         self.follower.reader().map_or(&Turn::Working, |reader| reader.turn())
     }
 
@@ -93,6 +148,26 @@ pub fn named(path: &Path) -> Result<Vec<Transcript>> {
     let subagents: Vec<_> =
         subagents.filter(|subagent| subagent.session() == main.session()).collect();
     Ok([main].into_iter().chain(subagents).collect())
+}
+
+/// As [`named`], with the turn ended if `request` comes from a stop hook.
+pub fn named_in(path: &Path, request: &Request) -> Result<Vec<Transcript>> {
+    let mut session = named(path)?;
+    if let Some((main, stop)) = session.first_mut().zip(request.stop.as_ref()) {
+        main.close(&stop.last_message);
+    }
+    Ok(session)
+}
+
+/// The findings on the sessions that `request` names, with no repository, and their number of prompts.
+pub fn closing_audit(request: &Request, zone: &TimeZone) -> Result<(Vec<Finding>, usize)> {
+    let sessions: Result<Vec<_>> =
+        request.transcripts.iter().map(|path| named_in(path, request)).collect();
+    let sessions = sessions?;
+    let timeline = Timeline::merge(sessions.iter().flatten().flat_map(Transcript::records));
+    let prompts =
+        timeline.all().steps().filter(|placed| matches!(placed.step.kind, StepKind::Prompt(_)));
+    Ok((claims::audit(&timeline, true, zone).findings, prompts.count()))
 }
 
 /// The claims of one session, held against that session alone.

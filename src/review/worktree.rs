@@ -9,6 +9,7 @@ use std::{
 
 use jiff::Timestamp;
 
+use super::witness::{Source, Witness};
 use super::{
     Context,
     agent::{self, Agent, Candidate},
@@ -49,6 +50,9 @@ pub struct WorktreeReview {
     /// The transcripts that belong to the change.
     belonging: Vec<PathBuf>,
     transcripts_not_read: Vec<NotRead>,
+    /// `None` where history is not held to account: for a commit, and in the stop hook.
+    witness: Option<Witness>,
+    rewritten: Vec<Finding>,
     code_is_new: bool,
     first_seen: HashMap<FindingId, Timestamp>,
     verdicts: Vec<(Timestamp, Sighting)>,
@@ -83,6 +87,14 @@ impl WorktreeReview {
             agent: None,
             belonging: Vec::new(),
             transcripts_not_read: Vec::new(),
+            witness: context.request.is_open_ended().then(|| {
+                Witness::load(
+                    &worktree.root,
+                    worktree.state.notebook(&worktree.root),
+                    Timestamp::now(),
+                )
+            }),
+            rewritten: Vec::new(),
             code_is_new: true,
             first_seen: HashMap::new(),
             verdicts: Vec::new(),
@@ -124,6 +136,7 @@ impl WorktreeReview {
                 .contains(&true);
         self.code_is_new = false;
         if changed {
+            self.compare_with_what_was_read(shared, now);
             self.snapshot = Some(self.assemble(shared.history, now).into());
         }
         changed
@@ -176,7 +189,7 @@ impl WorktreeReview {
             all.filter(|transcript| self.belonging.contains(&transcript.path)).collect()
         };
         if !has_news
-            && agent::state(&transcripts, now).as_ref()
+            && agent::state(&transcripts, now, &self.context.environment).as_ref()
                 == self.agent.as_ref().map(|agent| &agent.state)
         {
             return false;
@@ -191,6 +204,18 @@ impl WorktreeReview {
         self.agent =
             agent::review(&transcripts, &self.code, now, &self.context.environment).map(Arc::new);
         true
+    }
+
+    fn compare_with_what_was_read(&mut self, shared: &Shared, now: Timestamp) {
+        let (Some(witness), Some(base)) = (&mut self.witness, &self.code.base) else { return };
+        let (ours, others): (Vec<&Candidate>, Vec<_>) = (shared.candidates.iter())
+            .partition(|candidate| self.belonging.contains(&candidate.transcript.path));
+        let sources: Vec<_> =
+            (ours.iter().filter_map(|ours| Source::of(ours.transcript, ours.is_named)))
+                .chain(self.logs.sources(self.code.branch.as_deref().unwrap_or_default()))
+                .collect();
+        let others: Vec<_> = others.iter().filter_map(|other| other.transcript.lines()).collect();
+        self.rewritten = witness.compare(&sources, &others, base.time, now);
     }
 
     fn assemble(&mut self, history: &Arc<History>, now: Timestamp) -> Snapshot {
@@ -257,7 +282,13 @@ impl WorktreeReview {
         recorded: Vec<Finding>,
     ) -> Vec<Finding> {
         let of_agent = self.agent.iter().flat_map(|agent| &agent.findings);
-        let all = self.code.findings.iter().chain(of_agent).chain(self.logs.findings());
+        let all = self
+            .code
+            .findings
+            .iter()
+            .chain(of_agent)
+            .chain(self.logs.findings())
+            .chain(&self.rewritten);
         let own_word = verified.word(&self.context.environment.zone);
         let mut findings: Vec<Finding> = all
             .filter_map(|finding| self.code.config.weigh(own_word.on(finding.clone())))

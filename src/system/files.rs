@@ -10,15 +10,17 @@ use std::{
 use jiff::Timestamp;
 use ruzstd::decoding::StreamingDecoder;
 
+use super::platform;
 use crate::formats::text;
 
 pub const LARGEST_FILE: u64 = 8 << 20;
 
 /// Enough of a file's metadata to tell that it has changed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Stamp {
     pub length: u64,
     modified: Option<SystemTime>,
+    identity: u64,
 }
 
 impl Stamp {
@@ -30,6 +32,11 @@ impl Stamp {
         self.modified.and_then(|time| time.try_into().ok()).unwrap_or_default()
     }
 
+    /// Whether this may be the file that `earlier` was, with more at its end.
+    pub fn may_extend(self, earlier: Self) -> bool {
+        self.identity == earlier.identity && self.length > earlier.length
+    }
+
     /// File times are coarse: a second write of the same length, just after the first, can leave
     /// the stamp as it was. So only an older stamp proves anything.
     pub fn settled(self) -> Option<Self> {
@@ -38,9 +45,23 @@ impl Stamp {
     }
 }
 
+/// Stored digests of unreadable files are made from this text, so it must stay as it is.
+impl std::fmt::Debug for Stamp {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Stamp")
+            .field("length", &self.length)
+            .field("modified", &self.modified)
+            .finish()
+    }
+}
+
 impl From<&Metadata> for Stamp {
     fn from(metadata: &Metadata) -> Self {
-        Self { length: metadata.len(), modified: metadata.modified().ok() }
+        Self {
+            length: metadata.len(),
+            modified: metadata.modified().ok(),
+            identity: platform::identity(metadata),
+        }
     }
 }
 

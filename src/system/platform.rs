@@ -129,3 +129,11 @@ pub fn make_executable(path: &Path) -> io::Result<()> {
     std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
     path.metadata().map(drop)
 }
+
+/// Tells a file from another that has taken its name, where the system can.
+pub fn identity(metadata: &Metadata) -> u64 {
+    #[cfg(unix)]
+    return std::os::unix::fs::MetadataExt::ino(metadata);
+    #[cfg(not(unix))]
+    return u64::from(metadata.is_file());
+}

@@ -40,7 +40,11 @@ impl Tail {
         if self.stamp == Some(stamp) {
             return Ok(Growth::None);
         }
-        let Some(rest) = self.open_at_offset(path)? else { return Ok(Growth::Rewritten) };
+        // An edit in the middle can leave the end as it was.
+        let was_edited = self.offset > 0 && self.stamp.is_some_and(|last| !stamp.may_extend(last));
+        let Some(rest) = self.open_at_offset(path)?.filter(|_| !was_edited) else {
+            return Ok(Growth::Rewritten);
+        };
         let mut reader = BufReader::with_capacity(1 << 16, rest);
         let mut line = Vec::new();
         self.unfinished = None;

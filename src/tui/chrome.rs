@@ -12,7 +12,7 @@ use super::{
     widgets::row::Row,
 };
 use crate::{
-    domain::{journal::Act, text::counted, transcript::AgentState},
+    domain::{agent::AgentState, journal::Act, text::counted},
     render::phrases::{self, Phrase},
     review::since_review,
 };

@@ -28,6 +28,10 @@ use crate::{
         verify::{self, Order, Verifier},
     },
 };
+use crate::{
+    review::{alerts::Alert, live::News, night::Removed},
+    workflows::notify,
+};
 
 pub fn run(repos: Vec<RepoReview>, setup: Setup, grader: Option<Grader>) -> Result<()> {
     let states: Vec<_> = repos.iter().map(|repo| repo.start().state.clone()).collect();
@@ -41,6 +45,7 @@ pub fn run(repos: Vec<RepoReview>, setup: Setup, grader: Option<Grader>) -> Resu
             recorded?;
         }
     }
+    app.seen_removed.iter().for_each(Removed::mark_seen);
     // The mark is a convenience, and not worth an error on the way out.
     states.iter().for_each(|state| drop(state.mark_looked(Timestamp::now())));
     result.map_err(|error| {
@@ -92,7 +97,11 @@ pub fn work(effect: Effect, now: Timestamp, tell: &dyn Fn(Message)) -> Option<Me
 async fn serve(app: &mut App, repos: Vec<RepoReview>, grader: Option<Grader>) -> io::Result<()> {
     let (post, mut mailbox) = unbounded_channel();
     let for_nights = post.clone();
-    let live = Live::start(repos, move |night| drop(for_nights.send(Message::Night(night))));
+    let (raise, mut alerts) = unbounded_channel();
+    let live = Live::start(repos, move |news| match news {
+        News::Night(night) => drop(for_nights.send(Message::Night(night))),
+        News::Alert(alert) => drop(raise.send(alert)),
+    });
     // A verdict arrives by way of the journal, so only a failure needs a message.
     let _grading = grader.map(|grader| {
         let post = post.clone();
@@ -117,10 +126,18 @@ async fn serve(app: &mut App, repos: Vec<RepoReview>, grader: Option<Grader>) ->
         })?;
         let mut next = tokio::select! {
             event = input.next() => match event {
-                Some(event) => Some(Message::Input(event?)),
+                Some(event) => {
+                    terminal.calm()?;
+                    Some(Message::Input(event?))
+                }
                 None => return Ok(()),
             },
             message = mailbox.recv() => message,
+            Some(alert) = alerts.recv() => {
+                terminal.alert(&alert)?;
+                spawn_notifier(alert, post.clone());
+                None
+            }
             () = tokio::time::sleep(until_next_minute()) => None,
             () = &mut asked_to_end => return Ok(()),
         };
@@ -162,6 +179,12 @@ async fn serve(app: &mut App, repos: Vec<RepoReview>, grader: Option<Grader>) ->
             }
         }
     }
+}
+
+fn spawn_notifier(alert: Alert, post: UnboundedSender<Message>) {
+    thread::spawn(move || {
+        notify::run(&alert).map_err(|error| drop(post.send(Message::Failed(error))))
+    });
 }
 
 /// Works on the latest request only: an older one is for lines that have scrolled away.

@@ -20,13 +20,25 @@ use crossterm::{
 use ratatui::{Frame, backend::CrosstermBackend};
 
 use crate::domain::error::{Error, Result};
+use crate::{
+    render::alert::{self, Dialect},
+    review::alerts::Alert,
+};
 
 /// Clicks and the wheel only. crossterm's own command also reports every movement.
 const REPORT_CLICKS: &str = "\x1b[?1000h\x1b[?1006h";
+const SAVE_TITLE: &str = "\x1b[22;2t";
+const RESTORE_TITLE: &str = "\x1b[23;2t";
+/// Ended by ST, since the usual BEL could be taken for an alert.
+const OWN_TITLE: &str = "\x1b]2;dawnwatch\x1b\\";
 /// The exit status for "could not decide".
 const UNDECIDED: i32 = 3;
 
-pub struct Terminal(ratatui::Terminal<CrosstermBackend<Stdout>>);
+pub struct Terminal {
+    screen: ratatui::Terminal<CrosstermBackend<Stdout>>,
+    /// Whether the window's title tells of an alert.
+    is_alarmed: bool,
+}
 
 impl Terminal {
     pub fn take_over() -> io::Result<Self> {
@@ -40,13 +52,16 @@ impl Terminal {
                 process::exit(UNDECIDED);
             }));
         });
-        let taken = Self(ratatui::Terminal::new(CrosstermBackend::new(stdout()))?);
+        let taken = Self {
+            screen: ratatui::Terminal::new(CrosstermBackend::new(stdout()))?,
+            is_alarmed: false,
+        };
         enter()?;
         Ok(taken)
     }
 
     pub fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> io::Result<()> {
-        self.0.draw(draw).map(drop)
+        self.screen.draw(draw).map(drop)
     }
 
     /// Hands the terminal back for as long as `work` takes.
@@ -55,8 +70,21 @@ impl Terminal {
         let result = work();
         enter()?;
         // The screen is blank now, so nothing of the last frame may be taken as still there.
-        self.0.swap_buffers();
+        self.screen.swap_buffers();
         Ok(result)
+    }
+
+    pub fn alert(&mut self, alert: &Alert) -> io::Result<()> {
+        self.is_alarmed = true;
+        execute!(stdout(), Print(alert::escapes(alert, Dialect::of(|name| env::var(name).ok()))))
+    }
+
+    /// The person is here.
+    pub fn calm(&mut self) -> io::Result<()> {
+        if std::mem::take(&mut self.is_alarmed) {
+            execute!(stdout(), Print(OWN_TITLE))?;
+        }
+        Ok(())
     }
 
     pub fn copy(&mut self, text: &str) -> io::Result<()> {
@@ -68,7 +96,7 @@ impl Drop for Terminal {
     fn drop(&mut self) {
         restore();
         // Otherwise ratatui tries to show the cursor too, and panics if the terminal has gone.
-        let _ = self.0.show_cursor();
+        let _ = self.screen.show_cursor();
     }
 }
 
@@ -79,7 +107,9 @@ fn enter() -> io::Result<()> {
         EnterAlternateScreen,
         Clear(ClearType::All),
         EnableBracketedPaste,
-        Print(REPORT_CLICKS)
+        Print(REPORT_CLICKS),
+        Print(SAVE_TITLE),
+        Print(OWN_TITLE)
     )
 }
 
@@ -87,6 +117,7 @@ fn enter() -> io::Result<()> {
 fn restore() {
     let _ = execute!(
         stdout(),
+        Print(RESTORE_TITLE),
         DisableMouseCapture,
         DisableBracketedPaste,
         LeaveAlternateScreen,

@@ -2,10 +2,13 @@
 
 pub mod decide;
 pub mod demo;
+pub mod doctor;
 pub mod evaluate;
 pub mod gate;
 pub mod grade;
+pub mod hook;
 pub mod judge;
+pub mod notify;
 pub mod pair;
 pub mod quiz;
 pub mod record;

@@ -4,6 +4,7 @@
 // A helper that fails should fail its test.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod alerts;
 mod bad_input;
 mod codex;
 mod commands;
@@ -17,14 +18,18 @@ mod git;
 #[cfg(unix)]
 mod grade;
 mod harness;
+mod history;
+mod hooks;
 #[cfg(unix)]
 mod judge;
+mod night;
 mod pair;
 #[cfg(unix)]
 mod quiz;
 mod record;
 #[cfg(unix)]
 mod report;
+mod repositories;
 mod rules;
 mod screens;
 mod specs;

@@ -4,6 +4,8 @@
 pub mod authorship;
 pub mod intent;
 pub mod outbound;
+mod question;
+mod repeats;
 pub mod runs;
 pub mod scope;
 pub mod shell;
@@ -13,6 +15,7 @@ pub mod timeline;
 
 use std::{borrow::Cow, collections::HashMap, sync::Arc};
 
+use self::repeats::Repeats;
 use self::{
     authorship::Fingerprints,
     outbound::Outbound,
@@ -79,6 +82,9 @@ pub struct Record {
     pub first: Option<Moment>,
     pub last: Moment,
     pub last_message: Option<(Moment, Arc<str>)>,
+    /// What the latest message ends by asking, unless the person has spoken since.
+    pub question: Option<String>,
+    pub repeats: Repeats,
     pub harness_verdicts: Vec<HarnessVerdict>,
     /// Whether the agent ran or edited anything, as opposed to only talking.
     pub did_work: bool,
@@ -114,10 +120,14 @@ impl Record {
             }));
         }
         let kinds = match kind {
-            EventKind::Prompt(text) => vec![StepKind::Prompt(clipped(&text, LONGEST_TEXT).into())],
+            EventKind::Prompt(text) => {
+                (self.question, self.repeats) = Default::default();
+                vec![StepKind::Prompt(clipped(&text, LONGEST_TEXT).into())]
+            }
             EventKind::Message(text) => {
                 if voice == Voice::Main {
                     self.last_message = Some((at, clipped(&text, LONGEST_TEXT).into()));
+                    self.question = question::closing(&text);
                 }
                 vec![StepKind::Said(wording::read(&text))]
             }
@@ -128,6 +138,12 @@ impl Record {
             EventKind::Run(run) => {
                 began = run.started.line;
                 let steps = self.shell.read(&run, run.folder.as_deref().unwrap_or(&cwd));
+                if voice != Voice::Person {
+                    self.repeats.observe(
+                        &run,
+                        &steps.iter().filter_map(ShellStep::check).collect::<Vec<_>>(),
+                    );
+                }
                 steps.into_iter().filter_map(|step| self.shell_step(step)).collect()
             }
             EventKind::Edit(edit) => {

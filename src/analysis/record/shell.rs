@@ -30,6 +30,12 @@ pub enum ShellStep {
     Unseen,
 }
 
+impl ShellStep {
+    pub fn check(&self) -> Option<&CheckRun> {
+        if let Self::Check(check) = self { Some(check) } else { None }
+    }
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Shell {
     stashed: bool,

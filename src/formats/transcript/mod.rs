@@ -6,7 +6,10 @@ pub mod codex;
 mod json;
 
 use jiff::Timestamp;
+use regex::regex;
 
+use crate::domain::effort::{Bills, Task};
+use crate::domain::text::one_line;
 use crate::domain::transcript::{Event, Turn};
 
 struct Agent {
@@ -42,4 +45,27 @@ pub trait Reader: Send {
 
     /// The session's id, which a subagent's file shares with its parent's.
     fn session(&self) -> Option<&str>;
+
+    /// The agent's program, in a word.
+    fn program(&self) -> &'static str;
+
+    fn bills(&self) -> &Bills;
+
+    fn tasks(&self) -> Vec<Task>;
+
+    /// How the file is laid out, if the program may convert it and so rewrite every line.
+    fn layout(&self) -> &str {
+        ""
+    }
+}
+
+/// Where an error from the provider leaves the turn. Older versions give no `code`.
+fn stopped_by(code: &str, message: &str) -> Turn {
+    let limit = regex!(r"(?i)(?:rate|usage)[ _]?limit|limit reached|hit your \w* ?limit|\b429\b");
+    let why = format!("Stopped: {}", one_line(message, 200));
+    if limit.is_match(code) || limit.is_match(message) {
+        Turn::Limited(why)
+    } else {
+        Turn::Waiting(why)
+    }
 }

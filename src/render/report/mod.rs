@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use clap::ValueEnum;
 
+use super::overview::WorktreeRow;
 use super::{clock::Clock, phrases, printable::Printable};
 use crate::{
     domain::{
@@ -84,8 +85,8 @@ impl Report<'_> {
 
     fn context(&self) -> Vec<(&'static str, String)> {
         let (snapshot, code) = (self.snapshot, &self.snapshot.code);
-        let [_, _, agent, tests, ..] =
-            phrases::worktree_row(snapshot, self.clock).map(|cell| cell.text);
+        let row = WorktreeRow::of(snapshot, self.clock);
+        let (agent, tests) = (row.state.text, row.tests.text);
         let shape = self
             .briefing
             .shape

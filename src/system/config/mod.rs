@@ -2,6 +2,7 @@
 
 mod checks;
 mod judge;
+mod notify;
 mod quiz;
 
 use std::{
@@ -15,6 +16,7 @@ use serde::{Deserialize, de::DeserializeOwned};
 pub use self::{
     checks::{Checks, Server},
     judge::JudgeSettings,
+    notify::NotifySettings,
     quiz::QuizSettings,
 };
 use super::{environment::Environment, files};
@@ -42,8 +44,11 @@ pub struct Config {
     pub judge: JudgeSettings,
     #[serde(rename = "judge")]
     unread_judge: toml::Table,
-    // Reserved: a file that has it loads, and nothing in it is run.
-    notify: toml::Table,
+    /// Likewise.
+    #[serde(skip)]
+    pub notify: NotifySettings,
+    #[serde(rename = "notify")]
+    unread_notify: toml::Table,
 }
 
 /// What is read from the user's own file and from `--config`, and never from a project's.
@@ -51,6 +56,7 @@ pub struct Config {
 #[serde(default)]
 struct PersonalFile {
     judge: JudgeSettings,
+    notify: NotifySettings,
     repo: BTreeMap<PathBuf, PersonalFile>,
 }
 
@@ -120,10 +126,11 @@ impl Config {
         let name = path.display().to_string();
         let next_step = "correct that line; docs/configuration.md lists the keys";
         let mut config = Self::parse(&text, &name, next_step)?;
-        let PersonalFile { judge, repo } = from_toml(&text, &name, next_step)?;
-        config.judge = judge;
+        let PersonalFile { judge, notify, repo } = from_toml(&text, &name, next_step)?;
+        (config.judge, config.notify) = (judge, notify);
         for (path, section) in repo {
-            config.repo.entry(path).or_default().judge = section.judge;
+            let own = config.repo.entry(path).or_default();
+            (own.judge, own.notify) = (section.judge, section.notify);
         }
         Ok(config)
     }
@@ -131,12 +138,13 @@ impl Config {
     /// Single settings of `stronger` win, and its lists add to ours.
     #[must_use]
     fn overlaid(mut self, stronger: &Self) -> Self {
-        let Self { theme, spec, watch, checks, quiz, rules, judge, .. } = stronger.clone();
+        let Self { theme, spec, watch, checks, quiz, rules, judge, notify, .. } = stronger.clone();
         self.theme = theme.or(self.theme);
         self.spec = spec.or(self.spec);
         self.checks = checks.or(self.checks);
         self.quiz = quiz.or(self.quiz);
         self.judge = judge.or(self.judge);
+        self.notify = notify.or(self.notify);
         self.watch.logs.extend(watch.logs);
         self.watch.checkpoints.extend(watch.checkpoints);
         self.watch.transcripts.extend(watch.transcripts);

@@ -23,9 +23,8 @@ pub struct DefaultBranch {
 
 impl Git {
     pub fn default_branch(&self) -> Option<DefaultBranch> {
-        let remote_head = self.repo.find_reference("refs/remotes/origin/HEAD").ok();
-        let remote = remote_head.as_ref().and_then(|head| head.symbolic_target().ok()?);
-        let remote = remote.and_then(|target| target.strip_prefix("refs/remotes/origin/"));
+        let remote = self.target_of("refs/remotes/origin/HEAD");
+        let remote = remote.as_ref().and_then(|target| target.strip_prefix("refs/remotes/origin/"));
         let configured =
             self.repo.config().and_then(|config| config.get_string("init.defaultBranch")).ok();
         let mut names = remote
@@ -85,10 +84,8 @@ impl Git {
 
     /// The reflog knows where the head stood. Without one, commit times have to do.
     pub fn head_at(&self, head: CommitId, time: Timestamp) -> Option<CommitId> {
-        let reflog = self.repo.reflog("HEAD").ok();
-        let mut moves = reflog.iter().flat_map(|reflog| reflog.iter());
-        let logged = moves.find(|entry| entry.committer().when().seconds() <= time.as_second());
-        let logged = logged.and_then(|entry| self.merge_base(head, CommitId(entry.id_new())));
+        let logged = self.reflog("HEAD").into_iter().find(|moved| moved.second <= time.as_second());
+        let logged = logged.and_then(|moved| self.merge_base(head, moved.to));
         logged.or_else(|| {
             self.first_parents(head)
                 .find(|commit| self.time_of(*commit).is_some_and(|at| at <= time))

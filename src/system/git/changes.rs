@@ -154,6 +154,9 @@ impl Git {
             let submodule = from_index().filter(|version| version.mode == Mode::Submodule)?;
             return stored(file).or(Some(submodule));
         }
+        if indexed.as_ref().is_some_and(|entry| self.is_filtered_as(entry, inner, &metadata)) {
+            return from_index();
+        }
         let is_tracked = indexed.is_some() || index.conflict_get(inner).is_ok();
         if !is_tracked && self.repo.is_path_ignored(inner).unwrap_or(false) {
             // After `git rm --cached`, a file is present but deleted.

@@ -3,6 +3,7 @@
 
 use std::{collections::BTreeMap, fs, path::Path};
 
+use git2::ObjectFormat;
 use git2::{
     Delta, DiffOptions, IndexEntry, IndexEntryExtendedFlag, ObjectType, Odb, Oid, Repository,
 };
@@ -27,10 +28,11 @@ struct Item {
 }
 
 /// Every file of a working tree at one moment.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Listing {
     /// The order of whole paths' bytes is git's order within each tree.
     items: BTreeMap<Vec<u8>, Item>,
+    format: ObjectFormat,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -49,8 +51,8 @@ impl Listing {
         let (left_out, kept): (Vec<_>, Vec<_>) = all.partition(|(path, item)| {
             item.is_untracked && (item.mode == SUBMODULE || is_record(&name(path)))
         });
-        let tree =
-            tree_id(&kept).map_err(|error| Error::unavailable(error.message(), "try again"))?;
+        let tree = tree_id(&kept, self.format)
+            .map_err(|error| Error::unavailable(error.message(), "try again"))?;
         Ok(Content {
             tree: tree.to_string(),
             left_out: left_out.iter().map(|(path, _)| name(path)).collect(),
@@ -58,7 +60,7 @@ impl Listing {
     }
 }
 
-fn tree_id(items: &[(&[u8], Item)]) -> Result<Oid, git2::Error> {
+fn tree_id(items: &[(&[u8], Item)], format: ObjectFormat) -> Result<Oid, git2::Error> {
     fn split(path: &[u8]) -> Option<(&[u8], &[u8])> {
         memchr::memchr(b'/', path).map(|slash| (&path[..slash], &path[slash + 1..]))
     }
@@ -70,12 +72,12 @@ fn tree_id(items: &[(&[u8], Item)]) -> Result<Oid, git2::Error> {
             None => (item.mode, path, item.id),
             Some(name) => {
                 let inner = group.iter().filter_map(|(path, item)| Some((split(path)?.1, *item)));
-                (FOLDER, name, tree_id(&inner.collect::<Vec<_>>())?)
+                (FOLDER, name, tree_id(&inner.collect::<Vec<_>>(), format)?)
             }
         };
         tree.extend([format!("{mode:o} ").as_bytes(), name, b"\0", id.as_bytes()].concat());
     }
-    Oid::hash_object(ObjectType::Tree, &tree)
+    Oid::hash_object_ext(ObjectType::Tree, &tree, format)
 }
 
 impl Git {
@@ -87,7 +89,7 @@ impl Git {
     pub fn listing(&self) -> Result<Listing> {
         let failure = |error| self.failure(&error);
         let index = self.repo.index().map_err(failure)?;
-        let scratch = Repository::open(&self.root).map_err(failure)?;
+        let scratch = Self::open(&self.root)?;
         let tracked = |entry: IndexEntry| {
             (entry.path, Item { mode: entry.mode, id: entry.id, is_untracked: false })
         };
@@ -107,8 +109,14 @@ impl Git {
                 }
                 continue;
             }
+            let on_disk =
+                index.get_path(path, 0).zip(fs::symlink_metadata(self.root.join(path)).ok());
+            if on_disk.is_some_and(|(entry, metadata)| self.is_filtered_as(&entry, path, &metadata))
+            {
+                continue;
+            }
             let indexed = items.remove(key);
-            let item = self.item(&scratch, path, indexed).map_err(|cause| {
+            let item = self.item(&scratch.repo, path, indexed).map_err(|cause| {
                 Error::unavailable(
                     format!("cannot tell what git would store for {}: {cause}", path.display()),
                     "commit it, and run `dawnwatch gate --head HEAD`",
@@ -116,7 +124,7 @@ impl Git {
             })?;
             items.extend(item.map(|item| (key.to_vec(), item)));
         }
-        Ok(Listing { items })
+        Ok(Listing { items, format: self.repo.object_format() })
     }
 
     fn item(
@@ -131,7 +139,7 @@ impl Git {
             |key| self.repo.config().and_then(|config| config.get_bool(key)).unwrap_or(true);
         let (mode, id) = if metadata.is_symlink() {
             let target = fs::read_link(&full)?.into_os_string();
-            (LINK, Oid::hash_object(ObjectType::Blob, target.as_encoded_bytes())?)
+            (LINK, self.blob_id_of(target.as_encoded_bytes())?)
         } else if metadata.is_dir() {
             let Some(head) = Self::open(&full).ok().and_then(|inner| inner.head()) else {
                 return Ok(indexed.filter(|item| item.mode == SUBMODULE));
@@ -165,7 +173,7 @@ impl Git {
         file: &Path,
         indexed: Option<Item>,
     ) -> Result<Oid, git2::Error> {
-        let memory = Odb::new()?;
+        let memory = Odb::new_ext(self.repo.object_format())?;
         let _backend = memory.add_new_mempack_backend(1)?;
         // Line endings are left alone in a file that the index holds with CRLF.
         if let Some(blob) = indexed.and_then(|item| self.repo.find_blob(item.id).ok()) {

@@ -60,22 +60,18 @@ impl Git {
         }
         if change.files.is_empty() {
             // A branch that was only just created is contained in the default branch too.
-            let reflog = self.repo.reflog(&format!("refs/heads/{branch}")).ok();
-            let mut moves = reflog.iter().flat_map(|reflog| reflog.iter());
             return default.tips.iter().any(|tip| self.merge_base(head, *tip) == Some(head))
-                && moves.any(|entry| {
-                    entry.message_bytes().is_some_and(|why| why.starts_with(b"commit"))
-                });
+                && self
+                    .reflog(&format!("refs/heads/{branch}"))
+                    .iter()
+                    .any(|moved| moved.is_commit);
         }
         let holds_change = |tree: Tree| {
             change.files.iter().all(|file| match tree.get_path(Path::new(&*file.path)) {
                 Ok(entry) if file.hunks.is_empty() => {
                     self.blob_at(head, &file.path) == Some(entry.id())
                 }
-                Ok(entry) => {
-                    Oid::hash_object(git2::ObjectType::Blob, file.new_text.as_bytes())
-                        == Ok(entry.id())
-                }
+                Ok(entry) => self.blob_id_of(file.new_text.as_bytes()) == Ok(entry.id()),
                 Err(_) => file.status == crate::domain::change::FileStatus::Deleted,
             })
         };

@@ -1,29 +1,37 @@
-//! Git, read-only: nothing here runs a program, and only [`Git::attach_note`] writes to a
-//! repository or takes a lock.
+//! Git, read-only: only [`Git::attach_note`] writes to a repository or takes a lock, and nothing
+//! that a repository names is run.
 
 pub mod base;
 pub mod changes;
 pub mod content;
 mod export;
+mod filtered;
 mod history;
 pub mod notes;
 mod patch;
+mod program;
+mod refs;
 pub mod trees;
 
+use std::fs;
 use std::{
     io,
     path::{Path, PathBuf},
 };
 
+use git2::ObjectFormat;
 use git2::{ErrorCode, ObjectType, Oid, Repository, TreeWalkMode, TreeWalkResult};
 
 pub use self::history::CommitCache;
+use self::program::StandIn;
 use super::files;
 use crate::domain::error::{Error, Result};
 
 pub struct Git {
     repo: Repository,
     root: PathBuf,
+    /// What `repo` really has open, if libgit2 refuses the repository itself.
+    stand_in: Option<StandIn>,
 }
 
 /// A commit that is known to exist.
@@ -46,7 +54,7 @@ impl Git {
                 "give the path of a git worktree",
             ));
         }
-        let repo = Repository::discover(folder).map_err(|error| match error.code() {
+        Self::of(Repository::discover(folder), folder).map_err(|error| match error.code() {
             ErrorCode::NotFound => Error::usage(
                 format!("{shown} is not inside a git repository"),
                 "run dawnwatch in one, name one with -C DIR, or try `dawnwatch demo`",
@@ -55,18 +63,66 @@ impl Git {
                 format!("cannot open the repository at {shown}: {}", error.message()),
                 "check that `git status` works there; docs/formats.md lists the kinds of repository that are read",
             ),
-        })?;
-        Ok(Self::of(repo))
+        })
     }
 
     /// Opens the worktree at exactly `root`, never one above it.
     pub fn open(root: &Path) -> Result<Self> {
-        Repository::open(root).map(Self::of).map_err(|error| failure(root, &error))
+        Self::of(Repository::open(root), root).map_err(|error| failure(root, &error))
     }
 
-    fn of(repo: Repository) -> Self {
-        let root = real(repo.workdir().unwrap_or(repo.path()));
-        Self { repo, root }
+    fn of(opened: Result<Repository, git2::Error>, folder: &Path) -> Result<Self, git2::Error> {
+        let (repo, stand_in) = match opened {
+            Err(error) if StandIn::is_cure_for(&error) => {
+                let stand_in = StandIn::of(folder).map_err(program::cause)?;
+                (stand_in.open()?, Some(stand_in))
+            }
+            opened => (opened?, None),
+        };
+        let mut git = Self { repo, root: PathBuf::new(), stand_in };
+        git.root = real(git.repo.workdir().unwrap_or(git.git_dir()));
+        // Reading the index only to see whether it can be read would slow every other repository.
+        if !git.is_bare() && (git.is_sparse() || git.has_split_index()) && git.repo.index().is_err()
+        {
+            git.repo.set_index(&mut program::index(&git.root, git.repo.object_format())?)?;
+        }
+        Ok(git)
+    }
+
+    fn git_dir(&self) -> &Path {
+        self.stand_in.as_ref().map_or(self.repo.path(), |stand_in| &stand_in.git_dir)
+    }
+
+    fn is_sparse(&self) -> bool {
+        self.git_dir().join("info/sparse-checkout").exists()
+    }
+
+    fn has_split_index(&self) -> bool {
+        let mut entries = fs::read_dir(self.git_dir()).into_iter().flatten().flatten();
+        entries.any(|entry| entry.file_name().as_encoded_bytes().starts_with(b"sharedindex."))
+    }
+
+    /// What sets it apart from a plain repository.
+    pub fn traits(&self) -> Vec<&'static str> {
+        let all = [
+            (self.is_bare(), "bare"),
+            (self.is_shallow(), "shallow"),
+            (self.is_sparse(), "sparse"),
+            (self.has_split_index(), "split index"),
+            (self.stand_in.is_some(), "refs read by the git program"),
+            (self.repo.object_format() != ObjectFormat::Sha1, "SHA-256"),
+        ];
+        all.into_iter().filter_map(|(holds, name)| holds.then_some(name)).collect()
+    }
+
+    pub fn hooks_folder(&self) -> PathBuf {
+        let configured = self.repo.config().and_then(|config| config.get_path("core.hooksPath"));
+        configured.map_or_else(|_| self.common_dir().join("hooks"), |folder| self.root.join(folder))
+    }
+
+    /// The id that git would give a file with this content.
+    fn blob_id_of(&self, bytes: &[u8]) -> Result<Oid, git2::Error> {
+        Oid::hash_object_ext(ObjectType::Blob, bytes, self.repo.object_format())
     }
 
     pub fn root(&self) -> &Path {
@@ -79,36 +135,42 @@ impl Git {
 
     /// The git folder that all worktrees share.
     pub fn common_dir(&self) -> PathBuf {
-        real(self.repo.commondir())
+        real(self.stand_in.as_ref().map_or(self.repo.commondir(), |stand_in| &stand_in.common_dir))
     }
 
     /// The main worktree, or the git folder of a bare repository.
     pub fn main_root(&self) -> PathBuf {
-        Repository::open(self.repo.commondir())
-            .map_or_else(|_| self.root.clone(), |repo| Self::of(repo).root)
+        self.of_main(|main| main.root.clone())
+    }
+
+    fn of_main<T>(&self, read: impl Fn(&Self) -> T) -> T {
+        let common = self.common_dir();
+        let is_linked = real(self.git_dir()) != common;
+        read(is_linked.then(|| Self::open(&common).ok()).flatten().as_ref().unwrap_or(self))
     }
 
     /// The main worktree first, then the linked ones that still exist.
     pub fn worktrees(&self) -> Vec<PathBuf> {
-        let main = Repository::open(self.repo.commondir()).ok();
-        let main = main.as_ref().and_then(Repository::workdir).map(real);
-        let names = self.repo.worktrees().ok();
-        let names = names
-            .iter()
-            .flat_map(|names| names.iter_bytes())
-            .filter_map(|name| str::from_utf8(name).ok());
-        let linked = names.filter_map(|name| self.repo.find_worktree(name).ok());
-        let mut linked: Vec<_> =
-            linked.filter(|tree| tree.validate().is_ok()).map(|tree| real(tree.path())).collect();
+        let main = self.of_main(|main| main.repo.workdir().map(real));
+        let records =
+            fs::read_dir(self.common_dir().join("worktrees")).into_iter().flatten().flatten();
+        let root_of = |record: fs::DirEntry| {
+            let link = record.path().join(
+                files::read_text(&record.path().join("gitdir"))
+                    .ok()?
+                    .trim_end_matches(['\r', '\n']),
+            );
+            // `git worktree add` writes the head last.
+            link.parent().filter(|_| link.exists() && record.path().join("HEAD").exists()).map(real)
+        };
+        let mut linked: Vec<_> = records.filter_map(root_of).collect();
         linked.sort();
         main.into_iter().chain(linked).collect()
     }
 
     /// `None` on a detached head.
     pub fn branch(&self) -> Option<String> {
-        let head = self.repo.find_reference("HEAD").ok()?;
-        let target = String::from_utf8_lossy(head.symbolic_target_bytes()?);
-        Some(target.trim_start_matches("refs/heads/").to_owned())
+        Some(self.target_of("HEAD")?.trim_start_matches("refs/heads/").to_owned())
     }
 
     /// `None` before the first commit.
@@ -123,10 +185,6 @@ impl Git {
                 "check the spelling against `git log --oneline --all`, or fetch it first",
             )
         })
-    }
-
-    fn find(&self, revision: &str) -> Option<CommitId> {
-        Some(CommitId(self.repo.revparse_single(revision).ok()?.peel_to_commit().ok()?.id()))
     }
 
     /// "Name <address>", as git would sign a commit here.
@@ -190,7 +248,12 @@ impl Git {
         };
         let mut folders = files::list(&self.root, usize::MAX, &is_foreign).folders;
         folders.extend(files::list(&self.common_dir().join("refs/heads"), 4, &|_| false).folders);
-        folders.push(real(self.repo.path()));
+        folders.push(real(self.git_dir()));
+        if self.stand_in.is_some() {
+            folders.extend(
+                [self.common_dir(), real(self.git_dir())].map(|folder| folder.join("reftable")),
+            );
+        }
         folders
     }
 

@@ -7,7 +7,7 @@ use std::{
     path::Path,
 };
 
-use git2::{ObjectType, Oid, TreeWalkMode, TreeWalkResult};
+use git2::{Oid, TreeWalkMode, TreeWalkResult};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -100,7 +100,7 @@ impl Trees<'_> {
                 // What cannot be read is known by its size and time, and has no copy.
                 Err(_) => (format!("{new:?}").into_bytes(), Digest::of(format!("{new:?}"))),
             };
-            let id = Oid::hash_object(ObjectType::Blob, &bytes);
+            let id = self.git.blob_id_of(&bytes);
             all.insert(path.clone(), (id.map_err(|error| self.git.failure(&error))?, new.mode));
             tree.files.insert(path, Some(KeptFile { content, mode: new.mode }));
         }

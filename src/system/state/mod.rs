@@ -1,6 +1,9 @@
 //! A repository's part of the state folder. `docs/state.md` describes each file in it.
 
+mod roster;
+mod sessions;
 mod store;
+mod witness;
 
 use std::{
     fs, io,
@@ -10,7 +13,12 @@ use std::{
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-pub use self::store::{Store, Work};
+pub use self::{
+    roster::{LastSeen, Roster},
+    sessions::{Ask, Sessions, Stops},
+    store::{Store, Work},
+    witness::{Note, Notebook},
+};
 use super::{files, journal::Journal, platform};
 use crate::domain::{
     digest::Digest,
@@ -74,6 +82,14 @@ impl RepoState {
 
     pub fn journal(&self) -> Journal {
         Journal::new(&self.folder)
+    }
+
+    pub fn roster(&self) -> Roster {
+        Roster::new(self.folder.join("worktrees"))
+    }
+
+    pub fn notebook(&self, worktree: &Path) -> Notebook {
+        Notebook::new(self.folder.join("read").join(format!("{:.12}", digest_of(worktree))))
     }
 
     pub fn store(&self, worktree: &Path) -> Store {

@@ -42,7 +42,7 @@ use crate::{
     review::{
         check_commands::Plan,
         excerpt::Excerpt,
-        night::Night,
+        night::{Night, Removed},
         since_review::{self, Interval},
         snapshot::Snapshot,
     },
@@ -132,6 +132,8 @@ pub struct App {
     effects: Vec<Effect>,
     /// The cursor moves on after a decision, and `u` must still reach it.
     last_decided: Vec<FindingId>,
+    /// The deleted worktrees that were on screen when a key was pressed.
+    pub(super) seen_removed: Vec<Removed>,
     is_demo: bool,
 }
 
@@ -158,6 +160,7 @@ impl App {
             notice: None,
             effects: Vec::new(),
             last_decided: Vec::new(),
+            seen_removed: Vec::new(),
             is_demo,
         };
         app.sync();
@@ -166,7 +169,12 @@ impl App {
 
     pub fn update(&mut self, message: Message) -> Vec<Effect> {
         match message {
-            Message::Input(event) => self.input(event),
+            Message::Input(event) => {
+                if self.screen == ScreenName::Night && event.is_key() {
+                    self.seen_removed.clone_from(&self.view.night.removed);
+                }
+                self.input(event);
+            }
             Message::SpanRead(interval, read) => {
                 self.screens.diff.receive(&interval, read, &self.view)
             }

@@ -5,15 +5,17 @@ use std::sync::Arc;
 use ratatui::style::Style;
 
 use super::View;
+use crate::render::overview::{self, WorktreeRow};
 use crate::{
     analysis::{claims::standing::TestStatus, record::runs::CheckRun},
     domain::{
+        agent::AgentState,
         change::{FileChange, HunkId},
+        effort::TaskStatus,
         finding::Finding,
         requirement::{Requirement, Spec},
         text::{counted, one_line},
         trace::Tracing,
-        transcript::AgentState,
     },
     render::phrases,
     review::{agent::Agent, snapshot::Snapshot},
@@ -194,7 +196,8 @@ pub fn requirement(page: &mut Page, requirement: &Requirement, spec: &Spec) {
 }
 
 pub fn story(page: &mut Page, snapshot: &Snapshot, view: &View) {
-    let [standing, name, state, tests, ..] = phrases::worktree_row(snapshot, &view.clock);
+    let WorktreeRow { standing, name, program, state, tests, .. } =
+        WorktreeRow::of(snapshot, &view.clock);
     let (code, ui) = (&snapshot.code, &view.theme.ui);
     page.row(
         Row::new()
@@ -218,7 +221,10 @@ pub fn story(page: &mut Page, snapshot: &Snapshot, view: &View) {
             ),
         ),
         ("Spec", spec.unwrap_or_else(|| "none".to_owned())),
-        ("Agent", [state.text, tests.text].join(", ").trim_end_matches(", ").to_owned()),
+        (
+            "Agent",
+            [program.text, state.text, tests.text].join(", ").trim_matches([',', ' ']).to_owned(),
+        ),
     ];
     for (label, value) in facts {
         page.hanging(Row::new().cell(label, 6, ui.muted), &value, Style::new());
@@ -227,9 +233,16 @@ pub fn story(page: &mut Page, snapshot: &Snapshot, view: &View) {
         page.heading("No transcript belongs to this change", "");
         return page.note(&format!("Looked in {}", snapshot.places.transcripts.join(" and ")));
     };
-    if let AgentState::Waiting(why) = &agent.state {
-        page.heading("Waiting for you", &view.clock.short(agent.last_heard));
-        page.quote(why);
+    if let Some(tokens) = agent.tokens {
+        let [input, output, cached] =
+            [tokens.input, tokens.output, tokens.cached].map(overview::rounded);
+        let spent = format!("{input} in, {output} out, and {cached} read from the cache");
+        page.hanging(Row::new().cell("Tokens", 6, ui.muted), &spent, Style::new());
+    }
+    if let Some(holdup) = agent.state.holdup() {
+        let title = if holdup.kind.is_wait() { "Waiting for you" } else { "Getting nowhere" };
+        page.heading(title, &view.clock.short(agent.last_heard));
+        page.quote(&holdup.why);
     }
     let last =
         if agent.state == AgentState::Finished { "Closing message" } else { "Latest message" };
@@ -237,6 +250,17 @@ pub fn story(page: &mut Page, snapshot: &Snapshot, view: &View) {
         let Some(text) = text else { continue };
         page.heading(title, "");
         page.quote(text);
+    }
+    if !agent.tasks.is_empty() {
+        page.heading("Tasks", "the agent's word");
+    }
+    for task in &agent.tasks {
+        let mark = match task.status {
+            TaskStatus::Completed => "[x]",
+            TaskStatus::InProgress => "[>]",
+            TaskStatus::Pending => "[ ]",
+        };
+        page.hanging(Row::new().cell(mark, 3, ui.muted), &task.title, Style::new());
     }
     page.heading("Left the machine", "");
     if agent.outbound.is_empty() {

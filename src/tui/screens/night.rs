@@ -11,6 +11,8 @@ use regex::Regex;
 use unicode_width::UnicodeWidthStr;
 
 use super::{Hints, Reply, Screen, Target, View, checks, decision_hints, details};
+use crate::render::overview::{self, WorktreeRow};
+use crate::render::phrases::Tone;
 use crate::{
     domain::{
         digest::Digest,
@@ -41,6 +43,7 @@ enum Line {
     Note(String),
     LastLooked,
     Worktree(PathBuf),
+    Removed([Phrase; 3]),
     Event(Event),
 }
 
@@ -97,12 +100,16 @@ impl NightScreen {
                     .put("╌".repeat(12), ui.border)
             }
             Line::Worktree(root) => view.night.worktree(root).map_or(Row::new(), |snapshot| {
-                let cells = phrases::worktree_row(snapshot, &view.clock);
+                let cells = overview::row(&view.night, snapshot, &view.clock);
                 let filled = cells.iter().zip(columns.cells).filter(|(_, width)| *width > 0);
                 let row = filled.fold(item, |row, (cell, width)| row.phrase(cell, width, theme));
                 let has_room = row.width() + ACTIVITY_BARS < width;
                 if has_room { row.put(activity(snapshot, view), ui.accent) } else { row.trimmed() }
             }),
+            Line::Removed([standing, name, fate]) => item
+                .phrase(standing, columns.cells[0], theme)
+                .phrase(name, columns.cells[1], theme)
+                .put(&fate.text, theme.tone(fate.tone)),
             Line::Event(event) => {
                 let row = item.phrase(&event.label, self.label_width(index), theme).cell(
                     view.clock.short_or_blank(event.time),
@@ -194,7 +201,7 @@ impl Screen for NightScreen {
             area = list;
         }
         let window = self.cursor.window(area, self.lines.len());
-        let columns = Columns::of(view, &self.lines);
+        let columns = Columns::of(view, &self.lines, area.width.into());
         for (line, index) in window.enumerate() {
             self.row(index, &columns, view, area.width.into()).draw(area, line, buffer);
         }
@@ -237,7 +244,7 @@ impl Screen for NightScreen {
 fn lines(view: &View) -> Vec<Line> {
     let night = &view.night;
     let event = |snapshot: &Snapshot, id, time, (label, text, place), target| {
-        let (root, name) = (snapshot.worktree.root.clone(), snapshot.name());
+        let (root, name) = (snapshot.worktree.root.clone(), night.name_of(snapshot));
         Line::Event(Event { id, root, name, time, label, text, place, target })
     };
     let mut lines: Vec<_> = night
@@ -246,6 +253,12 @@ fn lines(view: &View) -> Vec<Line> {
         .map(|snapshot| Line::Worktree(snapshot.worktree.root.clone()))
         .collect();
 
+    lines.extend(
+        night
+            .removed
+            .iter()
+            .map(|removed| Line::Removed(overview::removed(night, removed, &view.clock))),
+    );
     lines.extend([Line::Gap, Line::Heading("Needs you")]);
     let needs = night.needs_you();
     if needs.is_empty() {
@@ -259,7 +272,7 @@ fn lines(view: &View) -> Vec<Line> {
                 Some(Target::Finding(finding.id))
             }
             Cause::Stopped(slice) => Some(Target::Check(checks::id_of_pass(&slice.pass))),
-            Cause::Wait(_) => None,
+            Cause::Held(_) => None,
         };
         event(
             need.snapshot,
@@ -270,6 +283,22 @@ fn lines(view: &View) -> Vec<Line> {
         )
     }));
 
+    let notices = overview::notices(night);
+    if !notices.is_empty() {
+        lines.extend([Line::Gap, Line::Heading("Worth knowing")]);
+    }
+    lines.extend(notices.into_iter().map(|notice| {
+        let hunk =
+            notice.snapshot.code.change.file(notice.file).and_then(|file| file.hunks.first());
+        let label = Phrase { text: notice.label.to_owned(), tone: Tone::Plain };
+        event(
+            notice.snapshot,
+            Digest::of(&notice.text),
+            None,
+            (label, notice.text, String::new()),
+            hunk.map(|hunk| Target::Line(notice.file.at(hunk.first_changed_line()))),
+        )
+    }));
     lines.extend([Line::Gap, Line::Heading("Feed")]);
     let feed = feed::of(night);
     if let Some(snapshot) = view.current().filter(|_| feed.is_empty()) {
@@ -296,9 +325,10 @@ fn lines(view: &View) -> Vec<Line> {
                 (Some(Target::Check(checks::id_of_pass(pass))), String::new())
             }
             Happening::HarnessVerdict(said) => (None, said.location.file_name().to_owned()),
-            Happening::Outbound(_) | Happening::Entry(_) | Happening::Sighting(_) => {
-                (None, String::new())
-            }
+            Happening::Held(_)
+            | Happening::Outbound(_)
+            | Happening::Entry(_)
+            | Happening::Sighting(_) => (None, String::new()),
         };
         let (label, text) = phrases::happening(item.happening);
         lines.push(event(item.snapshot, item.id(), Some(item.time), (label, text, place), target));
@@ -309,19 +339,30 @@ fn lines(view: &View) -> Vec<Line> {
 
 /// The widths that line the rows up.
 struct Columns {
-    cells: [usize; 6],
+    cells: [usize; WorktreeRow::CELLS],
     time: usize,
 }
 
 impl Columns {
-    fn of(view: &View, lines: &[Line]) -> Self {
-        let mut cells = [0; 6];
+    fn of(view: &View, lines: &[Line], width: usize) -> Self {
+        let mut cells = [0; WorktreeRow::CELLS];
+        let mut widen = |row: &[Phrase]| {
+            for (width, cell) in cells.iter_mut().zip(row) {
+                *width = cell.text.width().min(LONGEST_NAME).max(*width);
+            }
+        };
         for snapshot in &view.night.worktrees {
-            let row = phrases::worktree_row(snapshot, &view.clock);
-            cells
-                .iter_mut()
-                .zip(row)
-                .for_each(|(width, cell)| *width = cell.text.width().min(LONGEST_NAME).max(*width));
+            widen(&overview::row(&view.night, snapshot, &view.clock));
+        }
+        for line in lines {
+            if let Line::Removed(row) = line {
+                widen(&row[..2]);
+            }
+        }
+        for cell in WorktreeRow::DISPENSABLE {
+            if cells.iter().filter(|cell| **cell > 0).map(|cell| cell + 2).sum::<usize>() > width {
+                cells[cell] = 0;
+            }
         }
         let oldest = lines.iter().filter_map(|line| line.event()?.time).min();
         let is_dated = !view.clock.short_or_blank(oldest).contains(':');

@@ -25,6 +25,12 @@ impl<'a> Session<'a> {
         Self::started(world, &world.repo, NIGHT, "night")
     }
 
+    /// Begun so lately that it is still at work after `records` more, and not stalled.
+    pub fn lately(world: &'a World, cwd: &Path, records: i64) -> Self {
+        let began = Timestamp::now() - SignedDuration::from_mins(records + 1);
+        Self::started(world, cwd, &began.to_string(), "late")
+    }
+
     pub fn started(world: &'a World, cwd: &Path, time: &str, id: &str) -> Self {
         let project = cwd.to_string_lossy().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
         let path = world.home.join("claude/projects").join(project).join(format!("{id}.jsonl"));
@@ -38,7 +44,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn record(&mut self, kind: &str, message: Value) -> &mut Self {
+    pub fn record(&mut self, kind: &str, message: Value) -> &mut Self {
         self.time += SignedDuration::from_mins(1);
         let record = json!({
             "type": kind,
@@ -53,7 +59,7 @@ impl<'a> Session<'a> {
         self
     }
 
-    fn tool(&mut self, name: &str, input: Value, output: &str) -> &mut Self {
+    pub fn tool(&mut self, name: &str, input: Value, output: &str) -> &mut Self {
         self.call(name, input, output, false)
     }
 
@@ -67,6 +73,17 @@ impl<'a> Session<'a> {
             "user",
             json!({"content": [{"type": "tool_result", "tool_use_id": id, "content": output, "is_error": is_error}]}),
         )
+    }
+
+    /// A record with fields of its own beside the usual ones.
+    pub fn raw(&mut self, mut record: Value) -> &mut Self {
+        self.time += SignedDuration::from_mins(1);
+        record["uuid"] = json!(self.time);
+        record["timestamp"] = json!(self.time);
+        record["sessionId"] = json!(self.id);
+        record["cwd"] = json!(self.cwd);
+        self.world.append(&self.path, &format!("{record}\n"));
+        self
     }
 
     pub fn prompt(&mut self, text: &str) -> &mut Self {

@@ -1,5 +1,6 @@
 //! A home folder with one git repository in it, and the binary run there.
 
+use std::io::Seek;
 use std::{
     ffi::OsString,
     fs::{self, OpenOptions},
@@ -34,11 +35,15 @@ pub struct Outcome {
 impl World {
     /// With a repository that has no commits.
     pub fn unborn() -> Self {
+        Self::initialised("")
+    }
+
+    pub fn initialised(options: &str) -> Self {
         let folder = TempDir::new().unwrap();
         let home = folder.path().canonicalize().unwrap();
         let world = Self { _folder: folder, repo: home.join("my_shop"), home };
         fs::create_dir(&world.repo).unwrap();
-        world.git("init -q -b main");
+        world.git(&format!("init -q -b main {options}"));
         world.git("config user.name dev");
         world.git("config user.email dev@example.com");
         world
@@ -128,8 +133,21 @@ impl World {
         command
     }
 
+    /// A linked worktree beside the main one, on a new branch of that name.
+    pub fn worktree(&self, name: &str) -> PathBuf {
+        self.git(&format!("worktree add -q -b {name} ../{name} main"));
+        self.home.join(name)
+    }
+
     pub fn run(&self, line: &str) -> Outcome {
-        let output = self.dawnwatch(line).output().unwrap();
+        self.feed(line, "")
+    }
+
+    pub fn feed(&self, line: &str, input: &str) -> Outcome {
+        let mut stdin = tempfile::tempfile().unwrap();
+        stdin.write_all(input.as_bytes()).unwrap();
+        stdin.rewind().unwrap();
+        let output = self.dawnwatch(line).stdin(stdin).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Outcome {
             status: output.status.code().unwrap(),

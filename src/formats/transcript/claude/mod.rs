@@ -1,23 +1,27 @@
 //! Claude Code's transcripts, from version 1.0 on.
 
 mod record;
+mod tasks;
 #[cfg(test)]
 mod tests;
 mod tools;
 
+use serde_json::value::RawValue;
 use std::sync::Arc;
 
 use jiff::Timestamp;
 
+use self::{record::Usage, tasks::Tasks};
 use self::{
     record::{Attachment, BOOKKEEPING, Block, Message, Progress, Record},
     tools::Tools,
 };
+use super::stopped_by;
 use super::{Agent, Reader, Skip, json};
+use crate::domain::effort::{Bills, Task};
 use crate::domain::{
     digest::Digest,
     path,
-    text::one_line,
     transcript::{Event, EventId, EventKind, Moment, Turn, Voice},
 };
 
@@ -37,6 +41,8 @@ struct ClaudeReader {
     session: Option<String>,
     turn: Turn,
     tools: Tools,
+    tasks: Tasks,
+    bills: Bills,
 }
 
 impl Reader for ClaudeReader {
@@ -59,6 +65,18 @@ impl Reader for ClaudeReader {
 
     fn session(&self) -> Option<&str> {
         self.session.as_deref()
+    }
+
+    fn program(&self) -> &'static str {
+        "claude"
+    }
+
+    fn bills(&self) -> &Bills {
+        &self.bills
+    }
+
+    fn tasks(&self) -> Vec<Task> {
+        self.tasks.list()
     }
 }
 
@@ -146,13 +164,15 @@ impl ClaudeReader {
     ) -> Option<Turn> {
         let content = message.content?;
         if record.is_api_error_message == Some(true) {
-            return Some(Turn::Waiting(format!(
-                "Stopped: {}",
-                one_line(&json::text(content), 200)
-            )));
+            return Some(stopped_by(record.error.map_or("", RawValue::get), &json::text(content)));
         }
         if message.model.as_deref() == Some("<synthetic>") {
             return None;
+        }
+        if let Some(usage) = message.usage.and_then(json::parse::<Usage>) {
+            let reply = message.id.map(RawValue::get).or(record.uuid.as_deref());
+            let bill = reply.map_or(self.at.line.into(), |id| Digest::of(id).short());
+            self.bills.note(bill, usage.into());
         }
         kinds.extend(json::string(content).map(EventKind::Message));
         let mut turn = if kinds.is_empty() { Turn::Working } else { Turn::Spoke };
@@ -163,6 +183,7 @@ impl ClaudeReader {
                     Turn::Spoke
                 }
                 "tool_use" => {
+                    self.tasks.call(&block);
                     self.tools.call(&block, self.at, &self.cwd).map_or(Turn::Working, Turn::Waiting)
                 }
                 _ => Turn::Working,
@@ -195,6 +216,7 @@ impl ClaudeReader {
         let mut turn = None;
         for block in json::parse::<Vec<Block>>(content).unwrap_or_default() {
             if block.kind == "tool_result" {
+                self.tasks.result(&block, record.tool_use_result);
                 kinds.extend(self.tools.result(&block, record.tool_use_result));
                 turn = Some(Turn::Working);
             } else if let Some(text) = block.text.and_then(json::string) {

@@ -1,5 +1,6 @@
 //! The fields of Claude Code's records that we use. Bodies stay unparsed until they are needed.
 
+use crate::domain::effort::Tokens;
 use std::borrow::Cow;
 
 use serde::Deserialize;
@@ -34,6 +35,8 @@ pub struct Record<'a> {
     pub is_compact_summary: Option<bool>,
     pub is_api_error_message: Option<bool>,
     #[serde(borrow)]
+    pub error: Option<&'a RawValue>,
+    #[serde(borrow)]
     pub message: Option<Message<'a>>,
     #[serde(borrow)]
     pub data: Option<&'a RawValue>,
@@ -49,6 +52,10 @@ pub struct Message<'a> {
     pub content: Option<&'a RawValue>,
     pub model: Option<String>,
     pub stop_reason: Option<String>,
+    #[serde(borrow)]
+    pub id: Option<&'a RawValue>,
+    #[serde(borrow)]
+    pub usage: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -88,4 +95,23 @@ pub struct Attachment<'a> {
 pub struct ShellDetail {
     pub interrupted: Option<bool>,
     pub background_task_id: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct Usage {
+    input_tokens: Option<u64>,
+    cache_creation_input_tokens: Option<u64>,
+    cache_read_input_tokens: Option<u64>,
+    output_tokens: Option<u64>,
+}
+
+impl From<Usage> for Tokens {
+    fn from(usage: Usage) -> Self {
+        let stored = usage.cache_creation_input_tokens.unwrap_or(0);
+        Self {
+            input: usage.input_tokens.unwrap_or(0).saturating_add(stored),
+            cached: usage.cache_read_input_tokens.unwrap_or(0),
+            output: usage.output_tokens.unwrap_or(0),
+        }
+    }
 }

@@ -13,11 +13,14 @@ use std::{collections::HashMap, sync::Arc};
 use jiff::Timestamp;
 use regex::regex;
 
+use self::record::{Planned, RateLimits, Spending};
 use self::{
     processes::{Processes, Step},
     record::{Arguments, IGNORED, Payload, Record},
 };
+use super::stopped_by;
 use super::{Agent, Reader, Skip, json};
+use crate::domain::effort::{Bills, Task, TaskStatus};
 use crate::domain::{
     digest::Digest,
     path,
@@ -51,6 +54,9 @@ struct CodexReader {
     patches: HashMap<String, Vec<Edit>>,
     /// Calls that a subagent's report will answer.
     delegations: Vec<String>,
+    bills: Bills,
+    plan: Vec<Planned>,
+    layout: String,
 }
 
 impl Reader for CodexReader {
@@ -88,6 +94,26 @@ impl Reader for CodexReader {
 
     fn session(&self) -> Option<&str> {
         self.parent.as_deref().or(self.thread.as_deref())
+    }
+
+    fn program(&self) -> &'static str {
+        "codex"
+    }
+
+    fn bills(&self) -> &Bills {
+        &self.bills
+    }
+
+    fn tasks(&self) -> Vec<Task> {
+        let task = |planned: &Planned| Task {
+            title: planned.step.clone(),
+            status: TaskStatus::named(&planned.status),
+        };
+        self.plan.iter().map(task).collect()
+    }
+
+    fn layout(&self) -> &str {
+        &self.layout
     }
 }
 
@@ -127,7 +153,9 @@ impl CodexReader {
                 payload.item.and_then(json::parse).map_or(Vec::new(), |item| self.item(&item))
             }
             ("event_msg", "task_started" | "turn_started") => self.turn_to(Turn::Working),
-            ("event_msg", "task_complete" | "turn_complete") => self.turn_to(Turn::Ended),
+            ("event_msg", "task_complete" | "turn_complete") => self.turn_complete(payload),
+            ("event_msg", "error") => self.turn_to(failure(payload)),
+            ("event_msg", "token_count") => self.token_count(payload),
             ("event_msg", "turn_aborted") => {
                 self.turn_to(Turn::Waiting("Interrupted, and waiting for what to do".to_owned()))
             }
@@ -149,11 +177,40 @@ impl CodexReader {
                 .map(|found| found[1].to_owned());
             self.cwd = folder(payload.cwd.as_deref().unwrap_or_default()).into();
             self.thread.clone_from(&id);
+            self.layout = payload
+                .history_mode
+                .and_then(json::string)
+                .filter(|mode| mode != "legacy")
+                .unwrap_or_default();
         }
         let is_fork =
             id != self.thread || payload.forked_from_id.is_some() || payload.history_base.is_some();
         self.is_replaying |= is_first && self.is_helper || id != self.thread;
         Vec::from_iter(is_fork.then_some(EventKind::Recap))
+    }
+
+    fn turn_complete(&mut self, payload: &Payload) -> Vec<EventKind> {
+        match payload.error.and_then(json::parse::<Payload>) {
+            Some(error) => self.turn_to(failure(&error)),
+            // The limit is why the turn is over.
+            None if matches!(self.turn, Turn::Limited(_)) => Vec::new(),
+            None => self.turn_to(Turn::Ended),
+        }
+    }
+
+    fn token_count(&mut self, payload: &Payload) -> Vec<EventKind> {
+        let spending = payload.info.and_then(json::parse::<Spending>);
+        if let Some(spending) = spending.filter(|_| !self.is_replaying) {
+            let thread = Digest::of(self.thread.as_deref().unwrap_or_default());
+            self.bills.note(thread.short(), spending.into());
+        }
+        let limits = payload.rate_limits.and_then(json::parse::<RateLimits>);
+        match limits.and_then(|limits| limits.rate_limit_reached_type) {
+            Some(limit) if self.turn == Turn::Working => {
+                self.turn_to(Turn::Limited(format!("Stopped: {}", limit.replace('_', " "))))
+            }
+            _ => Vec::new(),
+        }
     }
 
     fn turn_to(&mut self, turn: Turn) -> Vec<EventKind> {
@@ -201,7 +258,15 @@ impl CodexReader {
             input.as_deref().or(payload.action.map(|action| action.get())).unwrap_or_default();
         let arguments: Arguments = serde_json::from_str(input).unwrap_or_default();
         let steps = match payload.name.as_deref().unwrap_or("shell") {
-            "exec" => script::steps(input),
+            "exec" => {
+                let (steps, plan) = script::read(input);
+                self.plan = plan.unwrap_or_else(|| std::mem::take(&mut self.plan));
+                steps
+            }
+            "update_plan" => {
+                self.plan = arguments.plan;
+                Vec::new()
+            }
             "apply_patch" => {
                 self.patches.insert(
                     call.to_owned(),
@@ -276,6 +341,11 @@ impl CodexReader {
             _ => Vec::new(),
         }
     }
+}
+
+fn failure(error: &Payload) -> Turn {
+    let message = error.message.and_then(json::string).unwrap_or_default();
+    stopped_by(error.codex_error_info.map_or("", |code| code.get()), &message)
 }
 
 fn edited(edits: Vec<Edit>, applied: bool) -> Vec<EventKind> {

@@ -1,6 +1,7 @@
 //! The fields of Codex's records that we use. One payload type serves them all, since each is
 //! told by its `type`; bodies stay unparsed until they are needed.
 
+use crate::domain::effort::Tokens;
 use std::borrow::Cow;
 
 use serde::Deserialize;
@@ -47,6 +48,11 @@ pub struct Payload<'a> {
     pub status: Raw<'a>,
     pub changes: Raw<'a>,
     pub item: Raw<'a>,
+    pub history_mode: Raw<'a>,
+    pub info: Raw<'a>,
+    pub rate_limits: Raw<'a>,
+    pub error: Raw<'a>,
+    pub codex_error_info: Raw<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -60,6 +66,7 @@ pub struct Arguments {
     pub cell_id: Option<String>,
     pub input: Option<String>,
     pub questions: Vec<Question>,
+    pub plan: Vec<Planned>,
 }
 
 #[derive(Deserialize)]
@@ -86,4 +93,40 @@ impl Command {
             },
         }
     }
+}
+
+#[derive(Deserialize)]
+pub struct Planned {
+    pub step: String,
+    pub status: String,
+}
+
+/// The `info` of a `token_count`.
+#[derive(Deserialize)]
+pub struct Spending {
+    total_token_usage: Usage,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Usage {
+    /// The cached ones included.
+    input_tokens: u64,
+    cached_input_tokens: u64,
+    output_tokens: u64,
+}
+
+impl From<Spending> for Tokens {
+    fn from(Spending { total_token_usage: usage }: Spending) -> Self {
+        Self {
+            input: usage.input_tokens.saturating_sub(usage.cached_input_tokens),
+            cached: usage.cached_input_tokens,
+            output: usage.output_tokens,
+        }
+    }
+}
+
+#[derive(Deserialize)]
+pub struct RateLimits {
+    pub rate_limit_reached_type: Option<String>,
 }

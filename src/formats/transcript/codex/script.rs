@@ -1,19 +1,19 @@
 //! Code mode, in which the model writes JavaScript that calls the tools. Nothing is executed:
 //! a command counts as far as it can be read from the text.
 
+use regex::regex;
 use std::collections::HashMap;
 
 use tree_sitter::{Node, Parser};
 
 use super::processes::Step;
+use super::record::Planned;
 
-/// The commands that a script starts and the processes that it polls, in order.
-pub fn steps(source: &str) -> Vec<Step> {
-    if !source.contains("exec_command")
-        && !source.contains("write_stdin")
-        && !source.contains("shell_command")
-    {
-        return Vec::new();
+/// The commands that a script starts and the processes that it polls, in order; and the plan
+/// that it sets, if any.
+pub fn read(source: &str) -> (Vec<Step>, Option<Vec<Planned>>) {
+    if !regex!("exec_command|write_stdin|shell_command|update_plan").is_match(source) {
+        return (Vec::new(), None);
     }
     let mut parser = Parser::new();
     let tree = parser
@@ -34,12 +34,9 @@ pub fn steps(source: &str) -> Vec<Step> {
         ))
     });
     let script = Script { source, constants: constants.collect(), nodes: &nodes };
-    nodes
-        .iter()
-        .filter(|node| node.kind() == "call_expression")
-        .filter_map(|call| script.steps_of(*call))
-        .flatten()
-        .collect()
+    let calls = nodes.iter().filter(|node| node.kind() == "call_expression");
+    let steps = calls.clone().filter_map(|call| script.steps_of(*call)).flatten().collect();
+    (steps, calls.rev().find_map(|call| script.plan_of(*call)))
 }
 
 struct Script<'a> {
@@ -74,6 +71,17 @@ impl<'a> Script<'a> {
             }
             _ => None,
         }
+    }
+
+    fn plan_of(&self, call: Node<'a>) -> Option<Vec<Planned>> {
+        (self.text(call.child_by_field_name("function")?) == "tools.update_plan").then_some(())?;
+        let plan = self.property(call.child_by_field_name("arguments")?.named_child(0)?, "plan")?;
+        let planned = |item: Node<'a>| {
+            let field = |name| self.string(self.property(item, name)?);
+            Some(Planned { step: field("step")?, status: field("status")? })
+        };
+        let plan = self.constants.get(self.text(plan)).copied().unwrap_or(plan);
+        Some(children(plan).into_iter().filter_map(planned).collect())
     }
 
     /// A command that is computed is nearly always taken from a list: of strings, of

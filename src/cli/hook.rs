@@ -1,0 +1,179 @@
+//! `dawnwatch hook`
+
+use std::{
+    env,
+    io::{self, IsTerminal, Read},
+    sync::Arc,
+};
+
+use clap::{Args, Subcommand};
+use jiff::Timestamp;
+use serde_json::json;
+
+use super::{
+    options::{Options, clock},
+    output::{self, Status},
+};
+use crate::{
+    domain::error::{Error, Result},
+    formats::text,
+    render::{gate::Answer as Gate, setup},
+    review::Context,
+    system::{environment::Environment, git::Git},
+    workflows::{
+        gate,
+        hook::{
+            self, Call,
+            install::{Edit, Host},
+            push,
+            stop::{self, Answer},
+        },
+        record,
+    },
+};
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Show the edit that adds the hooks, and make it
+    Install(Arguments),
+    /// Show the edit that removes them, and make it
+    Uninstall(Arguments),
+    /// For the agent's program to run: hand a false claim or a BLOCK back to the agent
+    Stop,
+    /// For the agent's program to run: note that the agent waits for a permission
+    Notification,
+    /// For git to run: gate a push to the default branch
+    PrePush {
+        /// The remote's name and address, which git passes
+        #[arg(hide = true)]
+        remote: Vec<String>,
+    },
+}
+
+#[derive(Debug, Args)]
+pub struct Arguments {
+    /// Whose hooks [default: claude codex]
+    #[arg(value_enum, ignore_case = true, value_name = "HOST")]
+    hosts: Vec<Host>,
+    /// Do not ask first
+    #[arg(long, short)]
+    yes: bool,
+    /// Only show the edit
+    #[arg(long, conflicts_with = "yes")]
+    dry_run: bool,
+}
+
+pub fn run(command: &Command, options: &Options) -> Result<Status> {
+    let answered = match command {
+        Command::Install(arguments) => return edit(arguments, Some(&program()?), options),
+        Command::Uninstall(arguments) => return edit(arguments, None, options),
+        Command::PrePush { .. } => return pre_push(options),
+        Command::Stop => stop(options),
+        Command::Notification => notification(),
+    };
+    // An agent takes status 2 as an order to go on working, so our failure must never give it.
+    if let Err(error) = answered {
+        output::failure(&error);
+    }
+    Ok(Status::Clear)
+}
+
+fn input() -> Result<String> {
+    let mut bytes = Vec::new();
+    if !io::stdin().is_terminal() {
+        io::stdin()
+            .read_to_end(&mut bytes)
+            .map_err(|error| Error::unreadable("standard input".as_ref(), &error))?;
+    }
+    Ok(text::decode(&bytes))
+}
+
+fn stop(options: &Options) -> Result<()> {
+    let call = Call::parse(&input()?)?;
+    // Codex refuses a reply with any key that it does not know, `version` included.
+    let reply =
+        match stop::answer(&call, &*options.context()?, &options.directory()?, Timestamp::now())? {
+            Answer::LetGo => return Ok(()),
+            Answer::HandBack(reason) => json!({ "decision": "block", "reason": reason }),
+            Answer::GiveUp(message) => json!({ "systemMessage": message }),
+        };
+    output::json(&reply).map(drop)
+}
+
+fn notification() -> Result<()> {
+    hook::notification(&Call::parse(&input()?)?, &Environment::of_process()?, Timestamp::now())
+}
+
+fn pre_push(options: &Options) -> Result<Status> {
+    let (usual, folder) = (options.context()?, options.directory()?);
+    let Some(request) = push::request(&Git::discover(&folder)?, &input()?, &usual.request)? else {
+        return Ok(Status::Clear);
+    };
+    let context = Arc::new(Context { request, ..Context::clone(&usual) });
+    let clock = clock(&context);
+    let gate::Gated { snapshot, standing, receipt } = gate::review(&context, &folder, clock.now)?;
+    let answer = Gate {
+        snapshot: &snapshot,
+        verdict: standing.verdict,
+        findings: &standing.findings,
+        receipt: receipt.as_ref(),
+    };
+    output::lines(answer.lines(&clock))?;
+    Ok(standing.verdict.into())
+}
+
+/// By its whole path, since an agent's program may have been started with another `PATH`.
+fn program() -> Result<String> {
+    let path = env::current_exe().ok();
+    let quoted = path.as_deref().and_then(|path| shlex::try_quote(path.to_str()?).ok());
+    quoted.map(Into::into).ok_or_else(|| {
+        Error::unavailable(
+            "cannot name this program's own file",
+            "move it to a path that is plain text",
+        )
+    })
+}
+
+fn edit(arguments: &Arguments, program: Option<&str>, options: &Options) -> Result<Status> {
+    let (environment, folder) = (Environment::of_process()?, options.directory()?);
+    if program.is_none() && !arguments.dry_run {
+        record::refuse_agent(environment.agent_variable)?;
+    }
+    let mut hosts =
+        if arguments.hosts.is_empty() { Host::AGENTS.into() } else { arguments.hosts.clone() };
+    hosts.dedup();
+    let plan = |host: Host| Edit::plan(host, host.file(&environment, &folder)?, program);
+    let edits: Vec<Edit> = hosts.into_iter().map(plan).collect::<Result<_>>()?;
+    if !options.json {
+        output::lines(edits.iter().flat_map(|edit| setup::edit(&edit.file, &edit.old, &edit.new)))?;
+    }
+    let due: Vec<_> = edits.iter().filter(|edit| edit.old != edit.new).collect();
+    let is_made = !due.is_empty() && !arguments.dry_run && (arguments.yes || is_agreed());
+    if is_made {
+        due.iter().try_for_each(|edit| edit.apply())?;
+    }
+    if options.json {
+        output::json(&setup::edits_json(
+            due.iter().map(|edit| (&*edit.file, &*edit.old, &*edit.new)),
+            is_made,
+        ))?;
+    } else {
+        let needs_trust =
+            is_made && program.is_some() && due.iter().any(|edit| edit.host == Host::Codex);
+        let trust = needs_trust
+            .then_some("Codex runs a new hook only once you have trusted it: type /hooks there.");
+        let outcome = if is_made { "Done." } else { "Nothing was changed." };
+        output::lines([outcome].into_iter().chain(trust).map(str::to_owned))?;
+    }
+    Ok(Status::Clear)
+}
+
+/// A script that runs this command has said what it wants.
+fn is_agreed() -> bool {
+    if !io::stdin().is_terminal() {
+        return true;
+    }
+    output::aside("Make this edit? [y/N]");
+    let mut reply = String::new();
+    io::stdin().read_line(&mut reply).is_ok() && reply.trim().to_lowercase().starts_with('y')
+}

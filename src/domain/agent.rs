@@ -1,0 +1,60 @@
+//! How an agent stands.
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum AgentState {
+    Working,
+    /// It is getting nowhere by itself.
+    Held(Holdup),
+    Finished,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Holdup {
+    pub kind: Hold,
+    /// What was seen, in a sentence.
+    pub why: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hold {
+    Looping,
+    Stalled,
+    RateLimited,
+    Waiting,
+}
+
+impl Hold {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Waiting => "waiting",
+            Self::RateLimited => "rate-limited",
+            Self::Stalled => "stalled",
+            Self::Looping => "looping",
+        }
+    }
+
+    /// Whether the agent is known to have stopped until a person acts.
+    pub fn is_wait(self) -> bool {
+        matches!(self, Self::Waiting | Self::RateLimited)
+    }
+}
+
+impl AgentState {
+    pub fn holdup(&self) -> Option<&Holdup> {
+        if let Self::Held(holdup) = self { Some(holdup) } else { None }
+    }
+
+    /// One of three words, on which scripts depend.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Held(holdup) if holdup.kind.is_wait() => "waiting",
+            Self::Working | Self::Held(_) => "working",
+            Self::Finished => "finished",
+        }
+    }
+
+    /// As [`Self::name`], with each kind of holdup told apart.
+    pub fn condition(&self) -> &'static str {
+        self.holdup().map_or_else(|| self.name(), |holdup| holdup.kind.name())
+    }
+}

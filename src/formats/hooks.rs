@@ -1,0 +1,215 @@
+//! Puts our hooks into an agent's settings or a git hook, and takes them out, leaving the rest of
+//! the text as it was.
+
+use jsonc_parser::{
+    ParseOptions,
+    cst::{CstArray, CstInputValue, CstNode, CstRootNode},
+};
+use regex::regex;
+
+const BEGIN: &str = "# >>> dawnwatch: `dawnwatch hook uninstall pre-push` removes these lines";
+const END: &str = "# <<< dawnwatch";
+const SHEBANG: &str = "#!/bin/sh\n";
+
+/// Claude Code and Codex write a hook alike.
+pub struct AgentHook {
+    pub event: &'static str,
+    pub matcher: Option<&'static str>,
+    pub command: String,
+    pub timeout_seconds: u32,
+}
+
+fn is_ours(command: &str) -> bool {
+    regex!(r#"dawnwatch[^/\s]*['"]? hook (?:stop|notification)\s*$"#).is_match(command)
+}
+
+fn command_of(handler: &CstNode) -> Option<String> {
+    Some(handler.to_serde_value()?.get("command")?.as_str()?.to_owned())
+}
+
+fn handlers(group: &CstNode) -> Vec<CstNode> {
+    group
+        .as_object()
+        .and_then(|group| group.array_value("hooks"))
+        .map(|all| all.elements())
+        .unwrap_or_default()
+}
+
+/// Each event with its groups of handlers.
+fn events(root: &CstRootNode) -> Vec<(String, CstArray)> {
+    let table = root.object_value().and_then(|settings| settings.object_value("hooks"));
+    let events = table.iter().flat_map(|table| table.properties());
+    events
+        .filter_map(|event| Some((event.name()?.decoded_value().ok()?, event.array_value()?)))
+        .collect()
+}
+
+fn parse(settings: &str) -> Result<CstRootNode, String> {
+    CstRootNode::parse(settings, &ParseOptions::default()).map_err(|error| error.to_string())
+}
+
+/// The events that run us, each with its command.
+pub fn installed(settings: &str) -> Result<Vec<(String, String)>, String> {
+    let root = parse(settings)?;
+    let of_event = |(event, groups): (String, CstArray)| {
+        let commands = groups
+            .elements()
+            .iter()
+            .flat_map(handlers)
+            .filter_map(|handler| command_of(&handler))
+            .collect::<Vec<_>>();
+        commands
+            .into_iter()
+            .filter(|command| is_ours(command))
+            .map(move |command| (event.clone(), command))
+    };
+    Ok(events(&root).into_iter().flat_map(of_event).collect())
+}
+
+/// `settings` with exactly `wanted` as our hooks. With none, this uninstalls.
+pub fn with_agent_hooks(settings: &str, wanted: &[AgentHook]) -> Result<String, String> {
+    let root = parse(settings)?;
+    let mut missing: Vec<&AgentHook> = wanted.iter().collect();
+    for (event, groups) in events(&root) {
+        let mut is_outdated = |handler: &CstNode| {
+            let Some(command) = command_of(handler) else { return false };
+            let current =
+                missing.iter().position(|hook| hook.event == event && hook.command == command);
+            current.map(|position| missing.remove(position)).is_none() && is_ours(&command)
+        };
+        for group in groups.elements() {
+            let outdated: Vec<_> = handlers(&group).into_iter().filter(&mut is_outdated).collect();
+            if !outdated.is_empty() && outdated.len() == handlers(&group).len() {
+                group.remove();
+                prune(&root, &event, &groups);
+            } else {
+                outdated.into_iter().for_each(CstNode::remove);
+            }
+        }
+    }
+    for hook in missing {
+        let table = root
+            .object_value_or_create()
+            .ok_or("it is not a JSON object")?
+            .object_value_or_create("hooks");
+        let groups = table.ok_or("`hooks` is not an object")?.array_value_or_create(hook.event);
+        groups.ok_or(format!("`hooks.{}` is not a list", hook.event))?.append(group_of(hook));
+    }
+    Ok(root.to_string())
+}
+
+/// Removes what only our hook was in.
+fn prune(root: &CstRootNode, event: &str, groups: &CstArray) {
+    let Some(settings) = root.object_value().filter(|_| groups.elements().is_empty()) else {
+        return;
+    };
+    let Some(table) = settings.object_value("hooks") else { return };
+    table.get(event).into_iter().for_each(|empty| empty.remove());
+    settings
+        .get("hooks")
+        .filter(|_| table.properties().is_empty())
+        .into_iter()
+        .for_each(|empty| empty.remove());
+}
+
+fn group_of(hook: &AgentHook) -> CstInputValue {
+    let text = |key: &str, value: &str| (key.to_owned(), CstInputValue::String(value.to_owned()));
+    let timeout = ("timeout".to_owned(), CstInputValue::Number(hook.timeout_seconds.to_string()));
+    let handler = CstInputValue::Object(vec![
+        text("type", "command"),
+        text("command", &hook.command),
+        timeout,
+    ]);
+    let handlers = ("hooks".to_owned(), CstInputValue::Array(vec![handler]));
+    CstInputValue::Object(
+        hook.matcher
+            .map(|matcher| text("matcher", matcher))
+            .into_iter()
+            .chain([handlers])
+            .collect(),
+    )
+}
+
+pub fn has_pre_push(script: &str) -> bool {
+    script.contains(BEGIN)
+}
+
+/// `script` with a block that runs `command` first, or with none. Empty if nothing else is left.
+pub fn with_pre_push(script: &str, command: Option<&str>) -> Result<String, String> {
+    let theirs = match script.split_once(BEGIN) {
+        Some((before, rest)) => {
+            let (_, after) = rest.split_once(END).ok_or(format!("the line `{END}` is missing"))?;
+            format!("{before}{}", after.strip_prefix('\n').unwrap_or(after))
+        }
+        None => script.to_owned(),
+    };
+    let Some(command) = command else {
+        return Ok(if theirs == SHEBANG && has_pre_push(script) { String::new() } else { theirs });
+    };
+    let (first, rest) = match theirs.split_inclusive('\n').next() {
+        Some(line) if line.starts_with("#!") => theirs.split_at(line.len()),
+        _ => (SHEBANG, theirs.as_str()),
+    };
+    if !regex!(r"\b(?:ba|da|k|z)?sh\b").is_match(first) {
+        return Err(format!("it is not a shell script, so make it pass its input to `{command}`"));
+    }
+    // Git's list of refs can be read only once, and the rest of the script may want it too.
+    Ok(format!(
+        "{}\n{BEGIN}\n\
+         dawnwatch_refs=$(cat)\n\
+         if [ -n \"$dawnwatch_refs\" ]; then\n\
+         printf '%s\\n' \"$dawnwatch_refs\" | {command} || exit\n\
+         exec <<DAWNWATCH_REFS\n$dawnwatch_refs\nDAWNWATCH_REFS\n\
+         fi\n{END}\n{rest}",
+        first.trim_end_matches('\n')
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn stop(program: &str) -> [AgentHook; 1] {
+        [AgentHook {
+            event: "Stop",
+            matcher: None,
+            command: format!("{program} hook stop"),
+            timeout_seconds: 60,
+        }]
+    }
+
+    #[test]
+    fn uninstalling_gives_back_the_very_text() {
+        let with_own = "{\r\n\t// mine\r\n\t\"hooks\": {\r\n\t\t\"Stop\": [\r\n\t\t\t{\"hooks\": [{\"command\": \"say done\"}]}\r\n\t\t]\r\n\t}\r\n}\r\n";
+        for original in ["{\n  \"z\": 1.50,\n  \"a\": []\n}\n", with_own] {
+            let hooked = with_agent_hooks(original, &stop("dawnwatch")).unwrap();
+            assert_eq!(installed(&hooked).unwrap().len(), 1);
+            assert_eq!(with_agent_hooks(&hooked, &stop("dawnwatch")).unwrap(), hooked);
+            assert_eq!(with_agent_hooks(&hooked, &[]).unwrap(), original);
+        }
+    }
+
+    #[test]
+    fn a_hook_from_another_place_is_replaced() {
+        let old = with_agent_hooks("", &stop("'/old place/dawnwatch'")).unwrap();
+        let new = with_agent_hooks(&old, &stop("/new/dawnwatch")).unwrap();
+        assert_eq!(installed(&new).unwrap(), [("Stop".into(), "/new/dawnwatch hook stop".into())]);
+    }
+
+    #[test]
+    fn settings_of_another_shape_are_refused() {
+        for odd in ["[]", "{\"hooks\": 1}", "{\"hooks\": {\"Stop\": {}}}", "{\"a\": "] {
+            assert!(with_agent_hooks(odd, &stop("dawnwatch")).is_err(), "{odd}");
+        }
+    }
+
+    #[test]
+    fn a_pre_push_script_is_given_back_too() {
+        for original in ["", "#!/usr/bin/env bash\nmake test\n"] {
+            let hooked = with_pre_push(original, Some("gate")).unwrap();
+            assert_eq!(with_pre_push(&hooked, Some("gate")).unwrap(), hooked);
+            assert_eq!(with_pre_push(&hooked, None).unwrap(), original);
+        }
+        assert!(with_pre_push("#!/usr/bin/python3\n", Some("gate")).is_err());
+    }
+}
