@@ -9,6 +9,9 @@ use std::{
 
 use super::notice::Arrivals;
 pub use super::spec::SpecChoice;
+
+/// Enough to fill a screen.
+const PREVIEW_FILES: usize = 16;
 use super::{
     Context, check_commands, checkpoints, files::FileCache, grades::Signalled, logs,
     spec::SpecFinder,
@@ -151,6 +154,15 @@ impl CodeReader {
 
     /// Returns the very same value as last time if nothing has changed.
     pub fn read(&mut self, hints: &BaseHints) -> Result<Arc<Code>> {
+        self.read_with_preview(hints, drop)
+    }
+
+    /// As [`Self::read`]. The first time, and if the change is large, `show` gets its first files.
+    pub fn read_with_preview(
+        &mut self,
+        hints: &BaseHints,
+        show: impl FnOnce(Code),
+    ) -> Result<Arc<Code>> {
         let git = Git::open(&self.root)?;
         let ends = self.ends(&git, hints)?;
         let config = self.config(&git, ends.base)?;
@@ -159,6 +171,15 @@ impl CodeReader {
         records.logs.extend(signalled.map(|last| last.note.clone()));
         let mut listed = git.changed_files(ends.base, ends.named_head)?;
         listed.retain(|file| !(file.is_untracked && records.hold(&file.path)));
+        if self.last.is_none() && listed.len() > 4 * PREVIEW_FILES {
+            let (files, _) = self.files.compare(&git, &listed[..PREVIEW_FILES])?;
+            let change = self.masked(&Change { files, commits: Vec::new() });
+            show(Code {
+                change,
+                branch: ends.branch.clone(),
+                ..Code::unread(&self.root, "still being read", config.clone())
+            });
+        }
         let (files, not_read) = self.files.compare(&git, &listed)?;
         let commits = ends.tip.map(|tip| git.commits_between(ends.base, tip, &mut self.commits));
         let raw = Change { files, commits: commits.unwrap_or_default() };

@@ -42,6 +42,7 @@ pub enum News {
 enum Wake {
     Hint(Hint),
     CodeRead(Box<Job>, Result<Arc<Code>>),
+    Preview(PathBuf, Arc<Code>),
     Poke,
     Stop,
 }
@@ -84,7 +85,10 @@ impl Drop for Live {
 
 fn read_code(queue: &Receiver<Box<Job>>, results: &Sender<Wake>) {
     for mut job in queue {
-        let result = job.reader.read(&job.hints);
+        let root = job.reader.root().to_owned();
+        let result = job.reader.read_with_preview(&job.hints, |code| {
+            drop(results.send(Wake::Preview(root, code.into())))
+        });
         if let Some(folders) = &mut job.folders {
             *folders = Git::open(job.reader.root()).map(|git| git.folders()).unwrap_or_default();
         }
@@ -142,6 +146,12 @@ impl Engine {
                 match wake {
                     Wake::Hint(hint) => self.take_hint(&hint),
                     Wake::CodeRead(job, result) => self.take_code(*job, result),
+                    Wake::Preview(root, code) => {
+                        let trees = self.repos.iter_mut().flat_map(|repo| &mut repo.worktrees);
+                        trees
+                            .filter(|tree| tree.root() == root)
+                            .for_each(|tree| tree.preview(code.clone()));
+                    }
                     Wake::Poke => {}
                     Wake::Stop => return,
                 }

@@ -121,6 +121,13 @@ impl WorktreeReview {
         self.is_loading = false;
     }
 
+    /// Shows part of the change while the rest is being read.
+    pub fn preview(&mut self, code: Arc<Code>) {
+        if self.is_loading {
+            (self.code, self.code_is_new) = (code, true);
+        }
+    }
+
     /// Returns whether there is a new snapshot.
     pub fn refresh(&mut self, shared: &Shared, now: Timestamp) -> bool {
         self.hints = BaseHints {
@@ -131,9 +138,13 @@ impl WorktreeReview {
         };
         let history_is_new =
             self.snapshot.as_ref().is_none_or(|last| !Arc::ptr_eq(&last.history, shared.history));
-        let changed =
-            [self.refresh_harness(shared, now), self.refresh_agent(shared, now), history_is_new]
-                .contains(&true);
+        let changed = [
+            self.refresh_harness(shared, now),
+            self.refresh_agent(shared, now),
+            history_is_new,
+            self.code_is_new,
+        ]
+        .contains(&true);
         self.code_is_new = false;
         if changed {
             self.compare_with_what_was_read(shared, now);

@@ -5,6 +5,7 @@
 
 mod assertions;
 pub mod behaviour;
+pub mod glance;
 mod languages;
 pub mod model;
 pub mod outline;

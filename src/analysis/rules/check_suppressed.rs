@@ -2,18 +2,24 @@
 
 use regex::regex;
 
-use super::support::{Hit, Side, Subject};
+use super::support::{File, Hit, Side, Spotter, Subject};
 use crate::{
     domain::{finding::Finding, rule::Rule},
     syntax::{Language, model::Span},
 };
 
+const SPOTTER: Spotter = Spotter { cue, spot };
+
 pub fn check(subject: &Subject) -> Vec<Finding> {
     subject.flag(
         Rule::CheckSuppressed,
-        spot,
+        SPOTTER,
         "Fix what the checker reports, and remove the suppression.",
     )
+}
+
+fn cue(file: &File) -> bool {
+    file.may_mention_in_hunks(regex!(r"ignore|noqa|nosec|disable|no cover|@ts-|nolint|NOLINT|NOSONAR|(?-u:\b)(?:any|Any|unknown)(?-u:\b)|\[(?:allow|expect)\(|@Suppress"))
 }
 
 fn spot(side: &Side) -> Vec<Hit> {

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use regex::regex;
 
-use super::support::{Hit, Side, Subject};
+use super::support::{File, Hit, Side, Spotter, Subject};
+use crate::syntax::glance;
 use crate::{
     domain::{finding::Finding, rule::Rule},
     syntax::{
@@ -14,19 +15,28 @@ use crate::{
     },
 };
 
+const SPOTTER: Spotter = Spotter { cue, spot };
+
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    let hits = subject.introduced(Rule::DeadCode, spot).into_iter();
+    let hits = subject.introduced(Rule::DeadCode, SPOTTER).into_iter();
     // Privacy is loose in most languages: a test, a subclass or a sibling file may reach in.
     let is_used_elsewhere = |side: &Side, hit: &Hit| {
         let symbol = side.symbols.iter().find(|symbol| symbol.span == hit.span);
         let others = || subject.files.iter().filter(|other| other.new.path != side.path);
         symbol.is_some_and(|symbol| {
-            others().any(|other| other.new.uncommented.contains(&symbol.name))
+            others().any(|other| {
+                other.new.text.contains(&symbol.name)
+                    && other.new.uncommented.contains(&symbol.name)
+            })
         })
     };
     hits.filter(|(file, hit)| !is_used_elsewhere(&file.new, hit))
         .map(|(file, hit)| hit.finding(file, Rule::DeadCode, "Use it or remove it."))
         .collect()
+}
+
+fn cue(file: &File) -> bool {
+    file.may_show(glance::may_have_unused_name)
 }
 
 fn spot(side: &Side) -> Vec<Hit> {

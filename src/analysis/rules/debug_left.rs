@@ -2,7 +2,7 @@
 
 use regex::regex;
 
-use super::support::{Hit, Role, Side, Subject};
+use super::support::{File, Hit, Role, Side, Spotter, Subject};
 use crate::{
     domain::{finding::Finding, rule::Rule},
     syntax::{
@@ -11,8 +11,16 @@ use crate::{
     },
 };
 
+const SPOTTER: Spotter = Spotter { cue, spot };
+
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    subject.flag(Rule::DebugLeft, spot, "Remove it, or send it through the project's logger.")
+    subject.flag(Rule::DebugLeft, SPOTTER, "Remove it, or send it through the project's logger.")
+}
+
+fn cue(file: &File) -> bool {
+    file.may_mention_in_hunks(regex!(
+        r"dbg!|debugger|byebug|breakpoint|set_trace|binding\.|var_dump|spew\.|console|[pP]rint"
+    ))
 }
 
 fn spot(side: &Side) -> Vec<Hit> {

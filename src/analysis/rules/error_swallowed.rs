@@ -2,14 +2,20 @@
 
 use regex::regex;
 
-use super::support::{Hit, Side, Subject};
+use super::support::{File, Hit, Side, Spotter, Subject};
 use crate::{
     domain::{finding::Finding, rule::Rule},
     syntax::model::{Handler, Span, inside},
 };
 
+const SPOTTER: Spotter = Spotter { cue, spot };
+
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    subject.flag(Rule::ErrorSwallowed, spot, "Handle the error, log it, or let it through.")
+    subject.flag(Rule::ErrorSwallowed, SPOTTER, "Handle the error, log it, or let it through.")
+}
+
+fn cue(file: &File) -> bool {
+    file.may_mention(regex!(r"catch|except|Err\(_|let Err\(|rr != nil|suppress\(|_ = err"))
 }
 
 fn spot(side: &Side) -> Vec<Hit> {

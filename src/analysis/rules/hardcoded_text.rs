@@ -2,11 +2,13 @@
 
 use regex::regex;
 
-use super::support::{Hit, Side, Subject};
+use super::support::{File, Hit, Side, Spotter, Subject};
 use crate::{
     domain::{finding::Finding, rule::Rule},
     syntax::model::Span,
 };
+
+const SPOTTER: Spotter = Spotter { cue, spot };
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let translates = |side: &Side| {
@@ -21,7 +23,7 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
     // Markup is for users wherever it stands, so there one translated file speaks for the project.
     let has_translated_markup =
         subject.files.iter().any(|file| file.old.path.ends_with('x') && translates(&file.old));
-    let hits = subject.introduced(Rule::HardcodedText, spot).into_iter();
+    let hits = subject.introduced(Rule::HardcodedText, SPOTTER).into_iter();
     hits.filter(|(file, _)| {
         translates(&file.old)
             || translates(&file.new)
@@ -31,6 +33,13 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
         hit.finding(file, Rule::HardcodedText, "Pass it through the translation function.")
     })
     .collect()
+}
+
+fn cue(file: &File) -> bool {
+    file.new.path.ends_with('x')
+        || file.may_mention(regex!(
+            r"(?-u)\b(?:[tT_]|fl|tr|n?gettext\w*|formatMessage|translate)!?\s*[(<]"
+        ))
 }
 
 fn spot(side: &Side) -> Vec<Hit> {

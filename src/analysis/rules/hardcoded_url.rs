@@ -2,14 +2,20 @@
 
 use regex::regex;
 
-use super::support::{Hit, Side, Subject};
+use super::support::{File, Hit, Side, Spotter, Subject};
 use crate::{
     domain::{finding::Finding, rule::Rule},
     syntax::model::Span,
 };
 
+const SPOTTER: Spotter = Spotter { cue, spot };
+
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    subject.flag(Rule::HardcodedUrl, spot, "Read the address from configuration.")
+    subject.flag(Rule::HardcodedUrl, SPOTTER, "Read the address from configuration.")
+}
+
+fn cue(file: &File) -> bool {
+    file.may_mention_in_hunks(regex!("://"))
 }
 
 fn spot(side: &Side) -> Vec<Hit> {

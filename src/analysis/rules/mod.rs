@@ -71,7 +71,7 @@ impl Inspector {
         let parse = |change: &Arc<FileChange>| {
             let known =
                 self.parsed.get(&change.digest).filter(|f| f.change.status == change.status);
-            known.cloned().unwrap_or_else(|| Arc::new(File::parse(change)))
+            known.cloned().unwrap_or_else(|| Arc::new(File::of(change)))
         };
         let files: Vec<_> = change.files.par_iter().map(parse).collect();
         self.parsed = files.iter().map(|file| (file.change.digest, file.clone())).collect();
@@ -87,7 +87,7 @@ impl Inspector {
     /// The names of the tests that each hunk of the last change adds or edits.
     pub fn tests_by_hunk(&self) -> HashMap<HunkId, Vec<String>> {
         let mut tests: HashMap<_, Vec<_>> = HashMap::new();
-        for file in self.parsed.values() {
+        for file in self.parsed.values().filter(|file| file.may_hold_tests) {
             for test in &file.new.tests {
                 let lines = test.span.line..=test.span.last_line;
                 let hunk = file
@@ -157,5 +157,25 @@ mod tests {
                 ("the syntax of 1 generated, vendored, minified or sample file", false)
             ]
         );
+    }
+
+    #[test]
+    fn only_what_a_rule_needs_is_parsed_and_only_once() {
+        let total = |step: &str| {
+            format!("import os\n\ndef total(items):\n    return len(items) + os.{step}\n")
+        };
+        let noisy = total("sep") + "print(total)\n";
+        let mut inspector = Inspector::default();
+        let mut inspect = |edit: &str| {
+            let change = crate::analysis::diff::change_of(&[
+                ("noisy.py", &total("sep"), &noisy),
+                ("plain.py", &total("sep"), &total(edit)),
+            ]);
+            assert_eq!(inspector.inspect(&change).0.len(), 1);
+            [0, 1].map(|index| inspector.parsed[&change.files[index].digest].clone())
+        };
+        let ([noisy, plain], [noisy_again, _]) = (inspect("name"), inspect("linesep"));
+        assert!(noisy.new.is_parsed() && !plain.new.is_parsed() && !plain.old.is_parsed());
+        assert!(Arc::ptr_eq(&noisy, &noisy_again));
     }
 }

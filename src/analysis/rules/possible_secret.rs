@@ -4,15 +4,17 @@ use regex::regex;
 
 use super::{
     secret,
-    support::{Hit, Role, Side, Subject},
+    support::{File, Hit, Role, Side, Spotter, Subject},
 };
 use crate::{
     domain::{finding::Finding, rule::Rule},
     syntax::{model::Span, secrets},
 };
 
+const SPOTTER: Spotter = Spotter { cue, spot };
+
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    let hits = subject.introduced(Rule::PossibleSecret, spot).into_iter();
+    let hits = subject.introduced(Rule::PossibleSecret, SPOTTER).into_iter();
     hits.map(|(file, hit)| {
         let fix = "If it is real, revoke it and read it from the environment.";
         let mut finding = hit.finding(file, Rule::PossibleSecret, fix);
@@ -28,6 +30,13 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
         finding
     })
     .collect()
+}
+
+fn cue(file: &File) -> bool {
+    let assigned = regex!(
+        r#"(?i-u)(?:pass(?:word|wd|phrase)|secret|token|key)["']?(?:: *&?\w+)? *(?::=|=|:) *["']"#
+    );
+    file.old.has_secret || file.new.has_secret || file.may_mention(assigned)
 }
 
 fn spot(side: &Side) -> Vec<Hit> {

@@ -2,11 +2,13 @@
 
 use regex::regex;
 
-use super::support::{File, Hit, Side, Subject};
+use super::support::{File, Hit, Side, Spotter, Subject};
 use crate::{
     domain::{finding::Finding, rule::Rule},
     syntax::secrets::{self, Secret},
 };
+
+const SPOTTER: Spotter = Spotter { cue, spot };
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let finding = |(file, hit): (&File, &Hit)| {
@@ -17,7 +19,11 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
         );
         hit.finding(file, Rule::Secret, &fix)
     };
-    subject.introduced(Rule::Secret, spot).into_iter().map(finding).collect()
+    subject.introduced(Rule::Secret, SPOTTER).into_iter().map(finding).collect()
+}
+
+fn cue(file: &File) -> bool {
+    file.old.has_secret || file.new.has_secret
 }
 
 fn spot(side: &Side) -> Vec<Hit> {

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use regex::regex;
 
-use super::support::{File, Hit, Role, Side, Subject};
+use super::support::{File, Hit, Role, Side, Spotter, Subject};
+use crate::syntax::glance;
 use crate::{
     domain::{
         finding::Finding,
@@ -18,8 +19,10 @@ use crate::{
 
 const FIX: &str = "Implement it, or leave it out of the change and say that it is missing.";
 
+const SPOTTER: Spotter = Spotter { cue, spot };
+
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    let hits = subject.introduced(Rule::Stub, spot).into_iter();
+    let hits = subject.introduced(Rule::Stub, SPOTTER).into_iter();
     let judge = |(file, hit): (&File, &Hit)| {
         let function = file.new.function_at(hit.span);
         if function.is_some_and(|function| is_overridden(subject, function)) {
@@ -33,6 +36,13 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
         Some(finding)
     };
     hits.filter_map(judge).collect()
+}
+
+fn cue(file: &File) -> bool {
+    let admits = regex!(
+        r"(?i-u)todo|fixme|implement|placeholder|stub|mock|dummy|fake|for now|in (?:a|the) real|\.fn\("
+    );
+    file.may_mention(admits) || file.may_show(glance::may_have_empty_function)
 }
 
 fn spot(side: &Side) -> Vec<Hit> {
@@ -179,7 +189,7 @@ fn is_slot(side: &Side, function: &Symbol) -> bool {
 /// Whether a type of the change extends its owner and has a method of the same name.
 fn is_overridden(subject: &Subject, function: &Symbol) -> bool {
     let Some(base) = &function.owner else { return false };
-    subject.files.iter().map(|file| &file.new).any(|side| {
+    subject.files.iter().map(|file| &file.new).filter(|side| side.text.contains(base)).any(|side| {
         let extends = |heir: &Symbol| {
             heir.kind == SymbolKind::Type
                 && heir.name != *base

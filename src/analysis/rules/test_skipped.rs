@@ -2,7 +2,7 @@
 
 use regex::regex;
 
-use super::support::{File, Hit, PlacedTest, Role, Side, Subject};
+use super::support::{File, Hit, PlacedTest, Role, Side, Spotter, Subject};
 use crate::{
     domain::{
         finding::{About, Finding},
@@ -14,9 +14,11 @@ use crate::{
 
 const FIX: &str = "Remove the marker and make the test pass.";
 
+const SPOTTER: Spotter = Spotter { cue, spot: spot_in_plain_text };
+
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    let mut findings = subject.flag(Rule::TestSkipped, spot_in_plain_text, FIX);
-    for file in subject.files {
+    let mut findings = subject.flag(Rule::TestSkipped, SPOTTER, FIX);
+    for file in &subject.tested {
         findings.extend(skips(&file.new).iter().filter_map(|skip| judge(subject, file, skip)));
     }
     findings
@@ -93,6 +95,10 @@ fn judge(subject: &Subject, file: &File, skip: &Skip) -> Option<Finding> {
 fn was_guarded(file: &File, skip: &Skip) -> bool {
     let is_same = |old: Span| file.old.text_of(old) == file.new.text_of(skip.marker);
     file.old.skips.iter().any(|old| old.is_conditional && is_same(old.marker))
+}
+
+fn cue(file: &File) -> bool {
+    file.may_hold_tests
 }
 
 fn spot_in_plain_text(side: &Side) -> Vec<Hit> {

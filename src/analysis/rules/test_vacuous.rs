@@ -2,7 +2,7 @@
 
 use regex::regex;
 
-use super::support::{Hit, Side, Subject, tokens::Words};
+use super::support::{File, Hit, Side, Spotter, Subject, tokens::Words};
 use crate::{
     domain::{finding::Finding, rule::Rule},
     syntax::{
@@ -11,8 +11,18 @@ use crate::{
     },
 };
 
+const SPOTTER: Spotter = Spotter { cue, spot };
+
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    subject.flag(Rule::TestVacuous, spot, "Call the code under test, and assert on what it does.")
+    subject.flag(
+        Rule::TestVacuous,
+        SPOTTER,
+        "Call the code under test, and assert on what it does.",
+    )
+}
+
+fn cue(file: &File) -> bool {
+    file.may_hold_tests
 }
 
 fn spot(side: &Side) -> Vec<Hit> {

@@ -2,14 +2,20 @@
 
 use regex::regex;
 
-use super::support::{Hit, Side, Subject};
+use super::support::{File, Hit, Side, Spotter, Subject};
 use crate::{
     domain::{finding::Finding, rule::Rule},
     syntax::model::Span,
 };
 
+const SPOTTER: Spotter = Spotter { cue, spot };
+
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    subject.flag(Rule::TodoLeft, spot, "Do the work, or track it elsewhere and remove the note.")
+    subject.flag(Rule::TodoLeft, SPOTTER, "Do the work, or track it elsewhere and remove the note.")
+}
+
+fn cue(file: &File) -> bool {
+    file.may_mention_in_hunks(regex!("TODO|FIXME|HACK|XXX|PLACEHOLDER"))
 }
 
 fn spot(side: &Side) -> Vec<Hit> {

@@ -2,7 +2,7 @@
 
 use regex::regex;
 
-use super::support::{Hit, Side, Subject};
+use super::support::{File, Hit, Side, Spotter, Subject};
 use crate::{
     domain::{finding::Finding, rule::Rule},
     syntax::{
@@ -12,12 +12,20 @@ use crate::{
     },
 };
 
+const SPOTTER: Spotter = Spotter { cue, spot };
+
 pub fn check(subject: &Subject) -> Vec<Finding> {
     subject.flag(
         Rule::UnsafePattern,
-        spot,
+        SPOTTER,
         "Use an interface that takes the value as data, or escape it.",
     )
+}
+
+fn cue(file: &File) -> bool {
+    file.may_mention(regex!(
+        r"eval|exec|system|subprocess|Function|document|HTML|__html|template\.JS"
+    ))
 }
 
 fn spot(side: &Side) -> Vec<Hit> {

@@ -2,7 +2,14 @@
 
 use std::collections::HashSet;
 
+use rayon::prelude::*;
+
+use super::support::Role;
 use super::support::{File, Subject};
+use crate::{
+    domain::change::Hunk,
+    syntax::{glance, words::identifiers},
+};
 use crate::{
     domain::{finding::Finding, path::FileKind, rule::Rule},
     syntax::model::{Symbol, Visibility},
@@ -12,17 +19,26 @@ use crate::{
 const FEWEST_LINES: u32 = 5;
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    let touches_tests = subject.files.iter().any(|file| {
+    let touches_tests = subject.tested.iter().any(|file| {
         file.change.path.kind() == FileKind::Test && !file.new.changed.is_empty()
             || file.new.changed_lines().any(|line| file.new.is_test_code(line))
     });
-    if touches_tests {
+    let candidates: Vec<_> =
+        subject.files.par_iter().filter(|file| !touches_tests && may_gain_function(file)).collect();
+    if candidates.is_empty() {
         return Vec::new();
     }
-    let known: HashSet<_> = subject
+    let names: HashSet<&str> = candidates
+        .par_iter()
+        .flat_map_iter(|file| file.new.functions())
+        .map(|function| &*function.name)
+        .collect();
+    let namesakes = subject
         .files
-        .iter()
-        .flat_map(|file| file.old.functions())
+        .par_iter()
+        .filter(|file| identifiers(&file.old.text).any(|word| names.contains(word)));
+    let known: HashSet<_> = namesakes
+        .flat_map_iter(|file| file.old.functions())
         .map(|function| &function.name)
         .collect();
     let finding = |file: &File| {
@@ -49,7 +65,15 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
             "Add a test that fails without it.",
         ))
     };
-    subject.files.iter().filter_map(|file| finding(file)).collect()
+    candidates.iter().filter_map(|file| finding(file)).collect()
+}
+
+fn may_gain_function(file: &File) -> bool {
+    let mut added = file.change.hunks.iter().flat_map(Hunk::added);
+    file.new.role == Role::Product
+        && file.new.language.is_some_and(|language| {
+            added.any(|line| glance::may_open_public_function(language, &line.text))
+        })
 }
 
 #[cfg(test)]

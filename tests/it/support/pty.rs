@@ -20,6 +20,8 @@ pub struct Pty {
     pub parser: vt100::Parser,
     /// Every byte so far, with what the screen does not show.
     pub received: Vec<u8>,
+    /// What it says when it is asked for its background, as `rrrr/gggg/bbbb`.
+    pub background: Option<&'static str>,
     keyboard: Box<dyn Write + Send>,
     output: Receiver<Vec<u8>>,
     _master: Box<dyn MasterPty + Send>,
@@ -31,7 +33,10 @@ impl Pty {
     }
 
     pub fn spawn(world: &World, argv: &[&str]) -> Self {
-        let (rows, cols) = (30, 100);
+        Self::sized(world, argv, (30, 100))
+    }
+
+    pub fn sized(world: &World, argv: &[&str], (rows, cols): (u16, u16)) -> Self {
         let pair =
             native_pty_system().openpty(PtySize { rows, cols, ..PtySize::default() }).unwrap();
         let mut command = CommandBuilder::from_argv(argv.iter().map(Into::into).collect());
@@ -53,9 +58,30 @@ impl Pty {
             child,
             parser,
             received: Vec::new(),
+            background: None,
             keyboard: pair.master.take_writer().unwrap(),
             output,
             _master: pair.master,
+        }
+    }
+
+    /// Answers questions as a terminal does.
+    fn take(&mut self, bytes: Vec<u8>) {
+        let asks = |question: &str| memchr::memmem::find(&bytes, question.as_bytes()).is_some();
+        if let Some(colour) = self.background.filter(|_| asks("\x1b]11;?")) {
+            self.press(&format!("\x1b]10;rgb:8080/8080/8080\x1b\\\x1b]11;rgb:{colour}\x1b\\"));
+        }
+        if asks("\x1b[c") {
+            self.press("\x1b[?62c");
+        }
+        self.parser.process(&bytes);
+        self.received.extend(bytes);
+    }
+
+    /// Takes in what has been written so far.
+    pub fn drain(&mut self) {
+        while let Ok(bytes) = self.output.try_recv() {
+            self.take(bytes);
         }
     }
 
@@ -70,8 +96,7 @@ impl Pty {
         while !holds(self.parser.screen()) {
             match self.output.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
                 Ok(bytes) => {
-                    self.parser.process(&bytes);
-                    self.received.extend(bytes);
+                    self.take(bytes);
                 }
                 Err(error) => {
                     panic!("{error}; the screen is:\n{}", self.parser.screen().contents())

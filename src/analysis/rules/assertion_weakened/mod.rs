@@ -20,6 +20,9 @@ use crate::{
 const FIX: &str = "Restore the assertion and make the code meet it.";
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
+    if subject.lineage.fates.is_empty() {
+        return Vec::new();
+    }
     let written: Vec<_> = (subject.files.iter())
         .flat_map(|file| {
             let side = &file.new;

@@ -1,11 +1,14 @@
-//! One changed file with both of its sides parsed, and findings placed in it.
+//! One changed file with two sides, each parsed when a rule first needs it, and findings placed in it.
 
 use std::{
     ops::Deref,
     sync::{Arc, OnceLock},
 };
 
+use regex::Regex;
+
 use super::{Hit, Role, tokens};
+use crate::syntax::{Language, glance};
 use crate::{
     domain::{
         change::{FileChange, FileStatus, Hunk},
@@ -21,6 +24,7 @@ pub struct File {
     pub change: Arc<FileChange>,
     pub old: Side,
     pub new: Side,
+    pub may_hold_tests: bool,
     /// For each rule, what it spotted on the old and the new side.
     pub(super) hits: Vec<OnceLock<[Vec<Hit>; 2]>>,
 }
@@ -30,12 +34,30 @@ pub struct Side {
     pub role: Role,
     /// The lines that the other side lacks, in order.
     pub changed: Vec<u32>,
-    source: Source,
+    /// This and `text` stand before the parsed source's own, so that asking parses nothing.
+    pub language: Option<Language>,
+    pub text: Text,
+    pub has_secret: bool,
+    source: OnceLock<Source>,
     masked: OnceLock<String>,
 }
 
+/// One side's text, shared with the change.
+pub struct Text {
+    change: Arc<FileChange>,
+    is_new: bool,
+}
+
+impl Deref for Text {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        if self.is_new { &self.change.new_text } else { &self.change.old_text }
+    }
+}
+
 impl File {
-    pub fn parse(change: &Arc<FileChange>) -> Self {
+    pub fn of(change: &Arc<FileChange>) -> Self {
         let old_path = match &change.status {
             FileStatus::Renamed { from } => from,
             _ => &change.path,
@@ -45,21 +67,53 @@ impl File {
             if change.old_text.is_empty() { &change.new_text } else { &change.old_text };
         let removed = change.hunks.iter().flat_map(Hunk::removed).map(|line| line.old_number);
         let added = change.hunks.iter().flat_map(Hunk::added).map(|line| line.new_number);
-        let side = |path: &RepoPath, text: &str, changed: Vec<u32>| {
-            let role = Role::of(path, first_text);
-            let source = match role {
-                Role::Foreign if secrets::find(text).is_empty() => Source::parse("", ""),
-                Role::Foreign => Source::parse("", text),
-                _ => Source::parse(path, text),
-            };
-            Side { path: path.clone(), role, changed, source, masked: OnceLock::new() }
+        let side = |path: &RepoPath, is_new, changed: Vec<u32>| {
+            let (role, text) =
+                (Role::of(path, first_text), Text { change: change.clone(), is_new });
+            Side {
+                path: path.clone(),
+                role,
+                changed,
+                language: Language::of(path).filter(|_| role != Role::Foreign),
+                has_secret: !secrets::find(&text).is_empty(),
+                text,
+                source: OnceLock::new(),
+                masked: OnceLock::new(),
+            }
         };
-        let (old, new) = rayon::join(
-            || side(old_path, &change.old_text, removed.collect()),
-            || side(&change.path, &change.new_text, added.collect()),
-        );
+        let (old, new) =
+            (side(old_path, false, removed.collect()), side(&change.path, true, added.collect()));
+        let may_hold_tests = [&old, &new].iter().any(|side| {
+            side.role == Role::Test
+                || side
+                    .language
+                    .is_some_and(|language| glance::may_hold_tests(language, &side.text))
+        });
         let hits = Rule::ALL.iter().map(|_| OnceLock::new()).collect();
-        Self { change: change.clone(), old, new, hits }
+        Self { change: change.clone(), old, new, may_hold_tests, hits }
+    }
+
+    /// Whether `holds` for the text of either side. Without a grammar, reading it costs as little.
+    pub fn may_show(&self, holds: impl Fn(Language, &str) -> bool) -> bool {
+        [&self.new, &self.old]
+            .iter()
+            .any(|side| side.language.is_none_or(|language| holds(language, &side.text)))
+    }
+
+    pub fn may_mention(&self, pattern: &Regex) -> bool {
+        self.may_show(|_, text| pattern.is_match(text))
+    }
+
+    /// For a pattern that fits on a line, and that matters only where the change is.
+    pub fn may_mention_in_hunks(&self, pattern: &Regex) -> bool {
+        let mut lines = self.change.hunks.iter().flat_map(|hunk| &hunk.lines);
+        self.may_mention(pattern) && lines.any(|line| pattern.is_match(&line.text))
+    }
+
+    /// Does now, on this thread, what the first question would do.
+    pub fn prepare(&self) {
+        self.old.source();
+        self.new.source();
     }
 
     /// A finding about something that the new text holds.
@@ -104,11 +158,23 @@ impl Deref for Side {
     type Target = Source;
 
     fn deref(&self) -> &Source {
-        &self.source
+        self.source()
     }
 }
 
 impl Side {
+    fn source(&self) -> &Source {
+        self.source.get_or_init(|| match self.role {
+            Role::Foreign => Source::parse("", if self.has_secret { &self.text } else { "" }),
+            _ => Source::parse(&self.path, &self.text),
+        })
+    }
+
+    #[cfg(test)]
+    pub fn is_parsed(&self) -> bool {
+        self.source.get().is_some()
+    }
+
     pub fn first_changed(&self, span: Span) -> Option<u32> {
         let next = self.changed.get(self.changed.partition_point(|line| *line < span.line));
         next.copied().filter(|line| *line <= span.last_line)

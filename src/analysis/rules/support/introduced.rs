@@ -43,18 +43,31 @@ impl Hit {
     }
 }
 
+/// How a rule finds its pattern.
+#[derive(Clone, Copy)]
+pub struct Spotter {
+    /// From the text alone, and true wherever `spot` could find something new. It saves a parse.
+    pub cue: fn(&File) -> bool,
+    pub spot: fn(&Side) -> Vec<Hit>,
+}
+
 impl Subject<'_> {
-    /// A finding for each hit of `spot` that the change introduced.
-    pub fn flag(&self, rule: Rule, spot: fn(&Side) -> Vec<Hit>, fix: &str) -> Vec<Finding> {
-        self.introduced(rule, spot).iter().map(|(file, hit)| hit.finding(file, rule, fix)).collect()
+    /// A finding for each hit that the change introduced.
+    pub fn flag(&self, rule: Rule, spotter: Spotter, fix: &str) -> Vec<Finding> {
+        self.introduced(rule, spotter)
+            .iter()
+            .map(|(file, hit)| hit.finding(file, rule, fix))
+            .collect()
     }
 
-    /// Hits are cached by rule, so a rule has only one `spot`.
-    pub fn introduced(&self, rule: Rule, spot: fn(&Side) -> Vec<Hit>) -> Vec<(&File, &Hit)> {
+    /// Hits are cached by rule, so a rule has only one spotter.
+    pub fn introduced(&self, rule: Rule, Spotter { cue, spot }: Spotter) -> Vec<(&File, &Hit)> {
         let compared: Vec<_> = (self.files.par_iter())
             .map(|file| {
                 let hits = &file.hits[rule as usize];
-                let [old, new] = hits.get_or_init(|| [spot(&file.old), spot(&file.new)]);
+                let [old, new] = hits.get_or_init(|| {
+                    if cue(file) { [spot(&file.old), spot(&file.new)] } else { Default::default() }
+                });
                 (&**file, difference(file, old, new))
             })
             .collect();

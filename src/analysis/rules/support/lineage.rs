@@ -1,9 +1,6 @@
 //! What became of each test that the change touched.
 
-use std::{
-    collections::{HashMap, HashSet},
-    sync::Arc,
-};
+use std::collections::{HashMap, HashSet};
 
 use super::{
     File, Side,
@@ -59,9 +56,9 @@ impl<'a> Stray<'a> {
 }
 
 impl<'a> Lineage<'a> {
-    pub fn of(files: &'a [Arc<File>]) -> Self {
+    pub fn of(files: &[&'a File]) -> Self {
         let (mut fates, mut left, mut arrived) = (Vec::new(), Vec::new(), Vec::new());
-        for file in files {
+        for &file in files {
             let mut unclaimed: Vec<_> = file.new.tests.iter().collect();
             let mut pending: Vec<_> = file.old.tests.iter().collect();
             // Titles repeat, so untouched tests claim their own first.
@@ -92,7 +89,7 @@ impl<'a> Lineage<'a> {
         let written: Vec<_> = files
             .iter()
             .filter(|_| heirs.len() < left.len())
-            .map(|f| (&**f, new_test_words(f)))
+            .map(|f| (*f, new_test_words(f)))
             .collect();
         let mut commonness = HashMap::new();
         for (index, stray) in left.iter().enumerate() {

@@ -9,23 +9,38 @@ pub mod tokens;
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 pub use file::{File, Side};
-pub use introduced::Hit;
+pub use introduced::{Hit, Spotter};
 pub use lineage::{Fate, Lineage, PlacedTest};
 pub use product::ProductChange;
 pub use role::Role;
 
-/// The whole change, parsed.
+/// The whole change.
 pub struct Subject<'a> {
     pub files: &'a [Arc<File>],
+    /// Those that may hold tests, parsed.
+    pub tested: Vec<&'a File>,
     pub lineage: Lineage<'a>,
     pub product: ProductChange<'a>,
 }
 
 impl<'a> Subject<'a> {
     pub fn new(files: &'a [Arc<File>]) -> Self {
-        let (lineage, product) = rayon::join(|| Lineage::of(files), || ProductChange::of(files));
-        Self { files, lineage, product }
+        let tested: Vec<&File> =
+            files.iter().filter(|file| file.may_hold_tests).map(|file| &**file).collect();
+        tested.par_iter().for_each(|file| file.prepare());
+        let lineage = Lineage::of(&tested);
+        // The code under test matters only where something happened to a test.
+        let product =
+            if lineage.fates.is_empty() && tested.iter().all(|file| file.new.skips.is_empty()) {
+                ProductChange::default()
+            } else {
+                files.par_iter().for_each(|file| file.prepare());
+                ProductChange::of(files)
+            };
+        Self { files, tested, lineage, product }
     }
 }
 
@@ -36,7 +51,7 @@ pub fn verdict(
     files: &[(&str, &str, &str)],
 ) -> String {
     let change = crate::analysis::diff::change_of(files);
-    let files: Vec<_> = change.files.iter().map(|file| Arc::new(File::parse(file))).collect();
+    let files: Vec<_> = change.files.iter().map(|file| Arc::new(File::of(file))).collect();
     let findings = check(&Subject::new(&files));
     assert!(findings.iter().all(|finding| finding.hunk.is_some() && !finding.evidence.is_empty()));
     findings.iter().map(|finding| finding.severity.name()).collect::<Vec<_>>().join(" ")

@@ -202,7 +202,7 @@ impl DiffScreen {
     fn explain(&self, rows: &Rows, view: &View, area: Rect, buffer: &mut Buffer) {
         let snapshot = &rows.snapshot;
         match &self.filter {
-            _ if snapshot.is_loading => view.explain(area, buffer, "Reading the repository…", |_| {}),
+            _ if snapshot.is_loading && snapshot.code.change.files.is_empty() => view.explain(area, buffer, "Reading the repository…", |_| {}),
             _ if snapshot.code.base.is_none() => view.explain(area, buffer, "The change could not be read", |page| {
                 snapshot.code.not_read.iter().for_each(|input| page.text(&input.why));
             }),
