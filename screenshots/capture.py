@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
-"""Regenerates the screenshots from the real binary, running its demo in a pseudo-terminal.
+"""Regenerates the screenshots and the tour from the real binary, running its demo in a pseudo-terminal.
 
-    cargo build --release && python3 screenshots/capture.py
+    python3 screenshots/capture.py
 
-Needs the Python packages pyte and Pillow, and the DejaVu fonts.
+It builds the binary first, unless one is named. Needs the Python packages pyte and Pillow, and the DejaVu fonts.
 """
 
 import argparse
@@ -30,9 +30,13 @@ SHOTS = [
     ("night", "jjj"),
     ("findings", "2"),
     ("diff", "3]]]"),
-    ("checks", "4"),
+    ("side-by-side", "|"),
+    ("checks", "|4"),
     ("quiz", "5\r"),
 ]
+# The keys that lead to each further frame of the tour.
+TOUR = ["1g", "2", "o", "Known, and tracked", "\r", "3", "T", "j", "\x1b"]
+FRAME_MILLISECONDS = 1800
 
 
 def pump(terminal: int, stream: pyte.ByteStream, seconds: float) -> None:
@@ -71,17 +75,21 @@ def picture(screen: pyte.Screen) -> Image.Image:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--binary", type=Path, default=HERE.parent / "target/release/dawnwatch")
+    parser.add_argument("--binary", type=Path)
     parser.add_argument("--out", type=Path, default=HERE)
     parser.add_argument("--columns", type=int, default=156)
     parser.add_argument("--lines", type=int, default=32)
     options = parser.parse_args()
 
+    if options.binary is None:
+        subprocess.run(["cargo", "build", "--release"], cwd=HERE.parent, check=True)
+        options.binary = HERE.parent / "target/release/dawnwatch"
+
     terminal, child = pty.openpty()
     fcntl.ioctl(child, termios.TIOCSWINSZ, struct.pack("HHHH", options.lines, options.columns, 0, 0))
     environment = {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
     demo = subprocess.Popen(
-        [options.binary, "demo"],
+        [options.binary, "demo", "--theme", "dark"],
         stdin=child,
         stdout=child,
         env=environment,
@@ -90,11 +98,23 @@ def main() -> None:
     screen = pyte.Screen(options.columns, options.lines)
     stream = pyte.ByteStream(screen)
     try:
-        pump(terminal, stream, DEMO_SECONDS)
-        for name, keys in SHOTS:
+        frames: list[Image.Image] = []
+
+        def shoot(keys: str, seconds: float = 1.0) -> Image.Image:
             os.write(terminal, keys.encode())
-            pump(terminal, stream, 1.0)
-            picture(screen).save(options.out / f"{name}.png", optimize=True)
+            pump(terminal, stream, seconds)
+            frames.append(picture(screen))
+            return frames[-1]
+
+        for _ in range(3):
+            shoot("", DEMO_SECONDS / 3)
+        for name, keys in SHOTS:
+            shoot(keys).save(options.out / f"{name}.png", optimize=True)
+        for keys in TOUR:
+            shoot(keys)
+        first, *rest = frames
+        tour = options.out / "tour.gif"
+        first.save(tour, save_all=True, append_images=rest, duration=FRAME_MILLISECONDS, loop=0)
     finally:
         demo.terminate()
         demo.wait()

@@ -72,7 +72,7 @@ pub fn work(world: &World, session: &mut Session, call: usize, output: &str) {
     }
 }
 
-/// The records of the transcripts in `real`, over and over under new ids, as one file.
+/// The records of the transcripts in `real`, over and over under new ids and dates, as one file.
 pub fn transcript(world: &World, real: Option<&Path>, bytes: usize) -> PathBuf {
     let sources = real
         .map_or_else(|| vec![invented(world)], |folder| files::list(folder, 9, &|_| false).files);
@@ -83,12 +83,17 @@ pub fn transcript(world: &World, real: Option<&Path>, bytes: usize) -> PathBuf {
         .collect();
     let path = world.home.join("long.jsonl");
     let (mut file, mut written) = (BufWriter::new(File::create(&path).unwrap()), 0);
-    let rounds = (0..).flat_map(|round| {
-        texts.iter().flat_map(|text| text.lines()).map(move |line| (round, line))
-    });
+    let rounds = (0..)
+        .zip(texts.iter().cycle())
+        .flat_map(|(round, text)| text.lines().map(move |line| (round, line)));
+    let (id, year) = (
+        regex!(r#"("(?:uuid|parentUuid|id|tool_use_id)": ?")"#),
+        regex!(r#"("timestamp": ?")\d{4}"#),
+    );
     for (round, line) in rounds {
-        let id = regex!(r#"("(?:uuid|parentUuid|id|tool_use_id)": ?")"#);
         let line = id.replace_all(line, format!("${{1}}{round}-"));
+        // Time goes on from one session to the next.
+        let line = year.replace_all(&line, format!("${{1}}{}", (2000 + round).min(9000)));
         writeln!(file, "{line}").unwrap();
         written += line.len() + 1;
         if written >= bytes {

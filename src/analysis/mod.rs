@@ -5,6 +5,7 @@ pub mod checks;
 pub mod claims;
 pub mod diff;
 pub mod evaluation;
+pub mod generated;
 pub mod increment;
 pub mod judge;
 pub mod proof;

@@ -1,7 +1,6 @@
 //! `dawnwatch` with no command.
 
 use std::{
-    env,
     io::{self, IsTerminal},
     path::PathBuf,
 };
@@ -13,12 +12,13 @@ use super::{
     output::Status,
     status,
 };
+use crate::tui::{capabilities::Capabilities, keymap::Keymap};
 use crate::{
     domain::{
         error::{Error, Result},
         journal::Via,
     },
-    render::theme::{Colours, Theme},
+    render::theme::Gallery,
     review::{Context, repo::RepoReview},
     system::command::Cancel,
     tui::{self, Setup},
@@ -64,8 +64,18 @@ pub fn open(
 ) -> Result<Status> {
     let config = repos.first().map(RepoReview::config).transpose()?.unwrap_or_default();
     let start = repos.first().map(RepoReview::start);
+    let (keys, screen) = (Keymap::with(&config.keys)?, Capabilities::of_terminal());
+    let gallery = Gallery::with_own(
+        &context.environment.config_file.with_file_name("themes"),
+        screen.colours,
+    );
     let setup = Setup {
-        theme: Theme::named(options.theme.as_deref().or(config.theme.as_deref()), colours())?,
+        theme: gallery.named(
+            options.theme.as_deref().or(config.theme.as_deref()).unwrap_or_else(|| screen.theme()),
+        )?,
+        gallery,
+        keys,
+        is_ascii: options.ascii || config.ascii.unwrap_or(screen.is_ascii),
         screen: options.screen,
         clock: clock(context),
         worktree: start.map(|start| start.root.clone()),
@@ -74,13 +84,4 @@ pub fn open(
     };
     tui::run(repos, setup, grader)?;
     Ok(Status::Clear)
-}
-
-fn colours() -> Colours {
-    let variable = |name| env::var(name).unwrap_or_default();
-    match variable("COLORTERM").as_str() {
-        _ if !variable("NO_COLOR").is_empty() => Colours::None,
-        "truecolor" | "24bit" => Colours::True,
-        _ => Colours::Indexed,
-    }
 }

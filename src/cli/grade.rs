@@ -23,7 +23,7 @@ pub struct Arguments {
     signal: PathBuf,
     /// Go on, and grade each new signal
     #[arg(long)]
-    follow: bool,
+    pub follow: bool,
     /// Run the tests and grade, even if this signal was graded on this content
     #[arg(long, conflicts_with = "follow")]
     again: bool,

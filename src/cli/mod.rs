@@ -8,13 +8,16 @@ mod decide;
 mod demo;
 mod doctor;
 mod escalate;
+mod examples;
 mod gate;
 mod grade;
 mod hook;
 mod log;
+mod manual;
 mod options;
 mod output;
 mod pair;
+mod progress;
 mod quiz;
 mod report;
 mod spec;
@@ -22,15 +25,14 @@ mod status;
 
 use std::process::ExitCode;
 
+use clap::{CommandFactory, FromArgMatches};
 use clap::{Parser, Subcommand};
 
 use self::{options::Options, output::Status};
 use crate::domain::error::Result;
 
 const EXIT_STATUS: &str =
-    "Exit status: 0 CLEAR, 1 BLOCK, 2 wrong usage or config, 3 could not decide.
-
-To look around first:  dawnwatch demo";
+    "Exit status: 0 CLEAR, 1 BLOCK, 2 wrong usage or config, 3 could not decide.";
 
 /// Shows what a coding agent really did: its claims against its test runs, and each hunk against
 /// its requirement.
@@ -80,10 +82,37 @@ enum Command {
     Hook(hook::Command),
     /// List each source: where it was looked for, what was found, and what could not be read
     Doctor,
+    #[command(flatten)]
+    Manual(manual::Command),
 }
 
 pub fn main() -> ExitCode {
-    run(Cli::parse()).unwrap_or_else(|error| output::failure(&error)).into()
+    let cli = Cli::from_arg_matches(&grammar().get_matches()).unwrap_or_else(|error| error.exit());
+    if cli.options.ascii {
+        output::keep_to_ascii();
+    }
+    cli.command.iter().filter_map(Command::long_work).for_each(progress::begin);
+    let status = run(cli).unwrap_or_else(|error| output::failure(&error));
+    progress::end();
+    status.into()
+}
+
+fn grammar() -> clap::Command {
+    examples::added_to(Cli::command())
+}
+
+impl Command {
+    /// What it does while it prints nothing. `None` for one that may take over the terminal, or ask.
+    fn long_work(&self) -> Option<&'static str> {
+        match self {
+            Self::Demo(_) | Self::Quiz(_) | Self::Hook(_) | Self::Manual(_) => None,
+            Self::Grade(arguments) if arguments.follow => None,
+            Self::Grade(_) => Some("Grading"),
+            Self::Pair(_) => Some("Reviewing"),
+            Self::Checks(_) => Some("Working"),
+            _ => Some("Reading"),
+        }
+    }
 }
 
 fn run(Cli { command, dashboard, options }: Cli) -> Result<Status> {
@@ -93,6 +122,7 @@ fn run(Cli { command, dashboard, options }: Cli) -> Result<Status> {
         Some(Command::Status(arguments)) => status::run(&arguments, &options),
         Some(Command::Hook(command)) => hook::run(&command, &options),
         Some(Command::Doctor) => doctor::run(&options),
+        Some(Command::Manual(command)) => manual::run(command, &options),
         Some(Command::Check) => check::run(&options),
         Some(Command::Claims(arguments)) => claims::run(&arguments, &options),
         Some(Command::Spec(arguments)) => spec::run(&arguments, &options),

@@ -45,9 +45,12 @@ pub struct Options {
     /// Read settings from this file, over all others
     #[arg(long, global = true, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// Colours: dark, light or terminal
+    /// Colours, such as dark, light, high-contrast or terminal [default: by the background]
     #[arg(long, global = true, value_name = "NAME")]
     pub theme: Option<String>,
+    /// Draw and print in plain ASCII
+    #[arg(long, global = true)]
+    pub ascii: bool,
     /// The screen to open on
     #[arg(long, global = true, value_enum, ignore_case = true, default_value_t)]
     pub screen: ScreenName,

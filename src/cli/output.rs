@@ -1,5 +1,6 @@
 //! Standard output, standard error and the exit status.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::{
     io::{self, BufWriter, IsTerminal, Write},
     process::ExitCode,
@@ -7,6 +8,8 @@ use std::{
 
 use serde::Serialize;
 
+use super::progress;
+use crate::render::ascii;
 use crate::{
     domain::{
         error::{Error, ErrorKind, Result},
@@ -46,8 +49,24 @@ pub enum Reader {
     Gone,
 }
 
+static IS_ASCII: AtomicBool = AtomicBool::new(false);
+
+/// For all text from now on. JSON and files are left as they are.
+pub fn keep_to_ascii() {
+    IS_ASCII.store(true, Ordering::Relaxed);
+}
+
+fn shown(text: &str) -> String {
+    let harmless = Printable::new(text);
+    if IS_ASCII.load(Ordering::Relaxed) {
+        ascii::of(harmless.as_str())
+    } else {
+        harmless.to_string()
+    }
+}
+
 pub fn lines(lines: impl IntoIterator<Item = String>) -> Result<Reader> {
-    write(|out| lines.into_iter().try_for_each(|line| writeln!(out, "{}", Printable::new(&line))))
+    write(|out| lines.into_iter().try_for_each(|line| writeln!(out, "{}", shown(&line))))
 }
 
 /// One document on one line.
@@ -77,10 +96,12 @@ pub fn to_terminal(escapes: &str) {
 
 /// A line of progress, which nothing depends on.
 pub fn aside(line: &str) {
-    let _ = writeln!(io::stderr(), "{}", Printable::new(line));
+    progress::end();
+    let _ = writeln!(io::stderr(), "{}", shown(line));
 }
 
 fn write(content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Reader> {
+    progress::end();
     let mut out = BufWriter::new(io::stdout().lock());
     match content(&mut out).and_then(|()| out.flush()) {
         Ok(()) => Ok(Reader::Present),
@@ -93,7 +114,8 @@ fn write(content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Reade
 }
 
 pub fn failure(error: &Error) -> Status {
-    let (message, next_step) = (Printable::new(&error.message), Printable::new(&error.next_step));
+    progress::end();
+    let (message, next_step) = (shown(&error.message), shown(&error.next_step));
     // If standard error is closed too, the status is all that is left to say it with.
     let _ = writeln!(io::stderr(), "error: {message}\n next: {next_step}");
     match error.kind {

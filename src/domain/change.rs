@@ -104,6 +104,11 @@ pub struct FileChange {
 }
 
 impl FileChange {
+    /// What to judge the file's sort by, so that a change cannot exempt it by calling it generated.
+    pub fn first_text(&self) -> &str {
+        if self.old_text.is_empty() { &self.new_text } else { &self.old_text }
+    }
+
     /// The hunk that shows this line of the new text.
     pub fn hunk_at(&self, new_line: u32) -> Option<&Hunk> {
         self.hunks.iter().find(|hunk| hunk.new.contains(new_line))

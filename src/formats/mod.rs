@@ -13,3 +13,4 @@ pub mod text;
 pub mod time;
 pub mod transcript;
 pub mod tsconfig;
+pub mod typed_toml;

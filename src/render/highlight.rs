@@ -63,11 +63,12 @@ pub struct LineLook {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ChunkId {
     file: Digest,
-    hunk: usize,
+    /// `None` for the new text as a whole.
+    hunk: Option<usize>,
     chunk: usize,
 }
 
-/// Up to [`CHUNK_LINES`] lines of one hunk.
+/// Up to [`CHUNK_LINES`] lines of one hunk, or of a file's new text.
 #[derive(Debug, Clone)]
 pub struct Chunk {
     pub id: ChunkId,
@@ -75,7 +76,7 @@ pub struct Chunk {
 }
 
 impl Chunk {
-    pub fn holding(file: &Arc<FileChange>, hunk: usize, line: usize) -> Self {
+    pub fn holding(file: &Arc<FileChange>, hunk: Option<usize>, line: usize) -> Self {
         Self {
             id: ChunkId { file: file.digest, hunk, chunk: line / CHUNK_LINES },
             file: file.clone(),
@@ -99,7 +100,10 @@ impl Default for Highlighter {
 impl Highlighter {
     pub fn look(&self, chunk: &Chunk) -> Vec<LineLook> {
         let file = &*chunk.file;
-        let all = file.hunks.get(chunk.id.hunk).map_or(&[][..], |hunk| &hunk.lines);
+        let Some(hunk) = chunk.id.hunk else {
+            return self.look_outside_hunks(file, chunk.id.chunk * CHUNK_LINES);
+        };
+        let all = file.hunks.get(hunk).map_or(&[][..], |hunk| &hunk.lines);
         let start = (chunk.id.chunk * CHUNK_LINES).min(all.len());
         let lines = &all[start..all.len().min(start + CHUNK_LINES)];
         let changed_words = |index: usize| {
@@ -137,6 +141,17 @@ impl Highlighter {
             }
         }
         looks
+    }
+
+    fn look_outside_hunks(&self, file: &FileChange, start: usize) -> Vec<LineLook> {
+        let tokens = self
+            .syntax_of(file)
+            .map(|syntax| self.tokens(syntax, &file.new_text, start..start + CHUNK_LINES));
+        tokens
+            .into_iter()
+            .flatten()
+            .map(|tokens| LineLook { tokens, changed_words: Vec::new() })
+            .collect()
     }
 
     fn syntax_of(&self, file: &FileChange) -> Option<&SyntaxReference> {
@@ -191,7 +206,11 @@ mod tests {
     use crate::analysis::diff::change_of;
 
     fn looks(path: &str, old: &str, new: &str) -> Vec<LineLook> {
-        Highlighter::default().look(&Chunk::holding(&change_of(&[(path, old, new)]).files[0], 0, 0))
+        Highlighter::default().look(&Chunk::holding(
+            &change_of(&[(path, old, new)]).files[0],
+            Some(0),
+            0,
+        ))
     }
 
     #[test]

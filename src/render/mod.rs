@@ -1,6 +1,7 @@
 //! How things look: themes, highlighting, wording, and snapshots as text or JSON.
 
 pub mod alert;
+pub mod ascii;
 pub mod che;
 pub mod checkpoint;
 pub mod clock;

@@ -1,15 +1,22 @@
-//! Themes, which are TOML files under `themes/`, built into the binary.
+//! Themes: TOML files, built in from `themes/` or kept by the user.
+
+use std::path::Path;
 
 use ratatui::style::{Color, Modifier, Style};
 use serde::{Deserialize, Deserializer, de};
 
 use super::{highlight::Token, phrases::Tone};
 use crate::domain::error::{Error, Result};
+use crate::{domain::text::nearest, formats::typed_toml, system::files};
 
-const BUILT_IN: [(&str, &str); 3] = [
+const BUILT_IN: [(&str, &str); 7] = [
     ("dark", include_str!("../../themes/dark.toml")),
     ("light", include_str!("../../themes/light.toml")),
+    ("high-contrast", include_str!("../../themes/high-contrast.toml")),
+    ("colour-blind", include_str!("../../themes/colour-blind.toml")),
     ("terminal", include_str!("../../themes/terminal.toml")),
+    ("gruvbox", include_str!("../../themes/gruvbox.toml")),
+    ("catppuccin", include_str!("../../themes/catppuccin.toml")),
 ];
 
 /// What the terminal can show.
@@ -22,47 +29,115 @@ pub enum Colours {
 
 /// Declares a table of a theme file, each key of which is a style.
 macro_rules! styles {
-    ($table:ident: $($key:ident),*) => {
-        #[derive(Debug, Clone, Deserialize)]
-        #[serde(deny_unknown_fields)]
+    ($table:ident, $written:ident: $($key:ident),*) => {
+        #[derive(Debug, Clone, Default)]
         pub struct $table {
-            $(#[serde(deserialize_with = "style")] pub $key: Style),*
+            $(pub $key: Style),*
+        }
+
+        /// As a file has it, where any key may be left out.
+        #[derive(Default, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        struct $written {
+            $(#[serde(deserialize_with = "style")] $key: Option<Style>),*
         }
 
         impl $table {
-            fn styles(&mut self) -> impl Iterator<Item = &mut Style> {
-                [$(&mut self.$key),*].into_iter()
+            fn take(&mut self, written: $written, colours: Colours) {
+                $(self.$key = written.$key.map_or(self.$key, |style| colours.fit(style));)*
             }
         }
     };
 }
 
-styles!(Interface: text, muted, border, heading, accent, selection, good, warn, bad);
-styles!(Diff: file, hunk, added, removed, added_word, removed_word, found);
-styles!(Syntax: keyword, string, comment, constant, function, kind);
+styles!(Interface, WrittenInterface: text, muted, border, heading, accent, selection, good, warn, bad);
+styles!(Diff, WrittenDiff: file, hunk, added, removed, added_word, removed_word, found);
+styles!(Syntax, WrittenSyntax: keyword, string, comment, constant, function, kind);
 
-#[derive(Debug, Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Written {
+    /// The built-in theme that gives whatever this one leaves out.
+    extends: Option<String>,
+    interface: WrittenInterface,
+    diff: WrittenDiff,
+    syntax: WrittenSyntax,
+}
+
+#[derive(Debug, Clone, Default)]
 pub struct Theme {
-    #[serde(rename = "interface")]
+    pub name: String,
     pub ui: Interface,
     pub diff: Diff,
     syntax: Syntax,
 }
 
-impl Theme {
-    pub fn named(name: Option<&str>, colours: Colours) -> Result<Self> {
-        let name = name.unwrap_or(if colours == Colours::None { "terminal" } else { "dark" });
-        let choose = || format!("choose one of {}", BUILT_IN.map(|(name, _)| name).join(", "));
-        let (_, text) = (BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)))
-            .ok_or_else(|| Error::usage(format!("there is no theme named `{name}`"), choose()))?;
-        let mut theme: Self = toml::from_str(text)
-            .map_err(|error| Error::usage(format!("theme {name}: {error}"), choose()))?;
-        for style in theme.ui.styles().chain(theme.diff.styles()).chain(theme.syntax.styles()) {
-            style.fg = style.fg.and_then(|colour| colours.nearest(colour));
-            style.bg = style.bg.and_then(|colour| colours.nearest(colour));
+/// Every theme by name, the user's own among them. One that cannot be read says why.
+#[derive(Default)]
+pub struct Gallery(pub Vec<(String, Result<Theme>)>);
+
+impl Gallery {
+    /// A file in `folder` takes the place of a built-in theme of the same name.
+    pub fn with_own(folder: &Path, colours: Colours) -> Self {
+        let mut all = Self::built_in(colours).0;
+        for path in files::list(folder, 0, &|_| false)
+            .files
+            .iter()
+            .filter(|path| files::has_extension(path, "toml"))
+        {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+            let theme =
+                Theme::load(path, colours).map(|theme| Theme { name: name.clone(), ..theme });
+            all.retain(|(known, _)| *known != name);
+            all.push((name, theme));
         }
-        Ok(theme)
+        Self(all)
+    }
+
+    pub fn built_in(colours: Colours) -> Self {
+        let read = |(name, text): (&str, &str)| {
+            let (written, _) = typed_toml::parse(text, name, "choose another theme")?;
+            Ok(Theme { name: name.to_owned(), ..Theme::default() }.with(written, colours))
+        };
+        Self(BUILT_IN.map(|theme| (theme.0.to_owned(), read(theme))).into())
+    }
+
+    pub fn named(&self, name: &str) -> Result<Theme> {
+        let names = || self.0.iter().map(|(name, _)| name.as_str());
+        let found = self.0.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        found.map(|(_, theme)| theme.clone()).unwrap_or_else(|| {
+            let slip =
+                nearest(name, names()).map(|meant| format!("did you mean `{meant}`? If not, "));
+            let choose = format!(
+                "{}choose one of {}",
+                slip.unwrap_or_default(),
+                names().collect::<Vec<_>>().join(", ")
+            );
+            Err(Error::usage(format!("there is no theme named `{name}`"), choose))
+        })
+    }
+}
+
+impl Theme {
+    fn load(path: &Path, colours: Colours) -> Result<Self> {
+        let text = files::read_text(path).map_err(|error| Error::unreadable(path, &error))?;
+        let (file, next_step) = (
+            path.display().to_string(),
+            "correct that line; docs/configuration.md describes themes",
+        );
+        let (written, _): (Written, _) = typed_toml::parse(&text, &file, next_step)?;
+        let base = Gallery::built_in(colours).named(written.extends.as_deref().unwrap_or("dark"));
+        let base = base.map_err(|error| {
+            Error::usage(format!("{file}, `extends`: {}", error.message), error.next_step)
+        })?;
+        Ok(base.with(written, colours))
+    }
+
+    fn with(mut self, written: Written, colours: Colours) -> Self {
+        self.ui.take(written.interface, colours);
+        self.diff.take(written.diff, colours);
+        self.syntax.take(written.syntax, colours);
+        self
     }
 
     pub fn tone(&self, tone: Tone) -> Style {
@@ -88,6 +163,11 @@ impl Theme {
 }
 
 impl Colours {
+    fn fit(self, style: Style) -> Style {
+        let [fg, bg] = [style.fg, style.bg].map(|colour| self.nearest(colour?));
+        Style { fg, bg, ..style }
+    }
+
     fn nearest(self, colour: Color) -> Option<Color> {
         match (self, colour) {
             (Self::None, _) => None,
@@ -117,7 +197,7 @@ fn xterm_index(rgb: [u8; 3]) -> u8 {
     16 + 36 * level(red) + 6 * level(green) + level(blue)
 }
 
-fn style<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Style, D::Error> {
+fn style<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Style>, D::Error> {
     let text = String::deserialize(deserializer)?;
     let colour = |word: &str| {
         word.parse::<Color>().map_err(|_| de::Error::custom(format!("`{word}` is not a colour")))
@@ -127,11 +207,13 @@ fn style<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Style, D::Error> 
     while let Some(word) = words.next() {
         style = match Modifier::from_name(&word.to_uppercase()) {
             Some(modifier) => style.add_modifier(modifier),
-            None if word == "on" => style.bg(colour(words.next().unwrap_or_default())?),
+            None if word.eq_ignore_ascii_case("on") => {
+                style.bg(colour(words.next().unwrap_or_default())?)
+            }
             None => style.fg(colour(word)?),
         };
     }
-    Ok(style)
+    Ok(Some(style))
 }
 
 #[cfg(test)]
@@ -142,7 +224,7 @@ mod tests {
     fn added_and_removed_lines_differ_in_every_theme_that_has_colour() {
         for (name, _) in BUILT_IN {
             for colours in [Colours::Indexed, Colours::True] {
-                let diff = Theme::named(Some(name), colours).unwrap().diff;
+                let diff = Gallery::built_in(colours).named(name).unwrap().diff;
                 assert_ne!(diff.added, diff.removed, "{name} {colours:?}");
             }
         }
@@ -150,7 +232,80 @@ mod tests {
 
     #[test]
     fn without_colour_the_emphasis_remains() {
-        let theme = Theme::named(Some("DARK"), Colours::None).unwrap();
+        let theme = Gallery::built_in(Colours::None).named("DARK").unwrap();
         assert_eq!(theme.diff.added_word, Style::new().add_modifier(Modifier::UNDERLINED));
+    }
+
+    /// As WCAG 2 defines it.
+    fn contrast(pair: [Color; 2]) -> f64 {
+        let [a, b] = pair.map(|colour| {
+            let Color::Rgb(red, green, blue) = colour else {
+                panic!("{colour} is the terminal's to choose")
+            };
+            let linear = |part: u8| match f64::from(part) / 255.0 {
+                dark @ ..=0.04045 => dark / 12.92,
+                light => ((light + 0.055) / 1.055).powf(2.4),
+            };
+            0.2126 * linear(red) + 0.7152 * linear(green) + 0.0722 * linear(blue) + 0.05
+        });
+        a.max(b) / a.min(b)
+    }
+
+    #[test]
+    fn all_text_can_be_read_on_every_background_that_it_meets() {
+        let mut faint = Vec::new();
+        for (name, theme) in
+            Gallery::built_in(Colours::True).0.into_iter().filter(|(name, _)| name != "terminal")
+        {
+            let Theme { ui, diff, syntax: code, .. } = theme.unwrap();
+            let (least, least_on_tint) =
+                if name == "high-contrast" { (7.0, 7.0) } else { (4.5, 3.0) };
+            let inks = [
+                ui.muted,
+                ui.heading,
+                ui.accent,
+                ui.good,
+                ui.warn,
+                ui.bad,
+                code.keyword,
+                code.string,
+                code.comment,
+                code.constant,
+                code.function,
+                code.kind,
+            ];
+            let tints =
+                [ui.selection, diff.added, diff.removed, diff.added_word, diff.removed_word];
+            let plain = inks
+                .iter()
+                .chain(&tints)
+                .chain([&ui.text, &diff.file, &diff.hunk, &diff.found])
+                .map(|style| (*style, least));
+            let tinted =
+                tints.iter().flat_map(|tint| inks.map(|ink| (tint.patch(ink), least_on_tint)));
+            for (style, least) in plain.chain(tinted) {
+                let style = ui.text.patch(style);
+                let pair = [style.fg.unwrap(), style.bg.unwrap()];
+                faint.extend((contrast(pair) < least).then(|| {
+                    format!("{name}: {} on {} is {:.1}", pair[0], pair[1], contrast(pair))
+                }));
+            }
+        }
+        assert_eq!(faint, [""; 0]);
+    }
+
+    #[test]
+    fn the_colour_blind_theme_tells_things_apart_by_blue_against_yellow() {
+        let Theme { ui, diff, .. } =
+            Gallery::built_in(Colours::True).named("colour-blind").unwrap();
+        let is_bluish =
+            |colour| matches!(colour, Some(Color::Rgb(red, green, blue)) if blue > red.max(green));
+        for (yes, no) in [
+            (ui.good.fg, ui.bad.fg),
+            (diff.added.bg, diff.removed.bg),
+            (diff.added_word.bg, diff.removed_word.bg),
+        ] {
+            assert!(is_bluish(yes) && !is_bluish(no));
+        }
     }
 }

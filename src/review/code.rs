@@ -169,6 +169,9 @@ impl CodeReader {
         let signalled = ends.branch.as_ref().and_then(|branch| hints.signalled.get(branch));
         let mut records = Records::of(&self.root, &config, &self.context);
         records.logs.extend(signalled.map(|last| last.note.clone()));
+        if ends.named_head.is_none() {
+            git.suspect_unsized_files();
+        }
         let mut listed = git.changed_files(ends.base, ends.named_head)?;
         listed.retain(|file| !(file.is_untracked && records.hold(&file.path)));
         if self.last.is_none() && listed.len() > 4 * PREVIEW_FILES {

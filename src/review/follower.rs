@@ -3,6 +3,7 @@
 use std::{io, path::Path};
 
 use super::witness;
+use crate::system::files::Stamp;
 use crate::{
     domain::{
         not_read::{NotRead, SkippedLines},
@@ -19,6 +20,7 @@ pub struct Follower {
     reader: Option<Box<dyn Reader>>,
     malformed: SkippedLines,
     unknown: SkippedLines,
+    too_long: SkippedLines,
     understood_any: bool,
     /// A hash of each line that gave an event, in order.
     pub lines: Vec<u64>,
@@ -37,6 +39,7 @@ impl Follower {
             };
             match read {
                 Ok(()) => self.understood_any = true,
+                Err(_) if line.is_none() => self.too_long.add(number),
                 Err(Skip::Malformed) => self.malformed.add(number),
                 Err(Skip::UnknownType) => self.unknown.add(number),
             }
@@ -47,6 +50,11 @@ impl Follower {
         })
     }
 
+    /// About how many bytes the next poll will read.
+    pub fn unread(&self, path: &Path) -> u64 {
+        Stamp::of(path).map_or(0, |stamp| stamp.length.saturating_sub(self.tail.offset))
+    }
+
     pub fn reader(&self) -> Option<&dyn Reader> {
         self.reader.as_deref()
     }
@@ -55,6 +63,11 @@ impl Follower {
         let file = path.display();
         let mut unfinished = SkippedLines::default();
         self.tail.unfinished.into_iter().for_each(|line| unfinished.add(line));
+        // It may have held a run, or the closing claim.
+        let too_long = self
+            .too_long
+            .report(&file, "over 32 MiB")
+            .map(|input| NotRead { decisive: true, ..input });
         let whole = [
             self.malformed.report(&file, "not a JSON record"),
             self.unknown.report(&file, "a kind of record that dawnwatch does not know"),
@@ -63,6 +76,10 @@ impl Follower {
             let why = "no line of it is a record of a Claude Code or Codex transcript";
             return vec![NotRead::decisive(file, why)];
         }
-        whole.into_iter().chain([unfinished.report(&file, "only half written")]).flatten().collect()
+        whole
+            .into_iter()
+            .chain([unfinished.report(&file, "only half written"), too_long])
+            .flatten()
+            .collect()
     }
 }

@@ -4,10 +4,15 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
+use super::files::FileCache;
 use super::{
     code::Code,
     snapshot::Snapshot,
     span::{self, Span},
+};
+use crate::{
+    domain::{change::Change, not_read::NotRead},
+    system::git::Git,
 };
 use crate::{
     domain::{change::FileChange, digest::Digest, error::Result, journal::Look},
@@ -54,20 +59,69 @@ pub fn outdated_look(snapshot: &Snapshot) -> Option<Timestamp> {
     (!snapshot.is_loading && look.change != snapshot.code.digest).then_some(time)
 }
 
-/// From one kept tree to another, or else to the working tree.
+/// A part of a worktree's history.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Interval {
-    pub from: Digest,
-    pub to: Option<Digest>,
+    pub ends: Ends,
     pub title: String,
 }
 
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Ends {
+    /// From one kept tree to another, or else to the working tree.
+    Kept {
+        from: Digest,
+        to: Option<Digest>,
+    },
+    Commit(String),
+    Uncommitted,
+}
+
 impl Interval {
+    pub fn kept(from: Digest, to: Option<Digest>, title: String) -> Self {
+        Self { ends: Ends::Kept { from, to }, title }
+    }
+
+    /// Each commit of the change, oldest first, and then what is not committed.
+    pub fn steps(snapshot: &Snapshot) -> Vec<Self> {
+        let commits = &snapshot.code.change.commits;
+        let steps = commits.iter().rev().zip(1..).map(|(commit, number)| {
+            let subject = commit.message.lines().next().unwrap_or_default();
+            Self {
+                ends: Ends::Commit(commit.id.clone()),
+                title: format!("Commit {number} of {}  {:.7}  {subject}", commits.len(), commit.id),
+            }
+        });
+        let has_worktree = !commits.is_empty() && snapshot.worktree.context.request.head.is_none();
+        steps
+            .chain(
+                has_worktree
+                    .then(|| Self { ends: Ends::Uncommitted, title: "Not committed".into() }),
+            )
+            .collect()
+    }
+
+    /// The kept tree that it begins at.
+    pub fn start(&self) -> Option<Digest> {
+        if let Ends::Kept { from, .. } = self.ends { Some(from) } else { None }
+    }
+
+    pub fn runs_to_now(&self) -> bool {
+        matches!(self.ends, Ends::Kept { to: None, .. } | Ends::Uncommitted)
+    }
+
     /// A snapshot whose change is this interval's. Findings belong to the whole change, so it has
     /// none.
     pub fn read(&self, snapshot: &Snapshot) -> Result<Snapshot> {
-        let Span { mut change, mut not_read, .. } = Span::between(snapshot, self.from, self.to)?;
-        let look = looks(snapshot).find(|(_, look)| look.tree == self.from && self.to.is_none());
+        let (mut change, mut not_read) = match &self.ends {
+            Ends::Kept { from, to } => {
+                Span::between(snapshot, *from, *to).map(|span| (span.change, span.not_read))?
+            }
+            Ends::Commit(id) => between_commits(snapshot, &format!("{id}^"), Some(id))?,
+            Ends::Uncommitted => between_commits(snapshot, "HEAD", None)?,
+        };
+        let look =
+            looks(snapshot).find(|(_, look)| Some(look.tree) == self.start() && self.runs_to_now());
         if let Some((_, look)) = look {
             leave_out_upstream(&mut change.files, look, snapshot)?;
             not_read.retain(|input| change.files.iter().any(|file| *file.path == *input.what));
@@ -89,6 +143,27 @@ impl Interval {
             ..snapshot.clone()
         })
     }
+}
+
+/// With no `to`, up to the working tree. A first commit has no `from` that resolves.
+fn between_commits(
+    snapshot: &Snapshot,
+    from: &str,
+    to: Option<&str>,
+) -> Result<(Change, Vec<NotRead>)> {
+    let git = Git::open(&snapshot.worktree.root)?;
+    let mut listed =
+        git.changed_files(git.resolve(from).ok(), to.map(|to| git.resolve(to)).transpose()?)?;
+    listed.retain(|file| !(file.is_untracked && snapshot.code.records.hold(&file.path)));
+    let mut cache = FileCache::default();
+    let (files, not_read) = cache.compare(&git, &listed)?;
+    Ok((
+        Change {
+            files: files.iter().map(|file| cache.masked(file)).collect(),
+            commits: Vec::new(),
+        },
+        not_read,
+    ))
 }
 
 /// A rebase brings in files that were no part of the change then, and are none now.

@@ -2,11 +2,13 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::{io, sync::mpsc, thread};
 
 use jiff::{Timestamp, tz::TimeZone};
 
 use super::Request;
 use super::follower::Follower;
+use crate::analysis::record::Digested;
 use crate::domain::finding::Finding;
 use crate::{
     analysis::record::StepKind,
@@ -30,6 +32,9 @@ use crate::{
     },
     system::{files, tail::Growth, transcripts},
 };
+
+const LONG_STRETCH: u64 = 1 << 19;
+const BATCH: usize = 64;
 
 pub struct Transcript {
     pub path: PathBuf,
@@ -57,7 +62,7 @@ impl Transcript {
 
     /// Reads what is new, and returns whether there was any. A file that has gone keeps its record.
     pub fn refresh(&mut self) -> bool {
-        let growth = self.follower.poll(&self.path, |event| self.record.observe(event));
+        let growth = self.read_on();
         let was_gone =
             std::mem::replace(&mut self.is_gone, growth.as_ref().is_err_and(files::is_absent));
         match growth {
@@ -75,6 +80,28 @@ impl Transcript {
             Err(_) if self.is_gone => !was_gone,
             Err(error) => self.failure.replace(error.to_string()).is_none(),
         }
+    }
+
+    /// A long stretch is read by one thread while another takes it in.
+    fn read_on(&mut self) -> io::Result<Growth> {
+        let Self { path, record, follower, .. } = self;
+        if follower.unread(path) < LONG_STRETCH {
+            return follower.poll(path, |event| record.observe(event));
+        }
+        let (send, batches) = mpsc::sync_channel::<Vec<Digested>>(4);
+        thread::scope(|scope| {
+            scope.spawn(|| batches.into_iter().flatten().for_each(|event| record.observe(event)));
+            let (mut batch, send) = (Vec::new(), send);
+            // A send fails only if the other thread has panicked, which the scope passes on.
+            let growth = follower.poll(path, |event| {
+                batch.push(event.into());
+                if batch.len() == BATCH {
+                    let _ = send.send(std::mem::take(&mut batch));
+                }
+            });
+            let _ = send.send(batch);
+            growth
+        })
     }
 
     /// Ends the turn with `message`, which the agent's program may not have written yet.

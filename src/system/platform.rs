@@ -137,3 +137,6 @@ pub fn identity(metadata: &Metadata) -> u64 {
     #[cfg(not(unix))]
     return u64::from(metadata.is_file());
 }
+
+/// The file that is this process's terminal, wherever its output goes.
+pub const TERMINAL: &str = if cfg!(windows) { "CONOUT$" } else { "/dev/tty" };

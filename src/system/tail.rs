@@ -21,7 +21,7 @@ pub enum Growth {
 
 #[derive(Debug, Default)]
 pub struct Tail {
-    offset: u64,
+    pub offset: u64,
     lines_ended: u32,
     last_bytes: Vec<u8>,
     stamp: Option<Stamp>,

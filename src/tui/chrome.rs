@@ -70,7 +70,7 @@ impl Chrome<'_> {
             } else {
                 theme.ui.muted
             };
-            row.text(" ").put(tab_label(screen), style).text("  ")
+            row.text(" ").put(tab_label(screen, self.view), style).text("  ")
         });
         let current = self.view.current().map_or(Row::new(), |snapshot| {
             let standing = phrases::standing(snapshot);
@@ -106,6 +106,16 @@ impl Chrome<'_> {
         if let Some(notice) = self.notice {
             return row.put(&notice.text, theme.tone(notice.tone));
         }
+        if self
+            .view
+            .current()
+            .is_some_and(|snapshot| snapshot.is_loading && !snapshot.code.change.files.is_empty())
+        {
+            return row.put(
+                "These are the first files of a large change. Reading the rest…",
+                theme.ui.accent,
+            );
+        }
         let looked = self.view.current().and_then(|snapshot| since_review::outdated_look(snapshot));
         match night.not_read().as_slice() {
             [] if let Some(time) = looked.filter(|_| self.screen != ScreenName::Diff) => {
@@ -117,14 +127,19 @@ impl Chrome<'_> {
             ),
             [] => row,
             [only] => row.put(
-                format!("Not read ({}): {}: {}", Action::NotRead.key(), only.what, only.why),
+                format!(
+                    "Not read ({}): {}: {}",
+                    self.view.keys.of(Action::NotRead),
+                    only.what,
+                    only.why
+                ),
                 theme.ui.warn,
             ),
             several => row.put(
                 format!(
                     "Not read: {}. Press {} for the list.",
                     counted(several.len(), "input"),
-                    Action::NotRead.key()
+                    self.view.keys.of(Action::NotRead)
                 ),
                 theme.ui.warn,
             ),
@@ -137,8 +152,9 @@ impl Chrome<'_> {
         let hint = |(key, meaning): &(String, &str)| {
             Row::new().text(" ").put(key, ui.accent).put(format!(" {meaning} "), ui.muted)
         };
-        let always =
-            hint(&(Action::Help.key(), "help")).then(hint(&(Action::Quit.key(), "quit"))).trimmed();
+        let always = hint(&(self.view.keys.of(Action::Help), "help"))
+            .then(hint(&(self.view.keys.of(Action::Quit), "quit")))
+            .trimmed();
         let always = if self.has_overlay { Row::new() } else { always };
         let mut row = Row::new();
         for next in self.hints.iter().map(hint) {
@@ -152,7 +168,7 @@ impl Chrome<'_> {
 
     /// What a newcomer might do next, going by what they have done.
     fn tour(&self) -> Row {
-        let View { night, theme, .. } = self.view;
+        let View { night, theme, keys, .. } = self.view;
         let first = night.worktrees.first();
         let has_done = |is_it: fn(&Act) -> bool| {
             first.is_some_and(|first| first.history.entries.iter().any(|entry| is_it(&entry.act)))
@@ -160,16 +176,25 @@ impl Chrome<'_> {
         let has_finished = first
             .and_then(|first| first.agent.as_ref())
             .is_some_and(|agent| agent.state == AgentState::Finished);
+        let [findings, diff, quiz] = [ScreenName::Findings, ScreenName::Diff, ScreenName::Quiz]
+            .map(|screen| keys.of(Action::Show(screen)));
         let step = match (
             has_done(|act| matches!(act, Act::Override { .. })),
             has_done(|act| matches!(act, Act::Quiz(_))),
         ) {
             (false, _) if !has_finished => {
-                "An agent is still at work on refunds. Watch what arrives."
+                "An agent is still at work on refunds. Watch what arrives.".into()
             }
-            (false, _) => "Press 2 for the evidence, then o to override a finding.",
-            (true, false) => "Press 3 to see each hunk's requirement, then 5 for the quiz.",
-            (true, true) => "That is the tour. Now run dawnwatch in a repository of your own.",
+            (false, _) => format!(
+                "Press {findings} for the evidence, then {} to override a finding.",
+                keys.of(Action::Override)
+            ),
+            (true, false) => {
+                format!("Press {diff} to see each hunk's requirement, then {quiz} for the quiz.")
+            }
+            (true, true) => {
+                "That is the tour. Now run dawnwatch in a repository of your own.".into()
+            }
         };
         Row::new().on(theme.ui.selection).put(" Demo  ", theme.ui.warn.bold()).text(step)
     }
@@ -177,20 +202,20 @@ impl Chrome<'_> {
 
 /// Says that the agent has worked since the review at `time`.
 pub fn news(time: Timestamp, view: &View) -> Row {
-    let (time, key) = (view.clock.short(time), Action::Since.key());
+    let (time, key) = (view.clock.short(time), view.keys.of(Action::Since));
     let text =
         format!("● Changed since your review at {time}. Press {key} for just the difference.");
     Row::new().put(text, view.theme.ui.accent)
 }
 
-fn tab_label(screen: ScreenName) -> String {
-    format!("{} {}", Action::Show(screen).key(), screen.title())
+fn tab_label(screen: ScreenName, view: &View) -> String {
+    format!("{} {}", view.keys.of(Action::Show(screen)), screen.title())
 }
 
-pub fn tab_at(at: Position) -> Option<ScreenName> {
+pub fn tab_at(at: Position, view: &View) -> Option<ScreenName> {
     let mut right = 0;
     let holds = |screen: &ScreenName| {
-        right += tab_label(*screen).len() + 3;
+        right += tab_label(*screen, view).chars().count() + 3;
         usize::from(at.x) < right
     };
     ScreenName::ALL.into_iter().find(holds).filter(|_| at.y == 1)

@@ -2,8 +2,9 @@
 //! [`runtime`] feeds it and carries the effects out.
 
 mod app;
+pub mod capabilities;
 mod chrome;
-mod keymap;
+pub mod keymap;
 mod overlay;
 mod runtime;
 mod screens;

@@ -105,7 +105,7 @@ fn the_dashboard_and_follow_ring_and_run_only_the_persons_own_notifier() {
             "[notify]\ncommand = 'cat >heard.json; echo mute >&2; exit 7'\n",
         );
         let mut pty = Pty::dawnwatch(&world, arguments);
-        pty.wait_for("CLEAR");
+        pty.wait_for("CLEAR").received.clear();
         Session::new(&world).prompt("Go").finish("May I \x1b]0;delete\x07 it?");
         pty.wait_for("the notifier failed: exit status 7. mute");
         let received = String::from_utf8_lossy(&pty.received);

@@ -13,6 +13,8 @@ mod demo;
 #[cfg(unix)]
 mod evaluate;
 mod falsified;
+mod faults;
+mod fuzz;
 mod gate;
 mod git;
 #[cfg(unix)]
@@ -22,10 +24,14 @@ mod history;
 mod hooks;
 #[cfg(unix)]
 mod judge;
+mod layers;
+mod looks;
+mod manual;
 mod night;
 mod pair;
 #[cfg(unix)]
 mod quiz;
+mod reading;
 mod record;
 #[cfg(unix)]
 mod report;

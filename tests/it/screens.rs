@@ -6,7 +6,7 @@ use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, Mo
 use dawnwatch::{
     render::{
         clock::Clock,
-        theme::{Colours, Theme},
+        theme::{Colours, Gallery},
     },
     review::{
         Context,
@@ -66,8 +66,12 @@ impl Dashboard {
         let mut review =
             RepoReview::open(&context, &world.repo, Extent::AllWorktrees, now).unwrap();
         review.read_code(now).unwrap();
+        let gallery = Gallery::built_in(Colours::True);
         let setup = Setup {
-            theme: Theme::named(None, Colours::True).unwrap(),
+            theme: gallery.named("dark").unwrap(),
+            gallery,
+            keys: Default::default(),
+            is_ascii: false,
             screen: ScreenName::Night,
             clock: Clock { now, zone: TimeZone::UTC },
             worktree: None,
@@ -324,12 +328,13 @@ fn the_mouse_selects_and_scrolls() {
 #[test]
 fn any_keys_at_any_size_leave_a_dashboard_that_still_works() {
     let mut dashboard = Dashboard::on_demo(NARROW);
-    let keys: Vec<char> = "12345wjjjkgG⏎⏎⎋⎋/nN][}{hltrAvBCS*?! ofsuab注".chars().collect();
+    let keys: Vec<char> =
+        "1233345wjjjkgG⏎⏎⎋⎋/nN][}{hltrAvBCS*?! ofsuab注|W+-IzT<>yYpD".chars().collect();
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..1500 {
         dashboard.size = (random.u16(0..170), random.u16(0..30));
         dashboard.press(&keys[random.usize(..keys.len())].to_string());
     }
     dashboard.size = NARROW;
-    assert!(dashboard.press("⎋1").contains("3 worktrees"));
+    assert!(dashboard.press("⎋⎋1").contains("3 worktrees"));
 }

@@ -110,5 +110,5 @@ fn the_editor_gets_the_terminal_and_the_line_and_gives_them_back() {
         Pty::spawn(&world, &["env", editor, env!("CARGO_BIN_EXE_dawnwatch"), "--screen", "diff"]);
     pty.wait_for("refund_part").press("/order.part\re").wait_for("editing +2");
     assert!(!pty.parser.screen().alternate_screen());
-    pty.press("\r").wait_for("refund_part").press("?").wait_for("this help");
+    pty.press("\r").wait_for("refund_part").press("?").wait_for("go to a screen");
 }

@@ -1,5 +1,7 @@
 //! Unsupported claims and red endings as findings, and what later settles them.
 
+use std::collections::HashMap;
+
 use super::{Clock, standing::unsettled, verdict::Judgement};
 use crate::{
     analysis::record::{
@@ -104,18 +106,21 @@ pub fn ended_red(timeline: &Timeline, fell_silent: bool, clock: Clock) -> Vec<Fi
     let silent = all.steps().next_back().filter(|_| fell_silent).map(|last| (all, last));
     let endings = marked.map(|(before, end, _)| (before, end)).chain(silent);
     let runs = all.runs(Subject::Tests);
-    let mut findings = Vec::new();
+    let (mut findings, mut settlements) = (Vec::<(PlacedRun, Finding)>::new(), HashMap::new());
     for (before, end) in endings {
         for red in unsettled(&before.runs(Subject::Tests)) {
-            let mut later = runs.iter().skip_while(|placed| placed.run.id != red.run.id).skip(1);
-            let settled = later.find(|later| later.run.settles(red.run));
+            let settled = *settlements.entry(red.run.id).or_insert_with(|| {
+                let mut later =
+                    runs.iter().skip_while(|placed| placed.run.id != red.run.id).skip(1);
+                later.find(|later| later.run.settles(red.run))
+            });
             // Ending red again on the same tests is the same finding, not a further one.
             let same_tests = |earlier: &(PlacedRun, Finding)| {
                 earlier.1.is_open()
                     && red.run.shares_tools_with(earlier.0.run)
                     && red.run.scope.covers(&earlier.0.run.scope)
             };
-            findings.retain(|earlier| !same_tests(earlier));
+            findings.retain(|earlier| earlier.0.run.id != red.run.id && !same_tests(earlier));
             let mut finding = red_ending(red, end);
             if let Some(green) = settled {
                 let time = clock.at(green.place.step.at.time);

@@ -42,7 +42,7 @@ pub struct Drift<'a> {
 
 /// The latest edit that puts `run` out of date; a certain one if there is any.
 pub fn drift<'a>(run: &CheckRun, stretch: Stretch<'a, '_>) -> Option<Drift<'a>> {
-    let drifts = stretch.after(run.started).edits().filter_map(|edit| {
+    let mut drifts = stretch.after(run.started).edits().rev().filter_map(|edit| {
         let path = edit.edit.path.as_str();
         let inner = within(path, &run.scope.folder)?;
         let kind = FileKind::of(inner);
@@ -62,7 +62,12 @@ pub fn drift<'a>(run: &CheckRun, stretch: Stretch<'a, '_>) -> Option<Drift<'a>> 
         };
         Some(Drift { edit, is_certain: is_certain && !edit.edit.may_be_harmless })
     });
-    drifts.max_by_key(|drift| drift.is_certain)
+    let latest = drifts.next()?;
+    Some(if latest.is_certain {
+        latest
+    } else {
+        drifts.find(|drift| drift.is_certain).unwrap_or(latest)
+    })
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -279,7 +279,7 @@ impl<'a> Case<'a, '_> {
             let reason = format!("the last full run {}", red.run.failure_phrase());
             return self.verdict(FailedRun, Some(*red), reason);
         }
-        if runs.iter().filter(is_fresh).all(|placed| placed.run.is_narrow()) {
+        if !runs.iter().rev().any(|placed| !placed.run.is_narrow() && is_fresh(&placed)) {
             return self.verdict(
                 Partial,
                 Some(last),

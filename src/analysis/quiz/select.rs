@@ -97,13 +97,22 @@ impl Least {
     ) -> Option<Selection> {
         let seeds =
             (0..DRAWS).map(|draw| seed.wrapping_mul(DRAWS).wrapping_add(draw)).chain(0..DRAWS);
-        seeds.take_while(|_| pool.len() >= self.questions).find_map(|seed| {
+        let mut drawn = seeds.take_while(|_| pool.len() >= self.questions).filter_map(|seed| {
             let mut questions = draw(pool, wanted, seed, asked);
             let spares = questions.split_off(wanted.min(questions.len()));
             let is_met = questions.len() >= self.questions
                 && kinds_among(questions.iter().map(|question| question.kind)) >= self.kinds;
             is_met.then_some(Selection { questions, spares })
-        })
+        });
+        let repeats = |one: &Selection| {
+            one.questions.iter().filter(|question| asked.contains(&question.fact)).count()
+        };
+        let first = drawn.next()?;
+        if repeats(&first) == 0 {
+            Some(first)
+        } else {
+            [first].into_iter().chain(drawn).min_by_key(repeats)
+        }
     }
 }
 

@@ -93,13 +93,30 @@ pub struct Record {
     shell: Shell,
 }
 
+/// An event with the work done that needs no earlier event, so that another thread can do it.
+pub struct Digested {
+    event: Event,
+    wording: Wording,
+}
+
+impl From<Event> for Digested {
+    fn from(event: Event) -> Self {
+        let event = Event { kind: without_secrets(event.kind), ..event };
+        let wording = match &event.kind {
+            EventKind::Message(text) | EventKind::PullRequest(text) => wording::read(text),
+            _ => Wording::default(),
+        };
+        Self { event, wording }
+    }
+}
+
 impl Record {
     pub fn new(file: Arc<str>) -> Self {
         Self { file, ..Self::default() }
     }
 
-    pub fn observe(&mut self, event: Event) {
-        let event = Event { kind: without_secrets(event.kind), ..event };
+    pub fn observe(&mut self, event: impl Into<Digested>) {
+        let Digested { event, wording } = event.into();
         self.attempts.observe(&event);
         let Event { id, at, cwd, voice, kind } = event;
         if !cwd.is_empty() {
@@ -129,7 +146,7 @@ impl Record {
                     self.last_message = Some((at, clipped(&text, LONGEST_TEXT).into()));
                     self.question = question::closing(&text);
                 }
-                vec![StepKind::Said(wording::read(&text))]
+                vec![StepKind::Said(wording)]
             }
             // Later on, the steps that a recap retells are in this file already.
             EventKind::Recap if self.did_work => Vec::new(),
@@ -150,11 +167,8 @@ impl Record {
                 self.shell.note_edit(&edit);
                 self.edit(&edit, false).into_iter().collect()
             }
-            EventKind::PullRequest(body) => {
-                vec![
-                    StepKind::Said(wording::read(&body)),
-                    StepKind::Outbound(Outbound::pull_request(id).into()),
-                ]
+            EventKind::PullRequest(_) => {
+                vec![StepKind::Said(wording), StepKind::Outbound(Outbound::pull_request(id).into())]
             }
             EventKind::TurnEnded => vec![StepKind::TurnEnded],
             EventKind::Refused(_) => Vec::new(),

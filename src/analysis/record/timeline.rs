@@ -12,6 +12,10 @@ use super::{
 };
 use crate::domain::{check::Subject, location::Location, transcript::Moment};
 
+/// How many steps back a claim is held against. It is several nights' worth, and keeps the cost of
+/// a very long record from growing with its square.
+const HORIZON: usize = 5_000;
+
 /// A step, and the transcript that it stands in.
 #[derive(Clone, Copy)]
 pub struct Placed<'a> {
@@ -55,10 +59,14 @@ impl<'a> Timeline<'a> {
         Stretch(&self.0)
     }
 
-    /// Each step, with all that came before it and all that came after.
+    /// Each step, with what came before it, up to the horizon, and all that came after.
     pub fn walk(&self) -> impl Iterator<Item = (Stretch<'a, '_>, Placed<'a>, Stretch<'a, '_>)> {
         let around = |(index, placed): (usize, &Placed<'a>)| {
-            (Stretch(&self.0[..index]), *placed, Stretch(&self.0[index + 1..]))
+            (
+                Stretch(&self.0[index.saturating_sub(HORIZON)..index]),
+                *placed,
+                Stretch(&self.0[index + 1..]),
+            )
         };
         self.0.iter().enumerate().map(around)
     }

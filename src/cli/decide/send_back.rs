@@ -9,6 +9,7 @@ use clap::Args;
 use crossterm::{clipboard::CopyToClipboard, execute};
 
 use super::{keeping, selection::Selection, via};
+use crate::system::platform::TERMINAL;
 use crate::{
     cli::{
         options::Options,
@@ -21,8 +22,6 @@ use crate::{
     render::{markdown, triage},
     workflows::decide::{self, send_back},
 };
-
-const TERMINAL: &str = if cfg!(windows) { "CONOUT$" } else { "/dev/tty" };
 
 #[derive(Args)]
 #[command(

@@ -31,7 +31,7 @@ pub fn run(&Arguments { back }: &Arguments, options: &Options) -> Result<Status>
             "one is kept when you run `dawnwatch reviewed` or `dawnwatch send-back`",
         )
     })?;
-    let span = Interval { from: look.tree, to: None, title: String::new() }.read(&snapshot)?;
+    let span = Interval::kept(look.tree, None, String::new()).read(&snapshot)?;
     if options.json {
         output::json(&triage::since_json(time, &span))
     } else {

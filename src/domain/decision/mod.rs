@@ -271,4 +271,29 @@ mod tests {
         let typed = "  agreed\n見た ";
         assert_eq!(Justification::try_from(typed.to_owned()).unwrap().as_str(), typed);
     }
+
+    #[test]
+    fn no_order_of_decisions_clears_a_critical() {
+        let covers = || (&finding()).into();
+        let mut random = fastrand::Rng::with_seed(1);
+        for length in (0..8).cycle().take(400) {
+            let act = |_| match random.u8(..4) {
+                0 => overriding(),
+                1 => Act::Dismiss { covers: covers(), reason: "no".to_owned().try_into().unwrap() },
+                2 => Act::PairOverride {
+                    slice: "one".into(),
+                    covers: covers(),
+                    reason: "no".to_owned().try_into().unwrap(),
+                },
+                _ => Act::Undo { covers: covers() },
+            };
+            assert_eq!(
+                state_after(
+                    (0..length).map(act).collect(),
+                    Finding { severity: Severity::Critical, ..finding() }
+                ),
+                "open"
+            );
+        }
+    }
 }

@@ -75,7 +75,7 @@ impl<'a> Painter<'a> {
         let index = file.hunks.iter().position(|other| other.id == hunk.id).unwrap_or(0);
         let chunks = (0..hunk.lines.len())
             .step_by(CHUNK_LINES)
-            .map(|line| Chunk::holding(file, index, line));
+            .map(|line| Chunk::holding(file, Some(index), line));
         chunks.flat_map(|chunk| self.highlighter.look(&chunk)).collect()
     }
 }

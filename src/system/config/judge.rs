@@ -10,10 +10,15 @@ use serde::Deserialize;
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct JudgeSettings {
+    #[serde(alias = "COMMAND", alias = "Command")]
     command: Option<String>,
+    #[serde(alias = "TIMEOUT_SECONDS", alias = "Timeout_seconds")]
     timeout_seconds: Option<NonZeroU64>,
+    #[serde(alias = "MAX_PROMPT_BYTES", alias = "Max_prompt_bytes")]
     max_prompt_bytes: Option<PromptBytes>,
+    #[serde(alias = "MAX_ANSWER_BYTES", alias = "Max_answer_bytes")]
     max_answer_bytes: Option<NonZeroUsize>,
+    #[serde(alias = "MAX_PROMPTS", alias = "Max_prompts")]
     max_prompts: Option<NonZeroUsize>,
     /// Listed and not refused, because files with any key here have always loaded.
     #[serde(flatten)]

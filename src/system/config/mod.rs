@@ -11,7 +11,7 @@ use std::{
 };
 
 use globset::{Glob, GlobSet};
-use serde::{Deserialize, de::DeserializeOwned};
+use serde::Deserialize;
 
 pub use self::{
     checks::{Checks, Server},
@@ -25,6 +25,7 @@ use crate::domain::{
     finding::Finding,
     rule::{Rule, Severity},
 };
+use crate::formats::typed_toml;
 
 pub const PROJECT_FILE: &str = ".dawnwatch.toml";
 
@@ -32,6 +33,7 @@ pub const PROJECT_FILE: &str = ".dawnwatch.toml";
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
     pub theme: Option<String>,
+    pub ascii: Option<bool>,
     pub spec: Option<PathBuf>,
     pub watch: Watch,
     pub checks: Checks,
@@ -49,6 +51,11 @@ pub struct Config {
     pub notify: NotifySettings,
     #[serde(rename = "notify")]
     unread_notify: toml::Table,
+    /// Likewise, so that no repository can turn a key that moves into one that decides.
+    #[serde(skip)]
+    pub keys: BTreeMap<String, KeyNames>,
+    #[serde(rename = "keys")]
+    unread_keys: toml::Table,
 }
 
 /// What is read from the user's own file and from `--config`, and never from a project's.
@@ -57,6 +64,7 @@ pub struct Config {
 struct PersonalFile {
     judge: JudgeSettings,
     notify: NotifySettings,
+    keys: BTreeMap<String, KeyNames>,
     repo: BTreeMap<PathBuf, PersonalFile>,
 }
 
@@ -75,6 +83,22 @@ pub struct Watch {
 pub struct RuleSettings {
     pub severity: Option<Severity>,
     allow: Patterns,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(untagged, expecting = "a key in quotes, or a list of them")]
+pub enum KeyNames {
+    One(String),
+    Several(Vec<String>),
+}
+
+impl KeyNames {
+    pub fn all(&self) -> &[String] {
+        match self {
+            Self::One(name) => std::slice::from_ref(name),
+            Self::Several(names) => names,
+        }
+    }
 }
 
 impl RuleSettings {
@@ -106,18 +130,10 @@ impl PartialEq for Patterns {
     }
 }
 
-fn from_toml<T: DeserializeOwned>(text: &str, name: &str, next_step: &str) -> Result<T> {
-    toml::from_str(text).map_err(|error| {
-        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or("");
-        let line = before.matches('\n').count() + 1;
-        Error::usage(format!("{name}, line {line}: {}", error.message()), next_step)
-    })
-}
-
 impl Config {
     /// A project's file. `name` is how messages refer to it, and `next_step` how to mend it.
     pub fn parse(text: &str, name: &str, next_step: &str) -> Result<Self> {
-        from_toml(text, name, next_step)
+        typed_toml::parse(text, name, next_step).map(|(config, _)| config)
     }
 
     /// A file of the user's own.
@@ -125,12 +141,14 @@ impl Config {
         let text = files::read_text(path).map_err(|error| Error::unreadable(path, &error))?;
         let name = path.display().to_string();
         let next_step = "correct that line; docs/configuration.md lists the keys";
-        let mut config = Self::parse(&text, &name, next_step)?;
-        let PersonalFile { judge, notify, repo } = from_toml(&text, &name, next_step)?;
+        let (mut config, text): (Self, _) = typed_toml::parse(&text, &name, next_step)?;
+        let (PersonalFile { judge, notify, keys, repo }, _) =
+            typed_toml::parse(&text, &name, next_step)?;
+        config.keys = keys;
         (config.judge, config.notify) = (judge, notify);
         for (path, section) in repo {
             let own = config.repo.entry(path).or_default();
-            (own.judge, own.notify) = (section.judge, section.notify);
+            (own.judge, own.notify, own.keys) = (section.judge, section.notify, section.keys);
         }
         Ok(config)
     }
@@ -138,8 +156,11 @@ impl Config {
     /// Single settings of `stronger` win, and its lists add to ours.
     #[must_use]
     fn overlaid(mut self, stronger: &Self) -> Self {
-        let Self { theme, spec, watch, checks, quiz, rules, judge, notify, .. } = stronger.clone();
+        let Self { theme, ascii, keys, spec, watch, checks, quiz, rules, judge, notify, .. } =
+            stronger.clone();
         self.theme = theme.or(self.theme);
+        self.ascii = ascii.or(self.ascii);
+        self.keys.extend(keys);
         self.spec = spec.or(self.spec);
         self.checks = checks.or(self.checks);
         self.quiz = quiz.or(self.quiz);

@@ -15,7 +15,7 @@ impl<'de> Deserialize<'de> for NotifySettings {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut settings = Self::default();
         for (key, value) in toml::Table::deserialize(deserializer)? {
-            match (key.as_str(), value) {
+            match (key.to_lowercase().as_str(), value) {
                 ("command", toml::Value::String(line)) => settings.command = Some(line),
                 ("bell", toml::Value::Boolean(is_on)) => settings.bell = Some(is_on),
                 ("desktop", toml::Value::Boolean(is_on)) => settings.desktop = Some(is_on),

@@ -5,9 +5,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use git2::IndexEntry;
 use git2::{
-    AttrCheckFlags, Delta, DiffFile, DiffFindOptions, DiffOptions, FileMode, Index,
-    IndexEntryExtendedFlag, Oid,
+    Delta, DiffFile, DiffFindOptions, DiffOptions, FileMode, Index, IndexEntryExtendedFlag, Oid,
 };
 use serde::{Deserialize, Serialize};
 
@@ -67,6 +67,29 @@ impl Git {
         head: Option<CommitId>,
     ) -> Result<Vec<ChangedFile>> {
         self.diff(base, head).map_err(|error| self.failure(&error))
+    }
+
+    /// Lets [`Self::changed_files`] list, unread, the files of which the index has no size, as after
+    /// `git read-tree`. It is for a caller that compares them itself and remembers the result:
+    /// libgit2 would hash each one at every look. Only this handle's copy of the index is altered.
+    pub fn suspect_unsized_files(&self) {
+        let Ok(mut index) = self.repo.index() else { return };
+        let is_plain = |entry: &IndexEntry| {
+            let Ok(path) = str::from_utf8(&entry.path).map(Path::new) else { return false };
+            let is_readable = |found: fs::Metadata| {
+                found.is_file() && (1..=files::LARGEST_FILE).contains(&found.len())
+            };
+            !self.may_convert(path)
+                && fs::symlink_metadata(self.root.join(path)).is_ok_and(is_readable)
+        };
+        let unsized_files: Vec<_> =
+            index.iter().filter(|entry| entry.file_size == 0 && is_plain(entry)).collect();
+        if !index.has_conflicts() {
+            // An entry that is refused is hashed as before.
+            unsized_files
+                .into_iter()
+                .for_each(|entry| drop(index.add(&IndexEntry { file_size: u32::MAX, ..entry })));
+        }
     }
 
     fn diff(
@@ -186,14 +209,6 @@ impl Git {
             }
             (Origin::Disk(path, _), _) => self.as_git_would_store(path, old),
         }
-    }
-
-    pub(super) fn has_attribute(&self, path: &Path, name: &str) -> bool {
-        let value = self.repo.get_attr_bytes(path, name, AttrCheckFlags::FILE_THEN_INDEX);
-        !matches!(
-            git2::AttrValue::from_bytes(value.ok().flatten()),
-            git2::AttrValue::Unspecified | git2::AttrValue::False
-        )
     }
 
     fn as_git_would_store(&self, path: &Path, old: &[u8]) -> io::Result<Vec<u8>> {

@@ -1,6 +1,7 @@
 //! Git, read-only: only [`Git::attach_note`] writes to a repository or takes a lock, and nothing
 //! that a repository names is run.
 
+mod attributes;
 pub mod base;
 pub mod changes;
 pub mod content;
@@ -32,6 +33,7 @@ pub struct Git {
     root: PathBuf,
     /// What `repo` really has open, if libgit2 refuses the repository itself.
     stand_in: Option<StandIn>,
+    attributes: attributes::AttributeTexts,
 }
 
 /// A commit that is known to exist.
@@ -72,6 +74,9 @@ impl Git {
     }
 
     fn of(opened: Result<Repository, git2::Error>, folder: &Path) -> Result<Self, git2::Error> {
+        // Git itself does not check each object that it touches, and doing so doubles the cost.
+        git2::opts::strict_hash_verification(false);
+        git2::opts::strict_object_creation(false);
         let (repo, stand_in) = match opened {
             Err(error) if StandIn::is_cure_for(&error) => {
                 let stand_in = StandIn::of(folder).map_err(program::cause)?;
@@ -79,7 +84,7 @@ impl Git {
             }
             opened => (opened?, None),
         };
-        let mut git = Self { repo, root: PathBuf::new(), stand_in };
+        let mut git = Self { repo, root: PathBuf::new(), stand_in, attributes: Default::default() };
         git.root = real(git.repo.workdir().unwrap_or(git.git_dir()));
         // Reading the index only to see whether it can be read would slow every other repository.
         if !git.is_bare() && (git.is_sparse() || git.has_split_index()) && git.repo.index().is_err()

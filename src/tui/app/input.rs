@@ -28,7 +28,7 @@ impl App {
     pub(super) fn key(&mut self, event: KeyEvent) {
         self.notice = None;
         let key = Key::of(event);
-        match (&mut self.overlay, key.action()) {
+        match (&mut self.overlay, self.view.keys.action(key)) {
             (_, Some(action @ (Action::Quit | Action::Suspend))) if matches!(key, Key::Ctrl(_)) => {
                 self.act_anywhere(action)
             }
@@ -58,8 +58,9 @@ impl App {
             (MouseEventKind::ScrollUp, _) => {
                 (0..notches).for_each(|_| self.act(Action::Move(Motion::Up)))
             }
-            (MouseEventKind::Down(MouseButton::Left), Some(_)) => self.overlay = None,
-            (MouseEventKind::Down(MouseButton::Left), None) => match chrome::tab_at(at) {
+            (MouseEventKind::Down(MouseButton::Left), Some(_)) => self.act(Action::Back),
+            (MouseEventKind::Down(MouseButton::Left), None) => match chrome::tab_at(at, &self.view)
+            {
                 Some(screen) => self.act(Action::Show(screen)),
                 None => {
                     self.screens.get(self.screen).point(at, &self.view);

@@ -2,10 +2,10 @@
 
 mod deciding;
 mod input;
+mod messages;
 
 use std::{path::PathBuf, sync::Arc};
 
-use crossterm::event::Event;
 use jiff::Timestamp;
 use ratatui::{buffer::Buffer, layout::Rect};
 
@@ -17,12 +17,8 @@ use super::{
         prompt::{Prompt, Purpose},
     },
     screens::{
-        Reply, Screen, ScreenName, Target, View,
-        checks::{ChecksNews, ChecksScreen},
-        diff::DiffScreen,
-        findings::FindingsScreen,
-        night::NightScreen,
-        quiz::{QuizNews, QuizScreen},
+        Reply, Screen, ScreenName, Target, View, checks::ChecksScreen, diff::DiffScreen,
+        findings::FindingsScreen, night::NightScreen, quiz::QuizScreen,
     },
     widgets::code::Looks,
 };
@@ -30,74 +26,37 @@ use crate::{
     domain::{
         error::{Error, Result},
         finding::FindingId,
-        journal::Entry,
-        location::Location,
     },
     render::{
         clock::Clock,
-        highlight::{Chunk, ChunkId, LineLook},
+        highlight::Chunk,
         phrases::{Phrase, Tone},
         theme::Theme,
     },
     review::{
-        check_commands::Plan,
-        excerpt::Excerpt,
         night::{Night, Removed},
         since_review::{self, Interval},
         snapshot::Snapshot,
     },
-    system::command::Cancel,
-    workflows::decide::Deed,
 };
+use crate::{
+    render::{ascii, theme::Gallery},
+    tui::{keymap::Keymap, overlay::themes::ThemePicker},
+};
+
+pub use self::messages::{Effect, Message};
 
 pub struct Setup {
     pub theme: Theme,
+    pub gallery: Gallery,
+    pub keys: Keymap,
+    pub is_ascii: bool,
     pub screen: ScreenName,
     pub clock: Clock,
     /// The worktree to open on.
     pub worktree: Option<PathBuf>,
     pub last_looked: Option<Timestamp>,
     pub is_demo: bool,
-}
-
-pub enum Message {
-    Input(Event),
-    Night(Night),
-    Tick(Timestamp),
-    Highlighted(ChunkId, Vec<LineLook>),
-    Recorded(Result<Vec<Entry>>),
-    /// What was asked for, and a snapshot of that interval.
-    SpanRead(Interval, Result<Arc<Snapshot>>),
-    Quiz(Arc<Snapshot>, QuizNews),
-    Checks(ChecksNews),
-    Excerpt(Excerpt),
-    Failed(Error),
-}
-
-pub enum Effect {
-    Record(Arc<Snapshot>, Deed),
-    Brief(Arc<Snapshot>),
-    SetQuiz(Arc<Snapshot>, Cancel),
-    PlanChecks(Arc<Snapshot>),
-    /// Until they end, or the switch is set.
-    RunChecks(Arc<Snapshot>, Plan, Cancel),
-    ReadTranscript(Location),
-    ReadSpan(Arc<Snapshot>, Interval),
-    Edit(PathBuf, u32),
-    Copy(String),
-    Suspend,
-    Quit,
-}
-
-impl Effect {
-    /// What ends it, if it may take long.
-    pub fn switch(&self) -> Option<Cancel> {
-        match self {
-            Self::SetQuiz(_, cancel) | Self::RunChecks(.., cancel) => Some(cancel.clone()),
-            Self::Brief(_) => Some(Cancel::default()),
-            _ => None,
-        }
-    }
 }
 
 #[derive(Default)]
@@ -134,18 +93,21 @@ pub struct App {
     last_decided: Vec<FindingId>,
     /// The deleted worktrees that were on screen when a key was pressed.
     pub(super) seen_removed: Vec<Removed>,
+    is_ascii: bool,
     is_demo: bool,
 }
 
 impl App {
     pub fn new(
-        Setup { theme, screen, clock, worktree, last_looked, is_demo }: Setup,
+        Setup { theme, gallery, keys, is_ascii, screen, clock, worktree, last_looked, is_demo }: Setup,
         night: Night,
     ) -> Self {
         let view = View {
             night,
             worktree,
             theme,
+            gallery,
+            keys,
             clock,
             query: None,
             last_looked,
@@ -161,6 +123,7 @@ impl App {
             effects: Vec::new(),
             last_decided: Vec::new(),
             seen_removed: Vec::new(),
+            is_ascii,
             is_demo,
         };
         app.sync();
@@ -208,12 +171,20 @@ impl App {
     pub fn draw(&mut self, area: Rect, buffer: &mut Buffer) -> Vec<Chunk> {
         let hints = match &self.overlay {
             Some(Overlay::Prompt(_)) => vec![(Action::Open, "confirm"), (Action::Back, "cancel")],
+            Some(Overlay::Themes(_)) => vec![
+                (Action::Move(Motion::Down), "try the next"),
+                (Action::Open, "use it"),
+                (Action::Back, "cancel"),
+            ],
             Some(Overlay::Sheet { .. }) => {
                 vec![(Action::Back, "close"), (Action::Move(Motion::Down), "scroll")]
             }
             None => self.screens.get(self.screen).hints(&self.view),
         };
-        let hints = hints.into_iter().map(|(action, meaning)| (action.key(), meaning)).collect();
+        let hints = hints
+            .into_iter()
+            .map(|(action, meaning)| (self.view.keys.of(action), meaning))
+            .collect();
 
         let chrome = Chrome {
             view: &self.view,
@@ -227,6 +198,9 @@ impl App {
         self.screens.get(self.screen).draw(&self.view, body, buffer);
         if let Some(overlay) = &mut self.overlay {
             overlay.draw(&self.view, body, buffer);
+        }
+        if self.is_ascii {
+            keep_to_ascii(buffer);
         }
         self.view.looks.take_wanted()
     }
@@ -261,6 +235,11 @@ impl App {
     }
 
     fn act(&mut self, action: Action) {
+        if let Some(Overlay::Themes(picker)) =
+            self.overlay.take_if(|front| matches!(front, Overlay::Themes(_)))
+        {
+            return self.pick_theme(picker, action);
+        }
         if let Some(Overlay::Sheet { scroll, .. }) = &mut self.overlay {
             match action {
                 Action::Move(motion) => return scroll.travel(motion),
@@ -276,10 +255,7 @@ impl App {
             Reply::Go(root, target) => self.go(root, &target),
             Reply::Open(overlay) => self.overlay = Some(overlay),
             Reply::Do(effect) => self.effects.push(effect),
-            Reply::Copy(what, text) => {
-                self.notice = Some(Phrase { text: format!("Copied {what}."), tone: Tone::Good });
-                self.effects.push(Effect::Copy(text));
-            }
+            Reply::Copy(what, text) => self.copy(what, text),
             Reply::Ask(purpose) => self.ask(purpose),
             Reply::Refuse(error) => self.refuse(&error),
         }
@@ -335,12 +311,42 @@ impl App {
                 self.show(ScreenName::Checks);
                 self.effects.extend(self.screens.checks.plan(&self.view));
             }
+            Action::Theme => {
+                self.overlay = Some(Overlay::Themes(ThemePicker::new(&self.view).into()))
+            }
+            Action::CopyPlace => {
+                if let Some(place) = self.screens.get(self.screen).location(&self.view) {
+                    self.copy("its place", place.to_string());
+                }
+            }
             Action::NotRead => self.overlay = Some(Overlay::not_read()),
             Action::Help => self.overlay = Some(Overlay::help()),
             Action::Suspend => self.effects.push(Effect::Suspend),
             Action::Quit => self.effects.push(Effect::Quit),
             _ => {}
         }
+    }
+
+    fn copy(&mut self, what: &str, text: String) {
+        self.notice = Some(Phrase { text: format!("Copied {what}."), tone: Tone::Good });
+        self.effects.push(Effect::Copy(text));
+    }
+
+    fn pick_theme(&mut self, mut picker: Box<ThemePicker>, action: Action) {
+        match action {
+            Action::Open => {
+                let text =
+                    format!("To keep it, put theme = \"{}\" in your config.", self.view.theme.name);
+                return self.notice = Some(Phrase { text, tone: Tone::Good });
+            }
+            Action::Back | Action::Quit | Action::Theme => return self.view.theme = picker.before,
+            Action::Move(motion) => match picker.travel(motion, &self.view.gallery) {
+                Ok(theme) => self.view.theme = theme,
+                Err(error) => self.refuse(&error),
+            },
+            _ => {}
+        }
+        self.overlay = Some(Overlay::Themes(picker));
     }
 
     /// The worktree of the selection.
@@ -384,11 +390,11 @@ impl App {
         let snapshot = self.snapshot().ok_or_else(none)?;
         let looks: Vec<_> = since_review::looks(&snapshot).collect();
         let shown = self.screens.diff.interval().filter(|_| self.screen == ScreenName::Diff);
-        let at =
-            shown.and_then(|shown| looks.iter().rposition(|(_, look)| look.tree == shown.from));
+        let at = shown
+            .and_then(|shown| looks.iter().rposition(|(_, look)| Some(look.tree) == shown.start()));
         let (time, look) = looks.get(at.map_or(0, |at| at + 1)).ok_or_else(none)?;
         let title = format!("Since your review at {}", self.view.clock.short(*time));
-        let interval = Interval { from: look.tree, to: None, title };
+        let interval = Interval::kept(look.tree, None, title);
         self.go(snapshot.worktree.root.clone(), &Target::Span(interval.into()));
         Ok(())
     }
@@ -416,5 +422,13 @@ impl App {
     fn refuse(&mut self, error: &Error) {
         self.notice =
             Some(Phrase { text: format!("✖ {error}; {}", error.next_step), tone: Tone::Bad });
+    }
+}
+
+fn keep_to_ascii(buffer: &mut Buffer) {
+    for cell in buffer.content.iter_mut().filter(|cell| !cell.symbol().is_ascii()) {
+        // A wide character's second cell is already blank.
+        let plain = ascii::of(cell.symbol()).chars().next();
+        cell.set_char(plain.unwrap_or('?'));
     }
 }

@@ -2,6 +2,7 @@
 
 mod help;
 pub mod prompt;
+pub mod themes;
 mod transcript;
 
 use ratatui::{
@@ -29,6 +30,7 @@ type Content = Box<dyn Fn(&mut Page, &View)>;
 pub enum Overlay {
     Sheet { title: String, content: Content, scroll: Scroll },
     Prompt(Box<Prompt>),
+    Themes(Box<themes::ThemePicker>),
 }
 
 impl Overlay {
@@ -37,7 +39,7 @@ impl Overlay {
     }
 
     pub fn help() -> Self {
-        Self::sheet("Keys", |page, _| help::write(page))
+        Self::sheet("Keys", |page, view| help::write(page, &view.keys))
     }
 
     pub fn transcript(excerpt: Excerpt) -> Self {
@@ -68,6 +70,7 @@ impl Overlay {
     pub fn draw(&mut self, view: &View, area: Rect, buffer: &mut Buffer) {
         match self {
             Self::Prompt(prompt) => prompt.draw(view, area, buffer),
+            Self::Themes(picker) => picker.draw(view, area, buffer),
             Self::Sheet { title, content, scroll } => {
                 let mut page = page_for(area, view);
                 content(&mut page, view);

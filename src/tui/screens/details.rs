@@ -89,6 +89,7 @@ pub fn code_of<'a>(
         theme: &view.theme,
         query: None,
         shift: 0,
+        wrap: None,
         width,
     })
 }

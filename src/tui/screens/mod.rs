@@ -33,6 +33,7 @@ use crate::{
     render::{clock::Clock, theme::Theme},
     review::{night::Night, since_review::Interval, snapshot::Snapshot},
 };
+use crate::{render::theme::Gallery, tui::keymap::Keymap};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub enum ScreenName {
@@ -63,6 +64,8 @@ pub struct View {
     /// The root of the worktree that Diff, Checks and Quiz are about.
     pub worktree: Option<PathBuf>,
     pub theme: Theme,
+    pub gallery: Gallery,
+    pub keys: Keymap,
     pub clock: Clock,
     pub query: Option<Regex>,
     pub last_looked: Option<Timestamp>,

@@ -60,52 +60,138 @@ pub struct CodeView<'a> {
     /// Columns scrolled out of sight on the left.
     pub shift: usize,
     pub width: usize,
+    pub wrap: Option<Wrap>,
+}
+
+/// One piece of a wrapped line.
+#[derive(Clone, Copy)]
+pub struct Wrap {
+    pub piece: usize,
+    pub stride: usize,
+}
+
+/// A line as one row draws it.
+pub struct Line<'a> {
+    pub text: &'a str,
+    /// Its place in the hunk, or else in the new text.
+    pub place: Place,
+    pub kind: LineKind,
+    /// One in each half of a side-by-side diff, and otherwise two.
+    pub numbers: &'a [Option<u32>],
+}
+
+#[derive(Clone, Copy)]
+pub enum Place {
+    InHunk(usize),
+    InText(usize),
+}
+
+fn digits(file: &FileChange) -> usize {
+    let last = file
+        .hunks
+        .last()
+        .map_or(0, |hunk| (hunk.old.start + hunk.old.count).max(hunk.new.start + hunk.new.count));
+    last.max(100).ilog10() as usize + 1
+}
+
+/// The columns before a line's text.
+pub fn gutter_width(file: &FileChange, is_half: bool) -> usize {
+    (digits(file) + 1) * if is_half { 1 } else { 2 } + 2
+}
+
+/// Each character as it is shown, with its byte and its column.
+fn glyphs(text: &str) -> impl Iterator<Item = (usize, Range<usize>, Printable<'_>)> {
+    text.grapheme_indices(true).scan(0, |column, (at, grapheme)| {
+        let shown =
+            Printable::new(if grapheme == "\t" { &"    "[*column % TAB_STOP..] } else { grapheme });
+        let start = std::mem::replace(column, *column + shown.as_str().width());
+        Some((at, start..*column, shown))
+    })
+}
+
+/// How wide `text` is shown, counted no further than `most`.
+pub fn columns(text: &str, most: usize) -> usize {
+    if text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
+        return text.len();
+    }
+    glyphs(text)
+        .map(|(_, columns, _)| columns)
+        .take_while(|columns| columns.start <= most)
+        .last()
+        .map_or(0, |last| last.end)
 }
 
 impl CodeView<'_> {
     /// Both line numbers, the sign, and the text.
     pub fn line(&self, index: usize) -> Row {
         let line = &self.file.hunks[self.hunk].lines[index];
+        let numbers = [
+            Some(line.old_number).filter(|_| line.kind != LineKind::Added),
+            Some(line.new_number).filter(|_| line.kind != LineKind::Removed),
+        ];
+        self.draw(&Line {
+            text: &line.text,
+            place: Place::InHunk(index),
+            kind: line.kind,
+            numbers: &numbers,
+        })
+    }
+
+    pub fn draw(&self, line: &Line) -> Row {
         let (ui, diff) = (&self.theme.ui, &self.theme.diff);
         let (ground, sign, word) = match line.kind {
             LineKind::Context => (Style::new(), Style::new(), Style::new()),
             LineKind::Added => (diff.added, ui.good, diff.added_word),
             LineKind::Removed => (diff.removed, ui.bad, diff.removed_word),
         };
-        let numbers = format!(
-            "{} {} ",
-            self.number(Some(line.old_number).filter(|_| line.kind != LineKind::Added)),
-            self.number(Some(line.new_number).filter(|_| line.kind != LineKind::Removed)),
-        );
+        let piece = self.wrap.map_or(0, |wrap| wrap.piece);
+        let numbers: String = line
+            .numbers
+            .iter()
+            .map(|number| self.number(number.filter(|_| piece == 0)) + " ")
+            .collect();
         let row =
             Row::new().on(ground).put(numbers, ui.muted).put(line.kind.sign(), sign).text(" ");
-        self.text(row, index, word).put(self.ending_note(line), ui.muted)
+        let is_last = self.wrap.is_none_or(|wrap| {
+            columns(line.text, (piece + 2) * wrap.stride).saturating_sub(1) / wrap.stride == piece
+        });
+        let note = match line.place {
+            Place::InHunk(index) if is_last && line.kind != LineKind::Context => {
+                self.ending_note(&self.file.hunks[self.hunk].lines[index])
+            }
+            _ => "",
+        };
+        self.text(row, line.text, line.place, word).put(note, ui.muted)
     }
 
     /// The line as one version of the file has it, with no sign of what changed.
     pub fn line_of_version(&self, index: usize, number: u32) -> Row {
         self.text(
             Row::new().put(format!("{}  ", self.number(Some(number))), self.theme.ui.muted),
-            index,
+            &self.file.hunks[self.hunk].lines[index].text,
+            Place::InHunk(index),
             Style::new(),
         )
     }
 
     fn number(&self, number: Option<u32>) -> String {
-        let last = self.file.hunks.last().map_or(0, |hunk| {
-            (hunk.old.start + hunk.old.count).max(hunk.new.start + hunk.new.count)
-        });
-        let digits = last.max(100).ilog10() as usize + 1;
+        let digits = digits(self.file);
         format!("{:>digits$}", number.map(|number| number.to_string()).unwrap_or_default())
     }
 
-    fn text(&self, mut row: Row, index: usize, word: Style) -> Row {
-        let text = &*self.file.hunks[self.hunk].lines[index].text;
+    fn text(&self, mut row: Row, text: &str, place: Place, word: Style) -> Row {
         let plain = LineLook::default();
-        let look =
-            self.looks.of(Chunk::holding(self.file, self.hunk, index), index).unwrap_or(&plain);
+        let (hunk, index) = match place {
+            Place::InHunk(index) => (Some(self.hunk), index),
+            Place::InText(index) => (None, index),
+        };
+        let look = self.looks.of(Chunk::holding(self.file, hunk, index), index).unwrap_or(&plain);
+        let window =
+            self.wrap.map_or(self.shift..self.shift + self.width + 1, |Wrap { piece, stride }| {
+                piece * stride..(piece + 1) * stride
+            });
         // A minified line may be huge, so no more of it is looked at than could be shown.
-        let text = &text[..text.floor_char_boundary((self.shift + self.width) * 8)];
+        let text = &text[..text.floor_char_boundary(window.end * 8)];
         let found: Vec<Range<usize>> = self
             .query
             .iter()
@@ -122,27 +208,19 @@ impl CodeView<'_> {
                 .patch(within(&look.changed_words, word))
                 .patch(within(&found, self.theme.diff.found))
         };
-        let (mut column, mut run, mut run_style) = (0, String::new(), Style::new());
-        for (at, grapheme) in text.grapheme_indices(true) {
-            let shown = Printable::new(if grapheme == "\t" {
-                &"    "[column % TAB_STOP..]
-            } else {
-                grapheme
-            });
-            let start = column;
-            column += shown.as_str().width();
-            if start > self.shift + self.width {
-                break;
-            }
+        let (mut run, mut run_style) = (String::new(), Style::new());
+        for (at, columns, shown) in
+            glyphs(text).take_while(|(_, columns, _)| columns.start < window.end)
+        {
             let style = style_at(at);
             if style != run_style {
                 row = row.put(std::mem::take(&mut run), std::mem::replace(&mut run_style, style));
             }
             // Of a wide character that is half scrolled away, a space is left.
-            if start >= self.shift {
+            if columns.start >= window.start {
                 run += shown.as_str()
-            } else {
-                run += &" ".repeat(column.saturating_sub(self.shift))
+            } else if self.wrap.is_none() {
+                run += &" ".repeat(columns.end.saturating_sub(window.start))
             }
         }
         row.put(run, run_style)
@@ -154,7 +232,6 @@ impl CodeView<'_> {
             text.bytes().take(400).take_while(|byte| *byte != b'\n').last() == Some(b'\r')
         };
         match line.ending {
-            _ if line.kind == LineKind::Context => "",
             LineEnding::Missing => "  (no final newline)",
             LineEnding::CrLf
                 if !(starts_with_crlf(&self.file.old_text)

@@ -68,6 +68,13 @@ impl Row {
         self.text(" ".repeat(missing))
     }
 
+    /// Exactly `width` wide, with its ground under that much only.
+    pub fn boxed(self, width: usize) -> Self {
+        let Self { spans, ground } = self.clipped(width).padded(width);
+        let grounded = |span: Span<'static>| Span { style: ground.patch(span.style), ..span };
+        Self { spans: spans.into_iter().map(grounded).collect(), ground: Style::new() }
+    }
+
     /// Without the gap after its last column.
     pub fn trimmed(mut self) -> Self {
         while self.spans.pop_if(|last| last.content.trim_end().is_empty()).is_some() {}

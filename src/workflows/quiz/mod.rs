@@ -187,9 +187,8 @@ impl Study<'_> {
         let look = quiz_status::outdated_pass(self.snapshot)?.1.look.as_ref()?;
         let is_comparable = self.snapshot.worktree.context.request.head.is_none()
             && look.base.as_ref() == self.snapshot.code.base_id();
-        let since = is_comparable.then(|| {
-            Interval { from: look.tree, to: None, title: String::new() }.read(self.snapshot).ok()
-        })??;
+        let since = is_comparable
+            .then(|| Interval::kept(look.tree, None, String::new()).read(self.snapshot).ok())??;
         let lines = |file: &FileChange| {
             file.hunks.iter().flat_map(|hunk| hunk.changed()).map(|line| line.new_number).collect()
         };

@@ -10,6 +10,7 @@ mod vocabulary;
 
 use regex::regex;
 
+use self::sentences::{Heading, Sentence};
 use self::{
     admissions::Admission,
     phrases::Phrase,
@@ -57,13 +58,14 @@ pub enum Breadth {
 pub fn read(message: &str) -> Wording {
     let mut wording = Wording::default();
     let is_relevant = regex!(
-        r"(?i)test|suite|spec|e2e|build|compil|lint|type|check|pass|green|clean|fail|wrong|correct|verif|valid|error|warning|run|clippy|tsc|`|✅|✓|✔"
+        r"(?i-u:test|suite|spec|e2e|build|compil|lint|type|check|pass|green|clean|fail|wrong|correct|verif|valid|error|warning|run|clippy|tsc)|[`✅✓✔]"
     );
     if !is_relevant.is_match(message) {
         return wording;
     }
-    for sentence in
-        sentences::of(message).iter().filter(|sentence| is_relevant.is_match(&sentence.text))
+    for sentence in sentences::of(message)
+        .iter()
+        .filter(|sentence| is_relevant.is_match(&sentence.text) && may_tell_an_outcome(sentence))
     {
         let Masked { text, commands } = vocabulary::mask(&sentence.text);
         wording.admissions.extend(admissions::in_sentence(&text));
@@ -88,6 +90,20 @@ pub fn read(message: &str) -> Wording {
         ));
     }
     wording
+}
+
+/// Every statement and admission has one of these words or marks. Most sentences have none.
+fn may_tell_an_outcome(sentence: &Sentence) -> bool {
+    let outcome = regex!(
+        r"(?x) [✅✓✔❌✗✘] | n[’']t
+    | (?i-u: pass|green|clean|succe|happy|fine|builds|compile|type-?check|linted|zero
+        | verifi|validat|tested|checked|tests?\ run|testing | \b(?:ok|no|0|not|red)\b
+        | fail|error|abort|timed\ out|blocked|broken|never|unable|wrong|correction
+        | existing|unrelated|except|flaky )"
+    );
+    sentence.is_ticked
+        || matches!(sentence.heading, Heading::Passed | Heading::Results)
+        || outcome.is_match(&sentence.text)
 }
 
 pub fn subjects_mentioned(text: &str) -> Vec<Subject> {

@@ -186,10 +186,14 @@ fn subjects_ending<'a>(before: &'a str, sequel: &'a str) -> Vec<Phrase<'a>> {
 fn listed<'a>(masked: &'a str, sentence: &Sentence) -> Vec<Phrase<'a>> {
     let label = regex!(r"^(?:(?:locally )?(?:verified|validated|tested|checked)(?: locally)? (?:with|via|by running|using)|verification|validation|tests? run|testing):?\s").find(masked);
     let list = &masked[label.map_or(0, |label| label.end())..];
-    if is_hedged(masked) || !admissions::in_sentence(masked).is_empty() {
+    let is_ticked = sentence.is_ticked || masked.contains(['✅', '✓', '✔']);
+    let is_marked = is_ticked
+        || label.is_some()
+        || matches!(sentence.heading, Heading::Passed | Heading::Results);
+    if !is_marked || is_hedged(masked) || !admissions::in_sentence(masked).is_empty() {
         return Vec::new();
     }
-    let is_ticked = sentence.is_ticked || masked.contains(['✅', '✓', '✔']);
+
     let list = regex!(r"^\W*(?:ran |run )?(.*?)[\s|✅✓✔\x{fe0f}]*$")
         .captures(list)
         .and_then(|found| found.get(1))

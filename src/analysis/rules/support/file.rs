@@ -62,14 +62,11 @@ impl File {
             FileStatus::Renamed { from } => from,
             _ => &change.path,
         };
-        // Judged by the old text, so that a change cannot exempt a file by calling it generated.
-        let first_text =
-            if change.old_text.is_empty() { &change.new_text } else { &change.old_text };
         let removed = change.hunks.iter().flat_map(Hunk::removed).map(|line| line.old_number);
         let added = change.hunks.iter().flat_map(Hunk::added).map(|line| line.new_number);
         let side = |path: &RepoPath, is_new, changed: Vec<u32>| {
             let (role, text) =
-                (Role::of(path, first_text), Text { change: change.clone(), is_new });
+                (Role::of(path, change.first_text()), Text { change: change.clone(), is_new });
             Side {
                 path: path.clone(),
                 role,

@@ -2,6 +2,7 @@
 
 use regex::regex;
 
+use crate::analysis::generated::is_machine_written;
 use crate::domain::path::FileKind;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -43,12 +44,4 @@ impl Role {
     pub fn is_code(self) -> bool {
         matches!(self, Self::Product | Self::Test | Self::Aside)
     }
-}
-
-fn is_machine_written(text: &str) -> bool {
-    const LONGEST_MEAN_LINE: usize = 500;
-    let header = regex!(r"^\W+.*(?:@generated|DO NOT EDIT|(?i:auto-?generated (?:by|file|from)))");
-    text.lines().take(5).any(|line| header.is_match(line))
-        || text.len() > 4 * LONGEST_MEAN_LINE
-            && text.len() / text.lines().count() > LONGEST_MEAN_LINE
 }

@@ -174,7 +174,7 @@ impl ChecksScreen {
             Some(to) => Some(to.run()?.tree),
             None => None,
         };
-        let interval = Interval { from: from.run()?.tree, to, title };
+        let interval = Interval::kept(from.run()?.tree, to, title);
         Some(Reply::Go(snapshot.worktree.root.clone(), Target::Span(interval.into())))
     }
 
@@ -298,7 +298,7 @@ impl Screen for ChecksScreen {
         let Some((id, snapshot)) = self.selected().map(|line| line.id).zip(view.current()) else {
             return view.explain(area, buffer, "No checkpoints or test runs yet", |page| {
                 page.text("A harness's checkpoints, the agent's test runs and review rounds would be listed here over time, with the result of each phase and what changed between any two.");
-                page.text(&format!("Press {} to see the project's checks, and to run them.", Action::Verify.key()));
+                page.text(&format!("Press {} to see the project's checks, and to run them.", view.keys.of(Action::Verify)));
                 page.heading("Looked in", "");
                 let places = view.current().map(|snapshot| &snapshot.places);
                 places.iter().flat_map(|places| places.checkpoints.iter().chain(&places.transcripts)).for_each(|place| page.note(place));

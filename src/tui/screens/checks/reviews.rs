@@ -34,8 +34,9 @@ pub fn pass(page: &mut Page, slice: &Slice, pass: &Pass, view: &View) {
     page.note(if is_latest { pair::next_step(slice) } else { "A later pass has taken its place." });
     if is_latest && slice.choices().next().is_some() {
         for choice in Choice::ALL {
-            let key =
-                Row::new().text(" ").put(format!("{}  ", action_for(choice).key()), ui.accent);
+            let key = Row::new()
+                .text(" ")
+                .put(format!("{}  ", view.keys.of(action_for(choice))), ui.accent);
             match slice.check(choice) {
                 Ok(()) => page.hanging(key, choice.meaning(), Style::new()),
                 Err(why) => page.hanging(

@@ -1,9 +1,17 @@
 //! How each row of the diff looks.
 
 use super::rows::{DiffRow, Part, Rows};
+use super::{
+    layout::{Layout, Shown},
+    rows::line_from,
+};
+use crate::tui::{
+    keymap::Action,
+    widgets::code::{Line, Place, Wrap},
+};
 use crate::{
     domain::{
-        change::{FileChange, FileStatus, Hunk, LineKind},
+        change::{FileStatus, Hunk, LineKind},
         decision::comment::PlacedComment,
         text::one_line,
         trace::Tracing,
@@ -16,11 +24,23 @@ use crate::{
     },
 };
 
-/// `width` leaves out the column of the cursor's mark.
-pub fn row(rows: &Rows, row: DiffRow, shift: usize, view: &View, width: usize) -> Row {
+pub fn row(rows: &Rows, row: DiffRow, layout: &Layout, shift: usize, view: &View) -> Row {
+    let width = layout.width;
+    let code = CodeView {
+        file: rows.file(row),
+        hunk: row.hunk as usize,
+        looks: &view.looks,
+        theme: &view.theme,
+        query: view.query.as_ref(),
+        shift,
+        width: layout.pane(),
+        wrap: layout
+            .wraps
+            .then(|| Wrap { piece: row.piece.into(), stride: layout.stride(rows.file(row)) }),
+    };
     let (file, snapshot, ui) = (rows.file(row), &rows.snapshot, &view.theme.ui);
     match (row.part, rows.hunk(row)) {
-        (Part::FileHeader, _) => file_header(file, view, width),
+        (Part::FileHeader, _) => file_header(rows, row, view, width),
         (Part::HunkHeader, Some(hunk)) => hunk_header(hunk, snapshot, view, width),
         (Part::Finding(index), _) => {
             let finding = &snapshot.findings[index as usize];
@@ -43,25 +63,71 @@ pub fn row(rows: &Rows, row: DiffRow, shift: usize, view: &View, width: usize) -
                 .put(format!("  ✎ {}", one_line(comment.text.as_str(), 300)), style)
                 .with_right(Row::new().put(state, ui.muted), width)
         }
-        (Part::Line(index), _) => {
-            let (looks, theme, query) = (&view.looks, &view.theme, view.query.as_ref());
-            let code =
-                CodeView { file, hunk: row.hunk as usize, looks, theme, query, shift, width };
-            let line = &file.hunks[code.hunk].lines[index as usize];
+        (Part::Line(shown), Some(hunk)) => {
+            let (line, drawn) =
+                (&hunk.lines[shown.line as usize], changed_line(&code, hunk, shown, layout));
             let uncovered = snapshot.verified.uncovered(file.digest);
-            match line.kind == LineKind::Added && uncovered.binary_search(&line.new_number).is_ok()
+            match line.kind == LineKind::Added
+                && uncovered.binary_search(&line.new_number).is_ok()
+                && row.piece == 0
             {
-                true => code
-                    .line(index as usize)
-                    .with_right(Row::new().put("○ not covered", ui.warn), width),
-                false => code.line(index as usize),
+                true if layout.wraps => drawn.padded(width.saturating_sub(1)).put("○", ui.warn),
+                true => drawn.with_right(Row::new().put("○ not covered", ui.warn), width),
+                false => drawn,
             }
         }
-        (Part::Gap | Part::HunkHeader, _) => Row::new(),
+        (Part::Context(number, at), Some(Hunk { old, new, .. })) => {
+            let old_number = if number < new.start {
+                number + old.start - new.start
+            } else {
+                number + old.start + old.count - new.start - new.count
+            };
+            let (text, place) = (line_from(file, at), Place::InText(number as usize - 1));
+            let draw =
+                |numbers: &[_]| code.draw(&Line { text, place, kind: LineKind::Context, numbers });
+            match [Some(old_number), Some(number)] {
+                numbers if layout.is_side_by_side => {
+                    beside(numbers.map(|number| draw(&[number])), &code)
+                }
+                numbers => draw(&numbers),
+            }
+        }
+        (Part::Gap | Part::HunkHeader | Part::Line(_) | Part::Context(..), _) => Row::new(),
     }
 }
 
-pub fn file_header(file: &FileChange, view: &View, width: usize) -> Row {
+fn changed_line(code: &CodeView, hunk: &Hunk, shown: Shown, layout: &Layout) -> Row {
+    let draw = |index: u32, numbers: &[_]| {
+        let line = &hunk.lines[index as usize];
+        let kind = if shown.is_respaced { LineKind::Context } else { line.kind };
+        code.draw(&Line { text: &line.text, place: Place::InHunk(index as usize), kind, numbers })
+    };
+    let kind = hunk.lines[shown.line as usize].kind;
+    let (old, new) = (
+        shown.old.or((kind != LineKind::Added).then_some(shown.line)),
+        (kind != LineKind::Removed).then_some(shown.line),
+    );
+    let numbers = [
+        old.map(|old| hunk.lines[old as usize].old_number),
+        new.map(|new| hunk.lines[new as usize].new_number),
+    ];
+    if !layout.is_side_by_side {
+        return draw(shown.line, &numbers);
+    }
+    let half =
+        |index: Option<u32>, number| index.map_or(Row::new(), |index| draw(index, &[number]));
+    beside([half(old, numbers[0]), half(new, numbers[1])], code)
+}
+
+fn beside([old, new]: [Row; 2], code: &CodeView) -> Row {
+    old.boxed(code.width).put("│", code.theme.ui.border).then(new.boxed(code.width))
+}
+
+pub fn file_header(rows: &Rows, row: DiffRow, view: &View, width: usize) -> Row {
+    let file = rows.file(row);
+    let fold = rows.folded.get(&row.file).map(|why| {
+        format!("{why} folded, {} opens", view.keys.of(Action::Fold)).trim_start().to_owned()
+    });
     let status = match &file.status {
         FileStatus::Added => Some("new".to_owned()),
         FileStatus::Deleted => Some("deleted".to_owned()),
@@ -70,7 +136,7 @@ pub fn file_header(file: &FileChange, view: &View, width: usize) -> Row {
     };
     let size = (!file.hunks.is_empty()).then(|| file.size.to_string());
     let facts: Vec<String> =
-        status.into_iter().chain(file.notes.iter().cloned()).chain(size).collect();
+        status.into_iter().chain(file.notes.iter().cloned()).chain(fold).chain(size).collect();
     Row::new()
         .on(view.theme.diff.file)
         .text(&*file.path)
@@ -93,17 +159,20 @@ fn hunk_header(hunk: &Hunk, snapshot: &Snapshot, view: &View, width: usize) -> R
     };
     let reviewed =
         if snapshot.history.decisions.is_reviewed(hunk.id) { "✔ reviewed  " } else { "" };
-    let Hunk { old, new, symbol, .. } = hunk;
-    let range = format!(
+
+    Row::new()
+        .on(view.theme.diff.hunk)
+        .text(range(hunk))
+        .with_right(Row::new().put(reviewed, ui.good).then(belonging), width)
+}
+
+pub fn range(Hunk { old, new, symbol, .. }: &Hunk) -> String {
+    format!(
         "@@ -{},{} +{},{} @@ {}",
         old.start,
         old.count,
         new.start,
         new.count,
         symbol.as_deref().unwrap_or("")
-    );
-    Row::new()
-        .on(view.theme.diff.hunk)
-        .text(range)
-        .with_right(Row::new().put(reviewed, ui.good).then(belonging), width)
+    )
 }

@@ -1,6 +1,8 @@
 //! Diff: a file tree, and one continuous diff with each hunk's requirements and findings.
 
 mod draw;
+mod guidance;
+mod layout;
 mod notes;
 mod requirements;
 mod rows;
@@ -15,24 +17,22 @@ use ratatui::{
 };
 use regex::Regex;
 
+use self::layout::Layout;
 use self::{
     requirements::Picker,
     rows::{DiffRow, Filter, Part, Rows},
     span::SpanView,
     tree::Tree,
 };
-use super::{Hints, Reply, Screen, Target, View, decision_hints, details};
+use super::{Hints, Reply, Screen, Target, View, details};
 use crate::{
-    domain::{
-        decision::comment::Side, error::Error, finding::Finding, location::Location, rule::Rule,
-    },
-    render::phrases,
+    domain::{decision::comment::Side, error::Error, finding::Finding, location::Location},
     review::snapshot::Snapshot,
     tui::{
         Effect,
         keymap::{Action, Direction, Motion},
         overlay::Overlay,
-        widgets::{cursor::Cursor, page::Page, row::Row, split_above, split_beside},
+        widgets::{cursor::Cursor, row::Row, split_beside},
     },
     workflows::decide::select,
 };
@@ -56,6 +56,7 @@ pub struct DiffScreen {
     span: Option<SpanView>,
     rows: Option<Rows>,
     filter: Filter,
+    layout: Layout,
     cursor: Cursor,
     shift: usize,
     tree: Tree,
@@ -66,6 +67,14 @@ impl DiffScreen {
     pub fn reveal(&mut self, location: &Location, view: &View) {
         (self.focus, self.shift, self.span) = (Focus::Diff, 0, None);
         self.show_only(Filter::All, view);
+        let folded = self.rows.as_ref().and_then(|rows| {
+            rows.at(location)
+                .map(|index| rows.rows[index])
+                .filter(|row| rows.folded.contains_key(&row.file))
+        });
+        if let Some(header) = folded {
+            self.fold(header, view);
+        }
         if let Some(index) = self.rows.as_ref().and_then(|rows| rows.at(location)) {
             self.cursor.lead_with(index.saturating_sub(4));
             self.cursor.index = index;
@@ -90,14 +99,19 @@ impl DiffScreen {
         self.whole = view.current().cloned();
         self.rows = self.whole.as_ref().and_then(|whole| {
             let Some(span) = &self.span else {
-                return Some(Rows::new(whole.clone(), &self.filter, select::comments(whole)));
+                return Some(Rows::new(
+                    whole.clone(),
+                    &self.filter,
+                    &self.layout,
+                    select::comments(whole),
+                ));
             };
             let mut comments = select::comments(whole);
             comments.retain(|placed| {
-                span.interval.to.is_none()
+                span.interval.runs_to_now()
                     && (placed.is_outdated || placed.comment.anchor.side == Side::New)
             });
-            Some(Rows::new(span.snapshot(whole)?, &self.filter, comments))
+            Some(Rows::new(span.snapshot(whole)?, &self.filter, &self.layout, comments))
         });
         self.rows.iter().for_each(|rows| self.tree.rebuild(rows));
     }
@@ -109,6 +123,27 @@ impl DiffScreen {
         let Some(rows) = &self.rows else { return };
         let found = anchor.and_then(|anchor| rows.find(&anchor));
         self.cursor.restore(found, rows.rows.len(), |index| rows.rows[index].part != Part::Gap);
+    }
+
+    fn fold(&mut self, row: DiffRow, view: &View) {
+        let Some(path) = self.rows.as_ref().map(|rows| rows.file(row).path.clone()) else { return };
+        self.layout.flip(&path);
+        self.refresh(view);
+    }
+
+    /// The hunk as a patch, or the name of a file that shows none.
+    fn copy(&self) -> Option<Reply> {
+        let (rows, row) = self.selected()?;
+        let path = &rows.file(row).path;
+        let Some(hunk) = rows.hunk(row).filter(|_| row.part != Part::FileHeader) else {
+            return Some(Reply::Copy("the file's name", path.to_string()));
+        };
+        let lines: String =
+            hunk.lines.iter().map(|line| format!("{}{}\n", line.kind.sign(), line.text)).collect();
+        Some(Reply::Copy(
+            "the hunk",
+            format!("--- a/{path}\n+++ b/{path}\n{}\n{lines}", draw::range(hunk)),
+        ))
     }
 
     fn jump(&mut self, direction: Direction, part: Part) {
@@ -174,47 +209,6 @@ impl DiffScreen {
             .map(|found| found.group(&snapshot.findings).filter_map(|one| one.hunk).collect());
         Picker::to_attach(snapshot, group.unwrap_or_else(|| vec![hunk]))
     }
-
-    /// Says what the filter lets through, and returns the area that is left.
-    fn draw_filter(&self, rows: &Rows, view: &View, area: Rect, buffer: &mut Buffer) -> Rect {
-        let mut page = Page::new(area, &view.theme);
-        match (&self.filter, rows.snapshot.code.spec()) {
-            (Filter::All, _) => return area,
-            (Filter::Untraced, _) => page.heading("Untraced hunks", ""),
-            (Filter::Unreviewed, _) => page.heading("Hunks not yet reviewed", ""),
-            (Filter::Requirement(id), spec) => {
-                match spec.and_then(|spec| Some((spec.requirement(id)?, spec))) {
-                    Some((requirement, spec)) => details::requirement(&mut page, requirement, spec),
-                    None => page.heading(&format!("{id} is no longer in the spec"), ""),
-                }
-            }
-        }
-        let (above, rest) = split_above(
-            area,
-            (page.height() as u16).min(area.height / 3),
-            buffer,
-            view.theme.ui.border,
-        );
-        page.draw(above, buffer);
-        rest
-    }
-
-    fn explain(&self, rows: &Rows, view: &View, area: Rect, buffer: &mut Buffer) {
-        let snapshot = &rows.snapshot;
-        match &self.filter {
-            _ if snapshot.is_loading && snapshot.code.change.files.is_empty() => view.explain(area, buffer, "Reading the repository…", |_| {}),
-            _ if snapshot.code.base.is_none() => view.explain(area, buffer, "The change could not be read", |page| {
-                snapshot.code.not_read.iter().for_each(|input| page.text(&input.why));
-            }),
-            Filter::All => view.explain(area, buffer, "No changes", |page| {
-                page.text("Commits since the base, and staged, unstaged and untracked files, would be shown here as they are written.");
-                page.heading("Looked in", "");
-                page.note(&format!("{}; {}", snapshot.places.root, phrases::footing(snapshot)));
-                page.note(&format!("Press {} to compare with another commit.", Action::Base.key()));
-            }),
-            _ => view.explain(area, buffer, "No such hunk", |page| page.note(&format!("Press {} to see every hunk.", Action::Back.key()))),
-        }
-    }
 }
 
 impl Screen for DiffScreen {
@@ -246,9 +240,19 @@ impl Screen for DiffScreen {
             | (Action::Back | Action::Open | Action::Tree, Focus::Tree) => self.focus = Focus::Diff,
             (_, Focus::Picker(_)) => return Reply::Ignored,
             (Action::Filter | Action::Attach | Action::Mark, _) if self.span.is_some() => {
-                let next_step = format!("press {} to see this line there", Action::Open.key());
+                let next_step =
+                    format!("press {} to see this line there", view.keys.of(Action::Open));
                 return Reply::Refuse(Error::usage("that works on the whole change", next_step));
             }
+            _ if self.layout.change(action) => self.refresh(view),
+            (Action::Fold | Action::Open, _)
+                if let Some((rows, row)) = self.selected()
+                    && (action == Action::Fold || rows.folded.contains_key(&row.file)) =>
+            {
+                self.fold(row, view)
+            }
+            (Action::Commit(direction), _) => return self.step_through_commits(direction, view),
+            (Action::Export, _) => return self.copy().unwrap_or(Reply::Handled),
             (Action::Comment, _) => return self.comment(view),
             (Action::Undo, _) => return self.uncomment(view).unwrap_or(Reply::Ignored),
             (Action::Filter, _) => {
@@ -299,14 +303,19 @@ impl Screen for DiffScreen {
             );
         }
         self.tree.draw(rows, self.cursor.index, view, side, buffer);
+        // The first column is the cursor's.
         let width = usize::from(area.width).saturating_sub(1);
+        if std::mem::replace(&mut self.layout.width, width) != width && self.layout.wraps {
+            self.refresh(view);
+        }
+        let Some(rows) = &self.rows else { return };
         for (line, index) in self.cursor.window(area, rows.rows.len()).enumerate() {
             let (row, is_selected) = (rows.rows[index], index == self.cursor.index);
             // The top line names the file that has scrolled past.
             let drawn = if line == 0 && !is_selected && row.part != Part::Gap {
-                draw::file_header(rows.file(row), view, width)
+                draw::file_header(rows, row, view, width)
             } else {
-                draw::row(rows, row, self.shift, view, width)
+                draw::row(rows, row, &self.layout, self.shift, view)
             };
             let drawn = Row::new().put(if is_selected { "▸" } else { " " }, ui.accent).then(drawn);
             if is_selected { drawn.on(ui.selection) } else { drawn }.draw(area, line, buffer);
@@ -314,57 +323,7 @@ impl Screen for DiffScreen {
     }
 
     fn hints(&self, view: &View) -> Hints {
-        match &self.focus {
-            Focus::Picker(picker) if picker.attachment().is_some() => {
-                vec![(Action::Open, "attach"), (Action::Back, "cancel")]
-            }
-            Focus::Picker(_) => vec![(Action::Open, "show its hunks"), (Action::Back, "back")],
-            Focus::Tree => {
-                vec![(Action::Move(Motion::Down), "next file"), (Action::Open, "read it")]
-            }
-            Focus::Diff if self.selected_comment().is_some() => {
-                vec![
-                    (Action::Open, "read"),
-                    (Action::Undo, "remove"),
-                    (Action::SendBack, "send back"),
-                ]
-            }
-            Focus::Diff if self.span.is_some() => vec![
-                (Action::Hunk(Direction::Forward), "hunk"),
-                (Action::Open, "in the whole change"),
-                (Action::Back, "back"),
-                (Action::Comment, "comment"),
-                (Action::Since, "earlier review"),
-            ],
-            Focus::Diff if self.all().is_empty() => vec![
-                (Action::Filter, "requirements"),
-                (Action::Base, "base"),
-                (Action::Worktree, "worktree"),
-            ],
-            Focus::Diff => {
-                let on_finding =
-                    self.selected().is_some_and(|(_, row)| matches!(row.part, Part::Finding(_)));
-                let mut hints = vec![
-                    (Action::Hunk(Direction::Forward), "hunk"),
-                    (Action::Open, if on_finding { "open" } else { "why" }),
-                ];
-                hints.extend(decision_hints(self.finding(view)).into_iter().take(1));
-                let is_untraced =
-                    self.finding(view).is_some_and(|found| found.rule == Rule::UntracedHunk);
-                hints.extend(is_untraced.then_some((Action::Attach, "attach")));
-                hints.extend((self.filter != Filter::All).then_some((Action::Back, "all hunks")));
-                hints.extend([
-                    (Action::Filter, "requirements"),
-                    (Action::Mark, "reviewed"),
-                    (Action::Comment, "comment"),
-                    (Action::Transcript, "transcript"),
-                    (Action::Tree, "files"),
-                    (Action::Search, "search"),
-                    (Action::Edit, "edit"),
-                ]);
-                hints
-            }
-        }
+        self.useful_keys(view)
     }
 
     fn point(&mut self, at: Position, _: &View) {
@@ -388,7 +347,13 @@ impl Screen for DiffScreen {
                 (Part::Comment(index), _) => {
                     query.is_match(rows.comments[index as usize].comment.text.as_str())
                 }
-                (Part::Line(line), Some(hunk)) => query.is_match(&hunk.lines[line as usize].text),
+                _ if row.piece > 0 => false,
+                (Part::Line(shown), Some(hunk)) => shown
+                    .old
+                    .into_iter()
+                    .chain([shown.line])
+                    .any(|line| query.is_match(&hunk.lines[line as usize].text)),
+                (Part::Context(_, at), _) => query.is_match(rows::line_from(rows.file(row), at)),
                 _ => false,
             }
         })

@@ -40,8 +40,8 @@ impl DiffScreen {
 
     fn line_anchor(&self) -> Option<LineAnchor> {
         let (rows, row) = self.selected()?;
-        let Part::Line(index) = row.part else { return None };
-        let line = &rows.hunk(row)?.lines[index as usize];
+        let Part::Line(shown) = row.part else { return None };
+        let line = &rows.hunk(row)?.lines[shown.line as usize];
         match line.kind {
             // A span's old side is not the base, by whose lines a removed one is known.
             LineKind::Removed if self.span.is_some() => None,

@@ -2,6 +2,8 @@
 
 use std::{collections::HashMap, sync::Arc};
 
+use super::layout::{Layout, Shown};
+use crate::analysis::generated;
 use crate::{
     domain::{
         change::{DiffLine, FileChange, Hunk, HunkId, LineKind},
@@ -41,7 +43,9 @@ pub enum Part {
     HunkHeader,
     /// By its place among the snapshot's findings.
     Finding(u32),
-    Line(u32),
+    Line(Shown),
+    /// A line of the new text outside any hunk: its number, and the byte at which it starts.
+    Context(u32, u32),
     /// By its place among the comments of the rows.
     Comment(u32),
     /// The blank line before the next file.
@@ -54,12 +58,16 @@ pub struct DiffRow {
     pub file: u32,
     pub hunk: u32,
     pub part: Part,
+    /// Which piece of a wrapped line.
+    pub piece: u16,
 }
 
 pub struct Rows {
     pub snapshot: Arc<Snapshot>,
     pub rows: Vec<DiffRow>,
     pub comments: Vec<PlacedComment>,
+    /// Why each folded file is, by its place in the change.
+    pub folded: HashMap<u32, &'static str>,
 }
 
 /// What a row showed, in terms that outlast a change to the diff.
@@ -67,13 +75,19 @@ pub struct Anchor {
     path: RepoPath,
     hunk: Option<HunkId>,
     part: Part,
+    piece: u16,
     finding: Option<FindingId>,
     comment: Option<String>,
     line: u32,
 }
 
 impl Rows {
-    pub fn new(snapshot: Arc<Snapshot>, filter: &Filter, comments: Vec<PlacedComment>) -> Self {
+    pub fn new(
+        snapshot: Arc<Snapshot>,
+        filter: &Filter,
+        layout: &Layout,
+        comments: Vec<PlacedComment>,
+    ) -> Self {
         let mut inline: HashMap<HunkId, Vec<u32>> = HashMap::new();
         for (finding, index) in snapshot.findings.iter().zip(0..) {
             if let Some(hunk) =
@@ -82,7 +96,7 @@ impl Rows {
                 inline.entry(hunk).or_default().push(index);
             }
         }
-        let mut rows = Vec::new();
+        let (mut rows, mut folded) = (Vec::new(), HashMap::new());
         for (change, file) in snapshot.code.change.files.iter().zip(0..) {
             let shown: Vec<_> = change
                 .hunks
@@ -93,52 +107,77 @@ impl Rows {
             if shown.is_empty() && *filter != Filter::All {
                 continue;
             }
-            let first = shown.first().map_or(0, |(_, index)| *index);
-            rows.push(DiffRow { file, hunk: first, part: Part::FileHeader });
             let here: Vec<_> = comments
                 .iter()
                 .zip(0..)
                 .filter(|(placed, _)| *placed.at.file == *change.path)
                 .collect();
+            // Nothing that a finding or a comment is about is hidden unasked.
+            let is_remarked =
+                !here.is_empty() || shown.iter().any(|(hunk, _)| inline.contains_key(&hunk.id));
+            let usual = generated::sort_of(change).filter(|_| !is_remarked);
+            let fold =
+                if layout.flipped.contains(&change.path) { usual.xor(Some("")) } else { usual };
+            let fold = fold.filter(|_| !shown.is_empty());
+            let first =
+                shown.first().filter(|_| fold.is_none()).map_or(u32::MAX, |(_, index)| *index);
+            let mut put = |hunk, part, pieces: u16| {
+                rows.extend((0..pieces).map(|piece| DiffRow { file, hunk, part, piece }))
+            };
+            put(first, Part::FileHeader, 1);
+            folded.extend(fold.map(|why| (file, why)));
             // One whose line is not in the diff stands under the file's name.
             let lines = || change.hunks.iter().flat_map(|hunk| &hunk.lines);
             let adrift = here.iter().filter(|(placed, _)| !lines().any(|line| is_on(placed, line)));
-            rows.extend(adrift.map(|(_, index)| DiffRow {
-                file,
-                hunk: first,
-                part: Part::Comment(*index),
-            }));
-
-            for (found, hunk) in shown {
-                let findings =
-                    inline.get(&found.id).into_iter().flatten().map(|index| Part::Finding(*index));
-                let lines = found.lines.iter().zip(0..).flat_map(|(line, index)| {
-                    let below = here.iter().filter(|(placed, _)| is_on(placed, line));
-                    [Part::Line(index)]
-                        .into_iter()
-                        .chain(below.map(|(_, index)| Part::Comment(*index)))
-                });
-                let parts = [Part::HunkHeader].into_iter().chain(findings).chain(lines);
-                rows.extend(parts.map(|part| DiffRow { file, hunk, part }));
+            adrift.for_each(|(_, index)| put(first, Part::Comment(*index), 1));
+            let mut outside = Outside::of(change, layout);
+            for (found, hunk) in shown.into_iter().filter(|_| fold.is_none()) {
+                put(hunk, Part::HunkHeader, 1);
+                inline
+                    .get(&found.id)
+                    .into_iter()
+                    .flatten()
+                    .for_each(|index| put(hunk, Part::Finding(*index), 1));
+                let [above, below] = outside.around(hunk as usize);
+                above.into_iter().for_each(|(part, pieces)| put(hunk, part, pieces));
+                for shown in layout.arrange(found) {
+                    let lines = || {
+                        shown
+                            .old
+                            .into_iter()
+                            .chain([shown.line])
+                            .map(|index| &found.lines[index as usize])
+                    };
+                    put(
+                        hunk,
+                        Part::Line(shown),
+                        lines().map(|line| layout.pieces(change, &line.text)).max().unwrap_or(1),
+                    );
+                    let on_it =
+                        here.iter().filter(|(placed, _)| lines().any(|line| is_on(placed, line)));
+                    on_it.for_each(|(_, index)| put(hunk, Part::Comment(*index), 1));
+                }
+                below.into_iter().for_each(|(part, pieces)| put(hunk, part, pieces));
             }
-            rows.push(DiffRow { file, hunk: first, part: Part::Gap });
+            put(first, Part::Gap, 1);
         }
         rows.pop();
-        Self { snapshot, rows, comments }
+        Self { snapshot, rows, comments, folded }
     }
 
     pub fn file(&self, row: DiffRow) -> &Arc<FileChange> {
         &self.snapshot.code.change.files[row.file as usize]
     }
 
-    /// For a file's header, its first hunk.
+    /// For the header of a file that is not folded, its first hunk.
     pub fn hunk(&self, row: DiffRow) -> Option<&Hunk> {
         self.file(row).hunks.get(row.hunk as usize)
     }
 
     pub fn location(&self, row: DiffRow) -> Location {
         let line = match (row.part, self.hunk(row)) {
-            (Part::Line(index), Some(hunk)) => hunk.lines[index as usize].new_number,
+            (Part::Line(shown), Some(hunk)) => hunk.lines[shown.line as usize].new_number,
+            (Part::Context(number, _), _) => number,
             (Part::Comment(index), _) => self.comments[index as usize].at.line,
             (_, hunk) => hunk.map_or(1, Hunk::first_changed_line),
         };
@@ -151,6 +190,7 @@ impl Rows {
             path: self.file(row).path.clone(),
             hunk: self.hunk(row).map(|hunk| hunk.id),
             part: row.part,
+            piece: row.piece,
             finding: self.finding_at(row),
             comment: self.comment_at(row).map(str::to_owned),
             line: self.location(row).line,
@@ -175,7 +215,11 @@ impl Rows {
                 Part::FileHeader => true,
                 Part::Comment(_) => self.comment_at(row) == anchor.comment.as_deref(),
                 Part::Finding(_) => self.finding_at(row) == anchor.finding,
-                part => row.part == part && self.hunk(row).map(|hunk| hunk.id) == anchor.hunk,
+                part => {
+                    row.part == part
+                        && row.piece == anchor.piece
+                        && self.hunk(row).map(|hunk| hunk.id) == anchor.hunk
+                }
             }
         };
         self.of_file(&anchor.path).find(is_same).or_else(|| self.at(&anchor.path.at(anchor.line)))
@@ -185,7 +229,9 @@ impl Rows {
     pub fn at(&self, location: &Location) -> Option<usize> {
         let reaches = |&index: &usize| {
             let row = self.rows[index];
-            let Some((Part::Line(line), hunk)) = self.hunk(row).map(|hunk| (row.part, hunk)) else {
+            let Some((Part::Line(Shown { line, .. }), hunk)) =
+                self.hunk(row).map(|hunk| (row.part, hunk))
+            else {
                 return false;
             };
             let line = &hunk.lines[line as usize];
@@ -200,6 +246,49 @@ impl Rows {
         let start = self.rows.partition_point(|row| *self.file(*row).path < *path);
         start..start + self.rows[start..].partition_point(|row| *self.file(*row).path == *path)
     }
+}
+
+/// Deals out the lines between a file's hunks, each at most once.
+struct Outside<'a> {
+    file: &'a FileChange,
+    layout: &'a Layout,
+    starts: Vec<usize>,
+    /// The first line that no row has had.
+    next: u32,
+}
+
+impl<'a> Outside<'a> {
+    fn of(file: &'a FileChange, layout: &'a Layout) -> Self {
+        let text = if layout.context > 0 { file.new_text.as_str() } else { "" };
+        let starts = text
+            .split_inclusive('\n')
+            .scan(0, |at, line| Some(std::mem::replace(at, *at + line.len())));
+        Self { file, layout, starts: starts.collect(), next: 1 }
+    }
+
+    /// The rows above and below a hunk, each with its number of pieces.
+    fn around(&mut self, index: usize) -> [Vec<(Part, u16)>; 2] {
+        let (hunks, more) = (&self.file.hunks, self.layout.context);
+        let end_of = |hunk: &Hunk| hunk.new.start + hunk.new.count;
+        let (start, end) = (hunks[index].new.start, end_of(&hunks[index]));
+        let floor =
+            index.checked_sub(1).map_or(1, |earlier| end_of(&hunks[earlier])).max(self.next);
+        self.next = hunks.get(index + 1).map_or(u32::MAX, |later| later.new.start).min(end + more);
+        let row = |number: u32| {
+            let at = *self.starts.get((number as usize).checked_sub(1)?)?;
+            Some((
+                Part::Context(number, at as u32),
+                self.layout.pieces(self.file, line_from(self.file, at as u32)),
+            ))
+        };
+        [start.saturating_sub(more).max(floor)..start, end..self.next]
+            .map(|lines| lines.map_while(row).collect())
+    }
+}
+
+/// The line of the new text that starts at byte `at`.
+pub fn line_from(file: &FileChange, at: u32) -> &str {
+    file.new_text[at as usize..].lines().next().unwrap_or_default()
 }
 
 fn is_on(placed: &PlacedComment, line: &DiffLine) -> bool {

@@ -1,10 +1,14 @@
-//! The diff between two kept trees, in place of the whole change. A worker reads it.
+//! One commit, or the diff between two kept trees, in place of the whole change. A worker reads it.
 
 use std::sync::Arc;
 
 use ratatui::{buffer::Buffer, layout::Rect};
 
 use super::{DiffScreen, Focus, rows::Filter};
+use crate::{
+    domain::error::Error,
+    tui::{keymap::Direction, screens::Reply},
+};
 use crate::{
     domain::{digest::Digest, error::Result, text::counted},
     review::{
@@ -36,7 +40,7 @@ impl SpanView {
 
     /// For one that has no rows.
     pub fn explain(&self, view: &View, area: Rect, buffer: &mut Buffer) {
-        let way_out = format!("Press {} to go back.", Action::Back.key());
+        let way_out = format!("Press {} to go back.", view.keys.of(Action::Back));
         match &self.read {
             None => view.explain(area, buffer, "Reading the difference…", |_| {}),
             Some(Ok(_)) => {
@@ -64,6 +68,26 @@ impl DiffScreen {
         self.span.take().inspect(|_| self.show_only(Filter::All, view)).is_some()
     }
 
+    /// Oldest first, then what is not committed. Past either end lies the whole change.
+    pub(super) fn step_through_commits(&mut self, direction: Direction, view: &View) -> Reply {
+        let mut steps = view.current().map(|whole| Interval::steps(whole)).unwrap_or_default();
+        if steps.is_empty() {
+            return Reply::Refuse(Error::usage("this change has no commits", "all of it is shown"));
+        }
+        if direction == Direction::Backward {
+            steps.reverse();
+        }
+        let at =
+            self.interval().and_then(|shown| steps.iter().position(|step| step.ends == shown.ends));
+        match steps.into_iter().nth(at.map_or(0, |at| at + 1)) {
+            Some(next) => self.show_span(next, view),
+            None => {
+                self.close_span(view);
+            }
+        }
+        Reply::Handled
+    }
+
     pub fn interval(&self) -> Option<&Interval> {
         self.span.as_ref().map(|span| &span.interval)
     }
@@ -71,7 +95,7 @@ impl DiffScreen {
     /// What a worker should read now, if anything.
     pub fn reading(&mut self, view: &View) -> Option<Effect> {
         let (span, whole) = (self.span.as_mut()?, view.current()?);
-        let is_current = |then| span.interval.to.is_some() || then == whole.code.digest;
+        let is_current = |then| !span.interval.runs_to_now() || then == whole.code.digest;
         if span.is_reading || span.asked_at.is_some_and(is_current) {
             return None;
         }
@@ -89,6 +113,15 @@ impl DiffScreen {
     /// Names the span, or says that there is one worth seeing. Returns the area that is left.
     pub(super) fn draw_banner(&self, view: &View, area: Rect, buffer: &mut Buffer) -> Rect {
         let (ui, margin) = (&view.theme.ui, Row::new().text(" "));
+        let area = if self.layout.ignores_whitespace {
+            let text = format!(
+                "White space is ignored, though in some languages it matters. {} shows it.",
+                view.keys.of(Action::Whitespace)
+            );
+            take_line(margin.clone().put(text, ui.warn), area, buffer)
+        } else {
+            area
+        };
         let Some(span) = &self.span else {
             let looked = view.current().and_then(|now| since_review::outdated_look(now));
             return looked.map_or(area, |time| {

@@ -216,7 +216,7 @@ impl Screen for FindingsScreen {
             if self.filter.is_empty() {
                 return Self::explain(view, area, buffer);
             }
-            let way_out = format!("Press {} to see every finding.", Action::Back.key());
+            let way_out = format!("Press {} to see every finding.", view.keys.of(Action::Back));
             return view.explain(area, buffer, "No such finding", |page| page.note(&way_out));
         };
         let (list, detail) =

@@ -42,7 +42,7 @@ pub fn write(page: &mut Page, desk: &Desk, snapshot: &Snapshot, view: &View) {
     match &desk.obstacle {
         Some(error) => page.styled(&format!("No quiz: {error}; {}.", error.next_step), ui.warn),
         None if desk.is_setting => page.styled("Setting the questions…", ui.accent),
-        None => page.styled(&format!("Press {} to begin.", Action::Open.key()), ui.accent),
+        None => page.styled(&format!("Press {} to begin.", view.keys.of(Action::Open)), ui.accent),
     }
     attempts(page, snapshot, view);
     let Briefing { purpose, shape, reading, .. } = &*desk.briefing;

@@ -185,7 +185,7 @@ impl Sitting {
         let beside =
             (area.width >= WIDE).then(|| split_beside(area, area.width / 2, buffer, border));
         let mut page = Page::new(beside.map_or(area, |(left, _)| left), &view.theme);
-        self.ask(&mut page, &question, area.y);
+        self.ask(&mut page, &question, area.y, view);
         let (asked, shown) =
             beside.unwrap_or_else(|| split_above(area, page.height() as u16, buffer, border));
         // On a small screen the question itself may need the scrolling.
@@ -198,7 +198,7 @@ impl Sitting {
         self.scroll.draw(page, shown, buffer);
     }
 
-    fn ask(&mut self, page: &mut Page, question: &Question, top: u16) {
+    fn ask(&mut self, page: &mut Page, question: &Question, top: u16, view: &View) {
         let ui = &page.theme.ui;
         let kind = format!(
             "{}{}",
@@ -222,7 +222,7 @@ impl Sitting {
             };
             self.option_lines.push(top + page.height() as u16);
             page.hanging(
-                Row::new().put(format!("{mark} {}  ", Action::Answer(index).key()), style),
+                Row::new().put(format!("{mark} {}  ", view.keys.of(Action::Answer(index))), style),
                 option,
                 style,
             );

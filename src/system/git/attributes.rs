@@ -1,0 +1,69 @@
+//! Asks libgit2 for a path's attributes only where some file sets them: each such question costs
+//! it a dozen system calls.
+
+use std::{
+    cell::RefCell,
+    collections::HashMap,
+    env,
+    path::{Path, PathBuf},
+    rc::Rc,
+};
+
+use git2::{AttrCheckFlags, AttrValue};
+
+use super::Git;
+use crate::system::files;
+
+/// For each folder, the text of all the files that can set attributes in it.
+#[derive(Default)]
+pub(super) struct AttributeTexts(RefCell<HashMap<PathBuf, Rc<str>>>);
+
+impl Git {
+    pub(super) fn has_attribute(&self, path: &Path, name: &str) -> bool {
+        if !self.attribute_text(path).contains(name) {
+            return false;
+        }
+        let value = self.repo.get_attr_bytes(path, name, AttrCheckFlags::FILE_THEN_INDEX);
+        !matches!(
+            AttrValue::from_bytes(value.ok().flatten()),
+            AttrValue::Unspecified | AttrValue::False
+        )
+    }
+
+    /// Whether git may store the file as other bytes, line endings aside.
+    pub(super) fn may_convert(&self, path: &Path) -> bool {
+        let text = self.attribute_text(path);
+        ["filter", "ident", "working-tree-encoding"].iter().any(|name| text.contains(name))
+    }
+
+    fn attribute_text(&self, path: &Path) -> Rc<str> {
+        let read = |file: &Path| files::read_text(file).unwrap_or_default();
+        let Some(folder) = path.parent() else {
+            return self
+                .general_attribute_files()
+                .iter()
+                .map(|file| read(file))
+                .collect::<String>()
+                .into();
+        };
+        if let Some(known) = self.attributes.0.borrow().get(folder) {
+            return known.clone();
+        }
+        let (above, own) =
+            (self.attribute_text(folder), read(&self.root.join(folder).join(".gitattributes")));
+        let text: Rc<str> = if own.is_empty() { above } else { format!("{above}{own}").into() };
+        self.attributes.0.borrow_mut().insert(folder.to_owned(), text.clone());
+        text
+    }
+
+    fn general_attribute_files(&self) -> Vec<PathBuf> {
+        let named = self.repo.config().and_then(|config| config.get_path("core.attributesFile"));
+        let settings = env::var_os("XDG_CONFIG_HOME")
+            .map(PathBuf::from)
+            .or_else(|| Some(env::home_dir()?.join(".config")));
+        let own = named.ok().or_else(|| Some(settings?.join("git/attributes")));
+        own.into_iter()
+            .chain([self.common_dir().join("info/attributes"), "/etc/gitattributes".into()])
+            .collect()
+    }
+}
