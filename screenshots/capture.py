@@ -103,8 +103,9 @@ def main() -> None:
         def shoot(keys: str, seconds: float = 1.0) -> Image.Image:
             os.write(terminal, keys.encode())
             pump(terminal, stream, seconds)
-            frames.append(picture(screen))
-            return frames[-1]
+            shot = picture(screen)
+            frames.append(shot.convert("RGB").reduce(2).quantize(64, dither=Image.Dither.NONE))
+            return shot
 
         for _ in range(3):
             shoot("", DEMO_SECONDS / 3)

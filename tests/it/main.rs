@@ -39,6 +39,7 @@ mod repositories;
 mod rules;
 mod screens;
 mod specs;
+mod stored;
 mod support;
 #[cfg(unix)]
 mod terminal;

@@ -37,7 +37,7 @@ use crate::{
     workflows::decide::select,
 };
 
-/// From this width on, the tree is always shown.
+/// From this width on, the tree is always shown; side by side, from twice this.
 const WIDE: u16 = 110;
 const SIDEWAYS_STEP: usize = 8;
 
@@ -293,7 +293,7 @@ impl Screen for DiffScreen {
         }
         let (ui, in_tree) = (&view.theme.ui, matches!(self.focus, Focus::Tree));
         let mut side = Rect::default();
-        if area.width >= WIDE || in_tree {
+        if area.width >= WIDE * (1 + u16::from(self.layout.is_side_by_side)) || in_tree {
             let tree_width = (area.width / 4).clamp(30, 44).min(area.width);
             (side, area) = split_beside(
                 area,

@@ -1,0 +1,84 @@
+//! What earlier releases stored must open whole. The samples are never rewritten: a new version of
+//! a format gets a sample of its own.
+
+use std::{
+    collections::BTreeSet,
+    fs,
+    path::{Path, PathBuf},
+};
+
+use dawnwatch::{
+    domain::{baseline::Known, digest::Digest, journal::Act, verification::Observed},
+    system::{
+        files,
+        state::{RepoState, Sessions},
+    },
+};
+
+use crate::support::world::World;
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+}
+
+#[test]
+fn a_state_folder_of_version_1_opens_whole() {
+    let (world, sample) = (World::unborn(), fixture("state-v1"));
+    for file in files::list(&sample, 9, &|_| false).files {
+        world.write(world.home.join(file.strip_prefix(&sample).unwrap()), fs::read(&file).unwrap());
+    }
+    let root = Path::new("/srv/shop");
+    let state = RepoState::new(&world.home, "shop", &root.join(".git"));
+    let (journal, store) = (state.journal().read(), state.store(root));
+    assert_eq!((journal.entries.len(), journal.damage), (29, None));
+    let events: BTreeSet<_> =
+        journal.entries.iter().map(|entry| serde_json::json!(entry)["event"].to_string()).collect();
+    assert_eq!(events.len(), 17);
+    for entry in &journal.entries {
+        match &entry.act {
+            Act::Verify(run) => {
+                state.record::<Observed>(run.observed).unwrap();
+                let kept = store.tree(run.tree).unwrap().files.into_values().flatten();
+                assert!(
+                    kept.map(|file| Digest::of(fs::read(store.file(file.content)).unwrap())
+                        == file.content)
+                        .reduce(|a, b| a && b)
+                        .unwrap()
+                );
+            }
+            Act::Baseline(mark) => {
+                assert!(state.record::<Known>(mark.issues).unwrap().issues.is_empty())
+            }
+            Act::Grade(grading) => {
+                let run = store.run(grading.content, "echo === 2 passed in 0.1s ===").unwrap();
+                assert!(run.output.contains("2 passed"));
+            }
+            _ => {}
+        }
+    }
+    assert_eq!(state.quizzes()[0].quiz.questions.len(), 5);
+    assert!(
+        state.kept_checkpoints(root)[0].1.as_ref().unwrap().text.starts_with("# Checkpoint: one")
+    );
+    assert_eq!(state.roster().all()[0].name, "side");
+    assert_eq!(state.notebook(root).notes().map(|note| note.lines.len()).collect::<Vec<_>>(), [1]);
+    assert!(state.last_looked().is_some());
+    let sessions = Sessions::new(&world.home);
+    assert_eq!(
+        (sessions.stops("night").refused, sessions.ask("night").unwrap().why.as_str()),
+        (1, "Needs permission")
+    );
+}
+
+#[test]
+fn a_receipt_of_version_1_still_holds_and_its_finding_keeps_its_id() {
+    let world = World::on_branch("work", &[]);
+    world.write("a.py", "def refund(order):\n    raise NotImplementedError\n");
+    world.commit("Stub");
+    assert_eq!(
+        world.json(&format!("gate --verify --receipt '{}'", fixture("receipt-v1.json").display()))
+            ["holds"],
+        true
+    );
+    assert_eq!(world.json("check")["findings"][0]["id"], "xs7a42tx");
+}
