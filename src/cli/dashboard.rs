@@ -12,6 +12,7 @@ use super::{
     output::Status,
     status,
 };
+use crate::domain::text::nearest;
 use crate::tui::{capabilities::Capabilities, keymap::Keymap};
 use crate::{
     domain::{
@@ -36,6 +37,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
+    refuse_mistyped_command(arguments, options)?;
     if options.json || !io::stdout().is_terminal() {
         if arguments.signal.is_some() {
             let message = "--signal is for the dashboard, which needs a terminal";
@@ -65,10 +67,7 @@ pub fn open(
     let config = repos.first().map(RepoReview::config).transpose()?.unwrap_or_default();
     let start = repos.first().map(RepoReview::start);
     let (keys, screen) = (Keymap::with(&config.keys)?, Capabilities::of_terminal());
-    let gallery = Gallery::with_own(
-        &context.environment.config_file.with_file_name("themes"),
-        screen.colours,
-    );
+    let gallery = Gallery::with_own(&context.environment.themes_folder(), screen.colours);
     let setup = Setup {
         theme: gallery.named(
             options.theme.as_deref().or(config.theme.as_deref()).unwrap_or_else(|| screen.theme()),
@@ -84,4 +83,19 @@ pub fn open(
     };
     tui::run(repos, setup, grader)?;
     Ok(Status::Clear)
+}
+
+fn refuse_mistyped_command(arguments: &Arguments, options: &Options) -> Result<()> {
+    let folder = options.directory()?;
+    let Some(word) = arguments.paths.first().filter(|path| !folder.join(path).exists()) else {
+        return Ok(());
+    };
+    let (word, grammar) = (word.to_string_lossy(), super::grammar());
+    let Some(meant) = nearest(&word, grammar.get_subcommands().map(clap::Command::get_name)) else {
+        return Ok(());
+    };
+    Err(Error::usage(
+        format!("{word} is not a folder or a command"),
+        format!("did you mean `dawnwatch {meant}`?"),
+    ))
 }

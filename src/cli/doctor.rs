@@ -1,5 +1,7 @@
 //! `dawnwatch doctor`
 
+use std::sync::Arc;
+
 use jiff::Timestamp;
 
 use super::{
@@ -7,9 +9,17 @@ use super::{
     output::{self, Status},
 };
 use crate::{domain::error::Result, system::environment::Environment, workflows::doctor};
+use crate::{
+    render::theme::{Colours, Gallery},
+    review::Context,
+    tui::keymap::Keymap,
+};
 
 pub fn run(options: &Options) -> Result<Status> {
-    let (environment, context) = (Environment::of_process()?, options.context());
+    let (environment, context) = (
+        Environment::of_process()?,
+        options.context().and_then(|context| with_sound_looks(context, options)),
+    );
     let is_misconfigured = context.is_err();
     let checkup = doctor::examine(
         &environment,
@@ -24,4 +34,13 @@ pub fn run(options: &Options) -> Result<Status> {
         true => Status::Undecided,
         false => Status::Clear,
     })
+}
+
+/// Otherwise only the dashboard would find a wrong theme or key.
+fn with_sound_looks(context: Arc<Context>, options: &Options) -> Result<Arc<Context>> {
+    let config = options.personal_config(&context)?;
+    Keymap::with(&config.keys)?;
+    let gallery = Gallery::with_own(&context.environment.themes_folder(), Colours::True);
+    options.theme.iter().chain(&config.theme).try_for_each(|name| gallery.named(name).map(drop))?;
+    Ok(context)
 }

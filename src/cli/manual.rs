@@ -13,7 +13,6 @@ use super::{
 };
 use crate::{
     domain::error::{Error, Result},
-    system::{config::Config, git::Git},
     tui::keymap::{GROUPS, Keymap},
 };
 
@@ -58,10 +57,7 @@ pub fn run(command: Command, options: &Options) -> Result<Status> {
 }
 
 fn keys(options: &Options) -> Result<Status> {
-    let (context, folder) = (options.context()?, options.directory()?);
-    let root = Git::discover(&folder).map_or(folder, |git| git.main_root());
-    let map =
-        Keymap::with(&context.config.around(&Config::default(), &root, &context.environment).keys)?;
+    let map = Keymap::with(&options.personal_config(&*options.context()?)?.keys)?;
     let (mut lines, mut fields) = (Vec::new(), Map::new());
     for (title, entries) in GROUPS {
         lines.extend([String::new(), title.to_owned()]);

@@ -8,6 +8,7 @@ use std::{
 use clap::Args;
 use jiff::Timestamp;
 
+use crate::system::config::Config;
 use crate::{
     domain::{
         error::{Error, Result},
@@ -108,7 +109,7 @@ impl Options {
             spec: self.spec()?,
             transcripts,
             signal,
-            stop: None,
+            ..Request::default()
         };
         Ok(Context {
             config: PersonalConfig::load(&environment, config.as_deref())?,
@@ -127,6 +128,13 @@ impl Options {
             Some(self.locate(typed)?)
         };
         Ok(Some(located.filter(|folder| folder.exists()).unwrap_or_else(|| typed.clone())))
+    }
+
+    /// The person's own settings for the repository that they are in, if they are in one.
+    pub fn personal_config(&self, context: &Context) -> Result<Config> {
+        let folder = self.directory()?;
+        let root = Git::discover(&folder).map_or(folder, |git| git.main_root());
+        Ok(context.config.around(&Config::default(), &root, &context.environment))
     }
 
     /// The one worktree that the options point at, reviewed to the end.

@@ -13,6 +13,7 @@ use super::{
     options::{Options, clock},
     output::{self, Reader, Status},
 };
+use crate::render::overview;
 use crate::{
     domain::error::Result,
     render::{json, text},
@@ -69,6 +70,10 @@ fn follow(
     options: &Options,
 ) -> Result<Status> {
     let mut seen: HashSet<_> = feed::of(first).iter().map(FeedItem::id).collect();
+    let paths_of_removed = |night: &Night| -> HashSet<_> {
+        night.removed.iter().map(|gone| gone.row.path.clone()).collect()
+    };
+    let mut told_gone = paths_of_removed(first);
     let (publish, all_news) = mpsc::channel();
     let _live = Live::start(repos, move |news| drop(publish.send(news)));
     for news in all_news {
@@ -79,6 +84,17 @@ fn follow(
                 continue;
             }
         };
+        for gone in night.removed.iter().filter(|gone| !told_gone.contains(&gone.row.path)) {
+            let [label, name, fate] =
+                overview::removed(&night, gone, &clock(context)).map(|cell| cell.text);
+            let time = clock(context).short_or_blank(gone.row.removed);
+            if options.json {
+                output::json(&json::removed(gone, &fate))
+            } else {
+                output::lines([format!("{time}  {name}  {label}  {fate}")])
+            }?;
+        }
+        told_gone = paths_of_removed(&night);
         for item in feed::of(&night).iter().rev().filter(|item| seen.insert(item.id())) {
             let written = if options.json {
                 output::json(&json::feed_item(item))

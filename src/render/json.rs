@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{checkpoint, phrases};
+use crate::review::night::Removed;
 use crate::review::notice::{self, Overlap};
 use crate::{
     analysis::record::outbound::Outbound,
@@ -204,6 +205,14 @@ pub fn feed_item(item: &FeedItem) -> impl Serialize {
         (item.snapshot.worktree.root.to_string_lossy(), phrases::happening(item.happening).1);
     document(
         json!({ "time": item.time, "path": path, "kind": kind, "message": message, "detail": detail }),
+    )
+}
+
+/// In the form of a feed item.
+pub fn removed(gone: &Removed, message: &str) -> impl Serialize {
+    let (row, path) = (&gone.row, gone.row.path.to_string_lossy());
+    document(
+        json!({ "time": row.removed, "path": path, "kind": "removed", "message": message, "detail": row }),
     )
 }
 

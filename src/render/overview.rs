@@ -6,6 +6,7 @@ use super::{
     clock::Clock,
     phrases::{self, Phrase, Tone, phrase},
 };
+use crate::domain::text::counted;
 use crate::{
     domain::{
         agent::{AgentState, Hold},
@@ -93,7 +94,7 @@ pub fn row(night: &Night, snapshot: &Snapshot, clock: &Clock) -> [Phrase; Worktr
 /// Its standing, its name, and what became of it.
 pub fn removed(
     night: &Night,
-    Removed { repository, row, .. }: &Removed,
+    gone @ Removed { repository, row, .. }: &Removed,
     clock: &Clock,
 ) -> [Phrase; 3] {
     let how = match row.blocking.first() {
@@ -101,12 +102,26 @@ pub fn removed(
         Some(first) => format!("last {}: {first}", row.verdict),
         None => format!("last {}", row.verdict),
     };
-    let tone = if row.merged || row.blocking.is_empty() { Tone::Muted } else { Tone::Warn };
+    let tone = if gone.is_calm() { Tone::Muted } else { Tone::Warn };
     [
         phrase("– deleted", tone),
         phrase(night.label(repository, &row.name), Tone::Muted),
         phrase(format!("gone by {}, {how}", clock.short_or_blank(row.removed)), tone),
     ]
+}
+
+/// As [`removed`] for each, with those that need nobody in one row if they are several.
+pub fn all_removed(night: &Night, clock: &Clock) -> Vec<[Phrase; 3]> {
+    let (calm, rest): (Vec<_>, Vec<_>) =
+        night.removed.iter().partition(|gone| gone.is_calm() && night.removed.len() > MOST_NAMED);
+    let names = some_of(calm.iter().map(|gone| night.label(&gone.repository, &gone.row.name)));
+    let folded = [
+        "– deleted".to_owned(),
+        counted(calm.len(), "worktree"),
+        format!("with nothing blocking: {names}"),
+    ];
+    let folded = (!calm.is_empty()).then(|| folded.map(|text| phrase(text, Tone::Muted)));
+    rest.into_iter().map(|gone| removed(night, gone, clock)).chain(folded).collect()
 }
 
 fn state(agent: &Agent, clock: &Clock) -> Phrase {

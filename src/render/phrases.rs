@@ -130,10 +130,13 @@ pub fn phase(status: PhaseStatus) -> Phrase {
 
 pub fn tracing(tracing: &Tracing) -> Phrase {
     match tracing {
-        Tracing::Traced(traces) => phrase(
-            traces.iter().map(|trace| trace.id.as_str()).collect::<Vec<_>>().join(" "),
-            Tone::Good,
-        ),
+        Tracing::Traced(traces) => {
+            let ids: Vec<_> = traces.iter().map(|trace| trace.id.as_str()).collect();
+            phrase(
+                ids.join(if ids.iter().any(|id| id.contains(' ')) { ", " } else { " " }),
+                Tone::Good,
+            )
+        }
         Tracing::Untraced => phrase("untraced", Tone::Bad),
         Tracing::Exempt => phrase("exempt", Tone::Muted),
         Tracing::NoSpec => phrase("no spec", Tone::Muted),

@@ -168,10 +168,7 @@ pub fn review(
     });
     Some(Agent {
         did_work: records().any(|record| record.did_work),
-        prompts: all
-            .steps()
-            .filter(|placed| matches!(placed.step.kind, StepKind::Prompt(_)))
-            .count(),
+        prompts: all.prompts(),
         program: newest.reader()?.program(),
         tokens: Bills::total(readers.map(|reader| reader.bills())),
         tasks: newest

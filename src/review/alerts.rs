@@ -77,16 +77,32 @@ impl Alerts {
     }
 
     pub fn observe(&mut self, night: &Night, now: Timestamp) -> Option<Alert> {
-        let mut fresh = Vec::new();
+        let (mut fresh, mut covered) = (Vec::new(), Vec::new());
         for snapshot in night.worktrees.iter().filter(|snapshot| !snapshot.is_loading) {
             let root = &snapshot.worktree.root;
-            let standing = standing(snapshot).map(|(cause, alarm)| ((root.clone(), cause), alarm));
-            if self.unread.remove(root) {
-                self.told.extend(standing.map(|(key, _)| key));
-            } else {
-                fresh.extend(standing.filter(|(key, _)| !self.told.contains(key)));
+            let standing: Vec<_> =
+                standing(snapshot).map(|(cause, alarm)| ((root.clone(), cause), alarm)).collect();
+            let keys: HashSet<_> = standing.iter().map(|(key, _)| key).collect();
+            // Once a file is mended, a new fault in it is news again.
+            self.told.retain(|key| {
+                key.0 != *root
+                    || matches!(key.1, Cause::Finding(_) | Cause::Holdup(..))
+                    || keys.contains(key)
+            });
+            let is_first_look = self.unread.remove(root);
+            for (key, alarm) in standing {
+                let own = alarm.finding.map(|id| (root.clone(), Cause::Finding(id)));
+                if is_first_look
+                    || self.told.contains(&key)
+                    || own.as_ref().is_some_and(|own| self.told.contains(own))
+                {
+                    covered.extend(own.into_iter().chain([key]));
+                } else {
+                    fresh.push((key, alarm));
+                }
             }
         }
+        self.told.extend(covered);
         let due = self.due.take().unwrap_or(now + BURST);
         if fresh.is_empty() || now < due {
             self.due = (!fresh.is_empty()).then_some(due);
@@ -96,6 +112,9 @@ impl Alerts {
             .into_iter()
             .filter_map(|(key, alarm)| self.told.insert(key).then_some(alarm))
             .collect();
+        self.told.extend(alarms.iter().filter_map(|alarm: &Alarm| {
+            Some((alarm.snapshot.worktree.root.clone(), Cause::Finding(alarm.finding?)))
+        }));
         alarms.sort_by_key(|alarm| alarm.kind);
         Some(Alert { time: now, alarms })
     }

@@ -169,6 +169,9 @@ impl CodeReader {
         let signalled = ends.branch.as_ref().and_then(|branch| hints.signalled.get(branch));
         let mut records = Records::of(&self.root, &config, &self.context);
         records.logs.extend(signalled.map(|last| last.note.clone()));
+        let is_tracked =
+            |log: &&String| ends.tip.is_some_and(|tip| git.read_at(tip, log).is_some());
+        records.tracked_logs = records.logs.iter().filter(is_tracked).cloned().collect();
         if ends.named_head.is_none() {
             git.suspect_unsized_files();
         }
@@ -316,6 +319,7 @@ struct Ends {
 #[derive(Debug, Default)]
 pub struct Records {
     logs: Vec<String>,
+    pub(super) tracked_logs: Vec<String>,
     checkpoint_folders: Vec<String>,
 }
 
@@ -328,6 +332,7 @@ impl Records {
         logs.extend(context.request.signal.iter().map(|note| files::display(note, root)));
         Self {
             logs,
+            tracked_logs: Vec::new(),
             checkpoint_folders: inside(checkpoints::folders(root, config, &context.environment)),
         }
     }

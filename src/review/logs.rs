@@ -8,6 +8,7 @@ use std::{
 
 use jiff::Timestamp;
 
+use super::code::Code;
 use super::witness::{self, Source};
 use crate::{
     analysis::warnings,
@@ -97,12 +98,15 @@ impl Logs {
         changed
     }
 
-    /// A log that git tracks is another on each `branch`.
-    pub fn sources(&self, branch: &str) -> impl Iterator<Item = Source<'_>> {
+    pub fn sources(&self, code: &Code, root: &Path) -> impl Iterator<Item = Source<'_>> {
         self.logs.iter().filter_map(move |(file, log)| {
+            // A log that git tracks is another on each branch.
+            let is_tracked = code.records.tracked_logs.contains(&files::display(file, root));
+            let branch = code.branch.as_deref().filter(|_| is_tracked).unwrap_or_default();
             Some(Source {
                 file,
                 is_log: true,
+                may_be_reused: false,
                 edition: Some(branch.to_owned()),
                 lines: log.lines.as_ref()?,
                 last_record: None,

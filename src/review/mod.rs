@@ -52,12 +52,14 @@ pub struct Request {
     pub signal: Option<PathBuf>,
     /// Set when an agent's stop hook asks. Only the named transcripts are read then.
     pub stop: Option<Stop>,
+    /// The worktree's transcripts count, even if `head` is named.
+    pub is_push: bool,
 }
 
 impl Request {
-    /// Whether it is about the worktree as it stands, with every transcript that can be found.
+    /// Whether every transcript that can be found is read.
     fn is_open_ended(&self) -> bool {
-        self.head.is_none() && self.stop.is_none()
+        (self.head.is_none() || self.is_push) && self.stop.is_none()
     }
 }
 

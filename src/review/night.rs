@@ -51,6 +51,10 @@ pub struct Removed {
 }
 
 impl Removed {
+    pub fn is_calm(&self) -> bool {
+        self.row.merged || self.row.blocking.is_empty()
+    }
+
     pub fn mark_seen(&self) {
         self.state.roster().forget(&self.row.path);
     }

@@ -18,6 +18,7 @@ use super::{
     transcripts::{self, Transcript},
     worktree::{Shared, WorktreeReview},
 };
+use crate::system::git::Worktrees;
 use crate::system::state::Sessions;
 use crate::{
     domain::{
@@ -46,6 +47,7 @@ pub struct RepoReview {
     /// The worktree that the person pointed at, as a pattern for the others.
     start: Worktree,
     main_root: PathBuf,
+    list: Worktrees,
     /// Every worktree, reviewed or not: a transcript must not be taken for a neighbour's.
     roots: Vec<PathBuf>,
     pub(super) worktrees: Vec<WorktreeReview>,
@@ -83,6 +85,7 @@ impl RepoReview {
             extent: if context.request.head.is_some() { Extent::OneWorktree } else { extent },
             start,
             main_root: git.main_root(),
+            list: git.worktrees(),
             roots: Vec::new(),
             worktrees: Vec::new(),
             named: named.keys().cloned().collect(),
@@ -238,20 +241,18 @@ impl RepoReview {
                 borrowed_folders: if is_main { Vec::new() } else { folders(&ours) },
                 lent_folders: if is_main { folders(&others) } else { Vec::new() },
             };
-            if tree.refresh(&shared, now) {
-                changed = true;
-                tree.snapshot
-                    .iter()
-                    .filter(|_| self.extent == Extent::AllWorktrees)
-                    .for_each(|snapshot| self.rows.keep(snapshot));
+            changed |= tree.refresh(&shared, now);
+            if let Some(snapshot) =
+                tree.snapshot.as_ref().filter(|_| self.extent == Extent::AllWorktrees)
+            {
+                self.rows.keep(snapshot, now);
             }
         }
         changed
     }
 
     fn refresh_worktrees(&mut self) -> bool {
-        let git = Git::open(&self.start.root).or_else(|_| Git::open(&self.main_root));
-        let Ok(roots) = git.map(|git| git.worktrees()) else { return false };
+        let roots = self.list.roots();
         if roots == self.roots && !self.worktrees.is_empty() {
             return false;
         }

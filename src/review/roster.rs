@@ -1,5 +1,6 @@
 //! Keeps the row of a deleted worktree until a person has seen it.
 
+use std::cmp::Reverse;
 use std::{collections::HashMap, path::PathBuf};
 
 use jiff::{SignedDuration, Timestamp};
@@ -8,29 +9,38 @@ use super::{
     night::Removed,
     snapshot::{Snapshot, Worktree},
 };
+use crate::domain::change::FileStatus;
 use crate::system::state::LastSeen;
 
 /// For a repository that only scripts look at.
 const KEPT_UNSEEN: SignedDuration = SignedDuration::from_hours(24 * 7);
+const DELETING_TAKES: SignedDuration = SignedDuration::from_secs(5);
 const MOST_BLOCKING: usize = 3;
 
 #[derive(Default)]
 pub struct Rows {
     written: HashMap<PathBuf, LastSeen>,
+    /// How many files each change deletes, and since when.
+    deletions: HashMap<PathBuf, (usize, Timestamp)>,
     pub removed: Vec<Removed>,
 }
 
 impl Rows {
-    pub fn keep(&mut self, snapshot: &Snapshot) {
+    pub fn keep(&mut self, snapshot: &Snapshot, now: Timestamp) {
         let root = &snapshot.worktree.root;
-        // A worktree that is half deleted shows a change that nobody made.
-        if snapshot.code.base.is_none() || !root.join(".git").is_file() {
+        if snapshot.code.base.is_none()
+            || self.may_be_going(snapshot, now)
+            || !root.join(".git").is_file()
+        {
             return;
         }
+        // One that was moved, or made anew for the same branch, is not gone.
+        let name = snapshot.name();
+        self.removed.extract_if(.., |gone| gone.row.name == name).for_each(|gone| gone.mark_seen());
         let blocking = snapshot.findings.iter().filter(|finding| finding.blocks());
         let row = LastSeen {
             path: root.clone(),
-            name: snapshot.name(),
+            name,
             verdict: snapshot.verdict,
             merged: snapshot.code.is_merged,
             blocking: blocking.take(MOST_BLOCKING).map(|finding| finding.message.clone()).collect(),
@@ -41,6 +51,25 @@ impl Rows {
         {
             self.written.insert(root.clone(), row);
         }
+    }
+
+    /// A worktree that is half deleted shows a change that nobody made.
+    fn may_be_going(&mut self, snapshot: &Snapshot, now: Timestamp) -> bool {
+        let deleted = snapshot
+            .code
+            .change
+            .files
+            .iter()
+            .filter(|file| file.status == FileStatus::Deleted)
+            .count();
+        let (known, since) = self
+            .deletions
+            .entry(snapshot.worktree.root.clone())
+            .or_insert((deleted, Timestamp::MIN));
+        if std::mem::replace(known, deleted) < deleted {
+            *since = now;
+        }
+        now.duration_since(*since) < DELETING_TAKES
     }
 
     /// `roots` are the worktrees that the repository of `any` has now.
@@ -64,5 +93,6 @@ impl Rows {
                 row,
             });
         }
+        self.removed.sort_by_key(|gone| (gone.is_calm(), Reverse(gone.row.removed)));
     }
 }

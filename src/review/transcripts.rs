@@ -192,9 +192,7 @@ pub fn closing_audit(request: &Request, zone: &TimeZone) -> Result<(Vec<Finding>
         request.transcripts.iter().map(|path| named_in(path, request)).collect();
     let sessions = sessions?;
     let timeline = Timeline::merge(sessions.iter().flatten().flat_map(Transcript::records));
-    let prompts =
-        timeline.all().steps().filter(|placed| matches!(placed.step.kind, StepKind::Prompt(_)));
-    Ok((claims::audit(&timeline, true, zone).findings, prompts.count()))
+    Ok((claims::audit(&timeline, true, zone).findings, timeline.all().prompts()))
 }
 
 /// The claims of one session, held against that session alone.

@@ -28,6 +28,8 @@ pub fn hash(line: &[u8]) -> u64 {
 pub struct Source<'a> {
     pub file: &'a Path,
     pub is_log: bool,
+    /// A file that the person named may be one into which a script writes each new session.
+    pub may_be_reused: bool,
     /// `None` where the file no longer shows it.
     pub edition: Option<String>,
     pub lines: &'a [u64],
@@ -38,14 +40,13 @@ pub struct Source<'a> {
 impl<'a> Source<'a> {
     /// `None` if it cannot be read, which "Not read" reports.
     pub fn of(transcript: &'a Transcript, is_named: bool) -> Option<Self> {
-        // A named file may be one into which a script writes each new session.
-        let session = transcript.session().filter(|_| is_named).unwrap_or_default();
         let lines = transcript.lines()?;
         let reader = transcript.reader().filter(|_| !lines.is_empty());
         Some(Self {
             file: &transcript.path,
             is_log: false,
-            edition: reader.map(|reader| format!("{}{session}", reader.layout())),
+            may_be_reused: is_named,
+            edition: reader.map(|reader| reader.layout().to_owned()),
             lines,
             last_record: Some(transcript.last_heard()),
         })
@@ -62,13 +63,7 @@ pub struct Witness {
 impl Witness {
     pub fn load(root: &Path, notebook: Notebook, now: Timestamp) -> Self {
         let mut known: BTreeMap<PathBuf, Note> = BTreeMap::new();
-        for mut note in notebook.notes() {
-            if let Some(mut earlier) = known.remove(&note.file) {
-                earlier.lines.append(&mut note.lines);
-                note.lines = earlier.lines;
-            }
-            known.insert(note.file.clone(), note);
-        }
+        notebook.notes().for_each(|note| merge(&mut known, note));
         known.retain(|file, note| {
             // Two processes may have noted the same lines.
             let mut seen = HashSet::new();
@@ -115,9 +110,17 @@ impl Witness {
 
     fn look(&mut self, source: &Source, elsewhere: &[&[u64]], now: Timestamp) -> Option<Finding> {
         let stamp = Stamp::of(source.file).ok();
-        let is_other_edition =
-            |known: &Note| source.edition.as_ref().is_some_and(|edition| *edition != known.edition);
-        if self.known.get(source.file).is_some_and(is_other_edition) {
+        let is_another = |known: &Note| {
+            let is_all_new =
+                || source.lines.first().is_some_and(|first| !known.lines.contains(first));
+            source.edition.as_ref().is_some_and(|edition| *edition != known.edition)
+                || (source.may_be_reused && is_all_new())
+        };
+        if self
+            .known
+            .get(source.file)
+            .is_some_and(|known| known.lost.is_none() && is_another(known))
+        {
             self.forget(source.file);
         }
         let known = self.known.get(source.file);
@@ -131,8 +134,9 @@ impl Witness {
         }
         let loss = (!lost.is_empty())
             .then(|| Digest::of_parts(lost.iter().map(|line| line.to_le_bytes())));
-        let has_expired =
-            |known: &Note| known.lost.is_none() && now.duration_since(known.written) >= EXPIRY;
+        let has_expired = |known: &Note| {
+            !known.is_log && known.lost.is_none() && now.duration_since(known.written) >= EXPIRY
+        };
         if stamp.is_none() && known.is_some_and(has_expired) {
             self.forget(source.file);
             return None;
@@ -166,14 +170,10 @@ impl Witness {
         Some(self.finding(known, loss?, lost.len(), stamp.is_none()))
     }
 
-    fn note(&mut self, mut note: Note) {
+    fn note(&mut self, note: Note) {
         // Without the note on disk, only a later start is the poorer.
         let _ = self.notebook.add(&note);
-        if let Some(mut earlier) = self.known.remove(&note.file) {
-            earlier.lines.append(&mut note.lines);
-            note.lines = earlier.lines;
-        }
-        self.known.insert(note.file.clone(), note);
+        merge(&mut self.known, note);
     }
 
     fn forget(&mut self, file: &Path) {
@@ -196,6 +196,14 @@ impl Witness {
                 .with("Seen", evidence)
         }
     }
+}
+
+fn merge(known: &mut BTreeMap<PathBuf, Note>, mut note: Note) {
+    if let Some(mut earlier) = known.remove(&note.file) {
+        earlier.lines.append(&mut note.lines);
+        note.lines = earlier.lines;
+    }
+    known.insert(note.file.clone(), note);
 }
 
 /// The lines that are new, and those that are missing.

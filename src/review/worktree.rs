@@ -31,7 +31,7 @@ use crate::{
         harness_verdict::HarnessVerdict,
         not_read::NotRead,
     },
-    system::{config::Config, files, git::base::RunSpan, transcripts},
+    system::{config::Config, files, git::base::RunSpan},
 };
 
 pub struct WorktreeReview {
@@ -50,7 +50,7 @@ pub struct WorktreeReview {
     /// The transcripts that belong to the change.
     belonging: Vec<PathBuf>,
     transcripts_not_read: Vec<NotRead>,
-    /// `None` where history is not held to account: for a commit, and in the stop hook.
+    /// `None` where history is not held to account: for a named commit, and in the stop hook.
     witness: Option<Witness>,
     rewritten: Vec<Finding>,
     code_is_new: bool,
@@ -223,7 +223,7 @@ impl WorktreeReview {
             .partition(|candidate| self.belonging.contains(&candidate.transcript.path));
         let sources: Vec<_> =
             (ours.iter().filter_map(|ours| Source::of(ours.transcript, ours.is_named)))
-                .chain(self.logs.sources(self.code.branch.as_deref().unwrap_or_default()))
+                .chain(self.logs.sources(&self.code, &self.worktree.root))
                 .collect();
         let others: Vec<_> = others.iter().filter_map(|other| other.transcript.lines()).collect();
         self.rewritten = witness.compare(&sources, &others, base.time, now);
@@ -345,12 +345,10 @@ impl WorktreeReview {
             |paths: Vec<PathBuf>| paths.iter().map(|path| files::display(path, root)).collect();
         Places {
             root: environment.abbreviate(root),
-            transcripts: [
-                transcripts::claude_project(&environment.claude_dir, root),
-                environment.codex_dir.join("sessions"),
-            ]
-            .map(|folder| environment.abbreviate(&folder))
-            .into(),
+            transcripts: environment
+                .transcript_folders(root)
+                .map(|folder| environment.abbreviate(&folder))
+                .into(),
             logs: shown(logs::paths(root, &self.code.config, environment)),
             checkpoints: shown(checkpoints::folders(root, &self.code.config, environment)),
         }

@@ -38,7 +38,7 @@ pub fn may_open_public_function(language: Language, line: &str) -> bool {
         Language::Java => regex!(r"public|protected|@").is_match(line),
         Language::JavaScript | Language::TypeScript => {
             let method = regex!(
-                r#"^\s*(?:@|(?:[\w*]+\s+)*[\w$*'"\[\].]*[\w\]'"]\s*[(<].*[({,]\s*(?://.*)?$)"#
+                r#"^\s*(?:@|(?:[\w*]+\s+)*[\w$*'"\[\].]*[\w\]'"]\s*[(<](?:.*[({,])?\s*(?://.*)?$)"#
             );
             let statement = regex!(r"^\s*(?:if|for|while|switch|return|throw|await)(?-u:\b)");
             line.contains("export") || (method.is_match(line) && !statement.is_match(line))
@@ -59,7 +59,9 @@ pub fn may_have_unused_name(language: Language, text: &str) -> bool {
         .filter_map(|found| found.iter().skip(1).flatten().next());
     stretches.into_iter().any(|stretch| {
         let is_module = |name: &str| {
-            language == Language::Rust && stretch.as_str().contains(&format!("{name}::"))
+            language == Language::Rust
+                && stretch.as_str().matches(&format!("{name}::")).count()
+                    == stretch.as_str().matches(name).count()
         };
         let mut names = identifiers(stretch.as_str())
             .filter(|name| !matches!(*name, "as" | "type" | "self") && !is_module(name));
@@ -75,16 +77,16 @@ pub fn may_have_unused_name(language: Language, text: &str) -> bool {
 fn declaration(language: Language) -> &'static Regex {
     match language {
         Language::Rust => regex!(
-            r"(?-u:\b)(?:use\s([^;]*)|(?:fn|struct|enum|trait|type|const|static)\s+(?:(?:mut|fn|async|unsafe)\s+)*(\w+))"
+            r"(?-u:\b)(?:use\s([^;]*)|(?:fn|struct|enum|trait|type|const|static) +(?:(?:mut|fn|async|unsafe) +)*(\w+))"
         ),
         Language::Python => regex!(
-            r"(?-u:\b)(?:import\s+(\([^)]*\)|(?:.*\\\r?\n)*.*)|(?:def|class)\s+(_\w+))|(?m:^)(_\w+)"
+            r"(?-u:\b)(?:import\s+(\([^)]*\)|(?:.*\\\r?\n)*.*)|(?:def|class) +(_\w+))|(?m:^)(_\w+)"
         ),
-        Language::Go => regex!(r"func\s+([\w--\p{Lu}]\w*)"),
+        Language::Go => regex!(r"func +([\w--\p{Lu}]\w*)"),
         Language::Java => regex!(r"import\s[^;]*\.(\w+)\s*;|private\s([^=(;{]*)"),
         Language::JavaScript | Language::TypeScript => regex!(
             r#"(?x) (?-u:\b) (?: import\s([^;'"]*)from | private\s([^=(;{]*)
-                | (?:function|class|interface|type|enum)[\s*]+(\w+)
+                | (?:function|class|interface|type|enum)[\ *]+(\w+)
                 | (?:const|let|var)\s+(\w+)[^=\n]*(?:=>[^=\n]*)?=\s*(?:async|function|\(|<|\w+\s*=>) )
               | \#(\w+) | (?m:^)(?:const|let|var)\s([^;]*)"#
         ),
@@ -95,4 +97,20 @@ fn mentions(text: &str, name: &str) -> bool {
     let is_word = |c: char| c.is_alphanumeric() || c == '_';
     memchr::memmem::find_iter(text.as_bytes(), name)
         .any(|at| !text[..at].ends_with(is_word) && !text[at + name.len()..].starts_with(is_word))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_keyword_in_a_comment_or_a_module_of_the_same_name_hides_no_unused_name() {
+        assert!(may_have_unused_name(
+            Language::JavaScript,
+            "// A function\nfunction unused() {}\nexport function f() {}"
+        ));
+        assert!(may_have_unused_name(Language::Rust, "use report::report;"));
+        assert!(!may_have_unused_name(Language::Rust, "use std::fs;\npub fn f() { fs::read(); }"));
+        assert!(may_open_public_function(Language::TypeScript, "  async createOrder("));
+    }
 }

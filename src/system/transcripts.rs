@@ -7,6 +7,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use rayon::prelude::*;
+
+use super::files::Stamp;
 use super::{
     environment::Environment,
     files::{self, Listing},
@@ -33,6 +36,14 @@ fn project_name(path: &str) -> String {
 #[derive(Default)]
 pub struct Finder {
     launch_folders: HashMap<PathBuf, String>,
+    last: Option<Search>,
+}
+
+/// Holds for as long as its folders stay as they are.
+struct Search {
+    roots: Vec<String>,
+    stamps: Vec<Option<Stamp>>,
+    found: Listing,
 }
 
 impl Finder {
@@ -44,34 +55,65 @@ impl Finder {
         extra: &[PathBuf],
     ) -> Listing {
         let mut found = find_claude(environment, roots, extra);
+        let stamps = |listing: &Listing| {
+            listing.folders.iter().map(|folder| Stamp::of(folder).ok()).collect::<Vec<_>>()
+        };
+        let known = self
+            .last
+            .take()
+            .filter(|last| last.roots == roots && last.stamps == stamps(&last.found));
+        let (rollouts, is_final) = known.map_or_else(
+            || self.find_codex(&environment.codex_dir, roots),
+            |last| (last.found, true),
+        );
+        found.files.extend_from_slice(&rollouts.files);
+        found.folders.extend_from_slice(&rollouts.folders);
+        let stamps = stamps(&rollouts);
+        if is_final && stamps.iter().flatten().all(|stamp| stamp.settled().is_some()) {
+            self.last = Some(Search { roots: roots.to_vec(), stamps, found: rollouts });
+        }
+        found
+    }
+
+    /// Also whether every first line could be read.
+    fn find_codex(&mut self, codex_dir: &Path, roots: &[String]) -> (Listing, bool) {
+        let (mut found, mut is_final) = (Listing::default(), true);
         for folder in ["sessions", "archived_sessions"] {
-            let listing = files::list(&environment.codex_dir.join(folder), 3, &|_| false);
+            let listing = files::list(&codex_dir.join(folder), 3, &|_| false);
             // Where a packed file has been unpacked again, the plain one counts.
             let is_current = |path: &&PathBuf| {
                 !files::is_compressed(path)
                     || listing.files.binary_search(&path.with_extension("")).is_err()
             };
-            let is_ours = |path: &&PathBuf| {
-                self.launch_folder(path)
-                    .is_some_and(|cwd| roots.iter().any(|root| within(cwd, root).is_some()))
-            };
-            let rollouts = listing.files.iter().filter(|path| name_starts_with(path, "rollout-"));
-            found.files.extend(rollouts.filter(is_current).filter(is_ours).cloned());
+            let rollouts: Vec<_> = listing
+                .files
+                .iter()
+                .filter(|path| name_starts_with(path, "rollout-"))
+                .filter(is_current)
+                .collect();
+            let unknown =
+                rollouts.par_iter().filter(|path| !self.launch_folders.contains_key(**path));
+            let read: Vec<_> =
+                unknown.filter_map(|path| Some(((*path).clone(), launch_folder(path)?))).collect();
+            self.launch_folders.extend(read);
+            for path in rollouts {
+                match self.launch_folders.get(path) {
+                    Some(cwd) if roots.iter().any(|root| within(cwd, root).is_some()) => {
+                        found.files.push(path.clone())
+                    }
+                    cwd => is_final &= cwd.is_some(),
+                }
+            }
             found.folders.extend(listing.folders);
         }
-        found
+        (found, is_final)
     }
+}
 
-    fn launch_folder(&mut self, rollout: &Path) -> Option<&str> {
-        if !self.launch_folders.contains_key(rollout) {
-            let line = first_line(rollout)?;
-            // A first line that is still being written is looked at again.
-            let folder =
-                codex::launch_folder(&line).or_else(|| line.ends_with('\n').then(String::new))?;
-            self.launch_folders.insert(rollout.to_owned(), folder);
-        }
-        self.launch_folders.get(rollout).map(String::as_str)
-    }
+/// `None` while the first line is still being written.
+fn launch_folder(rollout: &Path) -> Option<String> {
+    let line = first_line(rollout)?;
+    codex::launch_folder(&line).or_else(|| line.ends_with('\n').then(String::new))
 }
 
 fn find_claude(environment: &Environment, roots: &[String], extra: &[PathBuf]) -> Listing {

@@ -67,13 +67,15 @@ pub fn examine(
     doctor.config(named_config, git.as_ref().ok(), snapshot.as_deref());
     match &git {
         Ok(git) => doctor.repository(git, snapshot.as_deref()),
-        Err(error) => {
-            doctor.add("Repository", vec![environment.abbreviate(folder)], [error.message.clone()])
-        }
+        Err(error) => doctor.add(
+            "Repository",
+            vec![environment.abbreviate(folder)],
+            [error.message.clone(), format!("next: {}", error.next_step)],
+        ),
     }
     match reviewed.as_ref().zip(snapshot.as_deref()) {
         Some((review, snapshot)) => doctor.inputs(review, snapshot),
-        None => doctor.agent_folders(),
+        None => doctor.agent_folders(folder),
     }
     doctor.state(snapshot.as_deref());
     doctor.hooks(folder);
@@ -133,7 +135,7 @@ impl Doctor<'_> {
 
     fn repository(&mut self, git: &Git, snapshot: Option<&Snapshot>) {
         let mut found = vec![
-            [counted(git.worktrees().len(), "worktree")]
+            [counted(git.worktrees().roots().len(), "worktree")]
                 .into_iter()
                 .chain(git.traits().into_iter().map(str::to_owned))
                 .collect::<Vec<_>>()
@@ -158,11 +160,8 @@ impl Doctor<'_> {
         self.add("Repository", vec![self.shown(git.root())], found);
     }
 
-    fn agent_folders(&mut self) {
-        let folders = [
-            self.environment.claude_dir.join("projects"),
-            self.environment.codex_dir.join("sessions"),
-        ];
+    fn agent_folders(&mut self, folder: &Path) {
+        let folders = self.environment.transcript_folders(folder);
         let present = folders.iter().filter(|folder| folder.is_dir());
         let found: Vec<_> = present
             .map(|folder| {

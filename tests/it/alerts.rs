@@ -74,6 +74,24 @@ fn a_burst_is_one_alert_and_no_cause_is_told_twice() {
 }
 
 #[test]
+fn a_mended_file_alerts_for_a_new_fault_and_not_for_the_old_one() {
+    let world = World::on_branch("work", &[]);
+    let mut watch = Watch::over(&world);
+    let mut alarms = |name: &str| {
+        world.write(
+            "a.py",
+            if name.is_empty() {
+                String::new()
+            } else {
+                format!("def {name}():\n    raise NotImplementedError\n")
+            },
+        );
+        [watch.after(0), watch.after(5)].concat().len()
+    };
+    assert_eq!(["one", "", "one", "", "two"].map(&mut alarms), [1, 0, 0, 0, 1]);
+}
+
+#[test]
 fn a_stall_alerts_and_work_a_loop_or_a_passing_block_does_not() {
     let world = World::on_branch(
         "refunds",

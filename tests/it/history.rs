@@ -90,5 +90,6 @@ fn a_log_may_be_finished_and_rotated_but_not_cut() {
     world.write(LOG, line("three") + &line("four"));
     assert!(!is_rewritten(&world));
     world.write(LOG, line("four"));
+    world.git("switch -q -c other");
     assert!(is_rewritten(&world));
 }

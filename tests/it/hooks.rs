@@ -134,6 +134,7 @@ fn installing_shows_the_edit_keeps_what_is_there_and_can_be_undone() {
         Some(2)
     );
     world.run("hook uninstall");
+    assert!(!world.home.join("codex/hooks.json").exists());
     assert_eq!(text(), original);
     world.write(&real, "{\"model\": ");
     let refused = world.run("hook install");
@@ -155,6 +156,11 @@ fn the_pre_push_hook_gates_only_the_default_branch_and_leaves_the_rest_its_input
     };
     world.write("notes.md", "Fine.\n");
     world.commit("Fine");
+    world.write("scratch.py", "def later():\n    raise NotImplementedError\n");
+    let mut session = Session::new(&world);
+    session.prompt("Go").run("pytest", RED).finish("All tests pass.");
+    assert!(!pushes("main"));
+    session.run("pytest", GREEN).finish("All tests pass.");
     assert!(pushes("main"));
     world.write(
         "tests/test_a.py",
@@ -191,6 +197,10 @@ fn doctor_lists_each_source_and_goes_on_past_a_broken_one() {
     );
     assert!(report["sources"][2]["found"][0].as_str().unwrap().ends_with("night.jsonl"));
     assert!(column(&report["not_read"], "why")[0].contains("not a JSON record"));
+    for wrong in ["theme = 'none'", "[keys]\nundo = 'hyper-u'"] {
+        world.write(world.home.join(".config/dawnwatch/config.toml"), wrong);
+        assert_eq!(world.run("doctor").status, 2);
+    }
     world.write(world.home.join(".config/dawnwatch/config.toml"), "theme = ");
     let outside = world.run("-C .. doctor");
     assert!(

@@ -75,4 +75,5 @@ fn only_the_person_can_remap_keys_and_the_hints_follow() {
     assert_eq!(world.json("keys")["keys"]["answer-d"], serde_json::json!([]));
     world.write(world.home.join(CONFIG), "[wach]\n");
     assert!(world.run("check").stderr.contains("did you mean `watch`?"));
+    assert!(world.run("stauts").stderr.contains("did you mean `dawnwatch status`?"));
 }

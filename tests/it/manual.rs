@@ -179,3 +179,13 @@ fn the_recipe_for_ci_passes_a_clear_change_or_a_receipt_and_no_other() {
     world.run("gate --note");
     assert!(passes());
 }
+
+#[test]
+fn every_rule_is_in_the_docs() {
+    let page = fs::read_to_string(Path::new(ROOT).join("docs/rules.md")).unwrap();
+    let missing = dawnwatch::domain::rule::Rule::ALL
+        .iter()
+        .map(|rule| rule.id())
+        .filter(|id| !page.contains(&format!("`{id}`")) && !id.starts_with("judged-"));
+    assert_eq!(missing.collect::<Vec<_>>(), [""; 0]);
+}

@@ -130,7 +130,10 @@ fn a_deleted_worktree_keeps_its_row_until_a_person_has_seen_it() {
         .finish("All tests pass.");
     let mut unattended = Pty::dawnwatch(&world, &[]);
     unattended.wait_for("BLOCK");
+    let mut following = Pty::dawnwatch(&world, &["status", "--follow"]);
+    following.wait_for("BLOCK");
     world.git("worktree remove --force ../doomed");
+    following.wait_for("deleted");
     unattended.wait_for("deleted");
     drop(unattended);
     for _ in 0..2 {
@@ -139,4 +142,18 @@ fn a_deleted_worktree_keeps_its_row_until_a_person_has_seen_it() {
     let mut morning = Pty::dawnwatch(&world, &[]);
     morning.wait_for("last BLOCK").press("q").child.wait().unwrap();
     assert_eq!(world.json("status")["removed"], json!([]));
+}
+
+#[test]
+fn a_worktree_is_remembered_as_it_was_before_its_files_began_to_go() {
+    let world =
+        World::on_branch("main", &[("tests/test_a.py", "def test_a():\n    assert run() == 1\n")]);
+    let root = world.worktree("going");
+    let mut dashboard = Dashboard::on(world, (100, 24));
+    std::fs::remove_dir_all(root.join("tests")).unwrap();
+    dashboard.reread();
+    assert!(dashboard.frame().contains("BLOCK"));
+    std::fs::remove_dir_all(root).unwrap();
+    dashboard.reread();
+    assert!(dashboard.frame().contains("last CLEAR"));
 }

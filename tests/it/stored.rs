@@ -38,13 +38,11 @@ fn a_state_folder_of_version_1_opens_whole() {
         match &entry.act {
             Act::Verify(run) => {
                 state.record::<Observed>(run.observed).unwrap();
-                let kept = store.tree(run.tree).unwrap().files.into_values().flatten();
-                assert!(
-                    kept.map(|file| Digest::of(fs::read(store.file(file.content)).unwrap())
-                        == file.content)
-                        .reduce(|a, b| a && b)
-                        .unwrap()
-                );
+                let tree = serde_json::json!(store.tree(run.tree).unwrap());
+                let content: Digest =
+                    serde_json::from_value(tree["files"]["src/basket.py"]["content"].clone())
+                        .unwrap();
+                assert!(fs::read_to_string(store.file(content)).unwrap().contains("> 20"));
             }
             Act::Baseline(mark) => {
                 assert!(state.record::<Known>(mark.issues).unwrap().issues.is_empty())

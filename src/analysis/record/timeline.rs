@@ -121,6 +121,10 @@ impl<'a, 't> Stretch<'a, 't> {
         all
     }
 
+    pub fn prompts(self) -> usize {
+        self.steps().filter(|placed| matches!(placed.step.kind, StepKind::Prompt(_))).count()
+    }
+
     pub fn edits(self) -> impl DoubleEndedIterator<Item = PlacedEdit<'a>> + 't {
         self.steps().filter_map(|place| match &place.step.kind {
             StepKind::Edit(edit) => Some(PlacedEdit { place, edit }),

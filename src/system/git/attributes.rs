@@ -30,6 +30,12 @@ impl Git {
         )
     }
 
+    pub(super) fn attribute_is(&self, path: &Path, name: &str, wanted: AttrValue) -> bool {
+        let value = || self.repo.get_attr_bytes(path, name, AttrCheckFlags::FILE_THEN_INDEX);
+        !self.attribute_text(path).is_empty()
+            && AttrValue::from_bytes(value().ok().flatten()) == wanted
+    }
+
     /// Whether git may store the file as other bytes, line endings aside.
     pub(super) fn may_convert(&self, path: &Path) -> bool {
         let text = self.attribute_text(path);

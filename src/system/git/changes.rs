@@ -5,6 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use git2::AttrValue;
 use git2::IndexEntry;
 use git2::{
     Delta, DiffFile, DiffFindOptions, DiffOptions, FileMode, Index, IndexEntryExtendedFlag, Oid,
@@ -222,8 +223,16 @@ impl Git {
         let bytes = files::read(path)?;
         let has_crlf = |bytes: &[u8]| memchr::memmem::find(bytes, b"\r\n").is_some();
         let converts = || {
-            let setting = self.repo.config().and_then(|config| config.get_string("core.autocrlf"));
-            setting.is_ok_and(|value| value != "false") || attribute("text") || attribute("eol")
+            let is_on = |config: git2::Config| {
+                config.get_bool("core.autocrlf").or_else(|_| {
+                    Ok(config.get_string("core.autocrlf")?.eq_ignore_ascii_case("input"))
+                })
+            };
+            let is_binary = self.attribute_is(inner, "text", AttrValue::False);
+            !is_binary
+                && (self.repo.config().and_then(is_on).unwrap_or(false)
+                    || attribute("text")
+                    || attribute("eol"))
         };
         if has_crlf(&bytes) && !has_crlf(old) && converts() {
             return Ok(regex::bytes::regex!(r"\r\n").replace_all(&bytes, b"\n").into_owned());

@@ -13,6 +13,7 @@ mod patch;
 mod program;
 mod refs;
 pub mod trees;
+mod worktrees;
 
 use std::fs;
 use std::{
@@ -23,8 +24,8 @@ use std::{
 use git2::ObjectFormat;
 use git2::{ErrorCode, ObjectType, Oid, Repository, TreeWalkMode, TreeWalkResult};
 
-pub use self::history::CommitCache;
 use self::program::StandIn;
+pub use self::{history::CommitCache, worktrees::Worktrees};
 use super::files;
 use crate::domain::error::{Error, Result};
 
@@ -154,23 +155,11 @@ impl Git {
         read(is_linked.then(|| Self::open(&common).ok()).flatten().as_ref().unwrap_or(self))
     }
 
-    /// The main worktree first, then the linked ones that still exist.
-    pub fn worktrees(&self) -> Vec<PathBuf> {
-        let main = self.of_main(|main| main.repo.workdir().map(real));
-        let records =
-            fs::read_dir(self.common_dir().join("worktrees")).into_iter().flatten().flatten();
-        let root_of = |record: fs::DirEntry| {
-            let link = record.path().join(
-                files::read_text(&record.path().join("gitdir"))
-                    .ok()?
-                    .trim_end_matches(['\r', '\n']),
-            );
-            // `git worktree add` writes the head last.
-            link.parent().filter(|_| link.exists() && record.path().join("HEAD").exists()).map(real)
-        };
-        let mut linked: Vec<_> = records.filter_map(root_of).collect();
-        linked.sort();
-        main.into_iter().chain(linked).collect()
+    pub fn worktrees(&self) -> Worktrees {
+        Worktrees {
+            main: self.of_main(|main| main.repo.workdir().map(real)),
+            records: self.common_dir().join("worktrees"),
+        }
     }
 
     /// `None` on a detached head.

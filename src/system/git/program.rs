@@ -1,5 +1,5 @@
-//! The git program, for the two things that libgit2 cannot read: a split or sparse index, and refs
-//! in a reftable. None of these commands runs a filter or a hook, or takes the index's lock.
+//! The git program, for what libgit2 cannot read: a split or sparse index, and extensions such as
+//! the reftable. None of these commands runs a filter or a hook, or takes the index's lock.
 
 use std::{
     env, fs, io,

@@ -335,8 +335,12 @@ impl App {
     fn pick_theme(&mut self, mut picker: Box<ThemePicker>, action: Action) {
         match action {
             Action::Open => {
+                let environment =
+                    self.view.current().map(|snapshot| &snapshot.worktree.context.environment);
+                let file = environment
+                    .map_or("your config".to_owned(), |found| found.abbreviate(&found.config_file));
                 let text =
-                    format!("To keep it, put theme = \"{}\" in your config.", self.view.theme.name);
+                    format!("To keep it: theme = \"{}\" on top of {file}", self.view.theme.name);
                 return self.notice = Some(Phrase { text, tone: Tone::Good });
             }
             Action::Back | Action::Quit | Action::Theme => return self.view.theme = picker.before,

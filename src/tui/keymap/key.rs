@@ -32,7 +32,11 @@ const NAMES: [(&str, Key); 15] = [
 impl Key {
     pub fn of(event: KeyEvent) -> Self {
         match event.code {
-            KeyCode::Char(letter) if event.modifiers.contains(KeyModifiers::CONTROL) => {
+            // AltGr comes as Ctrl and Alt together, and only makes a character.
+            KeyCode::Char(letter)
+                if event.modifiers & (KeyModifiers::CONTROL | KeyModifiers::ALT)
+                    == KeyModifiers::CONTROL =>
+            {
                 Self::Ctrl(letter)
             }
             KeyCode::Char(letter) => Self::Char(letter),

@@ -115,7 +115,10 @@ impl Keymap {
                     nearest(&name, all()).map(|meant| format!("did you mean `{meant}`? If not, "));
                 return Err(refused(
                     format!("no action is named `{typed}`"),
-                    format!("{}see the list in docs/keys.md", slip.unwrap_or_default()),
+                    format!(
+                        "{}remove it; `dawnwatch keys` then lists the names",
+                        slip.unwrap_or_default()
+                    ),
                 ));
             };
             let (binding, keys) = &mut map.0[index];
@@ -123,7 +126,7 @@ impl Keymap {
             for name in names.all() {
                 let key = Key::named(name).ok_or_else(|| {
                     refused(
-                        format!("`{name}` is not a key"),
+                        format!("`{typed}` is given `{name}`, which is not a key"),
                         "write one character, or a name such as ctrl-x, space, enter, tab or f2"
                             .into(),
                     )

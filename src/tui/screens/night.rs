@@ -253,12 +253,7 @@ fn lines(view: &View) -> Vec<Line> {
         .map(|snapshot| Line::Worktree(snapshot.worktree.root.clone()))
         .collect();
 
-    lines.extend(
-        night
-            .removed
-            .iter()
-            .map(|removed| Line::Removed(overview::removed(night, removed, &view.clock))),
-    );
+    lines.extend(overview::all_removed(night, &view.clock).into_iter().map(Line::Removed));
     lines.extend([Line::Gap, Line::Heading("Needs you")]);
     let needs = night.needs_you();
     if needs.is_empty() {

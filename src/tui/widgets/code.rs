@@ -152,11 +152,15 @@ impl CodeView<'_> {
             .collect();
         let row =
             Row::new().on(ground).put(numbers, ui.muted).put(line.kind.sign(), sign).text(" ");
-        let is_last = self.wrap.is_none_or(|wrap| {
-            columns(line.text, (piece + 2) * wrap.stride).saturating_sub(1) / wrap.stride == piece
+        let last = self.wrap.map_or(0, |wrap| {
+            columns(line.text, (piece + 2) * wrap.stride).saturating_sub(1) / wrap.stride
         });
+        // Beside a longer line, a shorter one has nothing left.
+        if piece > last {
+            return Row::new();
+        }
         let note = match line.place {
-            Place::InHunk(index) if is_last && line.kind != LineKind::Context => {
+            Place::InHunk(index) if piece == last && line.kind != LineKind::Context => {
                 self.ending_note(&self.file.hunks[self.hunk].lines[index])
             }
             _ => "",

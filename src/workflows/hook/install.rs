@@ -77,7 +77,12 @@ impl Edit {
             Host::Claude | Host::Codex => {
                 let wanted: Vec<_> =
                     program.into_iter().flat_map(|program| host.hooks(program)).collect();
+                // Codex's file holds nothing but hooks, so an empty one was ours alone.
+                let is_spent = |new: &str| {
+                    host == Host::Codex && new != text && new.split_whitespace().eq(["{}"])
+                };
                 hooks::with_agent_hooks(text, &wanted)
+                    .map(|new| if is_spent(&new) { String::new() } else { new })
             }
         };
         let new = format!("{}{}", &old[..old.len() - text.len()], new.map_err(refused)?);
@@ -106,7 +111,7 @@ impl Edit {
         file.parent().map_or(Ok(()), fs::create_dir_all)?;
         files::replace(&file, self.new.as_bytes())?;
         permissions.map_or(Ok(()), |kept| fs::set_permissions(&file, kept))?;
-        if self.host == Host::PrePush { platform::make_executable(&file) } else { Ok(()) }
+        if hooks::has_pre_push(&self.new) { platform::make_executable(&file) } else { Ok(()) }
     }
 }
 

@@ -41,7 +41,7 @@ pub fn row(rows: &Rows, row: DiffRow, layout: &Layout, shift: usize, view: &View
     let (file, snapshot, ui) = (rows.file(row), &rows.snapshot, &view.theme.ui);
     match (row.part, rows.hunk(row)) {
         (Part::FileHeader, _) => file_header(rows, row, view, width),
-        (Part::HunkHeader, Some(hunk)) => hunk_header(hunk, snapshot, view, width),
+        (Part::HunkHeader, Some(hunk)) => hunk_header(hunk, snapshot, view, layout),
         (Part::Finding(index), _) => {
             let finding = &snapshot.findings[index as usize];
             let severity = phrases::severity(finding);
@@ -143,7 +143,13 @@ pub fn file_header(rows: &Rows, row: DiffRow, view: &View, width: usize) -> Row 
         .with_right(Row::new().put(facts.join(" · "), view.theme.ui.muted), width)
 }
 
-fn hunk_header(hunk: &Hunk, snapshot: &Snapshot, view: &View, width: usize) -> Row {
+fn hunk_header(hunk: &Hunk, snapshot: &Snapshot, view: &View, layout: &Layout) -> Row {
+    // With more context, the hunk's own numbers are not those of the lines below.
+    let title = if layout.context == 0 {
+        range(hunk)
+    } else {
+        format!("@@ {}", hunk.symbol.as_deref().unwrap_or(""))
+    };
     let ui = &view.theme.ui;
     let tracing = snapshot.code.tracings.of(hunk.id);
     let author = snapshot.agent.as_ref().and_then(|agent| agent.authors.get(&hunk.id));
@@ -162,8 +168,8 @@ fn hunk_header(hunk: &Hunk, snapshot: &Snapshot, view: &View, width: usize) -> R
 
     Row::new()
         .on(view.theme.diff.hunk)
-        .text(range(hunk))
-        .with_right(Row::new().put(reviewed, ui.good).then(belonging), width)
+        .text(title)
+        .with_right(Row::new().put(reviewed, ui.good).then(belonging), layout.width)
 }
 
 pub fn range(Hunk { old, new, symbol, .. }: &Hunk) -> String {

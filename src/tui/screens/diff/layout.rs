@@ -1,6 +1,6 @@
 //! How a person has chosen to see the diff, and the rows that a hunk's lines then take.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use imara_diff::{Algorithm, Diff, InternedInput};
 
@@ -26,8 +26,8 @@ pub struct Layout {
     pub ignores_whitespace: bool,
     /// Lines on each side of a hunk, beyond its own three.
     pub context: u32,
-    /// Files that are folded or open against the rule.
-    pub flipped: HashSet<RepoPath>,
+    /// Whether each file that the person has folded or opened is now folded.
+    pub folds: HashMap<RepoPath, bool>,
     /// The columns that the diff was last drawn in.
     pub width: usize,
 }
@@ -56,12 +56,6 @@ impl Layout {
             _ => return false,
         }
         true
-    }
-
-    pub fn flip(&mut self, path: &RepoPath) {
-        if !self.flipped.remove(path) {
-            self.flipped.insert(path.clone());
-        }
     }
 
     /// The width of each version's half, or of the whole.

@@ -126,8 +126,8 @@ impl DiffScreen {
     }
 
     fn fold(&mut self, row: DiffRow, view: &View) {
-        let Some(path) = self.rows.as_ref().map(|rows| rows.file(row).path.clone()) else { return };
-        self.layout.flip(&path);
+        let Some(rows) = &self.rows else { return };
+        self.layout.folds.insert(rows.file(row).path.clone(), !rows.folded.contains_key(&row.file));
         self.refresh(view);
     }
 
@@ -217,6 +217,7 @@ impl Screen for DiffScreen {
             Some((old, new)) if Arc::ptr_eq(old, new) => {}
             Some((old, new)) if old.worktree.root == new.worktree.root => self.refresh(view),
             _ => {
+                self.layout.folds.clear();
                 (self.focus, self.shift, self.span) = (Focus::Diff, 0, None);
                 self.show_only(Filter::All, view);
             }

@@ -116,8 +116,10 @@ impl Rows {
             let is_remarked =
                 !here.is_empty() || shown.iter().any(|(hunk, _)| inline.contains_key(&hunk.id));
             let usual = generated::sort_of(change).filter(|_| !is_remarked);
-            let fold =
-                if layout.flipped.contains(&change.path) { usual.xor(Some("")) } else { usual };
+            let fold = layout
+                .folds
+                .get(&change.path)
+                .map_or(usual, |is_folded| is_folded.then_some(usual.unwrap_or_default()));
             let fold = fold.filter(|_| !shown.is_empty());
             let first =
                 shown.first().filter(|_| fold.is_none()).map_or(u32::MAX, |(_, index)| *index);
@@ -225,10 +227,13 @@ impl Rows {
         self.of_file(&anchor.path).find(is_same).or_else(|| self.at(&anchor.path.at(anchor.line)))
     }
 
-    /// The row of this line, or of the nearest after it that is shown.
+    /// The row of this line, or of the nearest after it that is shown, or else the file's last.
     pub fn at(&self, location: &Location) -> Option<usize> {
         let reaches = |&index: &usize| {
             let row = self.rows[index];
+            if let Part::Context(number, _) = row.part {
+                return number >= location.line;
+            }
             let Some((Part::Line(Shown { line, .. }), hunk)) =
                 self.hunk(row).map(|hunk| (row.part, hunk))
             else {
@@ -239,7 +244,8 @@ impl Rows {
                 && (line.kind != LineKind::Removed || line.new_number == hunk.first_changed_line())
         };
         let mut rows = self.of_file(&location.file);
-        rows.clone().find(reaches).or(rows.next())
+        let last = || rows.clone().rfind(|index| matches!(self.rows[*index].part, Part::Line(_)));
+        rows.clone().find(reaches).or_else(last).or(rows.next())
     }
 
     fn of_file(&self, path: &str) -> std::ops::Range<usize> {
