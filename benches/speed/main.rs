@@ -161,8 +161,13 @@ fn respond(world: &World, pty: &mut Pty) {
         pty.press(keys[round % keys.len()])
             .wait_until(|screen| screen.contents_formatted() != before);
     });
+    time(1, &mut |pty, _| {
+        pty.press("g");
+    });
     world.write("a.py", "edit = 1\n");
-    thread::sleep(Duration::from_secs(2));
+    time(1, &mut |pty, _| {
+        pty.wait_for(" a.py");
+    });
     let edit = time(21, &mut |pty, round| {
         world.write("a.py", format!("edit{round}x = 1\n"));
         pty.press("g").wait_for(&format!("edit{round}x"));

@@ -32,6 +32,7 @@ pub fn survive_file_size_limit() {
 }
 
 /// Whether the file's owner may run it. `None` where files have no such mark.
+#[cfg_attr(not(unix), allow(unused_variables))]
 pub fn is_executable(metadata: &Metadata) -> Option<bool> {
     #[cfg(unix)]
     return Some(std::os::unix::fs::MetadataExt::mode(metadata) & 0o100 != 0);

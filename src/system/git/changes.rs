@@ -122,18 +122,25 @@ impl Git {
             let _ =
                 diff.find_similar(Some(DiffFindOptions::new().renames(true).for_untracked(true)));
         }
+        let has_conflicts = index.as_ref().is_some_and(Index::has_conflicts);
         let mut files: Vec<ChangedFile> = (diff.deltas())
             .filter_map(|delta| {
                 let (path, from) = (path_of(&delta.new_file())?, path_of(&delta.old_file())?);
-                // A conflicted entry does not carry the base's version, so that is looked up.
-                let in_base =
-                    old.as_ref().and_then(|tree| tree.get_path(delta.old_file().path()?).ok());
-                let old = in_base.and_then(|entry| {
-                    Some(Version {
-                        mode: mode_of(entry.filemode())?,
-                        origin: Origin::Object(entry.id()),
-                    })
-                });
+                // A conflicted entry does not carry the base's version. Looking every one up would be slow, as
+                // libgit2 reads a large folder anew each time.
+                let old = match delta.status() {
+                    Delta::Modified | Delta::Deleted | Delta::Renamed if !has_conflicts => {
+                        stored(&delta.old_file())
+                    }
+                    Delta::Added if !has_conflicts => None,
+                    _ => old.as_ref().and_then(|tree| {
+                        let entry = tree.get_path(delta.old_file().path()?).ok()?;
+                        Some(Version {
+                            mode: mode_of(entry.filemode())?,
+                            origin: Origin::Object(entry.id()),
+                        })
+                    }),
+                };
                 let new = match &index {
                     Some(index) => self.on_disk(&delta.new_file(), old.as_ref(), index),
                     None => stored(&delta.new_file()),
