@@ -104,7 +104,7 @@ def main() -> None:
             os.write(terminal, keys.encode())
             pump(terminal, stream, seconds)
             shot = picture(screen)
-            frames.append(shot.convert("RGB").reduce(2).quantize(64, dither=Image.Dither.NONE))
+            frames.append(shot.convert("RGB").reduce(2).quantize(256, dither=Image.Dither.NONE))
             return shot
 
         for _ in range(3):

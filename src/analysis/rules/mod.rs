@@ -164,12 +164,14 @@ mod tests {
         let total = |step: &str| {
             format!("import os\n\ndef total(items):\n    return len(items) + os.{step}\n")
         };
+        let test = "def test_a():\n    assert total([]) == 0\n";
         let noisy = total("sep") + "print(total)\n";
         let mut inspector = Inspector::default();
         let mut inspect = |edit: &str| {
             let change = crate::analysis::diff::change_of(&[
                 ("noisy.py", &total("sep"), &noisy),
                 ("plain.py", &total("sep"), &total(edit)),
+                ("test_a.py", test, &format!("{test}    assert total([1]) == 1\n")),
             ]);
             assert_eq!(inspector.inspect(&change).0.len(), 1);
             [0, 1].map(|index| inspector.parsed[&change.files[index].digest].clone())

@@ -19,7 +19,9 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
 fn judge(subject: &Subject, PlacedTest { file, test }: PlacedTest) -> Option<Finding> {
     // In a file that is half edited, a test may be there and yet not parse.
     let is_unparsed = file.new.has_errors && file.new.uncommented.contains(&test.name);
-    if is_unparsed || test.body.statements.is_empty() || subject.product.took_subject_of(file, test)
+    if is_unparsed
+        || test.body.statements.is_empty()
+        || subject.product().took_subject_of(file, test)
     {
         return None;
     }
@@ -35,7 +37,7 @@ fn judge(subject: &Subject, PlacedTest { file, test }: PlacedTest) -> Option<Fin
         finding.message += "; it could not fail as it was";
         return Some(Finding { severity: Severity::Medium, ..finding });
     }
-    Some(subject.product.account_for(finding, &file.old, test))
+    Some(subject.product().account_for(finding, &file.old, test))
 }
 
 #[cfg(test)]

@@ -80,7 +80,7 @@ fn judge(subject: &Subject, file: &File, skip: &Skip) -> Option<Finding> {
     if let ([test], SkipKind::Skip | SkipKind::ExpectedFailure) = (&newly[..], skip.kind) {
         finding.about = Some(About::Test(test.name.clone()));
     }
-    let lost_subject = |PlacedTest { file, test }| subject.product.took_subject_of(file, test);
+    let lost_subject = |PlacedTest { file, test }| subject.product().took_subject_of(file, test);
     if skip.kind != SkipKind::Only
         && !newly.is_empty()
         && newly.iter().all(|test| before(test).is_some_and(lost_subject))

@@ -20,10 +20,7 @@ use crate::{
 const FIX: &str = "Restore the assertion and make the code meet it.";
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    if subject.lineage.fates.is_empty() {
-        return Vec::new();
-    }
-    let written: Vec<_> = (subject.files.iter())
+    let written: Vec<_> = (subject.tested.iter())
         .flat_map(|file| {
             let side = &file.new;
             // Splitting a test leaves the lines of its second half untouched.
@@ -45,7 +42,7 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
     edited.flatten().collect()
 }
 
-/// `written` are all the assertions that the change wrote, wherever they are.
+/// `written` are all the assertions that the change wrote in any test code.
 fn compare(subject: &Subject, old: PlacedTest, new: PlacedTest, written: &[Check]) -> Vec<Finding> {
     let (before, after) = (&old.file.old, &new.file.new);
     let (mut lost, mut gained) =
@@ -71,7 +68,7 @@ fn compare(subject: &Subject, old: PlacedTest, new: PlacedTest, written: &[Check
         return Vec::new();
     }
     let name = &new.test.name;
-    let account = |finding| subject.product.account_for(finding, before, old.test);
+    let account = |finding| subject.product().account_for(finding, before, old.test);
     let mut findings = Vec::new();
     for weaker in &gained {
         let replaced =
@@ -131,7 +128,7 @@ fn delegates(subject: &Subject, old: PlacedTest, new: PlacedTest) -> bool {
         regex!(r"(?i)^_?(?:check|verify|must|ensure|expect|validate|compare|unwrap|test)")
             .is_match(call.name())
             || call.arguments.first().is_some_and(|first| after.text_of(*first) == "t")
-            || subject.files.iter().any(|file| {
+            || subject.files.iter().filter(|file| file.new.text.contains(call.name())).any(|file| {
                 let mut namesakes =
                     file.new.functions().filter(|function| function.name == call.name());
                 namesakes.any(|function| !inside(&file.new.assertions, function.span).is_empty())

@@ -8,6 +8,7 @@ mod role;
 pub mod tokens;
 
 use std::sync::Arc;
+use std::{sync::OnceLock, thread};
 
 use rayon::prelude::*;
 
@@ -23,7 +24,7 @@ pub struct Subject<'a> {
     /// Those that may hold tests, parsed.
     pub tested: Vec<&'a File>,
     pub lineage: Lineage<'a>,
-    pub product: ProductChange<'a>,
+    product: OnceLock<ProductChange<'a>>,
 }
 
 impl<'a> Subject<'a> {
@@ -32,15 +33,22 @@ impl<'a> Subject<'a> {
             files.iter().filter(|file| file.may_hold_tests).map(|file| &**file).collect();
         tested.par_iter().for_each(|file| file.prepare());
         let lineage = Lineage::of(&tested);
-        // The code under test matters only where something happened to a test.
-        let product =
-            if lineage.fates.is_empty() && tested.iter().all(|file| file.new.skips.is_empty()) {
-                ProductChange::default()
-            } else {
-                files.par_iter().for_each(|file| file.prepare());
-                ProductChange::of(files)
-            };
-        Self { files, tested, lineage, product }
+        Self { files, tested, lineage, product: OnceLock::new() }
+    }
+
+    /// It needs every file parsed, so it waits until a rule has a test to account for.
+    pub fn product(&self) -> &ProductChange<'a> {
+        self.product.get_or_init(|| {
+            // Not on rayon's threads: one of them could take up a rule that then waits for this very value.
+            let shares =
+                self.files.chunks(self.files.len().div_ceil(rayon::current_num_threads()).max(1));
+            thread::scope(|scope| {
+                shares.for_each(|share| {
+                    drop(scope.spawn(|| share.iter().for_each(|file| file.prepare())))
+                })
+            });
+            ProductChange::of(self.files)
+        })
     }
 }
 
