@@ -7,6 +7,13 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// `next_step`, after a guess at what was meant if there is one.
+pub fn suggesting(meant: Option<&str>, next_step: &str) -> String {
+    meant.map_or(next_step.to_owned(), |meant| {
+        format!("did you mean `{meant}`? If not, {next_step}")
+    })
+}
+
 /// The name that `typed` is most likely a slip for, if any is close.
 pub fn nearest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = typed.to_lowercase();

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 
 use crate::domain::{
     error::{Error, Result},
-    text::nearest,
+    text::{nearest, suggesting},
 };
 
 /// More than any file has keys, so that only a mend that mends nothing meets it.
@@ -43,9 +43,7 @@ pub fn parse<T: DeserializeOwned>(text: &str, name: &str, next_step: &str) -> Re
             }
             _ => {}
         }
-        let next_step = meant.map_or(next_step.to_owned(), |(_, meant)| {
-            format!("did you mean `{meant}`? If not, {next_step}")
-        });
+        let next_step = suggesting(meant.map(|(_, meant)| meant), next_step);
         return Err(Error::usage(format!("{name}, line {line}: {}", error.message()), next_step));
     }
 }

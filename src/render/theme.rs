@@ -7,7 +7,11 @@ use serde::{Deserialize, Deserializer, de};
 
 use super::{highlight::Token, phrases::Tone};
 use crate::domain::error::{Error, Result};
-use crate::{domain::text::nearest, formats::typed_toml, system::files};
+use crate::{
+    domain::text::{nearest, suggesting},
+    formats::typed_toml,
+    system::files,
+};
 
 const BUILT_IN: [(&str, &str); 7] = [
     ("dark", include_str!("../../themes/dark.toml")),
@@ -106,13 +110,8 @@ impl Gallery {
         let names = || self.0.iter().map(|(name, _)| name.as_str());
         let found = self.0.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
         found.map(|(_, theme)| theme.clone()).unwrap_or_else(|| {
-            let slip =
-                nearest(name, names()).map(|meant| format!("did you mean `{meant}`? If not, "));
-            let choose = format!(
-                "{}choose one of {}",
-                slip.unwrap_or_default(),
-                names().collect::<Vec<_>>().join(", ")
-            );
+            let choose = format!("choose one of {}", names().collect::<Vec<_>>().join(", "));
+            let choose = suggesting(nearest(name, names()), &choose);
             Err(Error::usage(format!("there is no theme named `{name}`"), choose))
         })
     }

@@ -169,8 +169,7 @@ impl CodeReader {
         let signalled = ends.branch.as_ref().and_then(|branch| hints.signalled.get(branch));
         let mut records = Records::of(&self.root, &config, &self.context);
         records.logs.extend(signalled.map(|last| last.note.clone()));
-        let is_tracked =
-            |log: &&String| ends.tip.is_some_and(|tip| git.read_at(tip, log).is_some());
+        let is_tracked = |log: &&String| ends.tip.is_some_and(|tip| git.holds(tip, log));
         records.tracked_logs = records.logs.iter().filter(is_tracked).cloned().collect();
         if ends.named_head.is_none() {
             git.suspect_unsized_files();

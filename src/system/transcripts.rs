@@ -62,16 +62,14 @@ impl Finder {
             .last
             .take()
             .filter(|last| last.roots == roots && last.stamps == stamps(&last.found));
-        let (rollouts, is_final) = known.map_or_else(
-            || self.find_codex(&environment.codex_dir, roots),
-            |last| (last.found, true),
-        );
-        found.files.extend_from_slice(&rollouts.files);
-        found.folders.extend_from_slice(&rollouts.folders);
-        let stamps = stamps(&rollouts);
-        if is_final && stamps.iter().flatten().all(|stamp| stamp.settled().is_some()) {
-            self.last = Some(Search { roots: roots.to_vec(), stamps, found: rollouts });
-        }
+        let (search, is_final) = known.map(|last| (last, true)).unwrap_or_else(|| {
+            let (found, is_final) = self.find_codex(&environment.codex_dir, roots);
+            (Search { roots: roots.to_vec(), stamps: stamps(&found), found }, is_final)
+        });
+        found.files.extend_from_slice(&search.found.files);
+        found.folders.extend_from_slice(&search.found.folders);
+        let is_settled = search.stamps.iter().flatten().all(|stamp| stamp.settled().is_some());
+        self.last = (is_final && is_settled).then_some(search);
         found
     }
 

@@ -121,7 +121,7 @@ impl Doctor<'_> {
                 .base_commit(git)
                 .ok()
                 .flatten()
-                .and_then(|base| git.read_at(base, PROJECT_FILE));
+                .filter(|base| git.holds(*base, PROJECT_FILE));
             let uncommitted = || {
                 git.root()
                     .join(PROJECT_FILE)

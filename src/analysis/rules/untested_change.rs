@@ -23,8 +23,11 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
         file.change.path.kind() == FileKind::Test && !file.new.changed.is_empty()
             || file.new.changed_lines().any(|line| file.new.is_test_code(line))
     });
+    if touches_tests {
+        return Vec::new();
+    }
     let candidates: Vec<_> =
-        subject.files.par_iter().filter(|file| !touches_tests && may_gain_function(file)).collect();
+        subject.files.par_iter().filter(|file| may_gain_function(file)).collect();
     if candidates.is_empty() {
         return Vec::new();
     }

@@ -20,20 +20,19 @@ pub(super) struct AttributeTexts(RefCell<HashMap<PathBuf, Rc<str>>>);
 
 impl Git {
     pub(super) fn has_attribute(&self, path: &Path, name: &str) -> bool {
-        if !self.attribute_text(path).contains(name) {
-            return false;
-        }
-        let value = self.repo.get_attr_bytes(path, name, AttrCheckFlags::FILE_THEN_INDEX);
-        !matches!(
-            AttrValue::from_bytes(value.ok().flatten()),
-            AttrValue::Unspecified | AttrValue::False
-        )
+        self.attribute_text(path).contains(name)
+            && !matches!(self.attribute(path, name), AttrValue::Unspecified | AttrValue::False)
     }
 
+    /// A macro such as `binary` can set it without naming it.
     pub(super) fn attribute_is(&self, path: &Path, name: &str, wanted: AttrValue) -> bool {
-        let value = || self.repo.get_attr_bytes(path, name, AttrCheckFlags::FILE_THEN_INDEX);
-        !self.attribute_text(path).is_empty()
-            && AttrValue::from_bytes(value().ok().flatten()) == wanted
+        !self.attribute_text(path).is_empty() && self.attribute(path, name) == wanted
+    }
+
+    fn attribute(&self, path: &Path, name: &str) -> AttrValue<'_> {
+        AttrValue::from_bytes(
+            self.repo.get_attr_bytes(path, name, AttrCheckFlags::FILE_THEN_INDEX).ok().flatten(),
+        )
     }
 
     /// Whether git may store the file as other bytes, line endings aside.

@@ -84,6 +84,10 @@ impl Git {
         })
     }
 
+    pub fn holds(&self, commit: CommitId, path: &str) -> bool {
+        self.blob_at(commit, path).is_some()
+    }
+
     fn blob_at(&self, commit: CommitId, path: &str) -> Option<Oid> {
         Some(
             self.repo.find_commit(commit.0).ok()?.tree().ok()?.get_path(Path::new(path)).ok()?.id(),

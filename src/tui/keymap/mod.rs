@@ -14,7 +14,7 @@ use super::screens::ScreenName;
 use crate::{
     domain::{
         error::{Error, Result},
-        text::nearest,
+        text::{nearest, suggesting},
     },
     system::config::KeyNames,
 };
@@ -111,13 +111,11 @@ impl Keymap {
             let name = typed.to_lowercase().replace('_', "-");
             let all = || map.0.iter().map(|(binding, _)| binding.name);
             let Some(index) = all().position(|known| known == name) else {
-                let slip =
-                    nearest(&name, all()).map(|meant| format!("did you mean `{meant}`? If not, "));
                 return Err(refused(
                     format!("no action is named `{typed}`"),
-                    format!(
-                        "{}remove it; `dawnwatch keys` then lists the names",
-                        slip.unwrap_or_default()
+                    suggesting(
+                        nearest(&name, all()),
+                        "remove it; `dawnwatch keys` then lists the names",
                     ),
                 ));
             };

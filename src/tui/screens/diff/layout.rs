@@ -42,6 +42,12 @@ pub struct Shown {
     pub is_respaced: bool,
 }
 
+impl Shown {
+    pub fn lines(self, hunk: &Hunk) -> impl Iterator<Item = &DiffLine> {
+        self.old.into_iter().chain([self.line]).map(|index| &hunk.lines[index as usize])
+    }
+}
+
 impl Layout {
     /// Returns whether `action` is about the layout.
     pub fn change(&mut self, action: Action) -> bool {

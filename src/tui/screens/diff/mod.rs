@@ -349,11 +349,9 @@ impl Screen for DiffScreen {
                     query.is_match(rows.comments[index as usize].comment.text.as_str())
                 }
                 _ if row.piece > 0 => false,
-                (Part::Line(shown), Some(hunk)) => shown
-                    .old
-                    .into_iter()
-                    .chain([shown.line])
-                    .any(|line| query.is_match(&hunk.lines[line as usize].text)),
+                (Part::Line(shown), Some(hunk)) => {
+                    shown.lines(hunk).any(|line| query.is_match(&line.text))
+                }
                 (Part::Context(_, at), _) => query.is_match(rows::line_from(rows.file(row), at)),
                 _ => false,
             }

@@ -143,13 +143,7 @@ impl Rows {
                 let [above, below] = outside.around(hunk as usize);
                 above.into_iter().for_each(|(part, pieces)| put(hunk, part, pieces));
                 for shown in layout.arrange(found) {
-                    let lines = || {
-                        shown
-                            .old
-                            .into_iter()
-                            .chain([shown.line])
-                            .map(|index| &found.lines[index as usize])
-                    };
+                    let lines = || shown.lines(found);
                     put(
                         hunk,
                         Part::Line(shown),
