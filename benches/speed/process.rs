@@ -1,7 +1,7 @@
 //! What a process costs, as Linux tells it.
 
 use std::{
-    env, fs,
+    fs,
     process::{Command, Stdio},
     thread,
     time::Duration,
@@ -13,8 +13,7 @@ use crate::support::{pty::Pty, world::World};
 const TICK: Duration = Duration::from_millis(10);
 
 pub fn is_installed(program: &str) -> bool {
-    env::split_paths(&env::var_os("PATH").unwrap_or_default())
-        .any(|folder| folder.join(program).exists())
+    which::which(program).is_ok()
 }
 
 pub fn screen(world: &World, argv: &[&str]) -> Pty {

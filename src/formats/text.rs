@@ -1,16 +1,12 @@
 //! Text as people really save it.
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use regex::regex;
 
 /// Reads a typed file. A BOM, colour codes and padding are dropped, a no-break space is a space,
 /// and every line ends in `\n`.
 pub fn decode(bytes: &[u8]) -> String {
-    let (encoding, body) = match Encoding::for_bom(bytes) {
-        Some((encoding, length)) => (encoding, &bytes[length..]),
-        None => (guess(bytes), bytes),
-    };
-    let text = encoding.decode_without_bom_handling(body).0;
+    let text = encoding_of(bytes).decode(bytes).0;
     let text = regex!(r"\x1b\[[0-9;]*m|\x00").replace_all(&text, "");
     text.replace("\r\n", "\n").replace('\r', "\n").replace(['\u{a0}', '\u{202f}'], " ")
 }
@@ -19,21 +15,28 @@ pub fn decode(bytes: &[u8]) -> String {
 pub fn decode_source(bytes: &[u8]) -> Option<String> {
     // The same test as git's.
     let is_binary = bytes[..bytes.len().min(8000)].contains(&0);
-    (!is_binary).then(|| guess(bytes).decode_without_bom_handling(bytes).0.into_owned())
+    (!is_binary).then(|| encoding_of(bytes).decode_without_bom_handling(bytes).0.into_owned())
 }
 
-fn guess(bytes: &[u8]) -> &'static Encoding {
-    match bytes {
-        [1..=127, 0, 1..=127, 0, ..] => UTF_16LE,
-        [0, 1..=127, 0, 1..=127, ..] => UTF_16BE,
-        // A character cut short at the very end is a write in progress, not another encoding.
-        _ if str::from_utf8(bytes).is_err_and(|error| error.error_len().is_some())
-            && bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii()) =>
-        {
-            WINDOWS_1252
+/// Finding ids hash decoded text, so this cannot be left to a detector's estimate.
+fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    // A character cut short at the very end is a write in progress, not another encoding.
+    let is_legacy = str::from_utf8(bytes).is_err_and(|error| error.error_len().is_some())
+        && bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii());
+    if is_legacy { WINDOWS_1252 } else { UTF_8 }
+}
+
+/// A string as it stands in hashed text. Stored hashes are made from it, so it must stay as it is.
+pub fn quoted(text: &str) -> String {
+    let escaped = |c: char| match c {
+        '\0' => r"\0".to_owned(),
+        '"' | '\\' | '\t' | '\r' | '\n' => c.escape_default().to_string(),
+        _ if c.is_control() || matches!(c, '\u{300}'..='\u{36f}' | '\u{fe0f}') => {
+            c.escape_unicode().to_string()
         }
-        _ => UTF_8,
-    }
+        _ => c.to_string(),
+    };
+    format!("\"{}\"", text.chars().map(escaped).collect::<String>())
 }
 
 #[cfg(test)]

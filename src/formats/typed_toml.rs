@@ -1,65 +1,171 @@
 //! TOML as people type it: in other letter case, with `-` for `_`, or under a title.
 
 use regex::regex;
-use serde::de::DeserializeOwned;
+use serde::de::{
+    self, DeserializeOwned, DeserializeSeed, Deserializer, Error as _, MapAccess, Visitor,
+};
+use toml::{
+    Spanned,
+    de::{DeString, DeTable, DeValue, ValueDeserializer},
+};
 
 use crate::domain::{
     error::{Error, Result},
     text::{nearest, suggesting},
 };
 
-/// More than any file has keys, so that only a mend that mends nothing meets it.
-const MOST_MENDS: usize = 500;
+/// A struct with a field renamed to this gets its unknown keys there, as a table.
+const REST: &str = "*";
 
-/// Also returns the text as it was mended. `name` is how a message refers to the file.
-pub fn parse<T: DeserializeOwned>(text: &str, name: &str, next_step: &str) -> Result<(T, String)> {
-    let (mut text, mut mends) = (text.to_owned(), 0..MOST_MENDS);
-    loop {
-        let error = match toml::from_str(&text) {
-            Ok(value) => return Ok((value, text)),
-            Err(error) => error,
+type Entry<'a> = (Spanned<DeString<'a>>, Spanned<DeValue<'a>>);
+
+/// `name` is how a message refers to the file.
+pub fn parse<T: DeserializeOwned>(text: &str, name: &str, next_step: &str) -> Result<T> {
+    let text = without_title(text);
+    let read = || {
+        let table = DeTable::parse(&text)?;
+        T::deserialize(Value(Spanned::new(table.span(), DeValue::Table(table.into_inner()))))
+    };
+    read().map_err(|Mistake { message, offset, meant }| {
+        let line = text.bytes().take(offset.unwrap_or(0)).filter(|byte| *byte == b'\n').count() + 1;
+        Error::usage(format!("{name}, line {line}: {message}"), suggesting(meant, next_step))
+    })
+}
+
+/// Blanks the prose and underlines above the first setting, so that lines keep their numbers.
+fn without_title(text: &str) -> String {
+    let heading = regex!(r#"^\s*(?:#.*|[=-]{3,}|\p{L}[^=\[\]"':]*:?)?\s*$"#);
+    let mut lines = text.split_inclusive('\n').peekable();
+    let mut blank = String::new();
+    while text.contains('=') && lines.next_if(|line| heading.is_match(line)).is_some() {
+        blank.push('\n');
+    }
+    blank + &lines.collect::<String>()
+}
+
+/// Spells each key as the field that it stands for. A second spelling of one setting is unknown.
+fn respelled<'a>(mut table: DeTable<'a>, fields: &[&'static str]) -> DeTable<'a> {
+    let plain = |name: &str| name.to_lowercase().replace(['-', '_'], "");
+    let is_field = |key: &str| key != REST && fields.contains(&key);
+    let typed: Vec<_> = table.keys().filter(|key| !is_field(key.get_ref())).cloned().collect();
+    for key in typed {
+        let Some(value) = table.remove(&key) else { continue };
+        let named = |name: &'static str| Spanned::new(key.span(), name.into());
+        let field =
+            fields.iter().find(|field| is_field(field) && plain(field) == plain(key.get_ref()));
+        let unknown = match field {
+            Some(field) => merge(&mut table, (named(field), value)),
+            None => Some(value),
         };
-        let span = error.span().filter(|span| text.get(span.clone()).is_some()).unwrap_or_default();
-        let before = &text[..span.start];
-        let (line, line_start) =
-            (before.matches('\n').count() + 1, before.rfind('\n').map_or(0, |at| at + 1));
-        let mut quoted = regex!("`([^`]*)`")
-            .captures_iter(error.message())
-            .map(|found| found.extract::<1>().1[0]);
-        let typed = quoted.next().filter(|_| error.message().starts_with("unknown "));
-        let meant = typed.and_then(|typed| Some((typed, nearest(typed, quoted)?)));
-        match meant {
-            _ if mends.next().is_none() => {}
-            Some((typed, meant))
-                if plain(typed) == plain(meant) && text[span.clone()].contains(typed) =>
-            {
-                let mended = text[span.clone()].replacen(typed, meant, 1);
-                text.replace_range(span, &mended);
-                continue;
+        match unknown {
+            Some(value) if fields.contains(&REST) => {
+                let rest = DeValue::Table([(key.clone(), value)].into_iter().collect());
+                merge(&mut table, (named(REST), Spanned::new(key.span(), rest)));
             }
-            None if is_title(&text, line_start) => {
-                text.insert(line_start, '#');
-                continue;
-            }
-            _ => {}
+            unknown => table.extend(unknown.map(|value| (key, value))),
         }
-        let next_step = suggesting(meant.map(|(_, meant)| meant), next_step);
-        return Err(Error::usage(format!("{name}, line {line}: {}", error.message()), next_step));
+    }
+    table
+}
+
+/// Joins two tables of one name, as in `[Checks]` and `[checks.server]`. A value that clashes with
+/// another comes back.
+fn merge<'a>(table: &mut DeTable<'a>, (key, value): Entry<'a>) -> Option<Spanned<DeValue<'a>>> {
+    match (table.get_mut(&key).map(Spanned::get_mut), value.get_ref()) {
+        (None, _) => table.insert(key, value),
+        (Some(DeValue::Table(known)), DeValue::Table(more)) => {
+            more.clone().into_iter().find_map(|entry| merge(known, entry)).map(|_| value)
+        }
+        _ => Some(value),
     }
 }
 
-fn plain(name: &str) -> String {
-    name.to_lowercase().replace(['-', '_'], "")
+/// Only a struct's keys are respelled. Those of a map are the user's data: paths, rule ids.
+struct Value<'a>(Spanned<DeValue<'a>>);
+
+impl<'a> Deserializer<'a> for Value<'a> {
+    type Error = Mistake;
+
+    fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mistake> {
+        Ok(ValueDeserializer::from(self.0).deserialize_any(visitor)?)
+    }
+
+    fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mistake> {
+        visitor.visit_some(self)
+    }
+
+    fn deserialize_map<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Mistake> {
+        self.deserialize_struct("", &[], visitor)
+    }
+
+    fn deserialize_struct<V: Visitor<'a>>(
+        self,
+        _: &'static str,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Mistake> {
+        let DeValue::Table(table) = self.0.get_ref() else { return self.deserialize_any(visitor) };
+        visitor.visit_map(Entries(respelled(table.clone(), fields).into_iter().rev().collect()))
+    }
+
+    serde::forward_to_deserialize_any! {
+        <W: Visitor<'a>>
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf unit unit_struct
+        newtype_struct seq tuple tuple_struct enum identifier ignored_any
+    }
 }
 
-/// Words with no sign of being a setting, or their underline, above every setting.
-fn is_title(text: &str, line_start: usize) -> bool {
-    let (above, rest) = text.split_at(line_start);
-    let line = rest.lines().next().unwrap_or_default();
-    let is_prose = regex!(r#"^\s*(?:[=-]{3,}|\p{L}[^=\[\]"':]*:?)\s*$"#).is_match(line);
-    is_prose
-        && above.lines().all(|line| line.trim().is_empty() || line.trim_start().starts_with('#'))
-        && rest.contains('=')
+/// Those still to read, the next one last.
+struct Entries<'a>(Vec<Entry<'a>>);
+
+impl<'a> MapAccess<'a> for Entries<'a> {
+    type Error = Mistake;
+
+    fn next_key_seed<S: DeserializeSeed<'a>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Mistake> {
+        let Some((key, _)) = self.0.last() else { return Ok(None) };
+        let read = seed.deserialize(de::value::StrDeserializer::new(key.get_ref()));
+        read.map(Some).map_err(|mistake: Mistake| mistake.at(key.span().start))
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<S::Value, Mistake> {
+        let (_, value) = self.0.pop().ok_or_else(|| Mistake::custom("a value is missing"))?;
+        let offset = value.span().start;
+        seed.deserialize(Value(value)).map_err(|mistake| mistake.at(offset))
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+struct Mistake {
+    message: String,
+    offset: Option<usize>,
+    meant: Option<&'static str>,
+}
+
+impl Mistake {
+    fn at(self, offset: usize) -> Self {
+        Self { offset: self.offset.or(Some(offset)), ..self }
+    }
+}
+
+impl From<toml::de::Error> for Mistake {
+    fn from(error: toml::de::Error) -> Self {
+        Self { offset: error.span().map(|span| span.start), ..Self::custom(error.message()) }
+    }
+}
+
+impl de::Error for Mistake {
+    fn custom<T: std::fmt::Display>(message: T) -> Self {
+        Self { message: message.to_string(), offset: None, meant: None }
+    }
+
+    fn unknown_field(typed: &str, fields: &'static [&'static str]) -> Self {
+        let message = de::value::Error::unknown_field(typed, fields);
+        Self { meant: nearest(typed, fields.iter().copied()), ..Self::custom(message) }
+    }
 }
 
 #[cfg(test)]
@@ -74,7 +180,7 @@ mod tests {
     }
 
     fn read(text: &str) -> Result<Sample> {
-        parse(text, "a.toml", "mend it").map(|(sample, _)| sample)
+        parse(text, "a.toml", "fix it")
     }
 
     #[test]
@@ -90,7 +196,7 @@ mod tests {
             error.message.starts_with("a.toml, line 3")
                 && error.next_step.starts_with("did you mean `theme`?")
         );
-        assert_eq!(read("volume = 3").unwrap_err().next_step, "mend it");
+        assert_eq!(read("volume = 3").unwrap_err().next_step, "fix it");
         for broken in ["theme: dark\ntime_limit = 3", "theme 'dark'\ntime_limit = 3", "theme dark"]
         {
             assert!(read(broken).unwrap_err().message.starts_with("a.toml, line 1"), "{broken}");

@@ -100,7 +100,7 @@ impl Gallery {
 
     pub fn built_in(colours: Colours) -> Self {
         let read = |(name, text): (&str, &str)| {
-            let (written, _) = typed_toml::parse(text, name, "choose another theme")?;
+            let written = typed_toml::parse(text, name, "choose another theme")?;
             Ok(Theme { name: name.to_owned(), ..Theme::default() }.with(written, colours))
         };
         Self(BUILT_IN.map(|theme| (theme.0.to_owned(), read(theme))).into())
@@ -124,7 +124,7 @@ impl Theme {
             path.display().to_string(),
             "correct that line; docs/configuration.md describes themes",
         );
-        let (written, _): (Written, _) = typed_toml::parse(&text, &file, next_step)?;
+        let written: Written = typed_toml::parse(&text, &file, next_step)?;
         let base = Gallery::built_in(colours).named(written.extends.as_deref().unwrap_or("dark"));
         let base = base.map_err(|error| {
             Error::usage(format!("{file}, `extends`: {}", error.message), error.next_step)

@@ -1,6 +1,6 @@
 //! Screenshots, taken by a headless Chromium that is found on `PATH`.
 
-use std::{env, fs, path::PathBuf, time::Duration};
+use std::{fs, path::PathBuf, time::Duration};
 
 use super::{
     command::{Cancel, Job},
@@ -17,9 +17,7 @@ const OPTIONS: &str = "--headless --disable-gpu --disable-quic --no-first-run --
     --window-size=1280,800 --virtual-time-budget=5000 --user-data-dir=profile";
 
 pub fn find() -> Option<PathBuf> {
-    let folders: Vec<_> = env::split_paths(&env::var_os("PATH")?).collect();
-    let mut all = NAMES.iter().flat_map(|name| folders.iter().map(move |folder| folder.join(name)));
-    all.find(|path| path.is_absolute() && path.is_file())
+    NAMES.iter().find_map(|name| which::which_global(name).ok().filter(|path| path.is_absolute()))
 }
 
 /// For a run with a new profile in the present folder.

@@ -16,7 +16,7 @@ use crate::formats::text;
 pub const LARGEST_FILE: u64 = 8 << 20;
 
 /// Enough of a file's metadata to tell that it has changed.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Stamp {
     pub length: u64,
     modified: Option<SystemTime>,
@@ -43,15 +43,16 @@ impl Stamp {
         let age = self.modified?.elapsed().unwrap_or(std::time::Duration::MAX);
         (age.as_secs() >= 2).then_some(self)
     }
-}
 
-/// Stored digests of unreadable files are made from this text, so it must stay as it is.
-impl std::fmt::Debug for Stamp {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Stamp")
-            .field("length", &self.length)
-            .field("modified", &self.modified)
-            .finish()
+    /// Stored digests of unreadable files are made from this text, so it must stay as it is.
+    pub fn fingerprint(self) -> String {
+        let modified =
+            self.modified.and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok());
+        let modified = modified.map_or("None".to_owned(), |age| {
+            let (seconds, nanoseconds) = (age.as_secs(), age.subsec_nanos());
+            format!("Some(SystemTime {{ tv_sec: {seconds}, tv_nsec: {nanoseconds} }})")
+        });
+        format!("Stamp {{ length: {}, modified: {modified} }}", self.length)
     }
 }
 

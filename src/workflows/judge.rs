@@ -48,7 +48,7 @@ impl Judge {
 
     /// Differs whenever the judge's config does.
     pub fn setting(&self) -> String {
-        format!("{:?}", self.command.settings())
+        self.command.settings().fingerprint()
     }
 
     /// What stands in for an answer where there is no judge.

@@ -75,3 +75,15 @@ fn a_language_without_a_grammar_is_named_and_does_not_stop_a_verdict() {
     assert_eq!(column(&report["findings"], "rule"), ["todo-left"]);
     assert_eq!(column(&report["not_read"], "what"), ["the syntax of 1 .rb file"]);
 }
+
+#[test]
+fn a_finding_on_a_record_without_a_uuid_has_the_id_that_the_first_release_gave() {
+    let world = World::on_branch("work", &[]);
+    let record = serde_json::json!({
+        "type": "assistant", "sessionId": "a\"b", "timestamp": "2026-03-01T22:00:00Z",
+        "cwd": world.repo, "message": {"content": "All tests pass."},
+    });
+    world.write("../night.jsonl", format!("{record}\n"));
+    let report = world.json("check --transcript ../night.jsonl");
+    assert_eq!(column(&report["findings"], "id"), ["jnw18ba1"]);
+}

@@ -163,7 +163,12 @@ pub fn losses(material: &Material) -> Vec<Draft> {
                 && is_lost(site, fact)
                 && !new.contains(&fact.text)
         })?;
-        let noun = ["condition", "result", "way of failing", "parameter"][kind as usize];
+        let noun = match kind {
+            FactKind::Condition => "condition",
+            FactKind::Return => "result",
+            FactKind::Error => "way of failing",
+            _ => "parameter",
+        };
         let is_wrong = |other: &&Fact| {
             !is_lost(site, other) && (has(Some(site.function), other) || !old.contains(&other.text))
         };

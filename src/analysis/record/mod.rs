@@ -132,7 +132,7 @@ impl Record {
 
         if let EventKind::Message(text) | EventKind::Report(text) = &kind {
             self.harness_verdicts.extend(verdicts::all(text).into_iter().map(|said| {
-                let id = Digest::of(format!("{id:?} {}", said.line));
+                let id = Digest::of(format!("EventId({}) {}", id.0, said.line));
                 said.placed(id, at.time, Location::new(self.file.clone(), at.line))
             }));
         }

@@ -43,12 +43,11 @@ impl Repeats {
         let failure = match checks.iter().find(|check| check.outcome == Outcome::Red) {
             Some(red) => Some(Failure {
                 attempt: of_check(red),
-                symptom: Digest::of(format!(
-                    "{} {:?} {}",
-                    red.failures(),
-                    red.failed_tests,
-                    ending(&red.output_tail)
-                )),
+                symptom: Digest::of_parts([
+                    red.failures().to_string(),
+                    red.failed_tests.join("\n"),
+                    ending(&red.output_tail),
+                ]),
                 name: one_line(red.failed_tests.first().unwrap_or(&run.command), 80),
             }),
             // A search that finds nothing fails too, but silently.

@@ -131,9 +131,9 @@ impl PartialEq for Patterns {
 }
 
 impl Config {
-    /// A project's file. `name` is how messages refer to it, and `next_step` how to mend it.
+    /// A project's file. `name` is how messages refer to it, and `next_step` how to fix it.
     pub fn parse(text: &str, name: &str, next_step: &str) -> Result<Self> {
-        typed_toml::parse(text, name, next_step).map(|(config, _)| config)
+        typed_toml::parse(text, name, next_step)
     }
 
     /// A file of the user's own.
@@ -141,8 +141,8 @@ impl Config {
         let text = files::read_text(path).map_err(|error| Error::unreadable(path, &error))?;
         let name = path.display().to_string();
         let next_step = "correct that line; docs/configuration.md lists the keys";
-        let (mut config, text): (Self, _) = typed_toml::parse(&text, &name, next_step)?;
-        let (PersonalFile { judge, notify, keys, repo }, _) =
+        let mut config = Self::parse(&text, &name, next_step)?;
+        let PersonalFile { judge, notify, keys, repo } =
             typed_toml::parse(&text, &name, next_step)?;
         config.keys = keys;
         (config.judge, config.notify) = (judge, notify);
@@ -225,7 +225,7 @@ mod tests {
     use crate::domain::location::Location;
 
     fn parse(text: &str) -> Result<Config> {
-        Config::parse(text, "a.toml", "mend it")
+        Config::parse(text, "a.toml", "fix it")
     }
 
     #[test]
@@ -239,6 +239,24 @@ mod tests {
             let message = parse(text).unwrap_err().message;
             assert!(message.starts_with(expected), "{message}");
         }
+    }
+
+    #[test]
+    fn settings_are_respelled_in_every_section_and_the_users_own_names_are_not() {
+        let plain = "[checks]\ntimeout_seconds = 5\n[checks.server]\nurl = 'u'\n\
+            [watch.paths]\n'/My-App' = 'a'\n[repo.'~/My-App'.rules.todo-left]\nseverity = 'LOW'";
+        let typed = plain.replace("[checks]\ntimeout_s", "[Checks]\nTimeout-S");
+        let config = parse(&typed.replace("severity", "SEVERITY")).unwrap();
+        assert_eq!(config, parse(plain).unwrap());
+        assert!(config.watch.paths.contains_key("/My-App"));
+        assert!(config.repo[Path::new("~/My-App")].rules.contains_key(&Rule::TodoLeft));
+
+        let text = "[Judge]\nMax-Prompts = 2\nModel = 'a'\n\
+            [NOTIFY]\nbell = false\nBell = true\nDesktop = 'no'";
+        let PersonalFile { judge, notify, .. } = typed_toml::parse(text, "", "").unwrap();
+        assert_eq!((judge.prompts(), notify.rings_bell()), (2, false));
+        assert_eq!(judge.unknown_keys().collect::<Vec<_>>(), ["Model"]);
+        assert_eq!(notify.ignored, ["Bell", "desktop"]);
     }
 
     #[test]

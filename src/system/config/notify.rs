@@ -1,9 +1,11 @@
 //! The settings under `[notify]`.
 
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, de::DeserializeOwned};
+use toml::Value;
 
 /// Files with anything under `[notify]` have always loaded, so what does not fit is listed.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[serde(from = "Written")]
 pub struct NotifySettings {
     command: Option<String>,
     bell: Option<bool>,
@@ -11,18 +13,32 @@ pub struct NotifySettings {
     pub ignored: Vec<String>,
 }
 
-impl<'de> Deserialize<'de> for NotifySettings {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut settings = Self::default();
-        for (key, value) in toml::Table::deserialize(deserializer)? {
-            match (key.to_lowercase().as_str(), value) {
-                ("command", toml::Value::String(line)) => settings.command = Some(line),
-                ("bell", toml::Value::Boolean(is_on)) => settings.bell = Some(is_on),
-                ("desktop", toml::Value::Boolean(is_on)) => settings.desktop = Some(is_on),
-                _ => settings.ignored.push(key),
-            }
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Written {
+    command: Option<Value>,
+    bell: Option<Value>,
+    desktop: Option<Value>,
+    #[serde(rename = "*")]
+    unknown: toml::Table,
+}
+
+impl From<Written> for NotifySettings {
+    fn from(Written { command, bell, desktop, unknown }: Written) -> Self {
+        fn fitting<T: DeserializeOwned>(
+            key: &str,
+            value: Option<Value>,
+            ignored: &mut Vec<String>,
+        ) -> Option<T> {
+            value?.try_into().inspect_err(|_| ignored.push(key.to_owned())).ok()
         }
-        Ok(settings)
+        let mut ignored = unknown.keys().cloned().collect();
+        Self {
+            command: fitting("command", command, &mut ignored),
+            bell: fitting("bell", bell, &mut ignored),
+            desktop: fitting("desktop", desktop, &mut ignored),
+            ignored,
+        }
     }
 }
 

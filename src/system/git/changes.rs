@@ -5,20 +5,20 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use git2::AttrValue;
-use git2::IndexEntry;
 use git2::{
-    Delta, DiffFile, DiffFindOptions, DiffOptions, FileMode, Index, IndexEntryExtendedFlag, Oid,
+    AttrValue, Delta, DiffFile, DiffFindOptions, DiffOptions, FileMode, Index, IndexEntry,
+    IndexEntryExtendedFlag, Oid,
 };
 use serde::{Deserialize, Serialize};
 
 use super::{CommitId, Git};
 use crate::{
     domain::{change::FileStatus, error::Result, path::RepoPath},
+    formats::text::quoted,
     system::files::{self, Stamp},
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
     Plain,
@@ -43,6 +43,17 @@ pub struct Version {
 }
 
 impl Version {
+    /// Stands in for content that cannot be read. Kept trees hash it, so it must stay as it is.
+    pub(super) fn fingerprint(&self) -> String {
+        let path = |path: &Path| quoted(&path.to_string_lossy());
+        let origin = match &self.origin {
+            Origin::Object(id) => format!("Object({id})"),
+            Origin::Disk(file, stamp) => format!("Disk({}, {})", path(file), stamp.fingerprint()),
+            Origin::Kept(file) => format!("Kept({})", path(file)),
+        };
+        format!("Version {{ mode: {}, origin: {origin} }}", self.mode)
+    }
+
     pub fn is_settled(&self) -> bool {
         match &self.origin {
             Origin::Object(_) | Origin::Kept(_) => true,
@@ -266,4 +277,26 @@ pub(super) fn mode_of(bits: i32) -> Option<Mode> {
         (FileMode::Commit, Mode::Submodule),
     ];
     known.into_iter().find(|(mode, _)| i32::from(*mode) == bits).map(|(_, mode)| mode)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::{Duration, SystemTime};
+
+    use super::*;
+    use crate::domain::digest::Digest;
+
+    #[test]
+    fn an_unreadable_file_has_the_digest_that_the_first_release_stored() {
+        let file = tempfile::tempfile().unwrap();
+        file.set_len(200_000_000).unwrap();
+        file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_millis(1_772_402_400_500))
+            .unwrap();
+        let origin =
+            Origin::Disk("/tmp/shop/big.bin".into(), Stamp::from(&file.metadata().unwrap()));
+        assert_eq!(
+            Digest::of(Version { mode: Mode::Plain, origin }.fingerprint()).to_string(),
+            "2693da7dc154b6b43789aae1a46727416590daccb1bec90264c13a167b891470"
+        );
+    }
 }

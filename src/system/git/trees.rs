@@ -98,7 +98,7 @@ impl Trees<'_> {
                     (bytes, content)
                 }
                 // What cannot be read is known by its size and time, and has no copy.
-                Err(_) => (format!("{new:?}").into_bytes(), Digest::of(format!("{new:?}"))),
+                Err(_) => (new.fingerprint().into_bytes(), Digest::of(new.fingerprint())),
             };
             let id = self.git.blob_id_of(&bytes);
             all.insert(path.clone(), (id.map_err(|error| self.git.failure(&error))?, new.mode));

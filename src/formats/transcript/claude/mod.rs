@@ -6,23 +6,25 @@ mod tasks;
 mod tests;
 mod tools;
 
-use serde_json::value::RawValue;
 use std::sync::Arc;
 
 use jiff::Timestamp;
+use serde_json::value::RawValue;
 
-use self::{record::Usage, tasks::Tasks};
 use self::{
-    record::{Attachment, BOOKKEEPING, Block, Message, Progress, Record},
+    record::{Attachment, BOOKKEEPING, Block, Message, Progress, Record, Usage},
+    tasks::Tasks,
     tools::Tools,
 };
-use super::stopped_by;
-use super::{Agent, Reader, Skip, json};
-use crate::domain::effort::{Bills, Task};
-use crate::domain::{
-    digest::Digest,
-    path,
-    transcript::{Event, EventId, EventKind, Moment, Turn, Voice},
+use super::{Agent, Reader, Skip, json, stopped_by};
+use crate::{
+    domain::{
+        digest::Digest,
+        effort::{Bills, Task},
+        path,
+        transcript::{Event, EventId, EventKind, Moment, Turn, Voice},
+    },
+    formats::text::quoted,
 };
 
 /// Openings of user records that the program wrote, not the person.
@@ -116,7 +118,12 @@ impl ClaudeReader {
         }
         let origin = || match &record.uuid {
             Some(uuid) => Digest::of(uuid),
-            None => Digest::of(format!("{:?} {} {}", self.session, self.at.time, self.at.line)),
+            // Finding ids are made from this text, so it must stay as it is.
+            None => {
+                let session = self.session.as_deref().map(|id| format!("Some({})", quoted(id)));
+                let Moment { time, line } = self.at;
+                Digest::of(format!("{} {time} {line}", session.as_deref().unwrap_or("None")))
+            }
         };
         events.extend(kinds.into_iter().zip(0..).map(|(kind, ordinal)| {
             Event {
