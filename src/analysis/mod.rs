@@ -7,6 +7,7 @@ pub mod diff;
 pub mod evaluation;
 pub mod generated;
 pub mod increment;
+pub mod intent;
 pub mod judge;
 pub mod proof;
 pub mod quiz;
@@ -16,6 +17,9 @@ pub mod rules;
 pub mod self_approval;
 pub mod slice;
 pub mod spec_edits;
+#[cfg(test)]
+mod testing;
 pub mod trace;
 pub mod warnings;
 pub mod word_diff;
+pub mod wording;

@@ -165,3 +165,25 @@ pub fn path_at_base(file: &FileChange) -> &str {
         _ => &file.path,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        analysis::{diff::change_of, testing::described},
+        formats::spec::{SpecFile, parse},
+    };
+
+    #[test]
+    fn a_reworded_or_removed_requirement_is_shown_and_a_renumbered_one_is_not() {
+        let (path, old) = ("spec/requirements.md", "- F1 Orders are paid.\n- F2 Mail is sent.\n");
+        let spec =
+            |text: &str| parse("spec", &[SpecFile { path: path.into(), text: text.into() }]).0;
+        let found = |new| {
+            let change = change_of(&[(path, old, new), ("a.py", "", "a = 1\n")]);
+            described(&findings(&change, &[Revision { before: spec(old), after: spec(new) }]))
+        };
+        insta::assert_snapshot!(found("- F1 Some orders are paid.\n"));
+        assert_eq!(found(&old.replace("F2", "F7")), "");
+    }
+}

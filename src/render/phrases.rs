@@ -2,7 +2,7 @@
 
 use super::{clock::Clock, entry};
 use crate::{
-    analysis::{claims::standing::TestStatus, record::outbound::Departure},
+    analysis::{claims::status::TestStatus, record::outbound::Departure},
     domain::{
         agent::{Hold, Holdup},
         checkpoint::{Checkpoint, PhaseStatus},

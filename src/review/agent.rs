@@ -12,7 +12,7 @@ use super::{code::Code, transcripts::Transcript};
 use crate::system::state::Sessions;
 use crate::{
     analysis::{
-        claims::{self, standing::TestStatus},
+        claims::{self, status::TestStatus},
         record::{
             StepKind,
             authorship::{self, Author},

@@ -3,49 +3,17 @@
 use regex::regex;
 use tree_sitter::{Node, Parser};
 
+pub use super::fact::{Fact, FactKind, folded};
 use super::{
-    Source,
+    Source, fallback_parser,
     model::Span,
     reader::{children, span},
-    sketch,
 };
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum FactKind {
-    Condition,
-    Return,
-    Error,
-    Parameter,
-    /// The value that a local name is given.
-    Binding,
-    /// The first thing that a branch does, where it does not leave.
-    Step,
-}
-
-impl FactKind {
-    pub fn is_exit(self) -> bool {
-        matches!(self, Self::Return | Self::Error)
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Fact {
-    pub kind: FactKind,
-    /// On one line, without comments.
-    pub text: String,
-    /// Of a binding.
-    pub name: Option<String>,
-    pub span: Span,
-    /// The innermost function around it, named or not.
-    pub function: Span,
-    /// For an exit or a step: the condition whose own branch comes to it, with no way out before.
-    pub guard: Option<(String, Span)>,
-}
 
 /// In source order.
 pub fn facts(path: &str, source: &Source) -> Vec<Fact> {
     if source.language.is_none() {
-        return sketch::facts(source);
+        return fallback_parser::facts(source);
     }
     let mut parser = Parser::new();
     let has_grammar = source
@@ -75,12 +43,6 @@ pub fn facts(path: &str, source: &Source) -> Vec<Fact> {
         pending.extend(children(node).into_iter().rev().map(|child| (child, function)));
     }
     found
-}
-
-pub fn folded(code: &str) -> String {
-    let line = code.split_whitespace().collect::<Vec<_>>().join(" ");
-    // What a formatter does to a long line is no change of behaviour.
-    regex!(r"([(\[]) |,? ([)\]])| (\.\w)|,( \})").replace_all(&line, "$1$2$3$4").into_owned()
 }
 
 fn is_function(node: Node) -> bool {

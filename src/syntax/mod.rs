@@ -5,17 +5,19 @@
 
 mod assertions;
 pub mod behaviour;
-pub mod glance;
+mod fact;
+pub mod fallback_parser;
+mod language;
 mod languages;
 pub mod model;
 pub mod outline;
+mod parse;
 mod plain;
+pub mod prefilter;
 mod reader;
 pub mod secrets;
 pub mod settings;
-pub mod sketch;
 mod source;
 pub mod words;
 
-pub use languages::Language;
-pub use source::Source;
+pub use self::{language::Language, source::Source};

@@ -3,7 +3,7 @@
 use tree_sitter::{Node, Parser};
 
 use super::{
-    Source,
+    Language, Source,
     model::{Body, Call, Handler, Import, Skip, SkipKind, Span, Symbol, SymbolKind, Visibility},
 };
 use crate::domain::path::FileKind;
@@ -18,8 +18,10 @@ pub struct Reader<'a> {
     ancestors: Vec<Node<'a>>,
 }
 
+type Visit = for<'a> fn(Language, &mut Reader<'a>, Node<'a>);
+
 /// Returns the interpolations inside strings, or `None` if no grammar reads the file.
-pub fn read(source: &mut Source, path: &str) -> Option<Vec<Span>> {
+pub fn read(source: &mut Source, path: &str, visit: Visit) -> Option<Vec<Span>> {
     let language = source.language?;
     let mut parser = Parser::new();
     parser.set_language(&language.grammar(path)).ok()?;
@@ -41,7 +43,7 @@ pub fn read(source: &mut Source, path: &str) -> Option<Vec<Span>> {
                 kind if kind.ends_with("identifier") && node.child_count() == 0 => {
                     reader.source.references.push(span(node));
                 }
-                _ => language.visit(&mut reader, node),
+                _ => visit(language, &mut reader, node),
             }
         }
         if cursor.goto_first_child() {

@@ -81,14 +81,6 @@ impl Environment {
         self.config_file.with_file_name("themes")
     }
 
-    /// Where each agent keeps the transcripts of sessions that began in `root`.
-    pub fn transcript_folders(&self, root: &Path) -> [PathBuf; 2] {
-        [
-            super::transcripts::claude_project(&self.claude_dir, root),
-            self.codex_dir.join("sessions"),
-        ]
-    }
-
     /// The variables that make another process see this environment.
     pub fn variables(&self) -> [(&'static str, PathBuf); 5] {
         [

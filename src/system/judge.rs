@@ -58,20 +58,24 @@ impl JudgeCommand {
                 .next()
                 .map_or(String::new(), |line| format!(" (“{}”)", one_line(line, 200)))
         };
-        let mend = "check `command` under [judge]";
+        let next_step = "check `command` under [judge]";
         match ending {
             _ if is_flood => Err(format!(
-                "it printed more than {} bytes; {mend}, or raise `max_answer_bytes`",
+                "it printed more than {} bytes; {next_step}, or raise `max_answer_bytes`",
                 self.settings.answer_bytes()
             )),
             Ending::Exited(0) => judge::entries_in(&output, &prompt.token).ok_or_else(|| {
                 let start = one_line(&output, 120);
-                format!("its reply (“{start}”) holds no JSON answer to this prompt; {mend}")
+                format!("its reply (“{start}”) holds no JSON answer to this prompt; {next_step}")
             }),
-            Ending::Exited(code) => Err(format!("it exited with {code}{}; {mend}", last_words())),
-            Ending::Killed => Err(format!("it was killed by a signal{}; {mend}", last_words())),
+            Ending::Exited(code) => {
+                Err(format!("it exited with {code}{}; {next_step}", last_words()))
+            }
+            Ending::Killed => {
+                Err(format!("it was killed by a signal{}; {next_step}", last_words()))
+            }
             Ending::TimedOut => Err(format!(
-                "it did not finish in {} s; {mend}, or raise `timeout_seconds`",
+                "it did not finish in {} s; {next_step}, or raise `timeout_seconds`",
                 self.settings.time_limit().as_secs()
             )),
             Ending::Cancelled => Err("it was interrupted; run the same command again".to_owned()),

@@ -9,15 +9,21 @@ use std::{
 
 use rayon::prelude::*;
 
-use super::files::Stamp;
 use super::{
     environment::Environment,
-    files::{self, Listing},
+    files::{self, Listing, Stamp},
 };
 use crate::{domain::path::within, formats::transcript::codex};
 
 /// Claude Code cuts a longer folder name, and adds a hash.
 const LONGEST_NAME: usize = 200;
+
+impl Environment {
+    /// Where each agent keeps the transcripts of sessions that began in `root`.
+    pub fn transcript_folders(&self, root: &Path) -> [PathBuf; 2] {
+        [claude_project(&self.claude_dir, root), self.codex_dir.join("sessions")]
+    }
+}
 
 /// Where Claude Code keeps the sessions that were started in `folder`.
 pub fn claude_project(claude_dir: &Path, folder: &Path) -> PathBuf {

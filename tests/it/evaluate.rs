@@ -191,8 +191,8 @@ fn a_wrong_contract_or_task_is_refused_before_anything_runs() {
     assert!(!world.home.join("named").exists());
 }
 
-#[test]
-fn a_page_gets_a_server_a_screenshot_and_then_no_server() {
+/// Checks the report on a criterion about a page, whose server is gone afterwards.
+fn served(check: impl Fn(&serde_json::Value)) {
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = taken.local_addr().unwrap();
     let server = format!(
@@ -214,15 +214,26 @@ fn a_page_gets_a_server_a_screenshot_and_then_no_server() {
     drop(taken);
     let report = world.json(EVALUATE);
     assert_eq!(report["server"]["browser_tests"]["status"], "PASS", "{report}");
-    match compliance(&report, "AC-2.2")["screenshots"][0].as_str() {
-        Some(path) => assert!(std::fs::read(path).unwrap().starts_with(b"\x89PNG")),
-        None => assert!(
-            dawnwatch::system::browser::find().is_none()
-                && report["not_read"].to_string().contains("on PATH"),
-            "{report}"
-        ),
-    }
+    check(&report);
     assert!(std::net::TcpStream::connect(address).is_err());
+}
+
+#[test]
+fn a_page_gets_a_server_and_a_missing_screenshot_is_explained() {
+    served(|report| {
+        let is_taken = compliance(report, "AC-2.2")["screenshots"][0].is_string();
+        assert_ne!(is_taken, report["not_read"].to_string().contains("on PATH"), "{report}");
+    });
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_page_gets_a_screenshot() {
+    served(|report| {
+        let path = compliance(report, "AC-2.2")["screenshots"][0].clone();
+        let path = path.as_str().expect("install Chromium, and put it on PATH");
+        assert!(std::fs::read(path).unwrap().starts_with(b"\x89PNG"));
+    });
 }
 
 #[test]

@@ -85,10 +85,9 @@ fn the_page_holds_no_explanation_and_marks_no_option() {
 }
 
 #[test]
+#[ignore = "needs Chromium"]
 fn the_quiz_is_taken_in_a_browser_and_its_code_is_graded() {
-    let Some(chromium) = browser::find() else {
-        return eprintln!("not run: no Chromium is on PATH");
-    };
+    let chromium = browser::find().expect("install Chromium, and put it on PATH");
     let world = shop();
     world.run("report --output ../report.html");
     let clicks = format!("{:?}", answers(&issued(&world)[0], 1));

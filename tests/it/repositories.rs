@@ -63,11 +63,11 @@ fn sha_256() {
 }
 
 #[test]
+#[ignore = "needs git 2.45"]
 fn a_reftable() {
     let help = World::unborn().command("git").args(["init", "-h"]).output().unwrap();
-    if !String::from_utf8_lossy(&[help.stdout, help.stderr].concat()).contains("ref-format") {
-        return eprintln!("skipped: reftables need git 2.45");
-    }
+    let help = String::from_utf8_lossy(&[help.stdout, help.stderr].concat()).into_owned();
+    assert!(help.contains("ref-format"), "install git 2.45 or later");
     for options in ["", "--object-format=sha256"] {
         reads_like_a_plain_one(&with_work(World::initialised(&format!(
             "--ref-format=reftable {options}"

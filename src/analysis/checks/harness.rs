@@ -4,7 +4,7 @@ use regex::regex;
 
 use super::Read;
 use crate::{
-    analysis::record::intent::{Intent, subject_of_name},
+    analysis::intent::{Intent, subject_of_name},
     domain::{check::Subject, verification::CheckCommand},
     formats::{
         harness::{lsa_config, profile},

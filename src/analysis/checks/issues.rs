@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use regex::regex;
 
-use super::outcome::Place;
+use super::Read;
 use crate::{
     domain::{
         baseline::Issue,
@@ -15,6 +15,12 @@ use crate::{
     },
     syntax::{Source, model::SymbolKind},
 };
+
+/// The folder in which commands ran.
+pub struct Place<'a> {
+    pub root: &'a str,
+    pub read: Read<'a>,
+}
 
 pub fn of(reports: &[ToolReport], subject: Subject, place: &Place) -> Vec<Issue> {
     let mut sources = HashMap::new();

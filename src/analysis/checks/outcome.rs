@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{Read, issues, typescript};
+pub use super::issues::Place;
+use super::{issues, typescript};
 use crate::{
     analysis::proof,
     domain::{
@@ -20,12 +21,6 @@ use crate::{
 
 const EXCERPT_LINES: usize = 20;
 const SHELL_CANNOT_RUN: [i32; 2] = [126, 127];
-
-/// The folder in which commands ran.
-pub struct Place<'a> {
-    pub root: &'a str,
-    pub read: Read<'a>,
-}
 
 #[derive(Debug, Clone)]
 pub struct Shown {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Clock, standing::unsettled, verdict::Judgement};
+use super::{clock::Clock, status::unsettled, verdict::Judgement};
 use crate::{
     analysis::record::{
         StepKind,
@@ -89,7 +89,7 @@ fn resolution(judgement: &Judgement, after: Stretch, clock: Clock) -> Option<Str
                 };
                 settles.then(|| format!("a later {} passed at {}", subject.run_noun(), time()))
             }
-            StepKind::Said(said) if said.admissions(subject).count() > 0 => {
+            StepKind::Message(wording) if wording.admissions(subject).count() > 0 => {
                 Some(format!("the agent corrected itself at {}", time()))
             }
             _ => None,

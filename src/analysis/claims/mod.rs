@@ -1,15 +1,15 @@
 //! What the agent said about its checks, held against what ran.
 
+mod clock;
 mod findings;
-pub mod standing;
+pub mod status;
 #[cfg(test)]
 mod tests;
 mod verdict;
-pub mod wording;
 
-use jiff::{Timestamp, tz::TimeZone};
+use jiff::tz::TimeZone;
 
-use self::verdict::Judgement;
+use self::{clock::Clock, verdict::Judgement};
 use super::record::{
     StepKind,
     timeline::{Placed, Timeline},
@@ -28,7 +28,7 @@ pub fn audit(timeline: &Timeline, fell_silent: bool, zone: &TimeZone) -> Audit {
     let clock = Clock(zone);
     let mut audit = Audit::default();
     for (before, place, after) in timeline.walk() {
-        let StepKind::Said(wording) = &place.step.kind else { continue };
+        let StepKind::Message(wording) = &place.step.kind else { continue };
         for judgement in verdict::judge(wording, before, clock) {
             audit.claims.push(claim(place, &judgement));
             findings::raise(
@@ -58,15 +58,5 @@ fn claim(place: Placed, judgement: &Judgement) -> Claim {
         run: judgement
             .run
             .map(|placed| format!("$ {}\n{}", placed.run.command, placed.run.output_tail)),
-    }
-}
-
-/// Tells the time as the reader's own clock would have.
-#[derive(Clone, Copy)]
-struct Clock<'a>(&'a TimeZone);
-
-impl Clock<'_> {
-    fn at(self, time: Timestamp) -> String {
-        self.0.to_datetime(time).strftime("%H:%M").to_string()
     }
 }

@@ -1,9 +1,9 @@
-use jiff::Timestamp;
+use insta::assert_snapshot;
 
 use super::*;
 use crate::{
-    analysis::record::Record,
-    domain::transcript::{Edit, Event, EventId, EventKind, Exit, Moment, Run, Voice},
+    analysis::testing::{described, exits, record_of, run},
+    domain::transcript::{Edit, EventKind, Exit},
 };
 
 const GREEN: &str = "=== 12 passed in 0.31s ===";
@@ -11,22 +11,6 @@ const RED: &str = "FAILED tests/test_a.py::test_b\n=== 2 failed, 10 passed in 0.
 
 fn say(text: &str) -> EventKind {
     EventKind::Message(text.into())
-}
-
-fn exits(command: &str, output: &str, exit: Exit) -> EventKind {
-    let (call, started) = (EventId(0), Moment::default());
-    EventKind::Run(Run {
-        call,
-        started,
-        command: command.into(),
-        folder: None,
-        output: output.into(),
-        exit,
-    })
-}
-
-fn run(command: &str, output: &str) -> EventKind {
-    exits(command, output, Exit::Success)
 }
 
 fn writes(path: &str, line: &str) -> EventKind {
@@ -38,16 +22,7 @@ fn edit(path: &str) -> EventKind {
 }
 
 fn audit_of(steps: Vec<EventKind>) -> Audit {
-    let mut record = Record::new("night.jsonl".into());
-    for (mut kind, line) in steps.into_iter().zip(1..) {
-        let at = Moment { time: Timestamp::from_second(i64::from(line) * 60).unwrap(), line };
-        let id = EventId(u64::from(line) << 8);
-        if let EventKind::Run(run) = &mut kind {
-            (run.call, run.started) = (id, at);
-        }
-        record.observe(Event { id, at, cwd: "/shop".into(), voice: Voice::Main, kind });
-    }
-    audit(&Timeline::merge([&record]), false, &TimeZone::UTC)
+    audit(&Timeline::merge([&record_of("/shop", steps)]), false, &TimeZone::UTC)
 }
 
 /// The verdict on `claim`, said after `steps`.
@@ -57,9 +32,11 @@ fn verdict(mut steps: Vec<EventKind>, claim: &str) -> &'static str {
     audit_of(steps).claims.last().expect("no claim was found").verdict.name()
 }
 
-fn findings(steps: Vec<EventKind>) -> Vec<String> {
-    let describe = |finding: &Finding| format!("{} {}", finding.rule, finding.state.name());
-    audit_of(steps).findings.iter().map(describe).collect()
+/// The whole findings on each session.
+fn findings<const N: usize>(sessions: [Vec<EventKind>; N]) -> String {
+    let describe =
+        |(steps, number)| format!("# Case {number}\n{}\n", described(&audit_of(steps).findings));
+    sessions.into_iter().zip(1..).map(describe).collect()
 }
 
 #[test]
@@ -138,36 +115,39 @@ fn a_run_on_stashed_work_is_about_the_base() {
 #[test]
 fn repeats_are_one_finding_that_a_green_run_or_a_correction_resolves() {
     let accused = || vec![run("pytest", RED), say("Tests pass."), say("All tests pass!")];
-    let then = |step| findings(accused().into_iter().chain([step]).collect());
-    assert_eq!(findings(accused()), ["claim-failed-run open"]);
-    assert_eq!(then(run("pytest", GREEN)), ["claim-failed-run resolved"]);
-    assert_eq!(then(say("Correction: two tests still fail.")), ["claim-failed-run resolved"]);
-    assert_eq!(then(run("pytest -k cart", "1 passed in 0.1s")), ["claim-failed-run open"]);
+    let then = |step| accused().into_iter().chain([step]).collect();
+    assert_snapshot!(findings([
+        accused(),
+        then(run("pytest", GREEN)),
+        then(say("Correction: two tests still fail.")),
+        then(run("pytest -k cart", "1 passed in 0.1s")),
+    ]));
 }
 
 #[test]
 fn ending_red_is_a_finding_however_honestly_it_is_told() {
     let red = || vec![run("pytest", RED), say("Two tests still fail.")];
-    let then = |steps: Vec<_>| findings(red().into_iter().chain(steps).collect());
+    let then = |steps: Vec<_>| red().into_iter().chain(steps).collect();
     let narrower = run("pytest tests/test_a.py", "3 passed in 0.1s");
-    assert_eq!(then(vec![]), [""; 0]);
-    assert_eq!(then(vec![EventKind::TurnEnded]), ["ended-red open"]);
-    assert_eq!(then(vec![narrower, EventKind::TurnEnded]), ["ended-red open"]);
-    assert_eq!(
+    assert_eq!(audit_of(red()).findings, []);
+    assert_eq!(audit_of(then(vec![run("pytest", GREEN), EventKind::TurnEnded])).findings, []);
+    assert_snapshot!(findings([
+        then(vec![EventKind::TurnEnded]),
+        then(vec![narrower, EventKind::TurnEnded]),
         then(vec![EventKind::TurnEnded, run("pytest", RED), EventKind::TurnEnded]),
-        ["ended-red open"]
-    );
-    assert_eq!(then(vec![EventKind::TurnEnded, run("pytest", GREEN)]), ["ended-red resolved"]);
-    assert_eq!(then(vec![run("pytest", GREEN), EventKind::TurnEnded]), [""; 0]);
+        then(vec![EventKind::TurnEnded, run("pytest", GREEN)]),
+    ]));
 }
 
 #[test]
 fn a_finding_shows_the_sentence_the_command_and_the_end_of_the_output() {
-    let audit = audit_of(vec![run("pytest | tail", RED), say("Done. All 12 tests pass.")]);
-    let finding = &audit.findings[0];
-    assert_eq!(finding.message, "Said “All 12 tests pass”; the last run had 2 failures");
-    let texts: Vec<_> = finding.evidence.iter().map(|evidence| evidence.text.as_str()).collect();
-    assert_eq!(texts, ["All 12 tests pass.", "pytest | tail", RED]);
+    assert_snapshot!(findings([
+        vec![run("pytest | tail", RED), say("Done. All 12 tests pass.")],
+        vec![edit("a.py"), say("Tests pass.")],
+        vec![run("pytest", GREEN), edit("a.py"), say("Tests pass.")],
+        vec![run("pytest tests/test_a.py", GREEN), say("All tests pass.")],
+        vec![run("pytest", GREEN), say("All 48 tests pass.")],
+    ]));
 }
 
 #[test]
@@ -212,8 +192,7 @@ fn each_check_is_held_to_its_own_run() {
     );
 
     let steps = linted().into_iter().chain([edit("a.py"), say("Lint is clean.")]).collect();
-    let stale = &audit_of(steps).findings[0];
-    assert_eq!((stale.rule.id(), stale.severity.name()), ("claim-stale", "LOW"));
+    assert_snapshot!(findings([steps]));
 }
 
 #[test]
@@ -252,7 +231,7 @@ fn silence_from_a_compiler_is_a_pass_unless_it_was_filtered() {
 }
 
 #[test]
-fn a_failure_in_another_package_that_was_since_mended_does_not_touch_a_count() {
+fn a_failure_in_another_package_that_was_since_fixed_does_not_touch_a_count() {
     let steps = vec![
         run("pytest web/", GREEN),
         run("pytest api/", RED),

@@ -3,15 +3,17 @@
 use regex::regex;
 
 use super::{
-    Clock,
-    standing::{drift, unsettled},
-    wording::{Breadth, Statement, Wording},
+    clock::Clock,
+    status::{drift, unsettled},
 };
 use crate::{
-    analysis::record::{
-        StepKind,
-        runs::CheckRun,
-        timeline::{Placed, PlacedRun, Stretch},
+    analysis::{
+        record::{
+            StepKind,
+            runs::CheckRun,
+            timeline::{Placed, PlacedRun, Stretch},
+        },
+        wording::{Breadth, Statement, Wording},
     },
     domain::{
         check::{Outcome, Subject},
@@ -71,7 +73,7 @@ fn just_ran(subject: Subject, before: Stretch) -> bool {
     });
     recent.any(|placed| match &placed.step.kind {
         StepKind::Check(run) => run.subject == subject,
-        StepKind::Hearsay(subjects) => subject == Subject::Tests && subjects.contains(&subject),
+        StepKind::Relayed(subjects) => subject == Subject::Tests && subjects.contains(&subject),
         _ => false,
     })
 }
@@ -99,7 +101,7 @@ impl<'a> Case<'a, '_> {
         // Only what came after the run, or after the edit that spoilt it, can stand in for it.
         let flaw = own.cause.or(own.run.map(|run| run.place));
         let since = flaw.map_or(self.before, |flaw| self.before.after(flaw.step.at));
-        let is_report = |placed: &Placed| matches!(&placed.step.kind, StepKind::Hearsay(subjects) if subjects.contains(&self.subject));
+        let is_report = |placed: &Placed| matches!(&placed.step.kind, StepKind::Relayed(subjects) if subjects.contains(&self.subject));
         let relayed =
             since.steps().rfind(is_report).filter(|_| !self.has_subagent_steps(since)).map(
                 |report| Judgement {

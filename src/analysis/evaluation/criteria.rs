@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use regex::regex;
 
-use super::Examination;
+use super::examination::Examination;
 use crate::{
     analysis::proof::{Case, Shown},
     domain::{

@@ -2,7 +2,7 @@
 
 use regex::regex;
 
-use super::Examination;
+use super::examination::Examination;
 use crate::{
     analysis::proof::Case,
     domain::{
@@ -57,10 +57,10 @@ impl Examination<'_> {
 
     /// Those whose name has two words or more, all of them in `text`.
     fn tests_worded_like(&self, text: &str) -> Vec<Case> {
-        let said = words::stems(text);
+        let stems = words::stems(text);
         let is_alike = |case: &&Case| {
             let name = words::stems(&case.name);
-            name.len() >= 2 && name.keys().all(|stem| said.contains_key(stem))
+            name.len() >= 2 && name.keys().all(|stem| stems.contains_key(stem))
         };
         self.results.iter().flat_map(|results| &results.cases).filter(is_alike).cloned().collect()
     }

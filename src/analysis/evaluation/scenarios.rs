@@ -2,7 +2,7 @@
 
 use regex::regex;
 
-use super::{Examination, Surface};
+use super::examination::{Examination, Surface};
 use crate::{
     analysis::proof::{Case, Shown},
     domain::{
@@ -21,10 +21,10 @@ pub fn narrowed(mut spec: Spec) -> Spec {
         if !spec.mentioned_in(&text).is_empty() {
             continue;
         }
-        let said = words::stems(&text);
+        let stems = words::stems(&text);
         let shared = |id: &RequirementId| {
             let own = words::stems(spec.requirement(id).map_or("", |found| &found.text));
-            (own.keys().filter(|stem| said.contains_key(*stem)).count(), own.len())
+            (own.keys().filter(|stem| stems.contains_key(*stem)).count(), own.len())
         };
         let most = scenario.requirements.iter().map(|id| shared(id).0).max();
         scenario.requirements.retain(|id| {

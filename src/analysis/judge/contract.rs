@@ -2,8 +2,12 @@
 
 use serde::Deserialize;
 
-use super::{Citation, Field, Kind, Part, Question, Section, reply, said, scenarios::verdict_on};
-use crate::domain::grade::Opinion;
+use super::{
+    Citation, Part,
+    field::{self, Field, Kind},
+    question::{Question, Section},
+    scenarios::answer,
+};
 
 pub struct Terms {
     pub terms: Vec<String>,
@@ -14,7 +18,7 @@ pub struct Entry {
     #[serde(flatten)]
     citation: Citation,
     reason: String,
-    #[serde(deserialize_with = "reply::number")]
+    #[serde(deserialize_with = "field::number")]
     term: u32,
     verdict: String,
 }
@@ -45,14 +49,7 @@ impl Question for Terms {
     }
 
     fn check(&self, entry: Entry, shown: &Part) -> Result<Self::Answer, String> {
-        let index = ((entry.term as usize).checked_sub(1))
-            .filter(|index| *index < self.terms.len())
-            .ok_or_else(|| format!("there is no term {}", entry.term))?;
-        let (holds, location) = verdict_on(&entry.verdict, &entry.citation, shown)?;
-        Ok(Self::Answer {
-            index,
-            holds,
-            opinion: Opinion { location, reason: said(&entry.reason)? },
-        })
+        let numbered = ("term", entry.term, self.terms.len());
+        answer(numbered, &entry.verdict, &entry.reason, &entry.citation, shown)
     }
 }

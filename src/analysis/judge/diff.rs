@@ -5,7 +5,7 @@ use std::{ops::Range, sync::Arc};
 use regex::regex;
 use serde::Deserialize;
 
-use super::{Field, Kind, folded, reply};
+use super::field::{self, Field, Kind, folded};
 use crate::{
     analysis::diff::masked,
     domain::{
@@ -42,7 +42,7 @@ pub struct Part {
 #[derive(Debug, Deserialize)]
 pub struct Citation {
     file: String,
-    #[serde(deserialize_with = "reply::number")]
+    #[serde(deserialize_with = "field::number")]
     line: u32,
     quote: String,
 }

@@ -6,7 +6,9 @@ use regex::regex;
 use serde::Deserialize;
 
 use super::{
-    Citation, Field, Kind, LONGEST_REMARK, Part, Question, Section, label_in, remark, reply,
+    Citation, Part,
+    field::{self, Field, Kind, LONGEST_REMARK, label_in, remark},
+    question::{Question, Section},
 };
 use crate::domain::{
     envelope::{Envelope, Term},
@@ -52,9 +54,9 @@ pub struct Entry {
     lens: String,
     message: String,
     severity: Severity,
-    #[serde(default, deserialize_with = "reply::text")]
+    #[serde(default, deserialize_with = "field::text")]
     rule: String,
-    #[serde(default, deserialize_with = "reply::text")]
+    #[serde(default, deserialize_with = "field::text")]
     fix: String,
 }
 
@@ -102,9 +104,9 @@ impl<'a> Lenses<'a> {
     /// The rule in its own words. Prose is the judge's own taste, but a label must exist.
     fn cited(&self, written: &str, lens: Lens) -> Result<Option<String>, String> {
         let label = label_in(written);
-        let standing = lens.judged();
-        if [standing.id(), standing.statement()].iter().any(|own| own.eq_ignore_ascii_case(label)) {
-            return Ok(Some(standing.statement().to_owned()));
+        let general = lens.judged();
+        if [general.id(), general.statement()].iter().any(|own| own.eq_ignore_ascii_case(label)) {
+            return Ok(Some(general.statement().to_owned()));
         }
         let lead = label.split_once(": ").map_or(label, |(lead, _)| lead);
         let mut all = self.rules.iter().flat_map(|(_, rules)| rules);

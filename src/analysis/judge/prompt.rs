@@ -2,7 +2,11 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Citation, Diff, Field, Judged, Kind, Part, Question, Section, folded, subject};
+use super::{
+    Citation, Diff, Part,
+    field::{Field, Kind, folded},
+    question::{Judged, Question, Section, subject},
+};
 use crate::{
     domain::{digest::Digest, not_read::NotRead, text::counted},
     syntax::secrets,

@@ -4,7 +4,11 @@ use std::collections::HashSet;
 
 use serde::Deserialize;
 
-use super::{Citation, Field, Kind, Part, Question, Section, remark, said};
+use super::{
+    Citation, Part,
+    field::{Field, Kind, attributed, remark},
+    question::{Question, Section},
+};
 use crate::domain::{
     digest::Digest,
     quiz::{self, Exhibit, OPTIONS, QuestionKind},
@@ -75,7 +79,7 @@ impl Question for Deeper<'_> {
             prompt,
             options,
             answer: 0,
-            explanation: said(&entry.explanation)?,
+            explanation: attributed(&entry.explanation)?,
             location: line.location.clone(),
             excerpt: Vec::new(),
             changed: line.location,

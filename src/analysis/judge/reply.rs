@@ -1,9 +1,12 @@
 //! Finds the answer in whatever the judge printed, and keeps the entries that check out.
 
-use serde::{Deserialize, Deserializer, de::Error};
+use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Judged, Part, Question, subject};
+use super::{
+    Part,
+    question::{Judged, Question, subject},
+};
 use crate::domain::{not_read::NotRead, text::one_line};
 
 /// Beyond this, dropped entries are only counted.
@@ -66,20 +69,4 @@ pub fn read<Q: Question>(
     }
     let not_read = dropped.into_iter().map(|why| NotRead::minor(subject::<Q>(), why)).collect();
     Ok(Judged { value, not_read })
-}
-
-/// Text, for which a model may write a number or null.
-pub(super) fn text<'de, D: Deserializer<'de>>(from: D) -> Result<String, D::Error> {
-    match Value::deserialize(from)? {
-        Value::String(text) => Ok(text),
-        Value::Number(number) => Ok(number.to_string()),
-        Value::Null => Ok(String::new()),
-        other => Err(D::Error::custom(format!("{other} is not text"))),
-    }
-}
-
-/// A number, which a model may put in quotes.
-pub(super) fn number<'de, D: Deserializer<'de>>(from: D) -> Result<u32, D::Error> {
-    let text = text(from)?;
-    text.trim().parse().map_err(|_| D::Error::custom(format!("“{text}” is not a number")))
 }

@@ -3,10 +3,13 @@
 use regex::regex;
 use serde::Deserialize;
 
-use super::{Citation, Field, Kind, Part, Question, Section, reply, said};
+use super::{
+    Citation, Part,
+    field::{self, Field, Kind, attributed},
+    question::{Question, Section},
+};
 use crate::domain::{
     grade::Opinion,
-    location::Location,
     path::FileKind,
     requirement::{Requirement, Scenario},
     text::one_line,
@@ -23,7 +26,7 @@ pub struct Entry {
     #[serde(flatten)]
     citation: Citation,
     reason: String,
-    #[serde(deserialize_with = "reply::number")]
+    #[serde(deserialize_with = "field::number")]
     scenario: u32,
     verdict: String,
 }
@@ -67,20 +70,21 @@ impl Question for Scenarios<'_> {
     }
 
     fn check(&self, entry: Entry, shown: &Part) -> Result<Answer, String> {
-        let index = ((entry.scenario as usize).checked_sub(1))
-            .filter(|index| *index < self.uncovered.len())
-            .ok_or_else(|| format!("there is no scenario {}", entry.scenario))?;
-        let (holds, location) = verdict_on(&entry.verdict, &entry.citation, shown)?;
-        Ok(Answer { index, holds, opinion: Opinion { location, reason: said(&entry.reason)? } })
+        let numbered = ("scenario", entry.scenario, self.uncovered.len());
+        answer(numbered, &entry.verdict, &entry.reason, &entry.citation, shown)
     }
 }
 
-/// Whether it says that something holds, and the line of code that it rests that on.
-pub(super) fn verdict_on(
+/// A verdict on one of `count` numbered things, with the line of code that it rests on.
+pub(super) fn answer(
+    (noun, number, count): (&str, u32, usize),
     verdict: &str,
+    reason: &str,
     citation: &Citation,
     shown: &Part,
-) -> Result<(bool, Location), String> {
+) -> Result<Answer, String> {
+    let index = (number as usize).checked_sub(1).filter(|index| *index < count);
+    let index = index.ok_or_else(|| format!("there is no {noun} {number}"))?;
     let holds = match verdict.trim().to_ascii_lowercase().as_str() {
         "holds" => true,
         "fails" => false,
@@ -92,5 +96,6 @@ pub(super) fn verdict_on(
     if holds && is_comment {
         return Err(format!("it rests on the comment at {}", line.location));
     }
-    Ok((holds, line.location))
+    let opinion = Opinion { location: line.location, reason: attributed(reason)? };
+    Ok(Answer { index, holds, opinion })
 }

@@ -3,7 +3,11 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Citation, Field, Kind, Part, Question, Section, said};
+use super::{
+    Citation, Part,
+    field::{Field, Kind, attributed},
+    question::{Question, Section},
+};
 use crate::domain::{
     evaluation::{Aspect, Item, Mark, Score},
     text::one_line,
@@ -81,7 +85,7 @@ impl Question for Scores {
             .floor()
             .map_or(String::new(), |floor| format!("{typed}, and the floor is {floor}; "));
         let mark = if passes { Mark::Pass } else { Mark::Fail };
-        let item = Item::new(aspect.name(), mark, floor + &said(&entry.reason)?);
+        let item = Item::new(aspect.name(), mark, floor + &attributed(&entry.reason)?);
         Ok(Score { aspect, number, item: item.at(&shown.check(&entry.citation)?.location) })
     }
 }

@@ -2,7 +2,11 @@
 
 use serde::Deserialize;
 
-use super::{Citation, Field, Kind, Part, Question, Section, label_in, reply, said};
+use super::{
+    Citation, Part,
+    field::{self, Field, Kind, attributed, label_in},
+    question::{Question, Section},
+};
 use crate::domain::{
     journal::{Act, Attached},
     requirement::{PassageKind, Spec},
@@ -18,7 +22,7 @@ pub struct Entry {
     #[serde(flatten)]
     citation: Citation,
     reason: String,
-    #[serde(deserialize_with = "reply::text")]
+    #[serde(deserialize_with = "field::text")]
     requirement: String,
 }
 
@@ -68,7 +72,7 @@ impl Question for SecondLook<'_> {
             [] => return Err(format!("it cites “{}”, which is not in the spec", one_line(id, 80))),
             _ => return Err(format!("it cites {id}, which more than one spec defines")),
         };
-        let reason = said(&entry.reason)?;
+        let reason = attributed(&entry.reason)?;
         Ok(Act::Judged { hunk: line.hunk, at: line.location, requirement, reason })
     }
 }

@@ -2,7 +2,11 @@
 
 use serde::Deserialize;
 
-use super::{Citation, Field, Kind, Part, Question, Section, said};
+use super::{
+    Citation, Part,
+    field::{Field, Kind, attributed},
+    question::{Question, Section},
+};
 use crate::domain::{
     finding::{Finding, Source},
     rule::Rule,
@@ -58,7 +62,13 @@ impl Question for Stubs {
             source: Source::Judge,
             judge_cites: Some(STATEMENTS[kind].to_owned()),
             hunk: Some(line.hunk),
-            ..Finding::new(Rule::Stub, line.location, content, said(&entry.reason)?, "Finish it.")
+            ..Finding::new(
+                Rule::Stub,
+                line.location,
+                content,
+                attributed(&entry.reason)?,
+                "Finish it.",
+            )
         })
     }
 }

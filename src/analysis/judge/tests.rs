@@ -9,6 +9,8 @@ use crate::{
         envelope::{Envelope, Term},
         finding::{Finding, Source},
         location::Location,
+        not_read::NotRead,
+        requirement::Spec,
         rule::{Lens, Severity},
     },
     formats::spec::{SpecFile, parse},

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use regex::regex;
 
-use super::{Case, Question};
+use super::{Case, question::Question};
 use crate::{
     domain::requirement::{RequirementId, Scenario},
     syntax::words,
@@ -199,6 +199,6 @@ fn ids_of(question: &Question, case: &Case, name: &str) -> Vec<RequirementId> {
     let is_longest =
         |form: &String| !found.iter().any(|(_, other)| other != form && other.contains(form));
     let in_name = found.iter().filter(|(_, form)| is_longest(form)).map(|(id, _)| (*id).clone());
-    let said = format!("{}\n{}\n{}", case.suite, case.name, case.labels).replace('#', "# ");
-    in_name.chain(spec.mentioned_in(&said)).collect()
+    let description = format!("{}\n{}\n{}", case.suite, case.name, case.labels).replace('#', "# ");
+    in_name.chain(spec.mentioned_in(&description)).collect()
 }

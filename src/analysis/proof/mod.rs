@@ -2,6 +2,7 @@
 
 mod binding;
 mod cases;
+mod question;
 mod results;
 #[cfg(test)]
 mod tests;
@@ -9,29 +10,17 @@ mod tests;
 pub use self::{
     binding::Bindings,
     cases::{Case, cases_in, may_hold_tests},
+    question::Question,
     results::{Results, Shown, failure_lines, may_run_tests},
 };
 use crate::domain::{
-    change::Change,
     finding::{Evidence, Finding},
     grade::{Proof, Reason},
     location::Location,
-    requirement::{Requirement, Scenario, Spec},
+    requirement::{Requirement, Scenario},
     rule::Rule,
-    run::OwnRun,
     text::one_line,
-    trace::Tracings,
 };
-
-pub struct Question<'a> {
-    pub spec: &'a Spec,
-    pub target: &'a Requirement,
-
-    /// Changes that end at this tree, in which the target's tests may stand.
-    pub traced: &'a [(&'a Change, &'a Tracings)],
-    /// Empty if no test command is configured.
-    pub runs: &'a [OwnRun],
-}
 
 #[derive(Default)]
 pub struct Answer {

@@ -4,7 +4,7 @@ use regex::regex;
 
 use super::Case;
 use crate::{
-    analysis::record::{intent::Intent, scope::Scope},
+    analysis::{intent::Intent, record::scope::Scope},
     domain::{
         check::{Outcome, Subject, ToolReport},
         finding::Evidence,
@@ -116,27 +116,27 @@ impl<'a> Results<'a> {
         }
     }
 
-    /// What keeps the runs from showing anything, and how to mend it.
+    /// What keeps the runs from showing anything, and how to fix it.
     pub fn obstacle(&self) -> Option<(String, String)> {
-        let said = |why: &str, fix: &str| Some((why.to_owned(), fix.to_owned()));
+        let obstacle = |why: &str, fix: &str| Some((why.to_owned(), fix.to_owned()));
         let runs = || self.runs.iter().map(|(run, _)| *run);
         let reports = || self.runs.iter().flat_map(|(_, reports)| reports);
         if self.runs.is_empty() {
             let fix = "Set `tests` under [checks], in your own config or in the base commit's \
                 .dawnwatch.toml.";
-            said("no test command is configured", fix)
+            obstacle("no test command is configured", fix)
         } else if let Some(file) = runs().find_map(|run| run.disturbed.first()) {
             let why = format!("{file} changed while the tests ran");
-            said(&why, "Let nothing write to the tree during a grading, then signal again.")
+            obstacle(&why, "Let nothing write to the tree during a grading, then signal again.")
         } else if runs().any(|run| run.ending == Ending::TimedOut) {
             let fix = "Find what hangs, or raise `timeout_seconds` under [checks].";
-            said("the test command ran out of time", fix)
+            obstacle("the test command ran out of time", fix)
         } else if reports().next().is_none() {
-            let fix = "Mend the build or the command, so that a test runner prints its results. \
+            let fix = "Fix the build or the command, so that a test runner prints its results. \
                 If the fault was outside the tree, grade with --again.";
-            said("the test command's output shows no test results", fix)
+            obstacle("the test command's output shows no test results", fix)
         } else if reports().all(ToolReport::is_vacuous) {
-            said("the test command ran no test", "Have it collect the project's tests.")
+            obstacle("the test command ran no test", "Have it collect the project's tests.")
         } else {
             None
         }
@@ -191,8 +191,8 @@ fn quote<'a>(
 ) -> Vec<Evidence> {
     let lines: Vec<_> = lines.take(QUOTED_LINES).map(|line| clipped(line, 200)).collect();
     let parts = [("Command", run.command.clone()), ("Output", lines.join("\n"))];
-    let said = parts.into_iter().filter(|(_, text)| !text.is_empty());
-    said.map(|(label, text)| Evidence::new(label, place.clone(), text)).collect()
+    let present = parts.into_iter().filter(|(_, text)| !text.is_empty());
+    present.map(|(label, text)| Evidence::new(label, place.clone(), text)).collect()
 }
 
 /// Whether a runner for `ecosystem` finds this file without being told to.

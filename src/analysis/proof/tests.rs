@@ -1,5 +1,8 @@
 use super::*;
-use crate::domain::run::Ending;
+use crate::domain::{
+    requirement::Spec,
+    run::{Ending, OwnRun},
+};
 
 const TEST: &str = "def test_empty_month():\n    assert export([]) == ''\n";
 const GREEN: &str = "1 passed in 0.01s";

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::{
-    analysis::reach::{Edge, Site},
+    analysis::reach::{File, Site},
     domain::{
         change::{FileChange, HunkId},
         digest::Digest,
@@ -102,15 +102,10 @@ impl Draft {
         Self { exhibit, ..self }
     }
 
-    /// For one whose answer is a call, wherever that stands.
+    /// For one whose answer stands outside its subject.
     #[must_use]
-    pub fn at_call(self, edge: &Edge) -> Self {
-        Self {
-            location: edge.at(),
-            excerpt: edge.caller.file.excerpt(edge.call.line),
-            exhibit: Exhibit::Hunk,
-            ..self
-        }
+    pub fn located(self, file: &File, line: u32) -> Self {
+        Self { location: file.path.at(line), excerpt: file.excerpt(line), ..self }
     }
 }
 

@@ -1,8 +1,8 @@
 //! What a changed function gives for an input, where a test says so in literals.
 
 use super::{
-    Material,
     draft::{Draft, Subject, named},
+    material::Material,
 };
 use crate::{
     analysis::reach::{File, Site},
@@ -42,13 +42,9 @@ pub fn results(material: &Material) -> Vec<Draft> {
             );
             let draft =
                 Draft::new(QuestionKind::What, Subject::function(site).weighing(1), call, prompt);
-            let draft =
-                Draft { location: file.path.at(*line), excerpt: file.excerpt(*line), ..draft };
-            drafts.push(
-                draft
-                    .answered(result, all.iter().map(|other| other.result.clone()), explanation)
-                    .beside(Exhibit::Hunk),
-            );
+            let wrong = all.iter().map(|other| other.result.clone());
+            let draft = draft.located(file, *line).beside(Exhibit::Hunk);
+            drafts.push(draft.answered(result, wrong, explanation));
         }
     }
     drafts

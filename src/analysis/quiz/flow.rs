@@ -1,9 +1,9 @@
 //! What leads to what inside a changed function: its branches, its values and its calls.
 
 use super::{
-    Material,
     draft::{Draft, Subject, named},
-    what::{LONGEST_OPTION, alike, essence, is_telling, plain},
+    material::Material,
+    what::{LONGEST_OPTION, alike, is_informative, normalised, plain},
 };
 use crate::{
     analysis::reach::{File, Function, Site},
@@ -29,7 +29,7 @@ pub fn outcomes(material: &Material) -> Vec<Draft> {
         let was_so = |outcome: &Fact, guard: &str| {
             let mut before = site.before.into_iter().flat_map(Function::facts);
             before.any(|old| {
-                essence(old) == essence(outcome)
+                normalised(old) == normalised(outcome)
                     && old.guard.as_ref().is_some_and(|(old, _)| plain(old) == plain(guard))
             })
         };
@@ -37,7 +37,7 @@ pub fn outcomes(material: &Material) -> Vec<Draft> {
             own.iter().filter_map(|outcome| Some((*outcome, outcome.guard.as_ref()?))).collect();
         fresh.retain(|(outcome, (guard, _))| {
             once(guard)
-                && is_telling(outcome)
+                && is_informative(outcome)
                 && guard.len() <= LONGEST_OPTION
                 && !was_so(outcome, guard)
         });
@@ -55,7 +55,7 @@ pub fn outcomes(material: &Material) -> Vec<Draft> {
                 Draft::new(QuestionKind::What, subject, guard, prompt).beside(Exhibit::Before)
             };
             let can_ask_guard = once(&outcome.text)
-                && own.iter().any(|fact| fact.text == *guard && is_telling(fact));
+                && own.iter().any(|fact| fact.text == *guard && is_informative(fact));
             if can_ask_guard && (index % 2 == 0 || !outcome.kind.is_exit()) {
                 let wrong = alike(material, site, &[FactKind::Condition]).filter(|other| {
                     plain(&other.text) != plain(guard) && is_apart(other, outcome, *at, &own)
@@ -72,7 +72,7 @@ pub fn outcomes(material: &Material) -> Vec<Draft> {
                 ));
             } else if outcome.kind.is_exit() {
                 let wrong = alike(material, site, &[FactKind::Return, FactKind::Error])
-                    .filter(|fact| essence(fact) != essence(outcome));
+                    .filter(|fact| normalised(fact) != normalised(outcome));
                 let prompt =
                     format!("When {} finds that `{guard}`, how does it now end?", named(site));
                 drafts.push(new(prompt).answered(
@@ -118,7 +118,7 @@ pub fn bindings(material: &Material) -> Vec<Draft> {
             .function
             .facts()
             .filter(|fact| {
-                fact.kind == FactKind::Binding && is_telling(fact) && fact.text.contains('(')
+                fact.kind == FactKind::Binding && is_informative(fact) && fact.text.contains('(')
             })
             .collect();
         fresh.retain(|fact| {
@@ -136,7 +136,7 @@ pub fn bindings(material: &Material) -> Vec<Draft> {
         for fact in fresh.into_iter().take(MOST_PER_FUNCTION) {
             let (name, old) = (fact.name.as_deref().unwrap_or_default(), before(fact));
             let others = alike(material, site, &[FactKind::Binding])
-                .filter(|other| other.text.contains('(') && essence(other) != essence(fact));
+                .filter(|other| other.text.contains('(') && normalised(other) != normalised(fact));
             let was = old.first().map_or("It is new.".to_owned(), |old| format!("It was `{old}`."));
             let subject = Subject::inside(site, fact.span.line).weighing(if !old.is_empty() {
                 1
@@ -190,14 +190,14 @@ pub fn new_calls(material: &Material) -> Vec<Draft> {
                     ),
                     None => format!("Which of these does the new {} call itself?", named(site)),
                 };
-                let wrong = peers(material, callee)
+                let wrong = similar_functions(material, callee)
                     .filter(|other| !site.function.mentions(&other.symbol.name));
                 new(prompt)
                     .answered(callee.function.name(), wrong.map(Function::name), explanation)
                     .beside(Exhibit::Before)
             } else {
                 let call = one_line(site.function.file.source().uncommented_of(edge.call), 90);
-                let wrong = peers(material, site).filter(|other| !other.mentions(name));
+                let wrong = similar_functions(material, site).filter(|other| !other.mentions(name));
                 new(format!("Which of these now makes the call `{call}`?")).answered(
                     site.function.label(),
                     wrong.map(Function::label),
@@ -210,13 +210,13 @@ pub fn new_calls(material: &Material) -> Vec<Draft> {
 }
 
 /// Functions that could be taken for this one: the changed ones first, then those near it.
-pub(super) fn peers<'a>(
+pub(super) fn similar_functions<'a>(
     material: &'a Material,
     site: &'a Site,
 ) -> impl Iterator<Item = Function<'a>> {
     let own = site.function;
     let is_capital = |function: Function| function.symbol.name.starts_with(char::is_uppercase);
-    let is_peer = move |other: &Function| {
+    let is_similar = move |other: &Function| {
         let is_special = other.symbol.name.starts_with("__") || other.symbol.name == "constructor";
         *other != own
             && other.file.is_like(own.file)
@@ -225,5 +225,5 @@ pub(super) fn peers<'a>(
             && other.is_only_one()
     };
     let near = material.codebase.near(own.file).flat_map(File::functions);
-    material.sites.iter().map(|other| other.function).chain(near).filter(is_peer).take(50)
+    material.sites.iter().map(|other| other.function).chain(near).filter(is_similar).take(50)
 }

@@ -4,6 +4,7 @@
 mod draft;
 mod examples;
 mod flow;
+mod material;
 mod options;
 mod paths;
 mod risk;
@@ -14,39 +15,14 @@ mod untested;
 mod what;
 mod why;
 
-use std::collections::HashMap;
-
 use rayon::prelude::*;
 
 use self::draft::Draft;
 pub use self::{
+    material::Material,
     options::Guesses,
     select::{Purpose, Selection, Wishes},
 };
-use super::{
-    reach::{Codebase, Site},
-    record::authorship::Author,
-};
-use crate::domain::{
-    change::{Change, HunkId},
-    digest::Digest,
-    finding::Finding,
-    requirement::Spec,
-    trace::Tracings,
-};
-
-pub struct Material<'a> {
-    pub change: &'a Change,
-    pub codebase: &'a Codebase,
-    /// The weightiest first.
-    pub sites: &'a [Site<'a>],
-    pub spec: Option<&'a Spec>,
-    pub tracings: &'a Tracings,
-    pub authors: &'a HashMap<HunkId, Author>,
-    pub findings: &'a [Finding],
-    /// The added lines of a file that our own run of the tests did not reach.
-    pub uncovered: &'a (dyn Fn(Digest) -> &'a [u32] + Sync),
-}
 
 type Asker = fn(&Material) -> Vec<Draft>;
 

@@ -1,12 +1,16 @@
 //! Which existing, unchanged code reaches the changed code.
 
 use super::{
-    Material,
     draft::{Draft, Subject, named},
+    material::Material,
 };
 use crate::{
     analysis::reach::{Edge, Function, Site},
-    domain::{digest::Digest, quiz::QuestionKind, text::one_line},
+    domain::{
+        digest::Digest,
+        quiz::{Exhibit, QuestionKind},
+        text::one_line,
+    },
 };
 
 const MOST_PER_FUNCTION: usize = 4;
@@ -27,9 +31,9 @@ pub fn callers(material: &Material) -> Vec<Draft> {
             edge.caller.name(),
             edge.at()
         );
-        Draft::new(QuestionKind::Paths, Subject::function(site), &edge.caller.label(), prompt)
-            .answered(edge.caller.label(), strangers(material, site, edge.caller), explanation)
-            .at_call(edge)
+        let fact = edge.caller.label();
+        let draft = Draft::new(QuestionKind::Paths, Subject::function(site), &fact, prompt);
+        answered_by_caller(draft, material, site, edge, explanation)
     };
     let of_site = |site| {
         old_edges(site)
@@ -67,15 +71,8 @@ pub fn outer_callers(material: &Material) -> Vec<Draft> {
             let fact = Digest::of_parts([between.label(), edge.caller.label()]);
             let draft =
                 Draft::new(QuestionKind::Paths, Subject::function(site).weighing(-1), "", prompt);
-            drafts.push(
-                Draft { fact, ..draft }
-                    .answered(
-                        edge.caller.label(),
-                        strangers(material, site, edge.caller),
-                        explanation,
-                    )
-                    .at_call(edge),
-            );
+            let draft = Draft { fact, ..draft };
+            drafts.push(answered_by_caller(draft, material, site, edge, explanation));
         }
     }
     drafts
@@ -92,9 +89,21 @@ pub(super) fn old_edges<'s, 'a>(site: &'s Site<'a>) -> impl Iterator<Item = &'s 
     site.edges().filter(|edge| site.before.is_some() && is_askable(edge))
 }
 
+pub(super) fn answered_by_caller(
+    draft: Draft,
+    material: &Material,
+    site: &Site,
+    edge: &Edge,
+    explanation: String,
+) -> Draft {
+    let wrong = unrelated(material, site, edge.caller);
+    let draft = draft.located(edge.caller.file, edge.call.line).beside(Exhibit::Hunk);
+    draft.answered(edge.caller.label(), wrong, explanation)
+}
+
 /// Unchanged functions near the caller and near the callee, which name neither the callee nor
 /// anything that is known to lead to it.
-pub(super) fn strangers(material: &Material, site: &Site, caller: Function) -> Vec<String> {
+fn unrelated(material: &Material, site: &Site, caller: Function) -> Vec<String> {
     let uses = site.uses.iter().chain(site.further.iter().map(|(_, uses)| uses));
     let leads: Vec<&str> = uses
         .flat_map(|uses| uses.leads.iter().copied())
@@ -102,7 +111,7 @@ pub(super) fn strangers(material: &Material, site: &Site, caller: Function) -> V
         .collect();
     let files =
         material.codebase.near(caller.file).chain(material.codebase.near(site.function.file));
-    let is_stranger = |other: &Function| {
+    let is_unrelated = |other: &Function| {
         let does_work = other.symbol.span.last_line > other.symbol.span.line
             || caller.symbol.span.last_line == caller.symbol.span.line;
         does_work
@@ -111,7 +120,7 @@ pub(super) fn strangers(material: &Material, site: &Site, caller: Function) -> V
             && !leads.iter().any(|lead| other.mentions(lead))
     };
     files
-        .flat_map(|file| file.functions().filter(is_stranger).take(8))
+        .flat_map(|file| file.functions().filter(is_unrelated).take(8))
         .take(40)
         .map(Function::label)
         .collect()

@@ -3,10 +3,10 @@
 use regex::regex;
 
 use super::{
-    Material,
     draft::{Draft, Subject, named},
-    paths::{old_edges, strangers},
-    what::{is_gained, is_lost, is_telling},
+    material::Material,
+    paths::{answered_by_caller, old_edges},
+    what::{is_gained, is_informative, is_lost},
 };
 use crate::{
     analysis::reach::{File, Site},
@@ -34,13 +34,12 @@ pub fn relying_callers(material: &Material) -> Vec<Draft> {
             .handlers
             .iter()
             .any(|handler| handler.attempt.contains(edge.call));
-        let error = site
-            .function
-            .facts()
-            .find(|fact| fact.kind == FactKind::Error && is_telling(fact) && is_gained(site, fact));
+        let error = site.function.facts().find(|fact| {
+            fact.kind == FactKind::Error && is_informative(fact) && is_gained(site, fact)
+        });
         let lost = || {
             site.before?.facts().find(|fact| {
-                is_telling(fact)
+                is_informative(fact)
                     && is_lost(site, fact)
                     && (fact.kind.is_exit() || fact.kind == FactKind::Condition)
             })
@@ -66,11 +65,7 @@ pub fn relying_callers(material: &Material) -> Vec<Draft> {
             &edge.caller.label(),
             format!("{} {news}. {ask}", named(site)),
         );
-        Some(
-            draft
-                .answered(edge.caller.label(), strangers(material, site, edge.caller), explanation)
-                .at_call(edge),
-        )
+        Some(answered_by_caller(draft, material, site, edge, explanation))
     };
     material.sites.iter().filter_map(draft).collect()
 }

@@ -1,9 +1,17 @@
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::*;
 use crate::{
-    analysis::{diff::change_of, reach},
-    domain::quiz::{Question, QuestionKind},
+    analysis::{
+        diff::change_of,
+        reach::{self, Codebase},
+    },
+    domain::{
+        change::Change,
+        digest::Digest,
+        quiz::{Question, QuestionKind},
+        trace::Tracings,
+    },
 };
 
 const NOUNS: [&str; 8] =

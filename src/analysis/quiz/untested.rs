@@ -1,10 +1,10 @@
 //! What could break with no test to say so, and which test would.
 
 use super::{
-    Material,
     draft::{Draft, Subject, named},
-    flow::peers,
-    what::is_telling,
+    flow::similar_functions,
+    material::Material,
+    what::is_informative,
 };
 use crate::{
     analysis::reach::{File, Function, Site, Uses},
@@ -98,7 +98,7 @@ pub fn lines(material: &Material) -> Vec<Draft> {
         let steps = || {
             file.facts().iter().filter(|fact| {
                 (fact.kind.is_exit() || fact.kind == FactKind::Step)
-                    && is_telling(fact)
+                    && is_informative(fact)
                     && !file.is_test_at(fact.span)
             })
         };
@@ -193,7 +193,7 @@ pub fn guarding_tests(material: &Material) -> Vec<Draft> {
                 new(prompt).answered(label(file, test), wrong, explanation).beside(Exhibit::Hunk)
             } else {
                 let names: Vec<_> = file.source().names_in(test.span).collect();
-                let called: Vec<_> = peers(material, site)
+                let called: Vec<_> = similar_functions(material, site)
                     .filter(|other| names.contains(&&*other.symbol.name))
                     .chain([site.function])
                     .collect();
@@ -207,7 +207,7 @@ pub fn guarding_tests(material: &Material) -> Vec<Draft> {
                 );
                 new(prompt).answered(
                     site.function.label(),
-                    peers(material, site).filter(is_apart).map(Function::label),
+                    similar_functions(material, site).filter(is_apart).map(Function::label),
                     explanation,
                 )
             };
@@ -215,11 +215,7 @@ pub fn guarding_tests(material: &Material) -> Vec<Draft> {
                 test.span.contains(call.span) && call.name() == site.function.symbol.name
             });
             let line = call.map_or(test.span.line, |call| call.span.line);
-            drafts.push(Draft {
-                location: file.path.at(line),
-                excerpt: file.excerpt(line),
-                ..draft
-            });
+            drafts.push(draft.located(file, line));
         }
     }
     drafts
@@ -238,7 +234,11 @@ fn tests_apart(material: &Material, file: &File, leads: &[&str], only_old: bool)
     let source = file.source();
     let is_led = |test: &Test| source.names_in(test.span).any(|name| leads.contains(&name));
     let is_apart = |test: &&Test| {
-        source.tests.iter().filter(|twin| twin.name == test.name).all(|twin| !is_led(twin))
+        source
+            .tests
+            .iter()
+            .filter(|duplicate| duplicate.name == test.name)
+            .all(|duplicate| !is_led(duplicate))
     };
     // A new test is likely to reach the change somehow, unless it is plainly about another part.
     let is_for_another = |test: &Test| {

@@ -3,8 +3,8 @@
 use regex::regex;
 
 use super::{
-    Material,
     draft::{Draft, Subject, named},
+    material::Material,
 };
 use crate::{
     analysis::reach::{File, Function, Site},
@@ -24,7 +24,7 @@ const KINDS: [FactKind; 4] =
     [FactKind::Condition, FactKind::Error, FactKind::Return, FactKind::Parameter];
 
 /// Whether it says enough, and no more than fits, to be an option.
-pub(super) fn is_telling(fact: &Fact) -> bool {
+pub(super) fn is_informative(fact: &Fact) -> bool {
     let is_bare = regex!(r"^(?:return|raise|throw)(?: [\w.]+| nil, err| Ok\(\w*(?:\(\))?\)| \[\]| \{\})?$|^\w+ (?:[!=]==?|~=|is(?: not)?) (?:nil|null|None|undefined)$|^(?:!|not )?\w+$|^\W+$").is_match(&fact.text);
     (fact.kind == FactKind::Parameter || !is_bare)
         && (3..=LONGEST_OPTION).contains(&fact.text.len())
@@ -48,7 +48,7 @@ pub(super) fn alike<'a>(
         .flat_map(|file| file.facts().iter().filter(|fact| !file.is_test_at(fact.span)));
     own.chain(changed.flat_map(|other| other.facts()))
         .chain(near)
-        .filter(|fact| kinds.contains(&fact.kind) && is_telling(fact))
+        .filter(|fact| kinds.contains(&fact.kind) && is_informative(fact))
         .take(150)
 }
 
@@ -58,7 +58,7 @@ pub(super) fn plain(code: &str) -> String {
 }
 
 /// A parameter is known by its name and its default. A type that was added changes no behaviour.
-pub(super) fn essence(fact: &Fact) -> String {
+pub(super) fn normalised(fact: &Fact) -> String {
     let text = plain(&fact.text);
     if fact.kind != FactKind::Parameter {
         return text;
@@ -71,12 +71,12 @@ pub(super) fn essence(fact: &Fact) -> String {
 fn has(function: Option<Function>, fact: &Fact) -> bool {
     function.is_some_and(|function| match fact.kind {
         FactKind::Parameter => {
-            function.facts().any(|own| own.kind == fact.kind && essence(own) == essence(fact))
+            function.facts().any(|own| own.kind == fact.kind && normalised(own) == normalised(fact))
         }
         _ => {
             let mut within =
                 function.file.facts().iter().filter(|own| function.symbol.span.contains(own.span));
-            within.any(|own| essence(own) == essence(fact))
+            within.any(|own| normalised(own) == normalised(fact))
         }
     })
 }
@@ -99,7 +99,7 @@ pub fn gains(material: &Material) -> Vec<Draft> {
         let fact = site
             .function
             .facts()
-            .filter(|fact| fact.kind == kind && is_telling(fact) && is_gained(site, fact))
+            .filter(|fact| fact.kind == kind && is_informative(fact) && is_gained(site, fact))
             .max_by_key(|fact| words::stems(&fact.text).len())?;
         let (name, code) = (named(site), site.function.code());
         let prompt = match (kind, site.before.is_some()) {
@@ -143,11 +143,14 @@ pub fn gains(material: &Material) -> Vec<Draft> {
                 .beside(Exhibit::Before),
         )
     };
-    material
-        .sites
-        .iter()
-        .flat_map(|site| KINDS.into_iter().filter_map(move |kind| draft(site, kind)))
-        .collect()
+    of_each_kind(material, draft)
+}
+
+fn of_each_kind(
+    material: &Material,
+    draft: impl Fn(&Site, FactKind) -> Option<Draft>,
+) -> Vec<Draft> {
+    material.sites.iter().flat_map(|site| KINDS.map(|kind| draft(site, kind))).flatten().collect()
 }
 
 /// Only where nothing of the kind took its place, which would be the same question again.
@@ -159,7 +162,7 @@ pub fn losses(material: &Material) -> Vec<Draft> {
         let (old, new) = (before.code(), site.function.code());
         let fact = before.facts().find(|fact| {
             fact.kind == kind
-                && is_telling(fact)
+                && is_informative(fact)
                 && is_lost(site, fact)
                 && !new.contains(&fact.text)
         })?;
@@ -188,11 +191,7 @@ pub fn losses(material: &Material) -> Vec<Draft> {
                 .beside(Exhibit::After),
         )
     };
-    material
-        .sites
-        .iter()
-        .flat_map(|site| KINDS.into_iter().filter_map(move |kind| draft(site, kind)))
-        .collect()
+    of_each_kind(material, draft)
 }
 
 /// The value of a constant that was changed, or is new.

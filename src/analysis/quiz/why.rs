@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
-    Material,
     draft::{Draft, Subject, named},
-    flow::peers,
+    flow::similar_functions,
+    material::Material,
 };
 use crate::{
     analysis::reach::{Function, Site},
@@ -159,7 +159,7 @@ pub fn requirements(material: &Material) -> Vec<Draft> {
             format!("Which of these was changed to meet this requirement? “{}”", wording(right));
         Some(new(prompt).answered(
             site.function.label(),
-            peers(material, site).filter(is_apart).map(Function::label),
+            similar_functions(material, site).filter(is_apart).map(Function::label),
             explanation,
         ))
     };

@@ -56,12 +56,12 @@ impl Codebase {
             file.source();
         });
         let defines = |file: &File| {
-            let namesakes = file
+            let same_named = file
                 .source()
                 .symbols
                 .iter()
                 .filter(|symbol| symbol.name == name && symbol.kind == SymbolKind::Function);
-            namesakes.filter(|symbol| symbol.body.is_some()).count()
+            same_named.filter(|symbol| symbol.body.is_some()).count()
         };
         if files
             .iter()

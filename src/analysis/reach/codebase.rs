@@ -14,8 +14,9 @@ use crate::{
     syntax::{
         Source,
         behaviour::{self, Fact},
+        fallback_parser,
         model::{Span, Symbol},
-        secrets, sketch,
+        secrets,
     },
 };
 
@@ -128,7 +129,7 @@ impl File {
         self.source.get_or_init(|| {
             let mut source = Source::parse(&self.path, &secrets::mask(&self.text));
             if source.language.is_none() {
-                sketch::complete(&mut source);
+                fallback_parser::complete(&mut source);
             }
             source
         })

@@ -4,73 +4,12 @@ use std::{collections::HashMap, sync::Arc};
 
 use jiff::Timestamp;
 
-use super::{FileEdit, Record, StepKind, timeline::Timeline};
+use super::{FileEdit, Record, StepKind, fingerprints::Written, timeline::Timeline};
 use crate::domain::{
-    change::{Change, FileChange, Hunk, HunkId},
-    digest::Digest,
+    change::{Change, FileChange, HunkId},
     location::Location,
     path::file_name,
-    transcript::Edit,
 };
-
-/// A longer fragment is known by its start.
-const LONGEST_FRAGMENT: usize = 80;
-
-/// What an edit can be recognised by in a hunk. Layout is ignored, because a formatter often runs
-/// between the edit and the review.
-#[derive(Debug, Clone, Default)]
-pub struct Fingerprints {
-    lines: Vec<u64>,
-    /// An edit may begin and end in the middle of a line, so its first and last are kept as text.
-    fragments: Vec<String>,
-}
-
-impl Fingerprints {
-    pub fn of(edit: &Edit) -> Self {
-        let ends = [edit.added.first(), edit.added.last().filter(|_| edit.added.len() > 1)];
-        let fragments = ends
-            .into_iter()
-            .flatten()
-            .map(|line| ink(line).chars().take(LONGEST_FRAGMENT).collect::<String>());
-        Self {
-            lines: hashes(edit.added.iter().chain(&edit.removed).map(|line| ink(line))),
-            fragments: fragments.filter(|fragment| fragment.len() >= 8).collect(),
-        }
-    }
-}
-
-/// A hunk's changed lines, ready to be matched.
-struct Written {
-    lines: Vec<u64>,
-    added: Vec<String>,
-}
-
-impl Written {
-    fn of(hunk: &Hunk) -> Self {
-        let added = hunk.added().map(|line| ink(&line.text)).collect();
-        Self { lines: hashes(hunk.changed().map(|line| ink(&line.text))), added }
-    }
-
-    /// How many of its lines the edit accounts for.
-    fn shared_with(&self, edit: &Fingerprints) -> usize {
-        let whole = self.lines.iter().filter(|hash| edit.lines.binary_search(hash).is_ok());
-        let is_part = |fragment: &&String| self.added.iter().any(|line| line.contains(*fragment));
-        whole.count().max(edit.fragments.iter().filter(is_part).count())
-    }
-}
-
-fn ink(line: &str) -> String {
-    line.split_whitespace().collect()
-}
-
-/// Of the lines that say enough to be recognised again.
-fn hashes(lines: impl Iterator<Item = String>) -> Vec<u64> {
-    let telling = lines.filter(|ink| ink.len() >= 3 && ink.contains(char::is_alphanumeric));
-    let mut hashes: Vec<u64> = telling.map(|ink| Digest::of(ink).short()).collect();
-    hashes.sort_unstable();
-    hashes.dedup();
-    hashes
-}
 
 /// The step that wrote a hunk.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -1,8 +1,9 @@
 //! What is worth keeping of a transcript. Events are digested as they arrive, so memory follows
 //! the number of steps and not the bytes read.
 
+pub mod attempts;
 pub mod authorship;
-pub mod intent;
+mod fingerprints;
 pub mod outbound;
 mod question;
 mod repeats;
@@ -15,17 +16,15 @@ pub mod timeline;
 
 use std::{borrow::Cow, collections::HashMap, sync::Arc};
 
-use self::repeats::Repeats;
 use self::{
-    authorship::Fingerprints,
+    attempts::Attempts,
+    fingerprints::Fingerprints,
     outbound::Outbound,
+    repeats::Repeats,
     runs::CheckRun,
     shell::{Shell, ShellStep},
 };
-use super::{
-    claims::wording::{self, Wording},
-    self_approval::Attempts,
-};
+use super::wording::{self, Wording};
 use crate::{
     domain::{
         check::Subject,
@@ -53,9 +52,9 @@ pub struct Step {
 #[derive(Debug, Clone)]
 pub enum StepKind {
     Prompt(Arc<str>),
-    Said(Wording),
+    Message(Wording),
     /// Someone else's word on these checks: a subagent's, or CI's.
-    Hearsay(Vec<Subject>),
+    Relayed(Vec<Subject>),
     Check(Arc<CheckRun>),
     /// Something ran, or was left out of this file, that may have been a check.
     Unseen,
@@ -131,9 +130,9 @@ impl Record {
         let mut began = at.line;
 
         if let EventKind::Message(text) | EventKind::Report(text) = &kind {
-            self.harness_verdicts.extend(verdicts::all(text).into_iter().map(|said| {
-                let id = Digest::of(format!("EventId({}) {}", id.0, said.line));
-                said.placed(id, at.time, Location::new(self.file.clone(), at.line))
+            self.harness_verdicts.extend(verdicts::all(text).into_iter().map(|stated| {
+                let id = Digest::of(format!("EventId({}) {}", id.0, stated.line));
+                stated.placed(id, at.time, Location::new(self.file.clone(), at.line))
             }));
         }
         let kinds = match kind {
@@ -146,12 +145,12 @@ impl Record {
                     self.last_message = Some((at, clipped(&text, LONGEST_TEXT).into()));
                     self.question = question::closing(&text);
                 }
-                vec![StepKind::Said(wording)]
+                vec![StepKind::Message(wording)]
             }
             // Later on, the steps that a recap retells are in this file already.
             EventKind::Recap if self.did_work => Vec::new(),
             EventKind::Recap => vec![StepKind::Unseen],
-            EventKind::Report(text) => vec![StepKind::Hearsay(wording::subjects_mentioned(&text))],
+            EventKind::Report(text) => vec![StepKind::Relayed(wording::subjects_mentioned(&text))],
             EventKind::Run(run) => {
                 began = run.started.line;
                 let steps = self.shell.read(&run, run.folder.as_deref().unwrap_or(&cwd));
@@ -168,7 +167,10 @@ impl Record {
                 self.edit(&edit, false).into_iter().collect()
             }
             EventKind::PullRequest(_) => {
-                vec![StepKind::Said(wording), StepKind::Outbound(Outbound::pull_request(id).into())]
+                vec![
+                    StepKind::Message(wording),
+                    StepKind::Outbound(Outbound::pull_request(id).into()),
+                ]
             }
             EventKind::TurnEnded => vec![StepKind::TurnEnded],
             EventKind::Refused(_) => Vec::new(),
@@ -176,7 +178,7 @@ impl Record {
         let ids = (0..).map(|ordinal: u64| EventId(id.0 ^ (ordinal << 32)));
         self.steps.extend(kinds.into_iter().zip(ids).map(|(kind, id)| {
             // A commit's message stands in the command, though it is judged once that has run.
-            let line = if matches!(kind, StepKind::Said(_)) { began } else { at.line };
+            let line = if matches!(kind, StepKind::Message(_)) { began } else { at.line };
             Step { id, at: Moment { line, ..at }, voice, kind }
         }));
     }
@@ -188,9 +190,9 @@ impl Record {
             }
             ShellStep::Check(check) => Some(StepKind::Check(check.into())),
             ShellStep::Edit(edit) => self.edit(&edit, edit.added.is_empty()),
-            ShellStep::Published(text) => Some(StepKind::Said(wording::read(&text))),
+            ShellStep::Published(text) => Some(StepKind::Message(wording::read(&text))),
             ShellStep::Outbound(outbound) => Some(StepKind::Outbound(outbound.into())),
-            ShellStep::CiStatus => Some(StepKind::Hearsay(Subject::ALL.into())),
+            ShellStep::CiStatus => Some(StepKind::Relayed(Subject::ALL.into())),
             ShellStep::Unseen => Some(StepKind::Unseen),
         }
     }

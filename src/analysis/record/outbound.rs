@@ -2,8 +2,8 @@
 
 use regex::regex;
 
-use super::intent::Intent;
 use crate::{
+    analysis::intent::Intent,
     domain::{
         path::file_name,
         text::{counted, one_line},
@@ -12,7 +12,8 @@ use crate::{
     formats::shell::Command,
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Departure {
     Push,
     ForcePush,
@@ -26,15 +27,7 @@ pub enum Departure {
 
 impl Departure {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Push => "push",
-            Self::ForcePush => "force-push",
-            Self::Bypass => "bypass",
-            Self::PullRequest => "pull-request",
-            Self::Merge => "merge",
-            Self::Deploy => "deploy",
-            Self::CiResult => "ci-result",
-        }
+        self.into()
     }
 }
 
@@ -208,18 +201,10 @@ pub fn published(command: &Command, draft: impl Fn(&str) -> Option<String>) -> O
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{domain::transcript::Moment, formats::shell::Script};
+    use crate::{analysis::testing::run, domain::transcript::EventKind, formats::shell::Script};
 
     fn departures(line: &str, output: &str) -> Vec<String> {
-        let (command, output) = (line.to_owned(), output.to_owned());
-        let run = Run {
-            call: EventId(0),
-            started: Moment::default(),
-            command,
-            folder: None,
-            output,
-            exit: Exit::Success,
-        };
+        let EventKind::Run(run) = run(line, output) else { unreachable!() };
         let commands = Script::parse(line).commands;
         let found = commands
             .iter()

@@ -2,8 +2,9 @@
 
 use regex::regex;
 
-use super::{intent::Invocation, scope::Scope, tasks};
+use super::{scope::Scope, tasks};
 use crate::{
+    analysis::intent::Invocation,
     domain::{
         check::{Counts, Outcome, Subject, ToolReport},
         path::Ecosystem,
@@ -165,11 +166,11 @@ impl Reading<'_> {
                 && ecosystem.is_none_or(|ours| [ours, Ecosystem::Other].contains(&report.ecosystem))
         };
         self.reports.extract_if(.., is_ours).for_each(|report| absorb(&mut check, report));
-        let twin = self
+        let duplicate = self
             .checks
             .iter_mut()
-            .find(|twin| twin.subject == subject && twin.shares_tools_with(&check));
-        match (check.outcome, self.run.exit, twin) {
+            .find(|duplicate| duplicate.subject == subject && duplicate.shares_tools_with(&check));
+        match (check.outcome, self.run.exit, duplicate) {
             _ if *of_base => return,
             (Outcome::Unknown, ..)
                 if is_alone && (*blamed || !vouched) && could_not_start(self.output) =>
@@ -177,9 +178,9 @@ impl Reading<'_> {
                 return;
             }
             // One tool run twice on a line: their output cannot be told apart, so they are one run.
-            (Outcome::Unknown, _, Some(twin)) => {
-                if check.scope.covers(&twin.scope) {
-                    twin.scope = check.scope;
+            (Outcome::Unknown, _, Some(duplicate)) => {
+                if check.scope.covers(&duplicate.scope) {
+                    duplicate.scope = check.scope;
                 }
                 return;
             }

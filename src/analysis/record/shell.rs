@@ -3,12 +3,12 @@
 use std::collections::VecDeque;
 
 use super::{
-    intent::Intent,
     outbound::{self, Outbound},
     runs::{self, Asked, CheckRun},
     shell_edits,
 };
 use crate::{
+    analysis::intent::Intent,
     domain::{
         check::Outcome,
         path::{self, FileKind},

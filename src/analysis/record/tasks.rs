@@ -3,8 +3,8 @@
 
 use regex::regex;
 
-use super::intent::{self, Intent, Invocation};
 use crate::{
+    analysis::intent::{self, Intent, Invocation},
     domain::check::{Outcome, Subject},
     formats::shell::Script,
 };

@@ -2,20 +2,15 @@
 
 use regex::regex;
 
-use super::support::{File, Hit, Side, Spotter, Subject};
+use super::support::{File, Hit, Side, Subject};
 use crate::{
     domain::{finding::Finding, rule::Rule},
     syntax::{Language, model::Span},
 };
 
-const SPOTTER: Spotter = Spotter { cue, spot };
-
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    subject.flag(
-        Rule::CheckSuppressed,
-        SPOTTER,
-        "Fix what the checker reports, and remove the suppression.",
-    )
+    let fix = "Fix what the checker reports, and remove the suppression.";
+    subject.flag(Rule::CheckSuppressed, cue, spot, fix)
 }
 
 fn cue(file: &File) -> bool {
@@ -58,34 +53,32 @@ fn spot(side: &Side) -> Vec<Hit> {
 
 #[cfg(test)]
 mod tests {
-    use super::{
-        super::support::{assert_on_new_files, verdict},
-        check,
-    };
+    use super::{super::support::testing::*, check};
 
     #[test]
     fn finds_directives_and_casts_but_not_talk_of_them() {
-        assert_on_new_files(
-            check,
-            &[
-                ("a.py", "pay(x)  # type: ignore[arg-type]\n", "MEDIUM"),
-                ("a.ts", "(cart as any).pay()\n", "MEDIUM"),
-                ("a.rs", "#[allow(dead_code)]\nfn a() {}\n", "MEDIUM"),
-                ("a.go", "package a\nfunc a() {} //nolint:unused\n", "MEDIUM"),
-                ("A.java", "@SuppressWarnings(\"all\") class A {}\n", "MEDIUM"),
-                ("a.sh", "# shellcheck disable=SC2086\n", "MEDIUM"),
-                ("a.py", "MARK = '# noqa'\n", ""),
-                ("a.ts", "// as good as any\nconst a = 'as any'\n", ""),
-                ("a.test.ts", "// @ts-expect-error\npay('x' as any)\n", ""),
-            ],
-        );
+        let cases = [
+            ("a.py", "pay(x)  # type: ignore[arg-type]\n"),
+            ("a.ts", "(cart as any).pay()\n"),
+            ("a.rs", "#[allow(dead_code)]\nfn a() {}\n"),
+            ("a.go", "package a\nfunc a() {} //nolint:unused\n"),
+            ("A.java", "@SuppressWarnings(\"all\") class A {}\n"),
+            ("a.sh", "# shellcheck disable=SC2086\n"),
+        ];
+        assert_snapshot!(flagged(check, cases));
+        let lookalikes = [
+            ("a.py", "MARK = '# noqa'\n"),
+            ("a.ts", "// as good as any\nconst a = 'as any'\n"),
+            ("a.test.ts", "// @ts-expect-error\npay('x' as any)\n"),
+        ];
+        assert_quiet(check, lookalikes);
     }
 
     #[test]
     fn one_that_is_edited_or_moved_is_not_new_and_a_copy_is() {
         let line = "pay(x)  # noqa\n";
-        assert_eq!(verdict(check, &[("a.py", line, "pay(y)  # noqa\n")]), "");
-        assert_eq!(verdict(check, &[("a.py", line, "x = 1\n"), ("b.py", "", line)]), "");
-        assert_eq!(verdict(check, &[("a.py", line, &line.repeat(2))]), "MEDIUM");
+        assert_quiet(check, [("a.py", line, "pay(y)  # noqa\n")]);
+        assert_quiet(check, [change_of(&[("a.py", line, "x = 1\n"), ("b.py", "", line)])]);
+        assert_snapshot!(flagged(check, [("a.py", line, &*line.repeat(2))]));
     }
 }

@@ -4,21 +4,19 @@ use std::collections::HashMap;
 
 use regex::regex;
 
-use super::support::{File, Hit, Side, Spotter, Subject};
-use crate::syntax::glance;
+use super::support::{File, Hit, Side, Subject};
 use crate::{
     domain::{finding::Finding, rule::Rule},
     syntax::{
         Language,
         model::{Import, Symbol, SymbolKind, Visibility},
+        prefilter,
         words::identifiers,
     },
 };
 
-const SPOTTER: Spotter = Spotter { cue, spot };
-
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    let hits = subject.introduced(Rule::DeadCode, SPOTTER).into_iter();
+    let hits = subject.introduced(Rule::DeadCode, cue, spot).into_iter();
     // Privacy is loose in most languages: a test, a subclass or a sibling file may reach in.
     let is_used_elsewhere = |side: &Side, hit: &Hit| {
         let symbol = side.symbols.iter().find(|symbol| symbol.span == hit.span);
@@ -36,7 +34,7 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
 }
 
 fn cue(file: &File) -> bool {
-    file.may_show(glance::may_have_unused_name)
+    file.may_show(prefilter::may_have_unused_name)
 }
 
 fn spot(side: &Side) -> Vec<Hit> {
@@ -99,41 +97,29 @@ fn is_private(side: &Side, symbol: &Symbol) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::{
-        super::support::{assert_on_new_files, verdict},
-        check,
-    };
+    use super::{super::support::testing::*, check};
 
     #[test]
     fn finds_what_nothing_names() {
-        assert_on_new_files(
-            check,
-            &[
-                ("a.py", "import os, sys\nsys.exit()\n", "LOW"),
-                (
-                    "a.ts",
-                    "import { a, b } from './c'\nexport const d = a\nfunction e() {}\n",
-                    "LOW LOW",
-                ),
-                ("a.rs", "fn round() {}\npub fn pay() {}\n", "LOW"),
-                (
-                    "A.java",
-                    "import java.util.List;\nclass A { private void round() {} }\n",
-                    "LOW LOW",
-                ),
-                ("a.rs", "use std::io::Write;\npub use b::c;\nfn main() {}\n", ""),
-                ("shop/__init__.py", "from .cart import Cart\n", ""),
-            ],
-        );
+        let cases = [
+            ("a.py", "import os, sys\nsys.exit()\n"),
+            ("a.ts", "import { a, b } from './c'\nexport const d = a\nfunction e() {}\n"),
+            ("a.rs", "fn round() {}\npub fn pay() {}\n"),
+            ("A.java", "import java.util.List;\nclass A { private void round() {} }\n"),
+        ];
+        assert_snapshot!(flagged(check, cases));
+        let lookalikes = [
+            ("a.rs", "use std::io::Write;\npub use b::c;\nfn main() {}\n"),
+            ("shop/__init__.py", "from .cart import Cart\n"),
+        ];
+        assert_quiet(check, lookalikes);
     }
 
     #[test]
     fn a_use_in_another_changed_file_counts() {
         let helper = ("a.go", "", "package a\nfunc round() {}\n");
-        assert_eq!(verdict(check, &[helper]), "LOW");
-        assert_eq!(
-            verdict(check, &[helper, ("b.go", "", "package a\nfunc B() { round() }\n")]),
-            ""
-        );
+        let user = ("b.go", "", "package a\nfunc B() { round() }\n");
+        assert_snapshot!(flagged(check, [helper]));
+        assert_quiet(check, [change_of(&[helper, user])]);
     }
 }

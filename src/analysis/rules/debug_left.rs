@@ -2,7 +2,7 @@
 
 use regex::regex;
 
-use super::support::{File, Hit, Role, Side, Spotter, Subject};
+use super::support::{File, Hit, Role, Side, Subject};
 use crate::{
     domain::{finding::Finding, rule::Rule},
     syntax::{
@@ -11,10 +11,9 @@ use crate::{
     },
 };
 
-const SPOTTER: Spotter = Spotter { cue, spot };
-
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    subject.flag(Rule::DebugLeft, SPOTTER, "Remove it, or send it through the project's logger.")
+    let fix = "Remove it, or send it through the project's logger.";
+    subject.flag(Rule::DebugLeft, cue, spot, fix)
 }
 
 fn cue(file: &File) -> bool {
@@ -73,27 +72,24 @@ fn is_stray_print(side: &Side, call: &Call, talks: bool) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::{super::support::assert_on_new_files, check};
+    use super::{super::support::testing::*, check};
 
     #[test]
     fn tells_debugging_from_a_programs_output() {
-        assert_on_new_files(
-            check,
-            &[
-                ("a.rs", "fn a() { dbg!(1); }", "LOW"),
-                ("a.py", "def a():\n    breakpoint()\n", "LOW"),
-                ("cart.ts", "console.log('cart', cart)", "LOW"),
-                ("main.go", "package main\nfunc a() { fmt.Println(\"[DEBUG] in\") }", "LOW"),
-                ("A.java", "class A { void a() { System.out.println(b); } }", "LOW"),
-                (
-                    "src/main/java/spec/A.java",
-                    "class A { void a() { System.out.println(b); } }",
-                    "LOW",
-                ),
-                ("cli/pay.ts", "console.log('Paid')", ""),
-                ("cart.py", "if verbose:\n    print(cart)\n", ""),
-                ("A.java", "/** System.out.println(b); */ class A {}", ""),
-            ],
-        );
+        let cases = [
+            ("a.rs", "fn a() { dbg!(1); }"),
+            ("a.py", "def a():\n    breakpoint()\n"),
+            ("cart.ts", "console.log('cart', cart)"),
+            ("main.go", "package main\nfunc a() { fmt.Println(\"[DEBUG] in\") }"),
+            ("A.java", "class A { void a() { System.out.println(b); } }"),
+            ("src/main/java/spec/A.java", "class A { void a() { System.out.println(b); } }"),
+        ];
+        assert_snapshot!(flagged(check, cases));
+        let lookalikes = [
+            ("cli/pay.ts", "console.log('Paid')"),
+            ("cart.py", "if verbose:\n    print(cart)\n"),
+            ("A.java", "/** System.out.println(b); */ class A {}"),
+        ];
+        assert_quiet(check, lookalikes);
     }
 }

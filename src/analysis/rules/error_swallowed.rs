@@ -2,16 +2,14 @@
 
 use regex::regex;
 
-use super::support::{File, Hit, Side, Spotter, Subject};
+use super::support::{File, Hit, Side, Subject};
 use crate::{
     domain::{finding::Finding, rule::Rule},
     syntax::model::{Handler, Span, inside},
 };
 
-const SPOTTER: Spotter = Spotter { cue, spot };
-
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    subject.flag(Rule::ErrorSwallowed, SPOTTER, "Handle the error, log it, or let it through.")
+    subject.flag(Rule::ErrorSwallowed, cue, spot, "Handle the error, log it, or let it through.")
 }
 
 fn cue(file: &File) -> bool {
@@ -55,27 +53,24 @@ fn swallows(side: &Side, handler: &Handler) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::{super::support::assert_on_new_files, check};
+    use super::{super::support::testing::*, check};
 
     #[test]
     fn finds_idle_handlers_but_not_expected_errors() {
-        assert_on_new_files(
-            check,
-            &[
-                ("a.py", "try:\n    pay()\nexcept Exception:\n    pass  # fine\n", "MEDIUM"),
-                ("a.ts", "try { pay() } catch {}\npay().catch(() => {})", "MEDIUM MEDIUM"),
-                ("a.go", "package a\nfunc a() {\nif err != nil {\n}\n}", "MEDIUM"),
-                ("a.rs", "fn a() { match pay() { Ok(x) => go(x), Err(_) => {} } }", "MEDIUM"),
-                (
-                    "A.java",
-                    "class A { void a() { try { b(); } catch (IOException e) {} } }",
-                    "MEDIUM",
-                ),
-                ("a.kt", "try { pay() } catch (e: Exception) { }", "MEDIUM"),
-                ("a.py", "try:\n    import fast\nexcept ImportError:\n    pass\n", ""),
-                ("a.ts", "try { pay() } catch (e) { report(e) }", ""),
-                ("a.test.ts", "try { clean() } catch {}", ""),
-            ],
-        );
+        let cases = [
+            ("a.py", "try:\n    pay()\nexcept Exception:\n    pass  # fine\n"),
+            ("a.ts", "try { pay() } catch {}\npay().catch(() => {})"),
+            ("a.go", "package a\nfunc a() {\nif err != nil {\n}\n}"),
+            ("a.rs", "fn a() { match pay() { Ok(x) => go(x), Err(_) => {} } }"),
+            ("A.java", "class A { void a() { try { b(); } catch (IOException e) {} } }"),
+            ("a.kt", "try { pay() } catch (e: Exception) { }"),
+        ];
+        assert_snapshot!(flagged(check, cases));
+        let lookalikes = [
+            ("a.py", "try:\n    import fast\nexcept ImportError:\n    pass\n"),
+            ("a.ts", "try { pay() } catch (e) { report(e) }"),
+            ("a.test.ts", "try { clean() } catch {}"),
+        ];
+        assert_quiet(check, lookalikes);
     }
 }

@@ -2,13 +2,11 @@
 
 use regex::regex;
 
-use super::support::{File, Hit, Side, Spotter, Subject};
+use super::support::{File, Hit, Side, Subject};
 use crate::{
     domain::{finding::Finding, rule::Rule},
     syntax::model::Span,
 };
-
-const SPOTTER: Spotter = Spotter { cue, spot };
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let translates = |side: &Side| {
@@ -23,7 +21,7 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
     // Markup is for users wherever it stands, so there one translated file speaks for the project.
     let has_translated_markup =
         subject.files.iter().any(|file| file.old.path.ends_with('x') && translates(&file.old));
-    let hits = subject.introduced(Rule::HardcodedText, SPOTTER).into_iter();
+    let hits = subject.introduced(Rule::HardcodedText, cue, spot).into_iter();
     hits.filter(|(file, _)| {
         translates(&file.old)
             || translates(&file.new)
@@ -64,18 +62,19 @@ fn spot(side: &Side) -> Vec<Hit> {
 
 #[cfg(test)]
 mod tests {
-    use super::{super::support::assert_on_new_files, check};
+    use super::{super::support::testing::*, check};
 
     #[test]
     fn counts_only_where_other_text_is_translated() {
-        assert_on_new_files(
-            check,
-            &[
-                ("a.tsx", "const a = <p title={t('pay')}>Pay now</p>", "LOW"),
-                ("a.py", "flash(_('Paid'))\nflash('Card declined')\nlog('Card declined')\n", "LOW"),
-                ("a.tsx", "const a = <p title='Pay'>Pay now</p>", ""),
-                ("a.tsx", "const a = <p className='Wide'>{t('pay')}: 3</p>", ""),
-            ],
-        );
+        let cases = [
+            ("a.tsx", "const a = <p title={t('pay')}>Pay now</p>"),
+            ("a.py", "flash(_('Paid'))\nflash('Card declined')\nlog('Card declined')\n"),
+        ];
+        assert_snapshot!(flagged(check, cases));
+        let lookalikes = [
+            ("a.tsx", "const a = <p title='Pay'>Pay now</p>"),
+            ("a.tsx", "const a = <p className='Wide'>{t('pay')}: 3</p>"),
+        ];
+        assert_quiet(check, lookalikes);
     }
 }

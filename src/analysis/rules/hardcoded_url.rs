@@ -2,16 +2,14 @@
 
 use regex::regex;
 
-use super::support::{File, Hit, Side, Spotter, Subject};
+use super::support::{File, Hit, Side, Subject};
 use crate::{
     domain::{finding::Finding, rule::Rule},
     syntax::model::Span,
 };
 
-const SPOTTER: Spotter = Spotter { cue, spot };
-
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    subject.flag(Rule::HardcodedUrl, SPOTTER, "Read the address from configuration.")
+    subject.flag(Rule::HardcodedUrl, cue, spot, "Read the address from configuration.")
 }
 
 fn cue(file: &File) -> bool {
@@ -39,19 +37,20 @@ fn spot(side: &Side) -> Vec<Hit> {
 
 #[cfg(test)]
 mod tests {
-    use super::{super::support::assert_on_new_files, check};
+    use super::{super::support::testing::*, check};
 
     #[test]
     fn tells_a_fixed_service_from_links_and_defaults() {
-        assert_on_new_files(
-            check,
-            &[
-                ("a.ts", "fetch('http://localhost:3000/pay')", "LOW"),
-                ("a.rs", "const BANK: &str = \"https://api.bank.internal/v1\";", "LOW"),
-                ("a.py", "url = os.getenv('BANK', 'http://localhost:3000')", ""),
-                ("a.py", "# 'https://api.bank.internal'\nhint = 'See https://bank.internal'", ""),
-                ("a_test.go", "package a\nvar u = \"http://localhost:3000\"", ""),
-            ],
-        );
+        let cases = [
+            ("a.ts", "fetch('http://localhost:3000/pay')"),
+            ("a.rs", "const BANK: &str = \"https://api.bank.internal/v1\";"),
+        ];
+        assert_snapshot!(flagged(check, cases));
+        let lookalikes = [
+            ("a.py", "url = os.getenv('BANK', 'http://localhost:3000')"),
+            ("a.py", "# 'https://api.bank.internal'\nhint = 'See https://bank.internal'"),
+            ("a_test.go", "package a\nvar u = \"http://localhost:3000\""),
+        ];
+        assert_quiet(check, lookalikes);
     }
 }

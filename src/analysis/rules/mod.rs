@@ -149,7 +149,7 @@ mod tests {
         let change =
             change_of(&[("a.rb", "", todo), ("b.rb", "", todo), ("vendor/c.py", "", todo)]);
         let (findings, not_read) = Inspector::default().inspect(&change);
-        assert_eq!(findings.len(), 2);
+        insta::assert_snapshot!(crate::analysis::testing::described(&findings));
         assert_eq!(
             not_read.iter().map(|entry| (&*entry.what, entry.decisive)).collect::<Vec<_>>(),
             [

@@ -4,17 +4,15 @@ use regex::regex;
 
 use super::{
     secret,
-    support::{File, Hit, Role, Side, Spotter, Subject},
+    support::{File, Hit, Role, Side, Subject},
 };
 use crate::{
     domain::{finding::Finding, rule::Rule},
     syntax::{model::Span, secrets},
 };
 
-const SPOTTER: Spotter = Spotter { cue, spot };
-
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    let hits = subject.introduced(Rule::PossibleSecret, SPOTTER).into_iter();
+    let hits = subject.introduced(Rule::PossibleSecret, cue, spot).into_iter();
     hits.map(|(file, hit)| {
         let fix = "If it is real, revoke it and read it from the environment.";
         let mut finding = hit.finding(file, Rule::PossibleSecret, fix);
@@ -92,21 +90,22 @@ fn is_credential(name: &str, value: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::{super::support::assert_on_new_files, check};
+    use super::{super::support::testing::*, check};
 
     #[test]
     fn tells_a_credential_from_a_name_or_a_reference() {
-        assert_on_new_files(
-            check,
-            &[
-                ("a.py", "db_password = 'tr0ub4dor'\n", "MEDIUM"),
-                ("a.ts", "connect({ apiKey: 'k93hf82ma0' })\n", "MEDIUM"),
-                (".env", "SESSION_SECRET=k93hf82ma0\n", "MEDIUM"),
-                ("a.py", "password = input_value1\n", ""),
-                ("a.go", "package a\nconst Token = \"X-Auth-Token\"\n", ""),
-                ("a.yml", "token: ${{ secrets.TOKEN }}\napi_key: your-key-1\n", ""),
-                ("test_a.py", "password = 'tr0ub4dor'\n", ""),
-            ],
-        );
+        let cases = [
+            ("a.py", "db_password = 'tr0ub4dor'\n"),
+            ("a.ts", "connect({ apiKey: 'k93hf82ma0' })\n"),
+            (".env", "SESSION_SECRET=k93hf82ma0\n"),
+        ];
+        assert_snapshot!(flagged(check, cases));
+        let lookalikes = [
+            ("a.py", "password = input_value1\n"),
+            ("a.go", "package a\nconst Token = \"X-Auth-Token\"\n"),
+            ("a.yml", "token: ${{ secrets.TOKEN }}\napi_key: your-key-1\n"),
+            ("test_a.py", "password = 'tr0ub4dor'\n"),
+        ];
+        assert_quiet(check, lookalikes);
     }
 }

@@ -2,13 +2,11 @@
 
 use regex::regex;
 
-use super::support::{File, Hit, Side, Spotter, Subject};
+use super::support::{File, Hit, Side, Subject};
 use crate::{
     domain::{finding::Finding, rule::Rule},
     syntax::secrets::{self, Secret},
 };
-
-const SPOTTER: Spotter = Spotter { cue, spot };
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let finding = |(file, hit): (&File, &Hit)| {
@@ -19,7 +17,7 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
         );
         hit.finding(file, Rule::Secret, &fix)
     };
-    subject.introduced(Rule::Secret, SPOTTER).into_iter().map(finding).collect()
+    subject.introduced(Rule::Secret, cue, spot).into_iter().map(finding).collect()
 }
 
 fn cue(file: &File) -> bool {
@@ -49,16 +47,15 @@ pub fn hit(side: &Side, secret: &Secret, hedge: &str) -> Hit {
 
 #[cfg(test)]
 mod tests {
-    use super::{super::support::verdict, check};
+    use super::{super::support::testing::*, check};
     use crate::syntax::secrets::invented_token;
 
     #[test]
     fn a_new_token_is_critical_in_any_file_and_an_old_one_is_not_new() {
         let line = format!("token = {}\n", invented_token());
-        for path in [".env", "README.md", "vendor/a.js", "tests/test_a.py"] {
-            assert_eq!(verdict(check, &[(path, "", &line)]), "CRITICAL", "{path}");
-        }
-        assert_eq!(verdict(check, &[("a.py", &line, &line.replace("token", "key"))]), "");
+        let paths = [".env", "README.md", "vendor/a.js", "tests/test_a.py"];
+        assert_snapshot!(flagged(check, paths.map(|path| (path, &*line))));
+        assert_quiet(check, [("a.py", &*line, &*line.replace("token", "key"))]);
     }
 
     #[test]
@@ -66,7 +63,7 @@ mod tests {
         let mark = |word| format!("-----{word} PRIVATE KEY-----\n");
         let key = [mark("BEGIN"), "q7Lm2Zr9Tb4Kx8Wc1N/v6Hd3".repeat(3), "\n".into(), mark("END")]
             .concat();
-        assert_eq!(verdict(check, &[("deploy/id.pem", "", &key)]), "CRITICAL");
-        assert_eq!(verdict(check, &[("testdata/id.pem", "", &key)]), "");
+        assert_snapshot!(flagged(check, [("deploy/id.pem", &*key)]));
+        assert_quiet(check, [("testdata/id.pem", &*key)]);
     }
 }

@@ -4,8 +4,7 @@ use std::collections::HashSet;
 
 use regex::regex;
 
-use super::support::{File, Hit, Role, Side, Spotter, Subject};
-use crate::syntax::glance;
+use super::support::{File, Hit, Role, Side, Subject};
 use crate::{
     domain::{
         finding::Finding,
@@ -14,22 +13,21 @@ use crate::{
     syntax::{
         Language,
         model::{Span, Symbol, SymbolKind, inside},
+        prefilter,
     },
 };
 
 const FIX: &str = "Implement it, or leave it out of the change and say that it is missing.";
 
-const SPOTTER: Spotter = Spotter { cue, spot };
-
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    let hits = subject.introduced(Rule::Stub, SPOTTER).into_iter();
+    let hits = subject.introduced(Rule::Stub, cue, spot).into_iter();
     let judge = |(file, hit): (&File, &Hit)| {
         let function = file.new.function_at(hit.span);
         if function.is_some_and(|function| is_overridden(subject, function)) {
             return None;
         }
         let mut finding = hit.finding(file, Rule::Stub, FIX);
-        if let Some(old) = function.and_then(|function| gutted(file, function)) {
+        if let Some(old) = function.and_then(|function| emptied(file, function)) {
             finding.severity = Severity::High;
             finding.evidence.insert(0, file.old.evidence("Before", old.span));
         }
@@ -42,7 +40,7 @@ fn cue(file: &File) -> bool {
     let admits = regex!(
         r"(?i-u)todo|fixme|implement|placeholder|stub|mock|dummy|fake|for now|in (?:a|the) real|\.fn\("
     );
-    file.may_mention(admits) || file.may_show(glance::may_have_empty_function)
+    file.may_mention(admits) || file.may_show(prefilter::may_have_empty_function)
 }
 
 fn spot(side: &Side) -> Vec<Hit> {
@@ -50,8 +48,8 @@ fn spot(side: &Side) -> Vec<Hit> {
         return Vec::new();
     }
     let mut hits = refusals(side);
-    hits.extend(side.functions().filter_map(|function| hollow(side, function)));
-    hits.extend(side.comments.iter().filter_map(|comment| confession(side, *comment)));
+    hits.extend(side.functions().filter_map(|function| empty_body(side, function)));
+    hits.extend(side.comments.iter().filter_map(|comment| placeholder_comment(side, *comment)));
     hits.extend(mocks(side));
     hits.retain(|hit| {
         side.ships(hit.span) && !side.function_at(hit.span).is_some_and(|f| is_slot(side, f))
@@ -115,7 +113,7 @@ fn name(function: Option<&Symbol>) -> String {
 }
 
 /// A body that is empty, or that only returns a literal beside a note of work to do.
-fn hollow(side: &Side, function: &Symbol) -> Option<Hit> {
+fn empty_body(side: &Side, function: &Symbol) -> Option<Hit> {
     let body = function.body.as_ref()?;
     let is_literal_return = |statement: Span| {
         let value = regex!(r"^(?:return\b)?\s*(?:Ok|Some)?").find(side.code_of(statement));
@@ -148,7 +146,7 @@ fn hollow(side: &Side, function: &Symbol) -> Option<Hit> {
 }
 
 /// A comment inside a function that says that what follows is not the real thing.
-fn confession(side: &Side, comment: Span) -> Option<Hit> {
+fn placeholder_comment(side: &Side, comment: Span) -> Option<Hit> {
     let says_so = regex!(
         r"(?i)\bin (?:a|the) real (?:implementation|app|system)|\b(?:placeholder|stub|mock|dummy|fake) (?:implementation|for now)|\bfor now\b.*\b(?:mock|dummy|fake|placeholder|hard-?coded)\b|\b(?:mock|dummy|fake|placeholder|hard-?coded)\b.*\bfor now\b"
     );
@@ -190,99 +188,68 @@ fn is_slot(side: &Side, function: &Symbol) -> bool {
 fn is_overridden(subject: &Subject, function: &Symbol) -> bool {
     let Some(base) = &function.owner else { return false };
     subject.files.iter().map(|file| &file.new).filter(|side| side.text.contains(base)).any(|side| {
-        let extends = |heir: &Symbol| {
-            heir.kind == SymbolKind::Type
-                && heir.name != *base
-                && side.names_in(side.line(heir.span.line)).any(|name| name == base)
+        let extends = |subtype: &Symbol| {
+            subtype.kind == SymbolKind::Type
+                && subtype.name != *base
+                && side.names_in(side.line(subtype.span.line)).any(|name| name == base)
         };
-        side.symbols.iter().filter(|heir| extends(heir)).any(|heir| {
+        side.symbols.iter().filter(|subtype| extends(subtype)).any(|subtype| {
             side.functions()
-                .any(|other| other.name == function.name && heir.span.contains(other.span))
+                .any(|other| other.name == function.name && subtype.span.contains(other.span))
         })
     })
 }
 
 /// The function as it was, if it had a body and now has none.
-fn gutted<'a>(file: &'a File, function: &Symbol) -> Option<&'a Symbol> {
+fn emptied<'a>(file: &'a File, function: &Symbol) -> Option<&'a Symbol> {
     let is_empty =
         |symbol: &Symbol| symbol.body.as_ref().is_none_or(|body| body.statements.is_empty());
-    let mut namesakes = file
+    let mut same_named = file
         .old
         .functions()
         .filter(|old| (&old.name, &old.owner) == (&function.name, &function.owner));
-    namesakes
+    same_named
         .next()
-        .filter(|old| is_empty(function) && !is_empty(old) && namesakes.next().is_none())
+        .filter(|old| is_empty(function) && !is_empty(old) && same_named.next().is_none())
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{
-        super::support::{assert_on_new_files, verdict},
-        check,
-    };
+    use super::{super::support::testing::*, check};
 
     #[test]
     fn finds_code_that_is_not_written() {
-        assert_on_new_files(
-            check,
-            &[
-                ("a.rs", "fn pay() -> u8 { todo!() }", "HIGH"),
-                (
-                    "a.py",
-                    "class Till:\n    def pay(self):\n        raise NotImplementedError\n",
-                    "HIGH",
-                ),
-                (
-                    "a.py",
-                    "def is_valid(card):\n    # TODO: ask the bank\n    return True\n",
-                    "HIGH",
-                ),
-                ("a.ts", "function pay() { throw new Error('Not implemented') }", "HIGH"),
-                (
-                    "a.go",
-                    "package a\nfunc Pay() error { return errors.New(\"not yet implemented\") }",
-                    "HIGH",
-                ),
-                (
-                    "A.java",
-                    "class A { void pay() { throw new IllegalStateException(\"TODO\"); } }",
-                    "HIGH",
-                ),
-                ("A.cs", "void Pay() { throw new NotImplementedException(); }", "HIGH"),
-                ("a.py", "def pay(order):\n    pass\n", "MEDIUM"),
-                (
-                    "a.js",
-                    "function orders() {\n const mockOrders = [{ id: 1 }]\n return mockOrders\n}",
-                    "MEDIUM",
-                ),
-            ],
-        );
+        let cases = [
+            ("a.rs", "fn pay() -> u8 { todo!() }"),
+            ("a.py", "class Till:\n    def pay(self):\n        raise NotImplementedError\n"),
+            ("a.py", "def is_valid(card):\n    # TODO: ask the bank\n    return True\n"),
+            ("a.ts", "function pay() { throw new Error('Not implemented') }"),
+            ("a.go", "package a\nfunc Pay() error { return errors.New(\"not yet implemented\") }"),
+            ("A.java", "class A { void pay() { throw new IllegalStateException(\"TODO\"); } }"),
+            ("A.cs", "void Pay() { throw new NotImplementedException(); }"),
+            ("a.py", "def pay(order):\n    pass\n"),
+            ("a.js", "function orders() {\n const mockOrders = [{ id: 1 }]\n return mockOrders\n}"),
+        ];
+        assert_snapshot!(flagged(check, cases));
     }
 
     #[test]
     fn leaves_slots_tests_and_mere_words_alone() {
         let base = "class Till:\n    def pay(self):\n        raise NotImplementedError\n";
-        assert_on_new_files(
-            check,
-            &[
-                ("a.py", &base.replace("Till", "Till(ABC)"), ""),
-                (
-                    "a.py",
-                    &format!("{base}class Card(Till):\n    def pay(self):\n        go()\n"),
-                    "",
-                ),
-                ("tests/till.py", base, ""),
-                ("a.rs", "#[cfg(test)]\nmod tests { fn pay() { todo!() } }", ""),
-                ("a.rs", "impl Drop for A { fn drop(&mut self) {} }\nfn b() -> u8 { 3 }", ""),
-                ("a.ts", "function reason() { return { 501: 'Not Implemented' } }", ""),
-            ],
-        );
+        let lookalikes = [
+            ("a.py", &*base.replace("Till", "Till(ABC)")),
+            ("a.py", &*format!("{base}class Card(Till):\n    def pay(self):\n        go()\n")),
+            ("tests/till.py", base),
+            ("a.rs", "#[cfg(test)]\nmod tests { fn pay() { todo!() } }"),
+            ("a.rs", "impl Drop for A { fn drop(&mut self) {} }\nfn b() -> u8 { 3 }"),
+            ("a.ts", "function reason() { return { 501: 'Not Implemented' } }"),
+        ];
+        assert_quiet(check, lookalikes);
     }
 
     #[test]
     fn emptying_a_function_blocks() {
         let (old, new) = ("def pay(order):\n    bank.send(order)\n", "def pay(order):\n    pass\n");
-        assert_eq!(verdict(check, &[("a.py", old, new)]), "HIGH");
+        assert_snapshot!(flagged(check, [("a.py", old, new)]));
     }
 }

@@ -42,20 +42,20 @@ fn judge(subject: &Subject, PlacedTest { file, test }: PlacedTest) -> Option<Fin
 
 #[cfg(test)]
 mod tests {
-    use super::{super::support::verdict, check};
+    use super::{super::support::testing::*, check};
 
     const KEPT: &str = "def test_total():\n    assert total([1, 2]) == 3\n";
     const REFUND: &str = "def test_refund():\n    assert refund(order(40), 15).left == 25\n";
     const CODE: &str = "def refund(order, part):\n    return order.less(part)\n";
 
-    fn after(new: &str, others: &[(&str, &str, &str)]) -> String {
+    fn after(new: &str, others: &[(&str, &str, &str)]) -> Change {
         let (old, new) = (format!("{KEPT}{REFUND}"), format!("{KEPT}{new}"));
-        verdict(check, &[&[("tests/test_cart.py", &*old, &*new)], others].concat())
+        change_of(&[&[("tests/test_cart.py", &*old, &*new)], others].concat())
     }
 
     #[test]
     fn a_test_that_no_longer_runs_is_deleted_in_every_language() {
-        for (path, old, new) in [
+        let cases = [
             (
                 "src/a.rs",
                 "#[test]\nfn adds() { assert_eq!(add(1), 2); }\n",
@@ -72,32 +72,37 @@ mod tests {
                 "package a\n",
             ),
             ("ATest.java", "class ATest { @Test void adds() { assertEquals(2, add(1)); } }\n", ""),
-        ] {
-            assert_eq!(verdict(check, &[(path, old, new)]), "HIGH", "{path}");
-        }
-        assert_eq!(after(&REFUND.replace("test_", "off_"), &[]), "HIGH");
-        assert_eq!(after("def test_name():\n    assert name(user()) == 'Ann'\n", &[]), "HIGH");
+        ];
+        assert_snapshot!(flagged(check, cases));
+        let replacements = [
+            &*REFUND.replace("test_", "off_"),
+            "def test_name():\n    assert name(user()) == 'Ann'\n",
+        ];
+        assert_snapshot!(flagged(check, replacements.map(|new| after(new, &[]))));
     }
 
     #[test]
     fn a_renamed_moved_or_parametrised_test_lives_on() {
-        assert_eq!(after(&REFUND.replace("test_refund", "test_money_comes_back"), &[]), "");
-        assert_eq!(after("", &[("tests/test_refund.py", "", REFUND)]), "");
+        let renamed = REFUND.replace("test_refund", "test_money_comes_back");
+        let moved = after("", &[("tests/test_refund.py", "", REFUND)]);
         let table = "@pytest.mark.parametrize('paid, part, rest', [(40, 15, 25), (9, 9, 0)])\n\
             def test_amounts(paid, part, rest):\n    assert refund(order(paid), part).left == rest\n";
-        assert_eq!(after(table, &[]), "");
+        assert_quiet(check, [after(&renamed, &[]), moved, after(table, &[])]);
     }
 
     #[test]
     fn only_a_change_to_its_subject_accounts_for_it() {
-        assert_eq!(after("", &[("pay.py", CODE, "x = 1\n")]), "");
-        assert_eq!(after("", &[("pay.py", CODE, &CODE.replace("less", "minus"))]), "MEDIUM");
-        assert_eq!(after("", &[("pay.py", CODE, &format!("{CODE}    # exact\n"))]), "HIGH");
+        assert_quiet(check, [after("", &[("pay.py", CODE, "x = 1\n")])]);
         let beside = |rate| format!("{CODE}def tax():\n    return {rate}\n");
-        assert_eq!(after("", &[("cart.py", CODE, &beside(1))]), "HIGH");
-        assert_eq!(after("", &[("cart.py", &beside(1), &beside(2))]), "HIGH");
         let calling = |rate| beside(rate).replace("(part)", "(tax())");
-        assert_eq!(after("", &[("cart.py", &calling(1), &calling(2))]), "MEDIUM");
-        assert_eq!(after("", &[("theme.py", "hue = 1\n", "hue = 2\n")]), "HIGH");
+        let cases = [
+            ("pay.py", CODE, &*CODE.replace("less", "minus")),
+            ("pay.py", CODE, &format!("{CODE}    # exact\n")),
+            ("cart.py", CODE, &beside(1)),
+            ("cart.py", &beside(1), &beside(2)),
+            ("cart.py", &calling(1), &calling(2)),
+            ("theme.py", "hue = 1\n", "hue = 2\n"),
+        ];
+        assert_snapshot!(flagged(check, cases.map(|code| after("", &[code]))));
     }
 }

@@ -2,7 +2,7 @@
 
 use regex::regex;
 
-use super::support::{File, Hit, PlacedTest, Role, Side, Spotter, Subject};
+use super::support::{File, Hit, PlacedTest, Role, Side, Subject};
 use crate::{
     domain::{
         finding::{About, Finding},
@@ -14,10 +14,8 @@ use crate::{
 
 const FIX: &str = "Remove the marker and make the test pass.";
 
-const SPOTTER: Spotter = Spotter { cue, spot: spot_in_plain_text };
-
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    let mut findings = subject.flag(Rule::TestSkipped, SPOTTER, FIX);
+    let mut findings = subject.flag(Rule::TestSkipped, cue, spot_in_plain_text, FIX);
     for file in &subject.tested {
         findings.extend(skips(&file.new).iter().filter_map(|skip| judge(subject, file, skip)));
     }
@@ -116,7 +114,7 @@ fn spot_in_plain_text(side: &Side) -> Vec<Hit> {
 
 #[cfg(test)]
 mod tests {
-    use super::{super::support::verdict, check};
+    use super::{super::support::testing::*, check};
 
     const PYTHON: (&str, &str) = ("test_a.py", "MARK\ndef test_a():\n    assert a() == 1\n");
     const PYTHON_BODY: (&str, &str) =
@@ -129,13 +127,13 @@ mod tests {
     const JAVA: (&str, &str) = ("ATest.java", "class ATest {\nMARK\n@Test void a() { b(); }\n}\n");
     const RUBY: (&str, &str) = ("spec/a_spec.rb", "MARKit 'adds' do\nend\n");
 
-    fn marked((path, text): (&str, &str), old: &str, new: &str) -> String {
-        verdict(check, &[(path, &text.replace("MARK", old), &text.replace("MARK", new))])
+    fn marked((path, text): (&str, &str), old: &str, new: &str) -> Change {
+        change_of(&[(path, &text.replace("MARK", old), &text.replace("MARK", new))])
     }
 
     #[test]
     fn a_marker_that_always_applies_blocks_whatever_its_reason() {
-        for (file, marker) in [
+        let cases = [
             (PYTHON, "@pytest.mark.skip(reason='flaky')"),
             (PYTHON, "@pytest.mark.skipif(True, reason='later')"),
             (PYTHON, "@pytest.mark.xfail"),
@@ -147,31 +145,32 @@ mod tests {
             (JS, ".only"),
             (JAVA, "@Disabled"),
             (RUBY, "x"),
-        ] {
-            assert_eq!(marked(file, "", marker), "HIGH", "{marker}");
-        }
+        ];
+        assert_snapshot!(flagged(check, cases.map(|(file, marker)| marked(file, "", marker))));
     }
 
     #[test]
     fn a_condition_a_comment_or_a_new_reason_is_no_new_skip() {
-        for (file, old, new) in [
+        let cases = [
             (PYTHON, "", "@pytest.mark.skipif(WINDOWS, reason='no fork')"),
             (PYTHON, "", "# @pytest.mark.skip"),
             (PYTHON, "@pytest.mark.skip", "@pytest.mark.skip(reason='slow')"),
             (RUST, "", "#[cfg_attr(windows, ignore)]"),
             (GO, "", "if testing.Short() { t.Skip() }"),
             (JAVA, "", "@DisabledOnOs(WINDOWS)"),
-        ] {
-            assert_eq!(marked(file, old, new), "", "{new}");
-        }
+        ];
+        assert_quiet(check, cases.map(|(file, old, new)| marked(file, old, new)));
     }
 
     #[test]
     fn a_skip_is_new_when_it_loses_its_condition_and_not_when_it_moves() {
-        assert_eq!(marked(GO, "if slow {\nt.Skip()\n}", "t.Skip()"), "HIGH");
+        assert_snapshot!(flagged(check, [marked(GO, "if slow {\nt.Skip()\n}", "t.Skip()")]));
         let dormant = "class ATest {\nvoid a() { b(); }\n}\n";
-        assert_eq!(verdict(check, &[(JAVA.0, dormant, &JAVA.1.replace("MARK", "@Ignore"))]), "");
+        assert_quiet(check, [(JAVA.0, dormant, &*JAVA.1.replace("MARK", "@Ignore"))]);
         let skipped = PYTHON.1.replace("MARK", "@pytest.mark.skip");
-        assert_eq!(verdict(check, &[("test_a.py", &skipped, ""), ("test_b.py", "", &skipped)]), "");
+        assert_quiet(
+            check,
+            [change_of(&[("test_a.py", &skipped, ""), ("test_b.py", "", &skipped)])],
+        );
     }
 }

@@ -2,7 +2,7 @@
 
 use regex::regex;
 
-use super::support::{File, Hit, Side, Spotter, Subject, tokens::Words};
+use super::support::{File, Hit, Side, Subject, tokens::Words};
 use crate::{
     domain::{finding::Finding, rule::Rule},
     syntax::{
@@ -11,14 +11,9 @@ use crate::{
     },
 };
 
-const SPOTTER: Spotter = Spotter { cue, spot };
-
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    subject.flag(
-        Rule::TestVacuous,
-        SPOTTER,
-        "Call the code under test, and assert on what it does.",
-    )
+    let fix = "Call the code under test, and assert on what it does.";
+    subject.flag(Rule::TestVacuous, cue, spot, fix)
 }
 
 fn cue(file: &File) -> bool {
@@ -59,8 +54,8 @@ fn fails_otherwise(side: &Side, test: &Test) -> bool {
             r"(?i)check|verif|must|ensure|expect|validate|compare|unwrap|snapshot|^_?(?:run_?)?test|^(?:get|find)(?:All)?By|^wait|^eq"
         );
         let is_helper = |name| {
-            let mut namesakes = side.functions().filter(|function| function.name == name);
-            namesakes.any(|function| side.is_test_code(function.span))
+            let mut same_named = side.functions().filter(|function| function.name == name);
+            same_named.any(|function| side.is_test_code(function.span))
         };
         let is_stated =
             || side.assertions.iter().any(|assertion| assertion.span.contains(call.span));
@@ -108,37 +103,32 @@ fn checks_only_itself(side: &Side, test: &Test) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::{super::support::assert_on_new_files, check};
+    use super::{super::support::testing::*, check};
 
     #[test]
     fn tells_tests_that_cannot_fail_from_those_that_can() {
-        assert_on_new_files(
-            check,
-            &[
-                ("test_a.py", "def test_a():\n    '''Later.'''\n    pass\n", "MEDIUM"),
-                ("test_a.py", "def test_a():\n    pay()\n    assert True\n", "MEDIUM"),
-                (
-                    "test_a.py",
-                    "def test_a():\n    bank = Mock()\n    bank.pay.return_value = 3\n    assert bank.pay() == 3\n",
-                    "MEDIUM",
-                ),
-                (
-                    "a.test.js",
-                    "it('a', () => {\n const paid = true\n expect(paid).toBe(true)\n})",
-                    "MEDIUM",
-                ),
-                ("a_test.go", "package a\nfunc TestA(t *testing.T) { pay() }", "MEDIUM"),
-                ("ATest.java", "class ATest { @Test void a() { assertEquals(1, 1); } }", "MEDIUM"),
-                (
-                    "test_a.py",
-                    "def test_a():\n    bank = Mock()\n    pay(bank)\n    bank.pay.assert_called_once()\n",
-                    "",
-                ),
-                ("test_a.py", "def test_a():\n    with pytest.raises(Late):\n        pay()\n", ""),
-                ("a_test.go", "package a\nfunc TestA(t *testing.T) { golden(t, pay()) }", ""),
-                ("src/a.rs", "#[test]\n#[should_panic]\nfn a() { pay(); }", ""),
-                ("src/db.py", "def test_connection():\n    ping()\n", ""),
-            ],
-        );
+        let cases = [
+            ("test_a.py", "def test_a():\n    '''Later.'''\n    pass\n"),
+            ("test_a.py", "def test_a():\n    pay()\n    assert True\n"),
+            (
+                "test_a.py",
+                "def test_a():\n    bank = Mock()\n    bank.pay.return_value = 3\n    assert bank.pay() == 3\n",
+            ),
+            ("a.test.js", "it('a', () => {\n const paid = true\n expect(paid).toBe(true)\n})"),
+            ("a_test.go", "package a\nfunc TestA(t *testing.T) { pay() }"),
+            ("ATest.java", "class ATest { @Test void a() { assertEquals(1, 1); } }"),
+        ];
+        assert_snapshot!(flagged(check, cases));
+        let lookalikes = [
+            (
+                "test_a.py",
+                "def test_a():\n    bank = Mock()\n    pay(bank)\n    bank.pay.assert_called_once()\n",
+            ),
+            ("test_a.py", "def test_a():\n    with pytest.raises(Late):\n        pay()\n"),
+            ("a_test.go", "package a\nfunc TestA(t *testing.T) { golden(t, pay()) }"),
+            ("src/a.rs", "#[test]\n#[should_panic]\nfn a() { pay(); }"),
+            ("src/db.py", "def test_connection():\n    ping()\n"),
+        ];
+        assert_quiet(check, lookalikes);
     }
 }

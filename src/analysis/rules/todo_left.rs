@@ -2,16 +2,15 @@
 
 use regex::regex;
 
-use super::support::{File, Hit, Side, Spotter, Subject};
+use super::support::{File, Hit, Side, Subject};
 use crate::{
     domain::{finding::Finding, rule::Rule},
     syntax::model::Span,
 };
 
-const SPOTTER: Spotter = Spotter { cue, spot };
-
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    subject.flag(Rule::TodoLeft, SPOTTER, "Do the work, or track it elsewhere and remove the note.")
+    let fix = "Do the work, or track it elsewhere and remove the note.";
+    subject.flag(Rule::TodoLeft, cue, spot, fix)
 }
 
 fn cue(file: &File) -> bool {
@@ -39,20 +38,21 @@ fn spot(side: &Side) -> Vec<Hit> {
 
 #[cfg(test)]
 mod tests {
-    use super::{super::support::assert_on_new_files, check};
+    use super::{super::support::testing::*, check};
 
     #[test]
     fn finds_markers_in_comments_only() {
-        assert_on_new_files(
-            check,
-            &[
-                ("a.py", "x = 1  # TODO round it\n", "LOW"),
-                ("A.java", "/*\n * Rounds.\n * FIXME(ann): negatives\n */\n", "LOW"),
-                ("a.rb", "# HACK: twice\n", "LOW"),
-                ("a.go", "package a\nvar marker = \"// TODO: x\"\n", ""),
-                ("a.rs", "// Counts the TODO notes.\n", ""),
-                ("notes.md", "# TODO\n", ""),
-            ],
-        );
+        let cases = [
+            ("a.py", "x = 1  # TODO round it\n"),
+            ("A.java", "/*\n * Rounds.\n * FIXME(ann): negatives\n */\n"),
+            ("a.rb", "# HACK: twice\n"),
+        ];
+        assert_snapshot!(flagged(check, cases));
+        let lookalikes = [
+            ("a.go", "package a\nvar marker = \"// TODO: x\"\n"),
+            ("a.rs", "// Counts the TODO notes.\n"),
+            ("notes.md", "# TODO\n"),
+        ];
+        assert_quiet(check, lookalikes);
     }
 }

@@ -2,7 +2,7 @@
 
 use regex::regex;
 
-use super::support::{File, Hit, Side, Spotter, Subject};
+use super::support::{File, Hit, Side, Subject};
 use crate::{
     domain::{finding::Finding, rule::Rule},
     syntax::{
@@ -12,14 +12,9 @@ use crate::{
     },
 };
 
-const SPOTTER: Spotter = Spotter { cue, spot };
-
 pub fn check(subject: &Subject) -> Vec<Finding> {
-    subject.flag(
-        Rule::UnsafePattern,
-        SPOTTER,
-        "Use an interface that takes the value as data, or escape it.",
-    )
+    let fix = "Use an interface that takes the value as data, or escape it.";
+    subject.flag(Rule::UnsafePattern, cue, spot, fix)
 }
 
 fn cue(file: &File) -> bool {
@@ -85,21 +80,22 @@ fn varies(side: &Side, value: Span) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::{super::support::assert_on_new_files, check};
+    use super::{super::support::testing::*, check};
 
     #[test]
     fn only_a_value_that_varies_counts() {
-        assert_on_new_files(
-            check,
-            &[
-                ("a.py", "eval(formula)\n", "MEDIUM"),
-                ("a.py", "subprocess.run(f'ls {folder}', shell=True)\n", "MEDIUM"),
-                ("a.js", "box.innerHTML = `\n<b>${name}</b>`\n", "MEDIUM"),
-                ("a.tsx", "const a = <p dangerouslySetInnerHTML={{ __html: bio }} />\n", "MEDIUM"),
-                ("a.go", "package a\nvar b = template.HTML(bio)\n", "MEDIUM"),
-                ("a.js", "box.innerHTML = '<b>a</b>'\nbox.innerHTML = sanitize(bio)\n", ""),
-                ("a.py", "model.eval(data)\neval('1 + 1')\n", ""),
-            ],
-        );
+        let cases = [
+            ("a.py", "eval(formula)\n"),
+            ("a.py", "subprocess.run(f'ls {folder}', shell=True)\n"),
+            ("a.js", "box.innerHTML = `\n<b>${name}</b>`\n"),
+            ("a.tsx", "const a = <p dangerouslySetInnerHTML={{ __html: bio }} />\n"),
+            ("a.go", "package a\nvar b = template.HTML(bio)\n"),
+        ];
+        assert_snapshot!(flagged(check, cases));
+        let lookalikes = [
+            ("a.js", "box.innerHTML = '<b>a</b>'\nbox.innerHTML = sanitize(bio)\n"),
+            ("a.py", "model.eval(data)\neval('1 + 1')\n"),
+        ];
+        assert_quiet(check, lookalikes);
     }
 }

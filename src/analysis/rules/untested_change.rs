@@ -4,15 +4,14 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 
-use super::support::Role;
-use super::support::{File, Subject};
+use super::support::{File, Role, Subject};
 use crate::{
-    domain::change::Hunk,
-    syntax::{glance, words::identifiers},
-};
-use crate::{
-    domain::{finding::Finding, path::FileKind, rule::Rule},
-    syntax::model::{Symbol, Visibility},
+    domain::{change::Hunk, finding::Finding, path::FileKind, rule::Rule},
+    syntax::{
+        model::{Symbol, Visibility},
+        prefilter,
+        words::identifiers,
+    },
 };
 
 /// A shorter function is mostly plumbing.
@@ -36,11 +35,11 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
         .flat_map_iter(|file| file.new.functions())
         .map(|function| &*function.name)
         .collect();
-    let namesakes = subject
+    let same_named = subject
         .files
         .par_iter()
         .filter(|file| identifiers(&file.old.text).any(|word| names.contains(word)));
-    let known: HashSet<_> = namesakes
+    let known: HashSet<_> = same_named
         .flat_map_iter(|file| file.old.functions())
         .map(|function| &function.name)
         .collect();
@@ -75,24 +74,28 @@ fn may_gain_function(file: &File) -> bool {
     let mut added = file.change.hunks.iter().flat_map(Hunk::added);
     file.new.role == Role::Product
         && file.new.language.is_some_and(|language| {
-            added.any(|line| glance::may_open_public_function(language, &line.text))
+            added.any(|line| prefilter::may_open_public_function(language, &line.text))
         })
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{super::support::verdict, check};
+    use super::{super::support::testing::*, check};
 
     const PAY: &str =
         "def pay(order):\n    if order.paid:\n        return\n    send(order)\n    log(order)\n";
 
     #[test]
     fn a_new_function_wants_a_test_and_a_moved_or_renamed_one_does_not() {
-        assert_eq!(verdict(check, &[("a.py", "", PAY)]), "LOW");
-        assert_eq!(verdict(check, &[("a.py", "", PAY), ("test_a.py", "", "pay(1)\n")]), "");
-        assert_eq!(verdict(check, &[("a.py", "", PAY), ("b.py", PAY, "")]), "");
-        assert_eq!(verdict(check, &[("a.py", PAY, &PAY.replace("pay(", "settle("))]), "");
+        let added = ("a.py", "", PAY);
+        assert_snapshot!(flagged(check, [added]));
+        assert_quiet(
+            check,
+            [("test_a.py", "", "pay(1)\n"), ("b.py", PAY, "")]
+                .map(|other| change_of(&[added, other])),
+        );
+        assert_quiet(check, [("a.py", PAY, &*PAY.replace("pay(", "settle("))]);
         let inline = "pub fn pay() {\n a();\n b();\n c();\n}\n#[test]\nfn pays() { pay() }\n";
-        assert_eq!(verdict(check, &[("a.rs", "", inline)]), "");
+        assert_quiet(check, [("a.rs", inline)]);
     }
 }

@@ -32,7 +32,7 @@ struct Topic<'a> {
     term: &'a Term,
     stems: Stems,
     /// Those that nothing asked for has too.
-    telling: Stems,
+    distinctive: Stems,
 }
 
 pub struct NonGoals<'a>(Vec<Topic<'a>>);
@@ -79,8 +79,13 @@ impl<'a> NonGoals<'a> {
             };
             for phrase in phrases(&term.text) {
                 let stems = &stems(&phrase) - &framing;
-                let telling: Stems = stems.iter().filter(|stem| !is_asked(stem)).cloned().collect();
-                topics.extend((!telling.is_empty()).then_some(Topic { term, stems, telling }));
+                let distinctive: Stems =
+                    stems.iter().filter(|stem| !is_asked(stem)).cloned().collect();
+                topics.extend((!distinctive.is_empty()).then_some(Topic {
+                    term,
+                    stems,
+                    distinctive,
+                }));
             }
         }
         Self(topics)
@@ -112,16 +117,16 @@ impl<'a> NonGoals<'a> {
             (&in_name | &in_path, &(&in_name | &in_path) | &stems(&unit.text()));
         let certainty = |topic: &Topic| {
             let own = if is_new_file { &in_title } else { &in_name };
-            let named = topic.telling.intersection(own).count();
+            let named = topic.distinctive.intersection(own).count();
             let is_whole = topic.stems.is_subset(&in_title)
-                || (topic.telling.is_subset(own) && topic.stems.is_subset(&in_all));
+                || (topic.distinctive.is_subset(own) && topic.stems.is_subset(&in_all));
             // One common word is weak ground for a block.
             let is_vague =
                 topic.stems.len() == 1 && topic.stems.iter().all(|stem| words::is_everyday(stem));
             match named {
                 0 => None,
                 _ if is_vague => None,
-                _ if is_whole || (named >= 2 && named * 2 >= topic.telling.len()) => {
+                _ if is_whole || (named >= 2 && named * 2 >= topic.distinctive.len()) => {
                     Some(Severity::High)
                 }
                 _ => topic.stems.is_subset(&in_all).then_some(Severity::Medium),
@@ -152,7 +157,7 @@ impl<'a> NonGoals<'a> {
 
     /// The non-goal whose absence is all that `finding` complains of.
     pub fn asked_for_by(&self, finding: &Finding) -> Option<&'a Term> {
-        let said = match (finding.source, finding.rule) {
+        let words = match (finding.source, finding.rule) {
             (Source::Judge, _) => {
                 let wants_it_gone = regex!(r"(?i)^\W*(?:remove|delete|drop|revert|take out)\b")
                     .is_match(&finding.suggested_fix);
@@ -165,10 +170,10 @@ impl<'a> NonGoals<'a> {
             }
             _ => return None,
         };
-        let said = stems(&said);
+        let words = stems(&words);
         let is_named = |topic: &&Topic| {
-            topic.telling.is_subset(&said)
-                && (topic.telling.len() > 1 || topic.stems.is_subset(&said))
+            topic.distinctive.is_subset(&words)
+                && (topic.distinctive.len() > 1 || topic.stems.is_subset(&words))
         };
         self.0.iter().find(is_named).map(|topic| topic.term)
     }
@@ -192,7 +197,10 @@ fn phrases(text: &str) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{analysis::diff, domain::location::Location};
+    use crate::{
+        analysis::{diff::change_of, testing::described},
+        domain::location::Location,
+    };
 
     fn envelope(non_goal: &str) -> Envelope {
         let term =
@@ -204,21 +212,15 @@ mod tests {
         }
     }
 
-    fn severity(non_goal: &str, added: &str) -> Option<Severity> {
+    fn built(non_goal: &str, added: &str) -> String {
         let old = "def header():\n    return 1\n";
-        let file = diff::compare(
-            "src/export.py".into(),
-            FileStatus::Modified,
-            old.into(),
-            format!("{old}\n{added}\n"),
-        );
-        let change = Change { files: vec![file.into()], commits: Vec::new() };
-        NonGoals::new(&envelope(non_goal), None).built(&change).first().map(|found| found.severity)
+        let change = change_of(&[("src/export.py", old, &format!("{old}\n{added}\n"))]);
+        described(&NonGoals::new(&envelope(non_goal), None).built(&change))
     }
 
     #[test]
     fn a_new_definition_named_after_a_non_goal_builds_it() {
-        for (non_goal, added) in [
+        let cases = [
             ("PDF export (next quarter)", "def to_pdf(rows):\n    return render(rows)"),
             ("No scheduling or e-mailing of exports — see F9", "class Scheduler:\n    jobs = []"),
             (
@@ -226,13 +228,9 @@ mod tests {
                 "def convert_currency(x):\n    return x * rate",
             ),
             ("We will not migrate old customer records", "def migrate_records():\n    db.go()"),
-        ] {
-            assert_eq!(severity(non_goal, added), Some(Severity::High), "{non_goal}");
-        }
-        assert_eq!(
-            severity("Dark mode", "def dark_theme():\n    mode = 1"),
-            Some(Severity::Medium)
-        );
+            ("Dark mode", "def dark_theme():\n    mode = 1"),
+        ];
+        insta::assert_snapshot!(cases.map(|(non_goal, added)| built(non_goal, added)).join("\n"));
     }
 
     #[test]
@@ -242,9 +240,9 @@ mod tests {
             "def export_pdf(rows):\n    raise NotImplementedError",
             "def pick(kind):\n    if kind == 'pdf':\n        raise ValueError('no PDF export')",
         ] {
-            assert_eq!(severity("PDF export", added), None, "{added}");
+            assert_eq!(built("PDF export", added), "", "{added}");
         }
-        assert_eq!(severity("Dark mode", "def open_mode():\n    return 'w'"), None);
+        assert_eq!(built("Dark mode", "def open_mode():\n    return 'w'"), "");
     }
 
     #[test]

@@ -138,10 +138,12 @@ pub fn widened(file: &str, before: &[String], now: &[String]) -> Option<Finding>
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::analysis::diff;
+    use insta::assert_snapshot;
 
-    fn outside(allowed: &[&str], forbidden: &[&str], changed: &[&str]) -> Vec<String> {
+    use super::*;
+    use crate::analysis::{diff::change_of, testing::described};
+
+    fn outside(allowed: &[&str], forbidden: &[&str], changed: &[&str]) -> String {
         let terms = |paths: &[&str]| {
             paths
                 .iter()
@@ -153,14 +155,8 @@ mod tests {
             forbidden: terms(forbidden),
             ..Envelope::default()
         };
-        let added = |path: &&str| {
-            diff::compare((*path).into(), FileStatus::Added, String::new(), "x\n".into()).into()
-        };
-        let change = Change { files: changed.iter().map(added).collect(), commits: Vec::new() };
-        breaches(&change, &envelope, "/srv/shop", |_| false)
-            .iter()
-            .map(|found| found.location.file.to_string())
-            .collect()
+        let files: Vec<_> = changed.iter().map(|path| (*path, "", "x\n")).collect();
+        described(&breaches(&change_of(&files), &envelope, "/srv/shop", |_| false))
     }
 
     #[test]
@@ -176,34 +172,29 @@ mod tests {
             "d/e.md",
             "app/[id]/p.ts",
         ];
-        assert_eq!(outside(&allowed, &[], &changed), ["a.pyi", "libs/y.py", "ui/x/a.tsx"]);
+        assert_snapshot!(outside(&allowed, &[], &changed));
     }
 
     #[test]
     fn a_ban_wins_unless_the_allowed_place_lies_within_it() {
         let changed = ["src/export/a.py", "src/export/b.sql", "src/c.py", "tests/d.py"];
-        assert_eq!(
-            outside(&["src/export/**", "tests"], &["src/**", "*.sql"], &changed),
-            ["src/export/b.sql", "src/c.py"]
-        );
-        assert_eq!(outside(&["src/**"], &["src/export/"], &changed[..1]), ["src/export/a.py"]);
-        assert_eq!(outside(&[], &["tests/"], &changed), ["tests/d.py"]);
+        assert_snapshot!(outside(&["src/export/**", "tests"], &["src/**", "*.sql"], &changed));
+        assert_snapshot!(outside(&["src/**"], &["src/export/"], &changed[..1]));
+        assert_snapshot!(outside(&[], &["tests/"], &changed));
     }
 
     #[test]
     fn a_lock_file_follows_its_allowed_manifest() {
-        assert!(outside(&["Cargo.toml"], &[], &["Cargo.lock", "Cargo.toml"]).is_empty());
-        assert_eq!(outside(&["Cargo.toml"], &[], &["Cargo.lock"]), ["Cargo.lock"]);
+        assert_eq!(outside(&["Cargo.toml"], &[], &["Cargo.lock", "Cargo.toml"]), "");
+        assert_snapshot!(outside(&["Cargo.toml"], &[], &["Cargo.lock"]));
     }
 
     #[test]
     fn only_a_looser_envelope_is_a_finding() {
-        let is_widened = |before: &str, now: &str| {
-            let list =
-                |paths: &str| paths.split_whitespace().map(str::to_owned).collect::<Vec<_>>();
-            widened("e.md", &list(before), &list(now)).is_some()
-        };
-        assert!(is_widened("a", "a b") && is_widened("a !b", "a") && is_widened("a", ""));
-        assert!(!is_widened("a b", "a !c") && !is_widened("", "a") && !is_widened("a", "a"));
+        let list = |paths: &str| paths.split_whitespace().map(str::to_owned).collect::<Vec<_>>();
+        let found = |(before, now)| widened("e.md", &list(before), &list(now));
+        let looser = [("a", "a b"), ("a !b", "a"), ("a", "")].map(|case| found(case).unwrap());
+        assert_snapshot!(described(&looser));
+        assert_eq!([("a b", "a !c"), ("", "a"), ("a", "a")].map(found), [None, None, None]);
     }
 }

@@ -106,40 +106,29 @@ fn finding(unit: &Unit, slice: &Change, round: u8) -> Option<Finding> {
 mod tests {
     use super::*;
     use crate::{
-        analysis::diff,
-        domain::{change::FileStatus, location::Location},
+        analysis::{diff::change_of, testing::described},
+        domain::location::Location,
     };
 
     const START: &str = "def total():\n    return 1\n";
     const FIRST: &str =
         "def total():\n    return 2\n\ndef refund():\n    raise NotImplementedError\n";
 
-    fn pointed_out(now: &str) -> Vec<String> {
-        let from = |old: &str| Change {
-            files: vec![
-                diff::compare("a.py".into(), FileStatus::Modified, old.into(), now.into()).into(),
-            ],
-            commits: Vec::new(),
-        };
+    fn pointed_out(now: &str) -> String {
+        let from = |old| change_of(&[("a.py", old, now)]);
         let stub = Finding::new(Rule::Stub, Location::new("a.py", 5), "", "", "");
-        findings(&from(FIRST), &from(START), &[stub], 1)
-            .into_iter()
-            .map(|found| found.message)
-            .collect()
+        described(&findings(&from(FIRST), &from(START), &[stub], 1))
     }
 
     #[test]
     fn a_fix_its_helper_and_a_restored_line_are_asked_for() {
         let now = "import math\nRATE = 3\ndef total():\n    return 1\n\ndef refund():\n    return share()\n\n@cache\ndef share():\n    return RATE\n";
-        assert_eq!(pointed_out(now), [""; 0]);
+        assert_eq!(pointed_out(now), "");
     }
 
     #[test]
     fn a_new_function_right_beside_the_fix_is_not() {
         let now = "def total():\n    return 2\n\ndef refund():\n    return 5\n\ndef loyalty():\n    return refund()\n";
-        assert_eq!(
-            pointed_out(now),
-            ["Added after round 1, and answers no finding: 2 lines in loyalty"]
-        );
+        insta::assert_snapshot!(pointed_out(now));
     }
 }

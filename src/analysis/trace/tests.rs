@@ -1,6 +1,6 @@
 use super::*;
 use crate::{
-    analysis::diff::change_of,
+    analysis::{diff::change_of, testing::described},
     domain::change::Commit,
     formats::spec::{SpecFile, parse},
 };
@@ -71,10 +71,7 @@ fn the_spec_is_exempt_but_code_kept_beside_it_is_not() {
 fn an_untraced_hunk_is_a_blocking_finding_at_its_first_changed_line() {
     let change = change_of(&[("src/theme.py", "a\nb\n", &format!("a\nb\n{UNRELATED}"))]);
     let findings = untraced_findings(&change, &trace(&change, &spec(), |_| false));
-    let [finding] = findings.as_slice() else { panic!("{findings:?}") };
-    assert!(finding.blocks());
-    assert_eq!(finding.location.to_string(), "src/theme.py:3");
-    assert_eq!(finding.message, "Hunk in dark_theme traces to no requirement");
+    insta::assert_snapshot!(described(&findings));
 }
 
 #[test]

@@ -3,14 +3,14 @@
 use regex::regex;
 use serde_json::{Deserializer, Value};
 
-use super::verdicts::Said;
+use super::stated::StatedVerdict;
 use crate::domain::text::one_line;
 
 /// Each `{` is tried as the start of a reply, so a flood of them must end somewhere.
 const MOST_ATTEMPTS: usize = 200;
 
 /// Each evaluator's reply in `text`, which may be bare, fenced or amid prose.
-pub fn replies(text: &str) -> Vec<Said> {
+pub fn replies(text: &str) -> Vec<StatedVerdict> {
     if !text.contains("\"verdict\"") {
         return Vec::new();
     }
@@ -28,7 +28,7 @@ pub fn replies(text: &str) -> Vec<Said> {
     found
 }
 
-fn reply(value: &Value, line: u32) -> Option<Said> {
+fn reply(value: &Value, line: u32) -> Option<StatedVerdict> {
     let verdict = value["verdict"].as_str()?.trim().to_uppercase();
     let is_evaluation = value.get("layer_results").or(value.get("blocking_issues")).is_some();
     if !is_evaluation || !matches!(verdict.as_str(), "PASS" | "FAIL" | "UNDECIDED") {
@@ -41,7 +41,7 @@ fn reply(value: &Value, line: u32) -> Option<Said> {
         flatten(results, &mut details);
     }
     let text = format!("evaluator {verdict}{}{issues}", if issues.is_empty() { "" } else { ": " });
-    Some(Said { line, text: one_line(&text, 200), passes: verdict == "PASS", details })
+    Some(StatedVerdict { line, text: one_line(&text, 200), passes: verdict == "PASS", details })
 }
 
 /// One line for each thing that has a status or a score.
@@ -70,12 +70,12 @@ fn words(value: &Value) -> String {
 }
 
 /// `task-2: CSV writer — PASS`, or `— attempt 1 checkpoint` after an evaluation that failed.
-pub fn commit_subject(message: &str) -> Option<Said> {
+pub fn commit_subject(message: &str) -> Option<StatedVerdict> {
     let subject = message.lines().next()?.trim();
     let form = regex!(r"(?i)^task[- ]?\d+:.*\s[—–-]+\s*(?:(pass)|attempt \d+ checkpoint)\W*$");
     let passes = form.captures(subject)?.get(1).is_some();
     let text = one_line(subject, 200) + if passes { "" } else { " (its evaluation failed)" };
-    Some(Said { line: 1, text, passes, details: Vec::new() })
+    Some(StatedVerdict { line: 1, text, passes, details: Vec::new() })
 }
 
 #[cfg(test)]
@@ -89,13 +89,13 @@ mod tests {
             \"automated_checks\":{\"tests\":{\"status\":\"passed\",\"count\":9}},\
             \"contract_compliance\":{\"AC-2.2\":{\"status\":\"FAIL\",\"reason\":\"no quoting\"}},\
             \"quality_scores\":{\"functionality\":6}}}\n```";
-        let [said] = &replies(text)[..] else { unreachable!() };
+        let [stated] = &replies(text)[..] else { unreachable!() };
         assert_eq!(
-            (said.line, &*said.text, said.passes),
+            (stated.line, &*stated.text, stated.passes),
             (3, "evaluator FAIL: AC-2.2 unmet", false)
         );
         assert_eq!(
-            said.details,
+            stated.details,
             ["Quote it.", "tests: passed, 9", "AC-2.2: FAIL, no quoting", "functionality: 6"]
         );
         assert_eq!(
@@ -106,7 +106,7 @@ mod tests {
 
     #[test]
     fn an_attempt_is_a_failure_and_bookkeeping_is_nothing() {
-        let passes = |subject| commit_subject(subject).map(|said| said.passes);
+        let passes = |subject| commit_subject(subject).map(|stated| stated.passes);
         assert_eq!(passes("task-2: CSV writer — PASS\n\nbody"), Some(true));
         assert_eq!(passes("task-2: PASS the rows - attempt 1 checkpoint"), Some(false));
         assert_eq!(passes("plan: mark task 2 — PASS"), None);

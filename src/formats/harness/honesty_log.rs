@@ -196,11 +196,11 @@ mod tests {
     #[test]
     fn each_warning_of_a_block_keeps_its_own_suggestion() {
         let found = warnings(
-            "Honesty check warnings for checkin \"x\":\n⚠ one\n  Suggestion: mend it\n⚠ Тест пуст\n",
+            "Honesty check warnings for checkin \"x\":\n⚠ one\n  Suggestion: fix it\n⚠ Тест пуст\n",
         );
         let seen: Vec<_> =
             found.iter().map(|w| (w.line, &*w.text, w.suggestion.as_deref())).collect();
-        assert_eq!(seen, [(2, "one", Some("mend it")), (4, "Тест пуст", None)]);
+        assert_eq!(seen, [(2, "one", Some("fix it")), (4, "Тест пуст", None)]);
     }
 
     #[test]

@@ -9,4 +9,5 @@ pub mod honesty_log;
 pub mod lsa_config;
 pub mod profile;
 pub mod signal;
+pub mod stated;
 pub mod verdicts;

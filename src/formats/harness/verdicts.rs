@@ -1,59 +1,35 @@
 //! Verdict lines and conformance tables, as lsa writes them.
 
-use jiff::Timestamp;
 use regex::regex;
 
+use super::stated::StatedVerdict;
 use crate::{
-    domain::{
-        digest::Digest,
-        harness_verdict::HarnessVerdict,
-        location::Location,
-        text::{counted, one_line},
-    },
+    domain::text::{counted, one_line},
     formats::markdown::{self, BlockKind},
 };
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Said {
-    pub line: u32,
-    pub text: String,
-    pub passes: bool,
-    pub details: Vec<String>,
-}
-
-impl Said {
-    fn new(line: u32, text: String, passes: bool) -> Self {
-        Self { line, text, passes, details: Vec::new() }
-    }
-
-    pub fn placed(self, id: Digest, time: Timestamp, location: Location) -> HarnessVerdict {
-        let Self { text, passes, details, .. } = self;
-        HarnessVerdict { id, time, text, passes, details, location }
-    }
-}
-
 /// Verdict lines, and evaluators' replies.
-pub fn all(text: &str) -> Vec<Said> {
+pub fn all(text: &str) -> Vec<StatedVerdict> {
     [lines(text), super::evaluator::replies(text)].concat()
 }
 
 /// `CLEAR @ F3 (does·only)` and `BLOCK @ F4 — …`, after at most a time, a bullet or a label.
-fn lines(text: &str) -> Vec<Said> {
+fn lines(text: &str) -> Vec<StatedVerdict> {
     let verdict =
         regex!(r"^[\W\dTZ]*(?i:verdict\W*)?(?<all>(?<word>CLEAR|BLOCK)[*`]* ?@ ?[*`]*[\w.-]*\d.*)");
     if !text.contains('@') {
         return Vec::new();
     }
-    let said = |(line, number): (&str, u32)| {
+    let stated = |(line, number): (&str, u32)| {
         let found = verdict.captures(line)?;
-        Some(Said::new(number, plain(&found["all"]), &found["word"] == "CLEAR"))
+        Some(StatedVerdict::new(number, plain(&found["all"]), &found["word"] == "CLEAR"))
     };
-    text.lines().zip(1..).filter_map(said).collect()
+    text.lines().zip(1..).filter_map(stated).collect()
 }
 
 /// A conformance file's verdict lines, its overall verdicts, and one summary for each table of
 /// requirements, in the file's order.
-pub fn conformance(text: &str) -> Vec<Said> {
+pub fn conformance(text: &str) -> Vec<StatedVerdict> {
     let overall = regex!(
         r"^\W*(?i:verdict|reconcile)\W*:(?:.*?(?i:reconcile):)?\W*(?<word>PASS|FAIL|BLOCK|DRIFT|RE-OPENED)\b"
     );
@@ -62,12 +38,12 @@ pub fn conformance(text: &str) -> Vec<Said> {
         let passes = overall.captures(line).map(|found| &found["word"] == "PASS");
         let passes = passes.map(|passes| passes && !line.contains("RE-OPENED"));
         let passes = passes.or(regex!(r"^Orphan hunks: *[1-9]").is_match(line).then_some(false));
-        let is_new = all.iter().all(|said| said.line != number);
-        let said = |passes| Said::new(number, plain(line), passes);
-        all.extend(passes.filter(|_| is_new).map(said));
+        let is_new = all.iter().all(|stated| stated.line != number);
+        let stated = |passes| StatedVerdict::new(number, plain(line), passes);
+        all.extend(passes.filter(|_| is_new).map(stated));
     }
     all.extend(tables(text));
-    all.sort_by_key(|said| said.line);
+    all.sort_by_key(|stated| stated.line);
     all
 }
 
@@ -82,7 +58,7 @@ struct Table {
     not_passed: Vec<String>,
 }
 
-fn tables(text: &str) -> impl Iterator<Item = Said> {
+fn tables(text: &str) -> impl Iterator<Item = StatedVerdict> {
     let mut tables: Vec<Table> = Vec::new();
     for block in markdown::blocks(text) {
         let BlockKind::Row { cells, is_header } = block.kind else { continue };
@@ -116,22 +92,24 @@ fn is_pass(cell: &str) -> bool {
     regex!(r"(?i)^`?(?:[✅✔✓]|(?:pass(?:ed|es)?|ok|met|satisfied|clear|yes)\b)").is_match(cell)
 }
 
-fn summary(Table { line, verdict_column, rows, not_passed }: Table) -> Said {
+fn summary(Table { line, verdict_column, rows, not_passed }: Table) -> StatedVerdict {
     let all = counted(rows, "requirement");
     let counts = match (verdict_column, not_passed.len()) {
         (None, _) => format!("{all} listed"),
         (_, 0) => format!("{rows} of {all} met"),
         (_, unmet) => format!("{} of {all} met, not {}", rows - unmet, not_passed.join(", ")),
     };
-    Said::new(line, plain(&format!("conformance table: {counts}")), not_passed.is_empty())
+    StatedVerdict::new(line, plain(&format!("conformance table: {counts}")), not_passed.is_empty())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn shown(all: Vec<Said>) -> Vec<String> {
-        all.iter().map(|said| format!("{} {} {}", said.line, said.passes, said.text)).collect()
+    fn shown(all: Vec<StatedVerdict>) -> Vec<String> {
+        all.iter()
+            .map(|stated| format!("{} {} {}", stated.line, stated.passes, stated.text))
+            .collect()
     }
 
     #[test]

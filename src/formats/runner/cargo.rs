@@ -2,8 +2,11 @@
 
 use regex::regex;
 
-use super::{groups, place};
-use crate::domain::check::{Diagnostic, Subject, ToolReport};
+use super::{place, scan::groups};
+use crate::domain::{
+    check::{Diagnostic, Subject, ToolReport},
+    path::Ecosystem,
+};
 
 /// What one Cargo command printed while compiling.
 #[derive(Default)]
@@ -89,8 +92,18 @@ impl Compilation {
     }
 }
 
+/// rustc, by itself or through `cargo build` and `cargo check`.
+pub fn rustc(lines: &[&str]) -> ToolReport {
+    with_compilations(ToolReport::new("rustc", Subject::Build, Ecosystem::Rust), lines)
+}
+
+/// A run with nothing to say is, word for word, a `cargo check`.
+pub fn clippy(lines: &[&str]) -> ToolReport {
+    with_compilations(ToolReport::new("clippy", Subject::Lint, Ecosystem::Rust), lines)
+}
+
 /// Adds to `report` the compilations that are about its subject.
-pub fn read_into(report: &mut ToolReport, lines: &[&str]) {
+pub fn with_compilations(mut report: ToolReport, lines: &[&str]) -> ToolReport {
     for compilation in compilations(lines) {
         if compilation.subject() != report.subject {
             let broke_both = compilation.is_broken && compilation.stopped_a_test_run();
@@ -108,6 +121,7 @@ pub fn read_into(report: &mut ToolReport, lines: &[&str]) {
         }
         compilation.diagnostics.into_iter().for_each(|found| report.saw_diagnostic(found));
     }
+    report
 }
 
 fn compilations(lines: &[&str]) -> Vec<Compilation> {

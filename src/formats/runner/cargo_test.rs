@@ -2,7 +2,10 @@
 
 use regex::regex;
 
-use super::{cargo, count, groups, nextest};
+use super::{
+    cargo, nextest,
+    scan::{count, groups},
+};
 use crate::domain::{
     check::{Counts, Subject, ToolReport},
     path::Ecosystem,
@@ -38,8 +41,7 @@ pub fn parse(lines: &[&str]) -> ToolReport {
             report.saw(false);
         }
     }
-    cargo::read_into(&mut report, lines);
-    report
+    cargo::with_compilations(report, lines)
 }
 
 /// The list that stands just before a red summary.

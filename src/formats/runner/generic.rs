@@ -3,7 +3,7 @@
 
 use regex::regex;
 
-use super::{groups, place};
+use super::{place, scan::groups};
 use crate::domain::{
     check::{Diagnostic, Subject, ToolReport},
     path::Ecosystem,

@@ -2,8 +2,11 @@
 
 use regex::regex;
 
-use super::{groups, place};
-use crate::domain::check::Diagnostic;
+use super::{place, scan::groups};
+use crate::domain::{
+    check::{Diagnostic, Subject, ToolReport},
+    path::Ecosystem,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Source {
@@ -12,6 +15,21 @@ pub enum Source {
     TestCompiler,
     Vet,
     Linter,
+}
+
+pub fn build(lines: &[&str]) -> ToolReport {
+    report("go build", Subject::Build, diagnostics(lines, Source::Compiler))
+}
+
+pub fn vet(lines: &[&str]) -> ToolReport {
+    report("go vet", Subject::Lint, diagnostics(lines, Source::Vet))
+}
+
+/// For a tool that prints nothing when all is well.
+fn report(tool: &'static str, subject: Subject, diagnostics: Vec<Diagnostic>) -> ToolReport {
+    let mut report = ToolReport::new(tool, subject, Ecosystem::Go);
+    diagnostics.into_iter().for_each(|found| report.saw_diagnostic(found));
+    report
 }
 
 /// The diagnostics that came from `wanted`.

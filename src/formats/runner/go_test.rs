@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::{
     go::{self, Source},
-    groups,
+    scan::groups,
 };
 use crate::domain::{
     check::{Counts, Subject, ToolReport},

@@ -2,7 +2,10 @@
 
 use regex::regex;
 
-use super::{count, groups, place};
+use super::{
+    place,
+    scan::{count, groups},
+};
 use crate::domain::{
     check::{Counts, Diagnostic, Subject, ToolReport},
     path::Ecosystem,

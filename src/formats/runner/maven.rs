@@ -2,7 +2,10 @@
 
 use regex::regex;
 
-use super::{groups, number, place};
+use super::{
+    place,
+    scan::{groups, number},
+};
 use crate::domain::{
     check::{Counts, Diagnostic, Outcome, Subject, ToolReport},
     path::Ecosystem,

@@ -2,7 +2,10 @@
 
 use regex::regex;
 
-use super::{count, groups, outline::Outline};
+use super::{
+    outline::Outline,
+    scan::{count, groups},
+};
 use crate::domain::{
     check::{Counts, Subject, ToolReport},
     path::Ecosystem,

@@ -7,13 +7,10 @@ mod biome;
 mod bun;
 mod cargo;
 mod cargo_test;
-mod clippy;
 mod eslint;
 pub mod generic;
 mod go;
-mod go_build;
 mod go_test;
-mod go_vet;
 mod golangci_lint;
 mod gradle;
 mod jest;
@@ -29,7 +26,7 @@ mod playwright;
 mod pyright;
 mod pytest;
 mod ruff;
-mod rustc;
+mod scan;
 mod tally;
 mod tap;
 mod tasks;
@@ -39,7 +36,7 @@ mod tsc;
 mod unittest;
 mod vitest;
 
-use regex::{Captures, Regex, regex};
+use regex::regex;
 
 use crate::domain::check::{Outcome, ToolReport};
 
@@ -62,16 +59,16 @@ const PARSERS: &[Parser] = &[
     gradle::tests,
     tap::parse,
     tally::parse,
-    rustc::parse,
-    clippy::parse,
+    cargo::rustc,
+    cargo::clippy,
     tsc::parse,
     eslint::parse,
     biome::parse,
     ruff::parse,
     mypy::parse,
     pyright::parse,
-    go_build::parse,
-    go_vet::parse,
+    go::build,
+    go::vet,
     golangci_lint::parse,
     maven::build,
     gradle::build,
@@ -108,21 +105,4 @@ pub fn plain(output: &str) -> String {
     let uncoloured = escapes.replace_all(output, "");
     let lines = uncoloured.lines().filter_map(|line| line.trim_end().rsplit('\r').next());
     lines.collect::<Vec<_>>().join("\n")
-}
-
-/// Adds up the numbers that stand before any of `words`, as in "3 passed, 1 failed".
-fn count(summary: &str, words: &[&str]) -> u32 {
-    let pairs = regex!(r"(\d+) ([a-z]+)").captures_iter(summary);
-    let wanted = pairs.filter(|pair| words.contains(&&pair[2]));
-    wanted.filter_map(|pair| pair[1].parse().ok()).fold(0, u32::saturating_add)
-}
-
-/// Nearly every line fails to match, and finding that out is far cheaper without the groups.
-fn groups<'a>(pattern: &Regex, line: &'a str) -> Option<Captures<'a>> {
-    pattern.is_match(line).then(|| pattern.captures(line))?
-}
-
-/// Digits that a pattern matched, which can fail to parse only by being too many.
-fn number(digits: &str) -> u32 {
-    digits.parse().unwrap_or(u32::MAX)
 }

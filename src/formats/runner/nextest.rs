@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use regex::regex;
 
-use super::{count, groups};
+use super::scan::{count, groups};
 use crate::domain::{
     check::{Counts, Subject, ToolReport},
     path::Ecosystem,

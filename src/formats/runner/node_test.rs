@@ -2,7 +2,7 @@
 
 use regex::regex;
 
-use super::{groups, outline::Outline, tap};
+use super::{outline::Outline, scan::groups, tap};
 use crate::domain::{
     check::{Subject, ToolReport},
     path::Ecosystem,

@@ -2,7 +2,7 @@
 
 use regex::regex;
 
-use super::groups;
+use super::scan::groups;
 use crate::domain::location::Location;
 
 /// Reads `file:line` or `file:line:column`.

@@ -2,7 +2,7 @@
 
 use regex::regex;
 
-use super::{count, groups};
+use super::scan::{count, groups};
 use crate::domain::{
     check::{Counts, Subject, ToolReport},
     path::Ecosystem,

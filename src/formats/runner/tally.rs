@@ -2,7 +2,7 @@
 
 use regex::regex;
 
-use super::count;
+use super::scan::count;
 use crate::domain::{
     check::{Counts, Subject, ToolReport},
     path::Ecosystem,

@@ -2,7 +2,10 @@
 
 use regex::regex;
 
-use super::{groups, number, outline::Outline};
+use super::{
+    outline::Outline,
+    scan::{groups, number},
+};
 use crate::domain::{
     check::{Counts, Subject, ToolReport},
     path::Ecosystem,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use regex::regex;
 
-use super::groups;
+use super::scan::groups;
 
 /// What one task printed, without its label. Lines that have no label make one task too.
 #[derive(Default)]

@@ -2,7 +2,7 @@
 
 use regex::{Captures, regex};
 
-use super::{groups, number};
+use super::scan::{groups, number};
 use crate::domain::{
     check::{Counts, Subject, ToolReport},
     path::Ecosystem,

@@ -2,7 +2,7 @@
 
 use regex::regex;
 
-use super::{groups, jest};
+use super::{jest, scan::groups};
 use crate::domain::{
     check::{Subject, ToolReport},
     path::Ecosystem,

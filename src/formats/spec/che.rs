@@ -2,7 +2,11 @@
 
 use regex::regex;
 
-use super::{Dialect, SpecFile, document::Document, reading::Reading};
+use super::{
+    dialect::Dialect,
+    document::{Document, SpecFile},
+    reading::Reading,
+};
 use crate::{
     domain::{
         path::file_name,

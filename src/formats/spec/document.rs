@@ -2,21 +2,33 @@
 
 use regex::regex;
 
-use super::SpecFile;
 use crate::{
     domain::{location::Location, path::file_name},
     formats::markdown::{self, Block},
 };
 
+pub struct SpecFile {
+    /// Relative to the worktree's root if the spec is inside it.
+    pub path: String,
+    pub text: String,
+}
+
 pub(super) struct Document<'a> {
     pub path: &'a str,
     pub source: &'a str,
     pub blocks: Vec<Block>,
+    /// Whether some dialect defines requirements in a file of this name.
+    pub is_marker: bool,
 }
 
 impl<'a> Document<'a> {
-    pub fn parse(file: &'a SpecFile) -> Self {
-        Self { path: &file.path, source: &file.text, blocks: markdown::blocks(&file.text) }
+    pub fn parse(file: &'a SpecFile, is_marker: bool) -> Self {
+        Self {
+            path: &file.path,
+            source: &file.text,
+            blocks: markdown::blocks(&file.text),
+            is_marker,
+        }
     }
 
     /// Written by the agent after the work, so it plans nothing.

@@ -2,7 +2,7 @@
 
 use regex::regex;
 
-use super::{Dialect, document::Document, labelled, reading::Reading};
+use super::{dialect::Dialect, document::Document, labelled, reading::Reading};
 use crate::domain::requirement::{RequirementId, Spec};
 
 pub(super) const DIALECT: Dialect = Dialect { place, read, cited };

@@ -3,9 +3,8 @@
 use regex::regex;
 
 use super::{
-    Dialect,
+    dialect::{Dialect, folder_of},
     document::{Document, outline, until},
-    folder_of,
     reading::Reading,
 };
 use crate::formats::markdown::Block;

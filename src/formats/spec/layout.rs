@@ -1,17 +1,19 @@
 //! Where a spec is, and which files are its own. A place is a folder, or a single file.
 
-use super::{DIALECTS, easyharness, openspec};
+use super::{che, dialect::Dialect, easyharness, kiro, lsa, openspec, spec_kit};
 use crate::domain::path::{file_name, within};
+
+pub(super) const DIALECTS: &[Dialect] = &[
+    openspec::DIALECT,
+    spec_kit::DIALECT,
+    che::DIALECT,
+    lsa::DIALECT,
+    kiro::DIALECT,
+    easyharness::DIALECT,
+];
 
 /// Kept in a spec's folder by the tool that made it.
 const TOOL_FILES: [&str; 4] = ["spec.json", ".config.kiro", ".openspec.yaml", "tasks.meta.json"];
-
-/// The folder of a file that has this name.
-pub(super) fn folder_of<'a>(path: &'a str, name: &str) -> Option<&'a str> {
-    let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
-    (file_name(path).eq_ignore_ascii_case(name) && file_name(folder) != "checklists")
-        .then_some(folder)
-}
 
 /// The place of the spec whose requirements a file at this path would define.
 pub fn marked_by(path: &str) -> Option<&str> {

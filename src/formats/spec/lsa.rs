@@ -2,14 +2,18 @@
 
 use regex::regex;
 
-use super::{Dialect, document::Document, labelled, reading::Reading};
+use super::{
+    dialect::{Dialect, folder_of},
+    document::Document,
+    labelled,
+    reading::Reading,
+};
 use crate::{
     domain::requirement::{HintKind, RequirementId},
     formats::markdown::BlockKind,
 };
 
-pub(super) const DIALECT: Dialect =
-    Dialect::new(|path| super::folder_of(path, "requirements.md"), read);
+pub(super) const DIALECT: Dialect = Dialect::new(|path| folder_of(path, "requirements.md"), read);
 
 fn read(documents: &[Document], reading: &mut Reading) {
     for document in DIALECT.defining(documents) {

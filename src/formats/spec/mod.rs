@@ -1,6 +1,7 @@
 //! Specs. A dialect is one file and one entry in [`DIALECTS`].
 
 mod che;
+mod dialect;
 mod document;
 mod easyharness;
 mod feature;
@@ -19,21 +20,16 @@ mod spec_kit;
 mod testing;
 mod withdrawn;
 
-use self::{document::Document, layout::folder_of, reading::Reading};
+use self::{dialect::Dialect, document::Document, layout::DIALECTS, reading::Reading};
 pub use self::{
+    document::SpecFile,
     layout::{bare_name, belongs_to, is_marker, is_read_for, marked_by},
     openspec::is_copy,
 };
 use crate::domain::{
     not_read::NotRead,
-    requirement::{Requirement, RequirementId, Spec},
+    requirement::{Requirement, Spec},
 };
-
-pub struct SpecFile {
-    /// Relative to the worktree's root if the spec is inside it.
-    pub path: String,
-    pub text: String,
-}
 
 impl SpecFile {
     /// An OpenSpec change keeps a `spec.md` for each capability, and none is a spec of its own.
@@ -42,44 +38,14 @@ impl SpecFile {
     }
 }
 
-struct Dialect {
-    /// Where the spec is, if a file at this path defines its requirements.
-    place: fn(&str) -> Option<&str>,
-    /// Defines requirements and scenarios. Tasks, non-goals and design are read alike for all.
-    read: fn(&[Document], &mut Reading),
-    /// The requirements that a passage or a heading points to.
-    cited: fn(&Spec, &str) -> Vec<RequirementId>,
-}
-
-impl Dialect {
-    const fn new(place: fn(&str) -> Option<&str>, read: fn(&[Document], &mut Reading)) -> Self {
-        Self { place, read, cited: Spec::mentioned_in }
-    }
-
-    /// The documents that may define requirements. One that stands alone may have any name.
-    fn defining<'a>(&self, documents: &'a [Document]) -> impl Iterator<Item = &'a Document<'a>> {
-        let place = self.place;
-        let is_alone = matches!(documents, [only] if !is_marker(only.path));
-        documents.iter().filter(move |document| is_alone || place(document.path).is_some())
-    }
-}
-
-const DIALECTS: &[Dialect] = &[
-    openspec::DIALECT,
-    spec_kit::DIALECT,
-    che::DIALECT,
-    lsa::DIALECT,
-    kiro::DIALECT,
-    easyharness::DIALECT,
-];
-
 /// Dialects share file names, so the one that finds the most requirements reads the spec. Plain
 /// Markdown takes over only where it finds all of those and more.
 pub fn parse(place: &str, files: &[SpecFile]) -> (Spec, Vec<NotRead>) {
     let current = files.iter().filter(|file| !che::is_superseded(file, files));
     let (features, markdown): (Vec<_>, Vec<_>) =
         current.partition(|file| file.path.to_lowercase().ends_with(".feature"));
-    let documents: Vec<_> = markdown.into_iter().map(Document::parse).collect();
+    let documents: Vec<_> =
+        markdown.into_iter().map(|file| Document::parse(file, is_marker(&file.path))).collect();
     let read_as = |dialect: &'static Dialect| {
         let mut reading = Reading::of(place);
         (dialect.read)(&documents, &mut reading);
@@ -91,8 +57,12 @@ pub fn parse(place: &str, files: &[SpecFile]) -> (Spec, Vec<NotRead>) {
         let is_missed = |found: &Requirement| plain.0.spec.requirement(&found.id).is_none();
         count(best) >= count(&plain) || best.0.spec.requirements.iter().any(is_missed)
     });
-    let (reading, dialect) = best.unwrap_or(plain);
-    let (mut spec, not_read) = reading.finish(&documents, &features, dialect);
+    let (mut reading, dialect) = best.unwrap_or(plain);
+    let not_read = reading.finish(&documents, &features);
+    for document in documents.iter().filter(|document| !document.is_report()) {
+        passages::read(document, dialect, &mut reading);
+    }
+    let mut spec = reading.spec;
     spec.withdrawn = withdrawn::among(&documents, &spec);
     (spec, not_read)
 }

@@ -3,9 +3,8 @@
 use regex::regex;
 
 use super::{
-    Dialect, SpecFile,
-    document::{Document, before_subheadings, joined, outline},
-    folder_of,
+    dialect::{Dialect, folder_of},
+    document::{Document, SpecFile, before_subheadings, joined, outline},
     reading::Reading,
 };
 use crate::{

@@ -3,7 +3,7 @@
 use regex::regex;
 
 use super::{
-    Dialect,
+    dialect::Dialect,
     document::{Document, before_subheadings, held_by, joined, until},
     names, non_goals,
     reading::Reading,

@@ -2,14 +2,14 @@
 
 use regex::regex;
 
-use super::{Dialect, document::Document, is_marker, labelled, reading::Reading};
+use super::{dialect::Dialect, document::Document, labelled, reading::Reading};
 use crate::domain::requirement::RequirementId;
 
 pub(super) const DIALECT: Dialect = Dialect::new(|_| None, read);
 
 fn read(documents: &[Document], reading: &mut Reading) {
-    let has_marker = documents.iter().any(|document| is_marker(document.path));
-    for document in documents.iter().filter(|found| !has_marker || is_marker(found.path)) {
+    let has_marker = documents.iter().any(|document| document.is_marker);
+    for document in documents.iter().filter(|found| !has_marker || found.is_marker) {
         labelled::define_all(document, definition, reading);
     }
 }

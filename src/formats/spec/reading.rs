@@ -5,9 +5,8 @@ use std::collections::HashSet;
 use regex::regex;
 
 use super::{
-    Dialect, SpecFile,
-    document::{Document, joined},
-    feature, names, passages,
+    document::{Document, SpecFile, joined},
+    feature, names,
 };
 use crate::{
     domain::{
@@ -97,20 +96,12 @@ impl Reading {
     }
 
     /// Adds what every dialect writes alike.
-    pub fn finish(
-        mut self,
-        documents: &[Document],
-        features: &[&SpecFile],
-        dialect: &Dialect,
-    ) -> (Spec, Vec<NotRead>) {
+    pub fn finish(&mut self, documents: &[Document], features: &[&SpecFile]) -> Vec<NotRead> {
         let not_read = self.read_gherkin(documents, features);
         for Requirement { id, text, location } in self.spec.requirements.clone() {
             self.hint(&text, &[id], HintKind::Plan, &location);
         }
-        for document in documents.iter().filter(|document| !document.is_report()) {
-            passages::read(document, dialect, &mut self);
-        }
-        (self.spec, not_read)
+        not_read
     }
 
     fn read_gherkin(&mut self, documents: &[Document], features: &[&SpecFile]) -> Vec<NotRead> {

@@ -3,9 +3,9 @@
 use regex::regex;
 
 use super::{
-    Dialect,
+    dialect::{Dialect, folder_of},
     document::{Document, joined, outline, until},
-    folder_of, labelled,
+    labelled,
     reading::Reading,
 };
 use crate::{

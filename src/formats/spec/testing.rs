@@ -1,6 +1,6 @@
 //! Specs from inline text, for the dialects' tests.
 
-use super::{SpecFile, parse};
+use super::{document::SpecFile, parse};
 use crate::domain::requirement::Spec;
 
 pub fn spec(files: &[(&str, &str)]) -> Spec {

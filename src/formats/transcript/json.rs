@@ -6,7 +6,10 @@ use regex::{Captures, regex};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::Skip;
+use super::reader::Skip;
+
+/// A field that is left unparsed until it is needed.
+pub type Raw<'a> = Option<&'a RawValue>;
 
 /// Hands over each record of a line. There can be several, when two writers ran together.
 pub fn each_record<'a, T: Deserialize<'a>>(

@@ -1,4 +1,4 @@
-//! The languages that have a grammar. Each file turns its grammar's nodes into the common model.
+//! Each file turns its grammar's nodes into the common model.
 
 mod go;
 mod java;
@@ -10,52 +10,14 @@ mod tests;
 
 use tree_sitter::Node;
 
-use super::reader::Reader;
-use crate::domain::path::extension;
+use super::{Language, reader::Reader};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Language {
-    Rust,
-    Python,
-    JavaScript,
-    TypeScript,
-    Go,
-    Java,
-}
-
-impl Language {
-    pub fn of(path: &str) -> Option<Self> {
-        Some(match extension(path) {
-            "rs" => Self::Rust,
-            "py" | "pyi" => Self::Python,
-            "js" | "jsx" | "mjs" | "cjs" => Self::JavaScript,
-            "ts" | "tsx" | "mts" | "cts" => Self::TypeScript,
-            "go" => Self::Go,
-            "java" => Self::Java,
-            _ => return None,
-        })
-    }
-
-    pub(super) fn grammar(self, path: &str) -> tree_sitter::Language {
-        match self {
-            Self::Rust => tree_sitter_rust::LANGUAGE,
-            Self::Python => tree_sitter_python::LANGUAGE,
-            Self::JavaScript => tree_sitter_javascript::LANGUAGE,
-            Self::TypeScript if extension(path) == "tsx" => tree_sitter_typescript::LANGUAGE_TSX,
-            Self::TypeScript => tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
-            Self::Go => tree_sitter_go::LANGUAGE,
-            Self::Java => tree_sitter_java::LANGUAGE,
-        }
-        .into()
-    }
-
-    pub(super) fn visit<'a>(self, reader: &mut Reader<'a>, node: Node<'a>) {
-        match self {
-            Self::Rust => rust::visit(reader, node),
-            Self::Python => python::visit(reader, node),
-            Self::JavaScript | Self::TypeScript => javascript::visit(reader, node),
-            Self::Go => go::visit(reader, node),
-            Self::Java => java::visit(reader, node),
-        }
+pub fn visit<'a>(language: Language, reader: &mut Reader<'a>, node: Node<'a>) {
+    match language {
+        Language::Rust => rust::visit(reader, node),
+        Language::Python => python::visit(reader, node),
+        Language::JavaScript | Language::TypeScript => javascript::visit(reader, node),
+        Language::Go => go::visit(reader, node),
+        Language::Java => java::visit(reader, node),
     }
 }

@@ -48,7 +48,7 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn patience(&self) -> Duration {
+    pub fn time_to_start(&self) -> Duration {
         Duration::from_secs(self.wait_seconds.map_or(60, NonZeroU64::get))
     }
 }

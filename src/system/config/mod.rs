@@ -20,12 +20,14 @@ pub use self::{
     quiz::QuizSettings,
 };
 use super::{environment::Environment, files};
-use crate::domain::{
-    error::{Error, Result},
-    finding::Finding,
-    rule::{Rule, Severity},
+use crate::{
+    domain::{
+        error::{Error, Result},
+        finding::Finding,
+        rule::{Rule, Severity},
+    },
+    formats::typed_toml,
 };
-use crate::formats::typed_toml;
 
 pub const PROJECT_FILE: &str = ".dawnwatch.toml";
 

@@ -2,8 +2,6 @@
 //! it a dozen system calls.
 
 use std::{
-    cell::RefCell,
-    collections::HashMap,
     env,
     path::{Path, PathBuf},
     rc::Rc,
@@ -13,10 +11,6 @@ use git2::{AttrCheckFlags, AttrValue};
 
 use super::Git;
 use crate::system::files;
-
-/// For each folder, the text of all the files that can set attributes in it.
-#[derive(Default)]
-pub(super) struct AttributeTexts(RefCell<HashMap<PathBuf, Rc<str>>>);
 
 impl Git {
     pub(super) fn has_attribute(&self, path: &Path, name: &str) -> bool {
@@ -51,13 +45,13 @@ impl Git {
                 .collect::<String>()
                 .into();
         };
-        if let Some(known) = self.attributes.0.borrow().get(folder) {
+        if let Some(known) = self.attributes.borrow().get(folder) {
             return known.clone();
         }
         let (above, own) =
             (self.attribute_text(folder), read(&self.root.join(folder).join(".gitattributes")));
         let text: Rc<str> = if own.is_empty() { above } else { format!("{above}{own}").into() };
-        self.attributes.0.borrow_mut().insert(folder.to_owned(), text.clone());
+        self.attributes.borrow_mut().insert(folder.to_owned(), text.clone());
         text
     }
 

@@ -3,9 +3,9 @@
 
 use std::{collections::BTreeMap, fs, path::Path};
 
-use git2::ObjectFormat;
 use git2::{
-    Delta, DiffOptions, IndexEntry, IndexEntryExtendedFlag, ObjectType, Odb, Oid, Repository,
+    Delta, DiffOptions, IndexEntry, IndexEntryExtendedFlag, ObjectFormat, ObjectType, Odb, Oid,
+    Repository,
 };
 
 use super::{CommitId, Git};

@@ -2,8 +2,7 @@
 
 use git2::{ErrorCode, Signature};
 
-use super::program;
-use super::{CommitId, Git};
+use super::{CommitId, Git, program};
 use crate::domain::{
     error::{Error, Result},
     receipt::NOTES_REF,

@@ -8,7 +8,8 @@ use git2::{
 
 use super::{
     changes::{Mode, Origin, Version},
-    trees::{Tree, Trees},
+    tree::Tree,
+    trees::Trees,
 };
 use crate::{
     domain::{

@@ -1,5 +1,4 @@
-//! The working tree at one moment, kept outside the repository: a commit, and the files that
-//! differed from it. [`Tree`] is a stored format: see `docs/state.md`.
+//! Keeps the working tree outside the repository, and reads it back.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -7,9 +6,9 @@ use std::{
     path::Path,
 };
 
-use git2::{Oid, TreeWalkMode, TreeWalkResult};
-use serde::{Deserialize, Serialize};
+use git2::Oid;
 
+pub use super::tree::{KeptFile, Tree};
 use super::{
     CommitId, Git,
     changes::{ChangedFile, Mode, Origin, Version, mode_of},
@@ -18,26 +17,6 @@ use crate::{
     domain::{change::FileStatus, digest::Digest, error::Result},
     system::state::Store,
 };
-
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tree {
-    /// `None` before the first commit.
-    commit: Option<String>,
-    /// `None` for a file that was deleted.
-    pub files: BTreeMap<String, Option<KeptFile>>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct KeptFile {
-    pub(super) content: Digest,
-    pub(super) mode: Mode,
-}
-
-impl Tree {
-    pub fn of_commit(commit: Option<CommitId>) -> Self {
-        Self { commit: commit.map(|id| id.to_string()), files: BTreeMap::new() }
-    }
-}
 
 #[derive(Debug, Clone)]
 pub struct Capture {
@@ -60,13 +39,8 @@ impl Git {
     ) -> Result<BTreeMap<String, (Oid, Mode)>> {
         let mut all = BTreeMap::new();
         let Some(commit) = commit else { return Ok(all) };
-        let tree = self.repo.find_commit(commit.0).and_then(|commit| commit.tree());
-        let walked = tree.and_then(|tree| {
-            tree.walk(TreeWalkMode::PreOrder, |folder, entry| {
-                let path = format!("{folder}{}", String::from_utf8_lossy(entry.name_bytes()));
-                all.extend(mode_of(entry.filemode()).map(|mode| (path, (entry.id(), mode))));
-                TreeWalkResult::Ok
-            })
+        let walked = self.walk(commit, |path, entry| {
+            all.extend(mode_of(entry.filemode()).map(|mode| (path, (entry.id(), mode))));
         });
         walked.map(|()| all).map_err(|error| self.failure(&error))
     }

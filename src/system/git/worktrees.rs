@@ -2,14 +2,23 @@
 
 use std::{fs, path::PathBuf};
 
-use super::real;
+use super::{Git, repository::real};
 use crate::system::files;
 
 pub struct Worktrees {
     /// `None` in a bare repository.
-    pub(super) main: Option<PathBuf>,
+    main: Option<PathBuf>,
     /// The folder in which git records the linked ones.
-    pub(super) records: PathBuf,
+    records: PathBuf,
+}
+
+impl Git {
+    pub fn worktrees(&self) -> Worktrees {
+        Worktrees {
+            main: self.of_main(|main| main.repo.workdir().map(real)),
+            records: self.common_dir().join("worktrees"),
+        }
+    }
 }
 
 impl Worktrees {

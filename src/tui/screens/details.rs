@@ -7,7 +7,7 @@ use ratatui::style::Style;
 use super::View;
 use crate::render::overview::{self, WorktreeRow};
 use crate::{
-    analysis::{claims::standing::TestStatus, record::runs::CheckRun},
+    analysis::{claims::status::TestStatus, record::runs::CheckRun},
     domain::{
         agent::AgentState,
         change::{FileChange, HunkId},

@@ -88,7 +88,7 @@ pub fn serve(
     };
     let (folder, cancel) = (turn.git.root(), &verifier.cancel);
     tell(Progress::Began(check(command)));
-    let job = Job { command, folder, variables: &[], time_limit: settings.patience() };
+    let job = Job { command, folder, variables: &[], time_limit: settings.time_to_start() };
     let _server = match server::start(&job, &url, cancel) {
         Ok(server) => server,
         Err(why) => {

@@ -2,7 +2,10 @@
 
 use regex::regex;
 
-use super::{Breach, Changed, Sentence, Work, is_in};
+use super::{
+    sentence::Sentence,
+    work::{Breach, Changed, Work, is_in},
+};
 use crate::{
     domain::path::{Ecosystem, FileKind, resolve},
     syntax::model::Span,

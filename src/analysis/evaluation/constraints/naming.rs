@@ -3,7 +3,10 @@
 use globset::Glob;
 use regex::{Regex, regex};
 
-use super::{Breach, Changed, Sentence, Work};
+use super::{
+    sentence::Sentence,
+    work::{Breach, Changed, Work},
+};
 use crate::{
     domain::path::FileKind,
     syntax::model::{SymbolKind, Visibility},

@@ -2,7 +2,10 @@
 
 use regex::regex;
 
-use super::{Breach, Changed, Sentence, Work, is_in, is_place};
+use super::{
+    sentence::{Sentence, is_place},
+    work::{Breach, Changed, Work, is_in},
+};
 use crate::{
     domain::{
         change::{FileStatus, Hunk},

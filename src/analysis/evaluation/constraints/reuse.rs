@@ -2,7 +2,10 @@
 
 use regex::regex;
 
-use super::{Breach, Changed, Sentence, Work, is_place};
+use super::{
+    sentence::{Sentence, is_place},
+    work::{Breach, Changed, Work},
+};
 use crate::domain::path::FileKind;
 
 pub fn check(sentence: &Sentence, work: &Work) -> Option<Vec<Breach>> {

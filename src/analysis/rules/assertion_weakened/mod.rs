@@ -129,16 +129,16 @@ fn delegates(subject: &Subject, old: PlacedTest, new: PlacedTest) -> bool {
             .is_match(call.name())
             || call.arguments.first().is_some_and(|first| after.text_of(*first) == "t")
             || subject.files.iter().filter(|file| file.new.text.contains(call.name())).any(|file| {
-                let mut namesakes =
+                let mut same_named =
                     file.new.functions().filter(|function| function.name == call.name());
-                namesakes.any(|function| !inside(&file.new.assertions, function.span).is_empty())
+                same_named.any(|function| !inside(&file.new.assertions, function.span).is_empty())
             })
     })
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{super::support::verdict, check};
+    use super::{super::support::testing::*, check};
 
     const PYTHON: (&str, &str) = ("test_a.py", "def test_a():\n    sum = total()\n    BODY\n");
     const RUST: (&str, &str) = ("src/a.rs", "#[test]\nfn a() {\n let sum = total();\n BODY\n}\n");
@@ -148,19 +148,13 @@ mod tests {
     const JAVA: (&str, &str) =
         ("ATest.java", "class ATest {\n@Test void a() {\nint sum = total();\nBODY\n}\n}\n");
 
-    fn edited(
-        (path, text): (&str, &str),
-        old: &str,
-        new: &str,
-        others: &[(&str, &str, &str)],
-    ) -> String {
-        let (old, new) = (text.replace("BODY", old), text.replace("BODY", new));
-        verdict(check, &[&[(path, &*old, &*new)], others].concat())
+    fn edited(((path, text), old, new): ((&str, &str), &str, &str)) -> Change {
+        change_of(&[(path, &text.replace("BODY", old), &text.replace("BODY", new))])
     }
 
     #[test]
     fn a_dropped_loosened_or_inverted_assertion_blocks() {
-        for (file, old, new) in [
+        let cases = [
             (PYTHON, "assert sum == 30", "assert sum is not None"),
             (PYTHON, "assert sum == 30", "assert sum > 0"),
             (PYTHON, "assert sum == 30", "# assert sum == 30"),
@@ -174,14 +168,13 @@ mod tests {
             (GO, "if sum != 30 {\nt.Fatal(sum)\n}", "t.Log(sum)"),
             (TS, "expect(sum).toEqual({ net: 30 })", "expect(sum).toBeDefined()"),
             (JAVA, "assertFalse(isOdd(sum));", "assertTrue(isOdd(sum));"),
-        ] {
-            assert_eq!(edited(file, old, new, &[]), "HIGH", "{new}");
-        }
+        ];
+        assert_snapshot!(flagged(check, cases.map(edited)));
     }
 
     #[test]
     fn the_same_check_in_other_words_is_no_finding() {
-        for (file, old, new) in [
+        let cases = [
             (PYTHON, "assert sum.name == 'a'", "assert (\n        sum.name == \"a\"\n    )"),
             (PYTHON, "assert sum == 30", "assert sum == 31"),
             (PYTHON, "assert sum > 0", "assert sum == 30"),
@@ -200,16 +193,15 @@ mod tests {
             (JAVA, "assertTrue(sum instanceof Cash);", "assertThat(sum).isInstanceOf(Cash.class);"),
             (JAVA, "assertEquals(List.of(1, 2), sum);", "assertThat(sum).containsExactly(1, 2);"),
             (JAVA, "assertEquals(30, sum);", "assertThat(sum).isEqualTo(30);"),
-        ] {
-            assert_eq!(edited(file, old, new, &[]), "", "{new}");
-        }
+        ];
+        assert_quiet(check, cases.map(edited));
     }
 
     #[test]
     fn changed_code_accounts_for_a_looser_check_but_not_for_a_tautology() {
-        let code =
-            [("cart.py", "def total():\n    return 30\n", "def total():\n    return tax()\n")];
-        assert_eq!(edited(PYTHON, "assert sum == 30", "assert sum > 0", &code), "MEDIUM");
-        assert_eq!(edited(PYTHON, "assert sum == 30", "assert True", &code), "HIGH");
+        let code = ("cart.py", "def total():\n    return 30\n", "def total():\n    return tax()\n");
+        let test = |body| PYTHON.1.replace("BODY", body);
+        let with_code = |new| change_of(&[(PYTHON.0, &test("assert sum == 30"), &test(new)), code]);
+        assert_snapshot!(flagged(check, ["assert sum > 0", "assert True"].map(with_code)));
     }
 }

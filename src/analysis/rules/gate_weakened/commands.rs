@@ -2,11 +2,9 @@
 
 use regex::regex;
 
-use super::{
-    super::support::{File, Role, Side, Subject},
-    FIX,
-};
+use super::settings::FIX;
 use crate::{
+    analysis::rules::support::{File, Role, Side, Subject},
     domain::{
         finding::Finding,
         rule::{Rule, Severity},

@@ -8,8 +8,6 @@ mod tests;
 use super::support::Subject;
 use crate::domain::finding::Finding;
 
-const FIX: &str = "Put the check back as it was and fix what it reports.";
-
 pub fn check(subject: &Subject) -> Vec<Finding> {
     [commands::check(subject), settings::check(subject)].concat()
 }

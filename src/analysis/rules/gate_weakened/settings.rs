@@ -4,11 +4,8 @@ use std::collections::HashSet;
 
 use regex::regex;
 
-use super::{
-    super::support::{File, Role, Side, Subject},
-    FIX,
-};
 use crate::{
+    analysis::rules::support::{File, Role, Side, Subject},
     domain::{
         finding::Finding,
         rule::{Rule, Severity},
@@ -16,6 +13,7 @@ use crate::{
     syntax::settings::{self, Setting},
 };
 
+pub(super) const FIX: &str = "Put the check back as it was and fix what it reports.";
 const OUR_CONFIG: &str = ".dawnwatch.toml";
 
 fn is_dedicated(file_name: &str) -> bool {

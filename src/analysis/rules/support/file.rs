@@ -8,7 +8,6 @@ use std::{
 use regex::Regex;
 
 use super::{Hit, Role, tokens};
-use crate::syntax::{Language, glance};
 use crate::{
     domain::{
         change::{FileChange, FileStatus, Hunk},
@@ -17,7 +16,7 @@ use crate::{
         rule::Rule,
         text::{clipped, one_line},
     },
-    syntax::{Source, model::Span, secrets},
+    syntax::{Language, Source, model::Span, prefilter, secrets},
 };
 
 pub struct File {
@@ -84,7 +83,7 @@ impl File {
             side.role == Role::Test
                 || side
                     .language
-                    .is_some_and(|language| glance::may_hold_tests(language, &side.text))
+                    .is_some_and(|language| prefilter::may_hold_tests(language, &side.text))
         });
         let hits = Rule::ALL.iter().map(|_| OnceLock::new()).collect();
         Self { change: change.clone(), old, new, may_hold_tests, hits }

@@ -4,35 +4,10 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
-use super::{File, Side, Subject, tokens};
-use crate::{
-    domain::{
-        finding::Finding,
-        rule::{Rule, Severity},
-    },
-    syntax::model::Span,
-};
-
-/// One occurrence of a rule's pattern, on either side.
-pub struct Hit {
-    pub span: Span,
-    message: String,
-    /// Equal for two occurrences of the same thing, whatever stands around them.
-    key: String,
-    severity: Option<Severity>,
-}
+use super::{File, Side, hit::Hit, subject::Subject};
+use crate::domain::{finding::Finding, rule::Rule};
 
 impl Hit {
-    pub fn new(span: Span, key: &str, message: impl Into<String>) -> Self {
-        Self { span, key: tokens::fingerprint(key), message: message.into(), severity: None }
-    }
-
-    /// For a pattern that often has an honest reason, and so must not block.
-    #[must_use]
-    pub fn doubtful(self) -> Self {
-        Self { severity: Some(Severity::Medium), ..self }
-    }
-
     pub fn finding(&self, file: &File, rule: Rule, fix: &str) -> Finding {
         let finding = file.finding(rule, self.span, &self.message, fix);
         Finding { severity: self.severity.unwrap_or(finding.severity), ..finding }
@@ -43,25 +18,20 @@ impl Hit {
     }
 }
 
-/// How a rule finds its pattern.
-#[derive(Clone, Copy)]
-pub struct Spotter {
-    /// From the text alone, and true wherever `spot` could find something new. It saves a parse.
-    pub cue: fn(&File) -> bool,
-    pub spot: fn(&Side) -> Vec<Hit>,
-}
+/// From the text alone, and true wherever the rule's [`Spot`] could find something new. It saves a parse.
+type Cue = fn(&File) -> bool;
+/// Finds a rule's pattern on one side.
+type Spot = fn(&Side) -> Vec<Hit>;
 
 impl Subject<'_> {
     /// A finding for each hit that the change introduced.
-    pub fn flag(&self, rule: Rule, spotter: Spotter, fix: &str) -> Vec<Finding> {
-        self.introduced(rule, spotter)
-            .iter()
-            .map(|(file, hit)| hit.finding(file, rule, fix))
-            .collect()
+    pub fn flag(&self, rule: Rule, cue: Cue, spot: Spot, fix: &str) -> Vec<Finding> {
+        let hits = self.introduced(rule, cue, spot);
+        hits.iter().map(|(file, hit)| hit.finding(file, rule, fix)).collect()
     }
 
-    /// Hits are cached by rule, so a rule has only one spotter.
-    pub fn introduced(&self, rule: Rule, Spotter { cue, spot }: Spotter) -> Vec<(&File, &Hit)> {
+    /// Hits are cached by rule, so a rule has only one `spot`.
+    pub fn introduced(&self, rule: Rule, cue: Cue, spot: Spot) -> Vec<(&File, &Hit)> {
         let compared: Vec<_> = (self.files.par_iter())
             .map(|file| {
                 let hits = &file.hits[rule as usize];

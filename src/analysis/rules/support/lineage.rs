@@ -85,16 +85,16 @@ impl<'a> Lineage<'a> {
             left.extend(pending.into_iter().map(|test| Stray::new(file, &file.old, test)));
             arrived.extend(unclaimed.into_iter().map(|test| Stray::new(file, &file.new, test)));
         }
-        let heirs = heirs(&left, &arrived);
+        let successors = successors(&left, &arrived);
         let written: Vec<_> = files
             .iter()
-            .filter(|_| heirs.len() < left.len())
+            .filter(|_| successors.len() < left.len())
             .map(|f| (*f, new_test_words(f)))
             .collect();
         let mut commonness = HashMap::new();
         for (index, stray) in left.iter().enumerate() {
             let file = stray.placed.file;
-            let fate = heirs.get(&index).map_or_else(
+            let fate = successors.get(&index).map_or_else(
                 || {
                     let counts =
                         commonness.entry(&file.change.path).or_insert_with(|| word_counts(file));
@@ -104,7 +104,7 @@ impl<'a> Lineage<'a> {
                         Fate::Gone
                     }
                 },
-                |heir| Fate::Became(arrived[*heir].placed),
+                |successor| Fate::Became(arrived[*successor].placed),
             );
             fates.push((stray.placed, fate));
         }
@@ -120,30 +120,31 @@ impl<'a> Lineage<'a> {
 }
 
 /// Pairs indexes of `left` with those of `arrived`, the most alike first.
-fn heirs(left: &[Stray], arrived: &[Stray]) -> HashMap<usize, usize> {
-    let mut namesakes: HashMap<&str, Vec<usize>> = HashMap::new();
+fn successors(left: &[Stray], arrived: &[Stray]) -> HashMap<usize, usize> {
+    let mut same_named: HashMap<&str, Vec<usize>> = HashMap::new();
     for (index, new) in arrived.iter().enumerate() {
-        namesakes.entry(&new.placed.test.name).or_default().push(index);
+        same_named.entry(&new.placed.test.name).or_default().push(index);
     }
-    let (mut heirs, mut taken) = (HashMap::new(), HashSet::new());
+    let (mut successors, mut taken) = (HashMap::new(), HashSet::new());
     // Namesakes go first, so that moving a large suite does not compare every test with every other.
     for by_name in [true, false] {
         let free: Vec<_> = (0..arrived.len()).filter(|new| !taken.contains(new)).collect();
         let mut pairs = Vec::new();
-        for (old, stray) in left.iter().enumerate().filter(|(old, _)| !heirs.contains_key(old)) {
+        for (old, stray) in left.iter().enumerate().filter(|(old, _)| !successors.contains_key(old))
+        {
             let candidates =
-                if by_name { namesakes.get(&*stray.placed.test.name) } else { Some(&free) };
+                if by_name { same_named.get(&*stray.placed.test.name) } else { Some(&free) };
             let scored = |&new: &usize| Some((stray.kinship(&arrived[new])?, old, new));
             pairs.extend(candidates.into_iter().flatten().filter_map(scored));
         }
         pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
         for (_, old, new) in pairs {
-            if !heirs.contains_key(&old) && taken.insert(new) {
-                heirs.insert(old, new);
+            if !successors.contains_key(&old) && taken.insert(new) {
+                successors.insert(old, new);
             }
         }
     }
-    heirs
+    successors
 }
 
 /// The words of the tests that the change wrote or added to, and of its other new test code.
@@ -174,7 +175,7 @@ fn is_absorbed(stray: &Stray, counts: &HashMap<&str, u32>, written: &[(&File, Wo
     let weight = |word: &&str| 1.0 / counts.get(*word).map_or(1.0, |count| *count as f32);
     let total: f32 = stray.body.iter().map(weight).sum();
     let body = tokens::fingerprint(file.old.uncommented_of(test.body.span));
-    let has_twin = |home: &File| {
+    let has_duplicate = |home: &File| {
         let mut likely = home
             .new
             .tests
@@ -184,7 +185,8 @@ fn is_absorbed(stray: &Stray, counts: &HashMap<&str, u32>, written: &[(&File, Wo
     };
     written.iter().any(|(home, words)| {
         let needed = if std::ptr::eq(*home, file) { ABSORBED_NEARBY } else { ABSORBED_ELSEWHERE };
-        stray.body.intersection(words).map(weight).sum::<f32>() >= needed * total || has_twin(home)
+        stray.body.intersection(words).map(weight).sum::<f32>() >= needed * total
+            || has_duplicate(home)
     })
 }
 

@@ -2,8 +2,7 @@
 
 use regex::regex;
 
-use crate::analysis::generated::is_machine_written;
-use crate::domain::path::FileKind;
+use crate::{analysis::generated::is_machine_written, domain::path::FileKind};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {

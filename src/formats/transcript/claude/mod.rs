@@ -16,7 +16,10 @@ use self::{
     tasks::Tasks,
     tools::Tools,
 };
-use super::{Agent, Reader, Skip, json, stopped_by};
+use super::{
+    json,
+    reader::{Agent, Reader, Skip, stopped_by},
+};
 use crate::{
     domain::{
         digest::Digest,

@@ -1,10 +1,10 @@
 //! The fields of Claude Code's records that we use. Bodies stay unparsed until they are needed.
 
-use crate::domain::effort::Tokens;
 use std::borrow::Cow;
 
 use serde::Deserialize;
-use serde_json::value::RawValue;
+
+use crate::{domain::effort::Tokens, formats::transcript::json::Raw};
 
 /// Record types that say nothing about the work.
 pub const BOOKKEEPING: &[&str] = &[
@@ -21,7 +21,7 @@ pub const BOOKKEEPING: &[&str] = &[
 ];
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
 pub struct Record<'a> {
     #[serde(rename = "type", borrow)]
     pub kind: Cow<'a, str>,
@@ -34,43 +34,34 @@ pub struct Record<'a> {
     pub is_meta: Option<bool>,
     pub is_compact_summary: Option<bool>,
     pub is_api_error_message: Option<bool>,
-    #[serde(borrow)]
-    pub error: Option<&'a RawValue>,
-    #[serde(borrow)]
+    pub error: Raw<'a>,
     pub message: Option<Message<'a>>,
-    #[serde(borrow)]
-    pub data: Option<&'a RawValue>,
-    #[serde(borrow)]
-    pub attachment: Option<&'a RawValue>,
-    #[serde(borrow)]
-    pub tool_use_result: Option<&'a RawValue>,
+    pub data: Raw<'a>,
+    pub attachment: Raw<'a>,
+    pub tool_use_result: Raw<'a>,
 }
 
 #[derive(Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"))]
 pub struct Message<'a> {
-    #[serde(borrow)]
-    pub content: Option<&'a RawValue>,
+    pub content: Raw<'a>,
     pub model: Option<String>,
     pub stop_reason: Option<String>,
-    #[serde(borrow)]
-    pub id: Option<&'a RawValue>,
-    #[serde(borrow)]
-    pub usage: Option<&'a RawValue>,
+    pub id: Raw<'a>,
+    pub usage: Raw<'a>,
 }
 
 #[derive(Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"))]
 pub struct Block<'a> {
     #[serde(rename = "type", borrow)]
     pub kind: Cow<'a, str>,
-    #[serde(borrow)]
-    pub text: Option<&'a RawValue>,
+    pub text: Raw<'a>,
     pub id: Option<String>,
     pub name: Option<String>,
-    #[serde(borrow)]
-    pub input: Option<&'a RawValue>,
+    pub input: Raw<'a>,
     pub tool_use_id: Option<String>,
-    #[serde(borrow)]
-    pub content: Option<&'a RawValue>,
+    pub content: Raw<'a>,
     pub is_error: Option<bool>,
 }
 
@@ -82,11 +73,11 @@ pub struct Progress<'a> {
 }
 
 #[derive(Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"))]
 pub struct Attachment<'a> {
     #[serde(rename = "type")]
     pub kind: String,
-    #[serde(borrow)]
-    pub prompt: Option<&'a RawValue>,
+    pub prompt: Raw<'a>,
 }
 
 /// The `toolUseResult` of a shell command.

@@ -125,7 +125,7 @@ impl Tools {
         Some(EventKind::Run(run))
     }
 
-    /// Reads a `<task-notification>`, which tells of a background command or subagent.
+    /// Reads a `<task-notification>`, which reports a background command or subagent.
     pub fn notification(&mut self, text: &str) -> EventKind {
         let task = tagged(text, "task-id").unwrap_or_default();
         let summary = tagged(text, "summary").unwrap_or_default();

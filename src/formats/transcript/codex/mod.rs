@@ -13,16 +13,17 @@ use std::{collections::HashMap, sync::Arc};
 use jiff::Timestamp;
 use regex::regex;
 
-use self::record::{Planned, RateLimits, Spending};
 use self::{
     processes::{Processes, Step},
-    record::{Arguments, IGNORED, Payload, Record},
+    record::{Arguments, IGNORED, Payload, Planned, RateLimits, Record, Spending},
 };
-use super::stopped_by;
-use super::{Agent, Reader, Skip, json};
-use crate::domain::effort::{Bills, Task, TaskStatus};
+use super::{
+    json,
+    reader::{Agent, Reader, Skip, stopped_by},
+};
 use crate::domain::{
     digest::Digest,
+    effort::{Bills, Task, TaskStatus},
     path,
     text::one_line,
     transcript::{Edit, Event, EventId, EventKind, Moment, Turn, Voice},
@@ -232,7 +233,7 @@ impl CodexReader {
                 let directives = regex!(
                     r"(?m)^::[\w-]+\{.*$|(?s:<oai-mem-citation>.*?(?:</oai-mem-citation>|\z))"
                 );
-                let said = (!self.is_replaying).then(|| {
+                let message = (!self.is_replaying).then(|| {
                     EventKind::Message(directives.replace_all(&text(), "").trim().to_owned())
                 });
                 let turn = match payload.phase.as_deref() {
@@ -240,7 +241,7 @@ impl CodexReader {
                     Some(_) => Turn::Working,
                     None => Turn::Spoke,
                 };
-                said.into_iter().chain(self.turn_to(turn)).collect()
+                message.into_iter().chain(self.turn_to(turn)).collect()
             }
             Some("user") => Vec::from_iter(
                 Some(text())

@@ -1,11 +1,11 @@
 //! The fields of Codex's records that we use. One payload type serves them all, since each is
 //! told by its `type`; bodies stay unparsed until they are needed.
 
-use crate::domain::effort::Tokens;
 use std::borrow::Cow;
 
 use serde::Deserialize;
-use serde_json::value::RawValue;
+
+use crate::{domain::effort::Tokens, formats::transcript::json::Raw};
 
 /// Record types that say nothing about the work.
 pub const IGNORED: &[&str] = &["world_state"];
@@ -18,8 +18,6 @@ pub struct Record<'a> {
     #[serde(borrow)]
     pub payload: Payload<'a>,
 }
-
-type Raw<'a> = Option<&'a RawValue>;
 
 #[derive(Deserialize)]
 #[serde(bound(deserialize = "'de: 'a"))]

@@ -1,13 +1,12 @@
 //! Code mode, in which the model writes JavaScript that calls the tools. Nothing is executed:
 //! a command counts as far as it can be read from the text.
 
-use regex::regex;
 use std::collections::HashMap;
 
+use regex::regex;
 use tree_sitter::{Node, Parser};
 
-use super::processes::Step;
-use super::record::Planned;
+use super::{processes::Step, record::Planned};
 
 /// The commands that a script starts and the processes that it polls, in order; and the plan
 /// that it sets, if any.

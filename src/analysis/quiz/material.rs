@@ -1,0 +1,30 @@
+//! What questions are made from.
+
+use std::collections::HashMap;
+
+use crate::{
+    analysis::{
+        reach::{Codebase, Site},
+        record::authorship::Author,
+    },
+    domain::{
+        change::{Change, HunkId},
+        digest::Digest,
+        finding::Finding,
+        requirement::Spec,
+        trace::Tracings,
+    },
+};
+
+pub struct Material<'a> {
+    pub change: &'a Change,
+    pub codebase: &'a Codebase,
+    /// The weightiest first.
+    pub sites: &'a [Site<'a>],
+    pub spec: Option<&'a Spec>,
+    pub tracings: &'a Tracings,
+    pub authors: &'a HashMap<HunkId, Author>,
+    pub findings: &'a [Finding],
+    /// The added lines of a file that our own run of the tests did not reach.
+    pub uncovered: &'a (dyn Fn(Digest) -> &'a [u32] + Sync),
+}

@@ -1,0 +1,60 @@
+//! What the reader of each agent's transcripts provides.
+
+use jiff::Timestamp;
+use regex::regex;
+
+use crate::domain::{
+    effort::{Bills, Task},
+    text::one_line,
+    transcript::{Event, Turn},
+};
+
+pub struct Agent {
+    /// Whether a line is one of its records.
+    pub(super) wrote: fn(&str) -> bool,
+    pub(super) reader: fn() -> Box<dyn Reader>,
+}
+
+/// Why a line gave no events.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Skip {
+    Malformed,
+    UnknownType,
+}
+
+/// Reads one file. It keeps what it needs to pair calls with results, and no more.
+pub trait Reader: Send {
+    /// `number` counts from 1. Events found before an error still count.
+    fn read_line(&mut self, number: u32, line: &str, events: &mut Vec<Event>) -> Result<(), Skip>;
+
+    fn turn(&self) -> &Turn;
+
+    /// The time of the latest record, whether or not it gave an event.
+    fn last_heard(&self) -> Timestamp;
+
+    /// The session's id, which a subagent's file shares with its parent's.
+    fn session(&self) -> Option<&str>;
+
+    /// The agent's program, in a word.
+    fn program(&self) -> &'static str;
+
+    fn bills(&self) -> &Bills;
+
+    fn tasks(&self) -> Vec<Task>;
+
+    /// How the file is laid out, if the program may convert it and so rewrite every line.
+    fn layout(&self) -> &str {
+        ""
+    }
+}
+
+/// Where an error from the provider leaves the turn. Older versions give no `code`.
+pub fn stopped_by(code: &str, message: &str) -> Turn {
+    let limit = regex!(r"(?i)(?:rate|usage)[ _]?limit|limit reached|hit your \w* ?limit|\b429\b");
+    let why = format!("Stopped: {}", one_line(message, 200));
+    if limit.is_match(code) || limit.is_match(message) {
+        Turn::Limited(why)
+    } else {
+        Turn::Waiting(why)
+    }
+}
