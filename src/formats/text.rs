@@ -1,6 +1,6 @@
 //! Text as people really save it.
 
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use regex::regex;
 
 /// Reads a typed file. A BOM, colour codes and padding are dropped, a no-break space is a space,
@@ -18,12 +18,19 @@ pub fn decode_source(bytes: &[u8]) -> Option<String> {
     (!is_binary).then(|| encoding_of(bytes).decode_without_bom_handling(bytes).0.into_owned())
 }
 
-/// Finding ids hash decoded text, so this cannot be left to a detector's estimate.
+/// For a file without a BOM. Finding ids hash decoded text, so a detector's estimate will not do.
 fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     // A character cut short at the very end is a write in progress, not another encoding.
-    let is_legacy = str::from_utf8(bytes).is_err_and(|error| error.error_len().is_some())
-        && bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii());
-    if is_legacy { WINDOWS_1252 } else { UTF_8 }
+    let is_legacy = || {
+        str::from_utf8(bytes).is_err_and(|error| error.error_len().is_some())
+            && bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii())
+    };
+    match bytes {
+        [1..=127, 0, 1..=127, 0, ..] => UTF_16LE,
+        [0, 1..=127, 0, 1..=127, ..] => UTF_16BE,
+        _ if is_legacy() => WINDOWS_1252,
+        _ => UTF_8,
+    }
 }
 
 /// A string as it stands in hashed text. Stored hashes are made from it, so it must stay as it is.
@@ -58,6 +65,7 @@ mod tests {
         ] {
             assert_eq!(decode(&saved), "a café\nb\n");
         }
+        assert_eq!(decode(&utf16(u16::to_le_bytes, "status: ⏸ paused")), "status: ⏸ paused");
     }
 
     #[test]
