@@ -24,7 +24,8 @@ fn spot(side: &Side) -> Vec<Hit> {
     );
     let hits = |comment: &Span| {
         let notes = marker.find_iter(side.text_of(*comment)).map(|note| {
-            let span = side.span(comment.start + note.start()..comment.start + note.end());
+            let start = note.end() - note.as_str().trim_start_matches([' ', '\t', '*']).len();
+            let span = side.span(comment.start + start..comment.start + note.end());
             Hit::new(
                 span,
                 note.as_str(),

@@ -25,7 +25,7 @@ fn cue(file: &File) -> bool {
 
 fn spot(side: &Side) -> Vec<Hit> {
     let called =
-        side.calls.iter().filter_map(|call| Some((call.span, call.name(), sink(side, call)?)));
+        side.calls.iter().filter_map(|call| Some((call.span, &*call.callee, sink(side, call)?)));
     let markup = regex!(r"(?:\.(innerHTML|outerHTML)\s*\+?=|\b(__html):)\s*([^=\s][^;\n]*)");
     let assigned = markup.captures_iter(&side.code).filter_map(|found| {
         let (whole, name, value) = (found.get(0)?, found.get(1).or(found.get(2))?, found.get(3)?);
@@ -41,7 +41,8 @@ fn spot(side: &Side) -> Vec<Hit> {
         called.chain(assigned).filter(|(span, _, value)| side.ships(*span) && varies(side, *value));
     risky
         .map(|(span, name, _)| {
-            Hit::new(span, name, format!("`{name}` is given a value that is not a constant"))
+            let key = name.rsplit('.').next().unwrap_or(name);
+            Hit::new(span, key, format!("`{name}` is given a value that is not a constant"))
         })
         .collect()
 }

@@ -87,7 +87,13 @@ fn compare(subject: &Subject, old: PlacedTest, new: PlacedTest, written: &[Check
     }
     lost.retain(|check| !is_restated(check, old, new, written));
     findings.extend(lost.iter().map(|check| {
-        let message = format!("`{name}` no longer checks {}", before.quote(check.assertion.span));
+        let message = match check.assertion.operands[..] {
+            // A call that fails the test, which is known by the condition that it stands under.
+            [guard] if before.calls.iter().any(|call| call.guard == Some(guard)) => {
+                format!("`{name}` no longer fails if {}", before.quote(guard))
+            }
+            _ => format!("`{name}` no longer checks {}", before.quote(check.assertion.span)),
+        };
         let mut finding =
             old.file.loss(Rule::AssertionWeakened, check.assertion.span, message, FIX);
         if Check::all(after, new.test.span).iter().any(|kept| kept.is_same(check)) {
