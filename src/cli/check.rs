@@ -1,9 +1,6 @@
 //! `dawnwatch check`
 
-use super::{
-    options::Options,
-    output::{self, Status},
-};
+use super::{options::Options, output::Status};
 use crate::{
     domain::error::Result,
     render::{json, text},
@@ -11,10 +8,6 @@ use crate::{
 
 pub fn run(options: &Options) -> Result<Status> {
     let (snapshot, clock) = options.snapshot()?;
-    if options.json {
-        output::json(&json::check(&snapshot))
-    } else {
-        output::lines(text::check(&snapshot, &clock))
-    }?;
+    options.print(|| json::review::check(&snapshot), || text::review::check(&snapshot, &clock))?;
     Ok(snapshot.verdict.into())
 }

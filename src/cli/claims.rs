@@ -6,10 +6,7 @@ use clap::Args;
 use jiff::tz::TimeZone;
 use rayon::prelude::*;
 
-use super::{
-    options::Options,
-    output::{self, Status},
-};
+use super::{options::Options, output::Status};
 use crate::{
     domain::{claim::Claim, error::Result},
     render::{json, text},
@@ -33,11 +30,10 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     let mut seen = HashSet::new();
     claims.retain(|claim| seen.insert((claim.location.clone(), claim.subject)));
 
-    if options.json {
-        output::json(&json::claims(&claims, &not_read))
-    } else {
-        output::lines(text::claims(&claims, &not_read))
-    }?;
+    options.print(
+        || json::review::Claims { claims: &claims, not_read: &not_read },
+        || text::review::claims(&claims, &not_read),
+    )?;
     Ok(if claims.iter().any(Claim::is_unsupported) {
         Status::Block
     } else if not_read.iter().any(|input| input.decisive) {

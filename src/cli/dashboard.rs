@@ -12,17 +12,16 @@ use super::{
     output::Status,
     status,
 };
-use crate::domain::text::nearest;
-use crate::tui::{capabilities::Capabilities, keymap::Keymap};
 use crate::{
     domain::{
         error::{Error, Result},
         journal::Via,
+        text::nearest,
     },
-    render::theme::Gallery,
+    render::style::theme::Gallery,
     review::{Context, repo::RepoReview},
     system::command::Cancel,
-    tui::{self, Setup},
+    tui::{self, Setup, capabilities::Capabilities, keymap::Keymap},
     workflows::grade::Grader,
 };
 
@@ -37,7 +36,6 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
-    refuse_mistyped_command(arguments, options)?;
     if options.json || !io::stdout().is_terminal() {
         if arguments.signal.is_some() {
             let message = "--signal is for the dashboard, which needs a terminal";
@@ -85,12 +83,16 @@ pub fn open(
     Ok(Status::Clear)
 }
 
-fn refuse_mistyped_command(arguments: &Arguments, options: &Options) -> Result<()> {
+pub fn refuse_mistyped_command(
+    arguments: &Arguments,
+    grammar: &clap::Command,
+    options: &Options,
+) -> Result<()> {
     let folder = options.directory()?;
     let Some(word) = arguments.paths.first().filter(|path| !folder.join(path).exists()) else {
         return Ok(());
     };
-    let (word, grammar) = (word.to_string_lossy(), super::grammar());
+    let word = word.to_string_lossy();
     let Some(meant) = nearest(&word, grammar.get_subcommands().map(clap::Command::get_name)) else {
         return Ok(());
     };

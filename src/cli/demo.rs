@@ -11,11 +11,7 @@ use std::{
 use clap::Args;
 use jiff::{Timestamp, tz::TimeZone};
 
-use super::{
-    dashboard,
-    options::Options,
-    output::{self, Status},
-};
+use super::{dashboard, options::Options, output::Status};
 use crate::{
     domain::error::{Error, Result},
     render::json,
@@ -94,19 +90,18 @@ fn restart_contained(arguments: &Arguments) -> Error {
 
 fn describe(repository: &Path, environment: &Environment, options: &Options) -> Result<Status> {
     let Environment { claude_dir, state_dir, .. } = environment;
-    if options.json {
-        output::json(&json::demo(repository, claude_dir, state_dir))?;
-    } else {
-        let quoted = |path: &Path| {
-            shlex::try_quote(&path.to_string_lossy()).map(String::from).unwrap_or_default()
-        };
-        let [repository, claude_dir, state_dir] = [repository, claude_dir, state_dir].map(quoted);
-        output::lines([
+    let [repository, claude_config_dir, state_dir] =
+        &[repository, claude_dir, state_dir].map(Path::to_string_lossy);
+    let lines = || {
+        let [repository, claude, state] = [repository, claude_config_dir, state_dir]
+            .map(|path| shlex::try_quote(path).unwrap_or_default());
+        [
             "Wrote an invented night. To look at it:".to_owned(),
             format!(
-                "  CLAUDE_CONFIG_DIR={claude_dir} DAWNWATCH_STATE_DIR={state_dir} dawnwatch {repository}"
+                "  CLAUDE_CONFIG_DIR={claude} DAWNWATCH_STATE_DIR={state} dawnwatch {repository}"
             ),
-        ])?;
-    }
+        ]
+    };
+    options.print(|| json::setup::Demo { repository, claude_config_dir, state_dir }, lines)?;
     Ok(Status::Clear)
 }

@@ -4,32 +4,37 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::{
-    options::Options,
-    output::{self, Status},
-};
-use crate::{domain::error::Result, system::environment::Environment, workflows::doctor};
+use super::{options::Options, output::Status};
 use crate::{
-    render::theme::{Colours, Gallery},
+    domain::error::Result,
+    render::{
+        json::setup::Doctor,
+        style::theme::{Colours, Gallery},
+    },
     review::Context,
+    system::environment::Environment,
     tui::keymap::Keymap,
+    workflows::doctor,
 };
 
 pub fn run(options: &Options) -> Result<Status> {
     let (environment, context) = (
         Environment::of_process()?,
-        options.context().and_then(|context| with_sound_looks(context, options)),
+        options.context().and_then(|context| check_theme_and_keys(context, options)),
     );
     let is_misconfigured = context.is_err();
-    let checkup = doctor::examine(
+    let diagnosis = doctor::examine(
         &environment,
         context,
         options.config_file()?,
         &options.directory()?,
         Timestamp::now(),
     );
-    if options.json { output::json(&checkup.json()) } else { output::lines(checkup.lines()) }?;
-    Ok(match checkup.not_read.iter().any(|input| input.decisive) {
+    options.print(
+        || Doctor { dawnwatch: env!("CARGO_PKG_VERSION"), diagnosis: &diagnosis },
+        || diagnosis.lines(),
+    )?;
+    Ok(match diagnosis.not_read.iter().any(|input| input.decisive) {
         _ if is_misconfigured => Status::Usage,
         true => Status::Undecided,
         false => Status::Clear,
@@ -37,7 +42,7 @@ pub fn run(options: &Options) -> Result<Status> {
 }
 
 /// Otherwise only the dashboard would find a wrong theme or key.
-fn with_sound_looks(context: Arc<Context>, options: &Options) -> Result<Arc<Context>> {
+fn check_theme_and_keys(context: Arc<Context>, options: &Options) -> Result<Arc<Context>> {
     let config = options.personal_config(&context)?;
     Keymap::with(&config.keys)?;
     let gallery = Gallery::with_own(&context.environment.themes_folder(), Colours::True);

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::{decide, options::Options, output::Status};
+use super::{decide::record::record, options::Options, output::Status};
 use crate::{
     domain::{error::Result, pair::Choice},
     workflows::decide::Deed,
@@ -28,7 +28,5 @@ fn choice(typed: &str) -> Result<Choice, &'static str> {
 
 pub fn run(Arguments { slice, choice, reason }: Arguments, options: &Options) -> Result<Status> {
     let reason = reason.unwrap_or_default();
-    decide::record(options, &reason, |_| {
-        Ok(Deed::Escalate { slice, choice, reason: reason.clone() })
-    })
+    record(options, &reason, |_| Ok(Deed::Escalate { slice, choice, reason: reason.clone() }))
 }

@@ -5,13 +5,12 @@ use std::{ops::ControlFlow, path::PathBuf};
 use clap::Args;
 
 use super::{
-    decide,
-    options::{Options, cancel_on_signals},
+    options::{Options, cancel_on_signals, via},
     output::{self, Reader, Status},
 };
 use crate::{
     domain::error::Result,
-    render::{grade, json},
+    render::{json, text::grade},
     system::git::Git,
     workflows::grade::{Graded, OldNote, note, watch},
 };
@@ -32,7 +31,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     let grader = || {
         let cancel = cancel_on_signals()?;
-        options.grader(&arguments.signal, options.directory()?, decide::via(), cancel)
+        options.grader(&arguments.signal, options.directory()?, via(), cancel)
     };
     if !arguments.follow {
         let Some(pause) = note::read(&options.locate_new(&arguments.signal)?)? else {
@@ -63,9 +62,5 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
 }
 
 fn print(Graded { grade, is_repeat }: &Graded, options: &Options) -> Result<Reader> {
-    if options.json {
-        output::json(&json::grade(grade, *is_repeat))
-    } else {
-        output::lines(grade::lines(grade))
-    }
+    options.print(|| json::slice::grade(grade, *is_repeat), || grade::lines(grade))
 }

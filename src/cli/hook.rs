@@ -8,16 +8,22 @@ use std::{
 
 use clap::{Args, Subcommand};
 use jiff::Timestamp;
-use serde_json::json;
 
 use super::{
+    gate::merge,
     options::{Options, clock},
     output::{self, Status},
 };
 use crate::{
     domain::error::{Error, Result},
     formats::text,
-    render::{gate::Answer as Gate, setup},
+    render::{
+        json::{
+            self,
+            setup::{Edits, StopReply},
+        },
+        text::setup,
+    },
     review::Context,
     system::{environment::Environment, git::Git},
     workflows::{
@@ -90,12 +96,12 @@ fn input() -> Result<String> {
 
 fn stop(options: &Options) -> Result<()> {
     let call = Call::parse(&input()?)?;
-    // Codex refuses a reply with any key that it does not know, `version` included.
+
     let reply =
         match stop::answer(&call, &*options.context()?, &options.directory()?, Timestamp::now())? {
             Answer::LetGo => return Ok(()),
-            Answer::HandBack(reason) => json!({ "decision": "block", "reason": reason }),
-            Answer::GiveUp(message) => json!({ "systemMessage": message }),
+            Answer::HandBack(reason) => StopReply::Block { decision: "block", reason },
+            Answer::GiveUp(system_message) => StopReply::Message { system_message },
         };
     output::json(&reply).map(drop)
 }
@@ -111,15 +117,10 @@ fn pre_push(options: &Options) -> Result<Status> {
     };
     let context = Arc::new(Context { request, ..Context::clone(&usual) });
     let clock = clock(&context);
-    let gate::Gated { snapshot, standing, receipt } = gate::review(&context, &folder, clock.now)?;
-    let answer = Gate {
-        snapshot: &snapshot,
-        verdict: standing.verdict,
-        findings: &standing.findings,
-        receipt: receipt.as_ref(),
-    };
+    let gated = gate::review(&context, &folder, clock.now)?;
+    let answer = merge::answer(&gated);
     output::lines(answer.lines(&clock))?;
-    Ok(standing.verdict.into())
+    Ok(answer.verdict.into())
 }
 
 /// By its whole path, since an agent's program may have been started with another `PATH`.
@@ -152,19 +153,15 @@ fn edit(arguments: &Arguments, program: Option<&str>, options: &Options) -> Resu
     if is_made {
         due.iter().try_for_each(|edit| edit.apply())?;
     }
-    if options.json {
-        output::json(&setup::edits_json(
-            due.iter().map(|edit| (&*edit.file, &*edit.old, &*edit.new)),
-            is_made,
-        ))?;
-    } else {
-        let needs_trust =
-            is_made && program.is_some() && due.iter().any(|edit| edit.host == Host::Codex);
-        let trust = needs_trust
-            .then_some("Codex runs a new hook only once you have trusted it: type /hooks there.");
-        let outcome = if is_made { "Done." } else { "Nothing was changed." };
-        output::lines([outcome].into_iter().chain(trust).map(str::to_owned))?;
-    }
+    let needs_trust =
+        is_made && program.is_some() && due.iter().any(|edit| edit.host == Host::Codex);
+    let trust = "Codex runs a new hook only once you have trusted it: type /hooks there.";
+    let outcome = if is_made { "Done." } else { "Nothing was changed." };
+    let edits = due.iter().map(|edit| json::setup::edit(&edit.file, &edit.old, &edit.new));
+    options.print(
+        || Edits { changed: is_made, edits: edits.collect() },
+        || [outcome].into_iter().chain(needs_trust.then_some(trust)).map(str::to_owned),
+    )?;
     Ok(Status::Clear)
 }
 

@@ -11,7 +11,10 @@ use crate::{
         error::{Error, Result},
         not_read::NotRead,
     },
-    render::{self, json, text},
+    render::{
+        json,
+        text::{self, layout::not_read_section},
+    },
     review::{che::Che, repo},
     system::git::Git,
 };
@@ -38,7 +41,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
         contents
             .entries
             .iter()
-            .try_for_each(|entry| output::json(&render::che::line(entry)).map(drop))?;
+            .try_for_each(|entry| output::json(&json::che::line(entry)).map(drop))?;
         let damaged = |damage: NotRead| {
             Err(Error::unavailable(format!("{} is damaged", damage.what), damage.why))
         };
@@ -48,15 +51,13 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     che.refresh(Git::discover(&folder)?.root(), &context.environment, clock.now);
     let (entries, theirs) = (&contents.entries, che.records());
     let not_read: Vec<_> = contents.damage.iter().chain(che.not_read()).cloned().collect();
-    if options.json {
-        output::json(&json::log(entries, &theirs, &not_read))
-    } else if entries.is_empty() && theirs.is_empty() && not_read.is_empty() {
-        output::lines([format!(
-            "No decisions yet. They will be kept in {}",
-            journal.path().display()
-        )])
-    } else {
-        output::lines([text::log(entries, &theirs, &clock), text::not_read(&not_read)].concat())
-    }?;
+    let lines = || {
+        if entries.is_empty() && theirs.is_empty() && not_read.is_empty() {
+            vec![format!("No decisions yet. They will be kept in {}", journal.path().display())]
+        } else {
+            [text::review::log(entries, &theirs, &clock), not_read_section(&not_read)].concat()
+        }
+    };
+    options.print(|| json::review::Log { entries, che: &theirs, not_read: &not_read }, lines)?;
     Ok(if contents.damage.is_none() { Status::Clear } else { Status::Undecided })
 }

@@ -1,18 +1,17 @@
 //! `dawnwatch keys`, `completions` and `man`
 
-use std::{fs, path::PathBuf};
+use std::{collections::BTreeMap, fs, path::PathBuf};
 
 use clap::Subcommand;
 use clap_complete::Shell;
-use serde_json::{Map, json};
 
 use super::{
-    grammar,
     options::Options,
     output::{self, Status},
 };
 use crate::{
     domain::error::{Error, Result},
+    render::json,
     tui::keymap::{GROUPS, Keymap},
 };
 
@@ -33,7 +32,7 @@ pub enum Command {
     },
 }
 
-pub fn run(command: Command, options: &Options) -> Result<Status> {
+pub fn run(command: Command, mut grammar: clap::Command, options: &Options) -> Result<Status> {
     let mut text = Vec::new();
     let failed = |error| {
         Error::unavailable(
@@ -44,13 +43,13 @@ pub fn run(command: Command, options: &Options) -> Result<Status> {
     match command {
         Command::Keys => return keys(options),
         Command::Completions { shell } => {
-            clap_complete::generate(shell, &mut grammar(), "dawnwatch", &mut text)
+            clap_complete::generate(shell, &mut grammar, "dawnwatch", &mut text)
         }
         Command::Man { dir: None } => {
-            clap_mangen::Man::new(grammar()).render(&mut text).map_err(failed)?
+            clap_mangen::Man::new(grammar).render(&mut text).map_err(failed)?
         }
         Command::Man { dir: Some(folder) } => fs::create_dir_all(&folder)
-            .and_then(|()| clap_mangen::generate_to(grammar(), &folder))
+            .and_then(|()| clap_mangen::generate_to(grammar, &folder))
             .map_err(failed)?,
     }
     output::bytes(&text).map(|_| Status::Clear)
@@ -58,27 +57,19 @@ pub fn run(command: Command, options: &Options) -> Result<Status> {
 
 fn keys(options: &Options) -> Result<Status> {
     let map = Keymap::with(&options.personal_config(&*options.context()?)?.keys)?;
-    let (mut lines, mut fields) = (Vec::new(), Map::new());
+    let (mut lines, mut keys) = (Vec::new(), BTreeMap::new());
     for (title, entries) in GROUPS {
         lines.extend([String::new(), title.to_owned()]);
-        for (entry, (index, binding)) in entries
-            .iter()
-            .flat_map(|entry| entry.bindings.iter().enumerate().map(move |one| (entry, one)))
-        {
-            let (names, meaning) =
-                (map.names(binding), if index == 0 { entry.meaning } else { "" });
-            lines.push(
-                format!("  {:19}{:18}{meaning}", binding.name, names.join(" "))
-                    .trim_end()
-                    .to_owned(),
-            );
-            fields.insert(binding.name.to_owned(), names.into());
+        for entry in entries {
+            for (index, binding) in entry.bindings.iter().enumerate() {
+                let (names, meaning) =
+                    (map.names(binding), if index == 0 { entry.meaning } else { "" });
+                let line = format!("  {:19}{:18}{meaning}", binding.name, names.join(" "));
+                lines.push(line.trim_end().to_owned());
+                keys.insert(binding.name, names);
+            }
         }
     }
-    if options.json {
-        output::json(&json!({ "version": 1, "keys": fields }))
-    } else {
-        output::lines(lines.into_iter().skip(1))
-    }?;
+    options.print(|| json::setup::Keys { keys }, || lines.into_iter().skip(1))?;
     Ok(Status::Clear)
 }

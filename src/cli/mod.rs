@@ -25,8 +25,7 @@ mod status;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::{options::Options, output::Status};
 use crate::domain::error::Result;
@@ -116,24 +115,27 @@ impl Command {
 }
 
 fn run(Cli { command, dashboard, options }: Cli) -> Result<Status> {
+    let Some(command) = command else {
+        dashboard::refuse_mistyped_command(&dashboard, &grammar(), &options)?;
+        return dashboard::run(&dashboard, &options);
+    };
     match command {
-        None => dashboard::run(&dashboard, &options),
-        Some(Command::Demo(arguments)) => demo::run(&arguments, &options),
-        Some(Command::Status(arguments)) => status::run(&arguments, &options),
-        Some(Command::Hook(command)) => hook::run(&command, &options),
-        Some(Command::Doctor) => doctor::run(&options),
-        Some(Command::Manual(command)) => manual::run(command, &options),
-        Some(Command::Check) => check::run(&options),
-        Some(Command::Claims(arguments)) => claims::run(&arguments, &options),
-        Some(Command::Spec(arguments)) => spec::run(&arguments, &options),
-        Some(Command::Checks(command)) => checks::run(command, &options),
-        Some(Command::Decide(command)) => decide::run(command, &options),
-        Some(Command::Quiz(arguments)) => quiz::run(&arguments, options),
-        Some(Command::Report(arguments)) => report::run(&arguments, &options),
-        Some(Command::Gate(command)) => gate::run(command, &options),
-        Some(Command::Grade(arguments)) => grade::run(&arguments, &options),
-        Some(Command::Pair(arguments)) => pair::run(arguments, &options),
-        Some(Command::Escalate(arguments)) => escalate::run(arguments, &options),
-        Some(Command::Log(arguments)) => log::run(&arguments, &options),
+        Command::Demo(arguments) => demo::run(&arguments, &options),
+        Command::Status(arguments) => status::run(&arguments, &options),
+        Command::Hook(command) => hook::run(&command, &options),
+        Command::Doctor => doctor::run(&options),
+        Command::Manual(command) => manual::run(command, grammar(), &options),
+        Command::Check => check::run(&options),
+        Command::Claims(arguments) => claims::run(&arguments, &options),
+        Command::Spec(arguments) => spec::run(&arguments, &options),
+        Command::Checks(command) => checks::run(command, &options),
+        Command::Decide(command) => decide::run(command, &options),
+        Command::Quiz(arguments) => quiz::run(&arguments, options),
+        Command::Report(arguments) => report::run(&arguments, &options),
+        Command::Gate(command) => gate::run(command, &options),
+        Command::Grade(arguments) => grade::run(&arguments, &options),
+        Command::Pair(arguments) => pair::run(arguments, &options),
+        Command::Escalate(arguments) => escalate::run(arguments, &options),
+        Command::Log(arguments) => log::run(&arguments, &options),
     }
 }

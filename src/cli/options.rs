@@ -1,28 +1,35 @@
 //! The options that commands share, and the review that they describe.
 
 use std::{
+    io::{self, IsTerminal},
     path::{Path, PathBuf},
     sync::Arc,
 };
 
 use clap::Args;
 use jiff::Timestamp;
+use serde::Serialize;
 
-use crate::system::config::Config;
+use super::output::{self, Reader};
 use crate::{
     domain::{
         error::{Error, Result},
         journal::Via,
     },
-    render::clock::Clock,
+    render::{clock::Clock, json},
     review::{
         Context, Request,
         repo::{Extent, RepoReview},
         snapshot::Snapshot,
     },
-    system::{command::Cancel, config::PersonalConfig, environment::Environment, git::Git},
+    system::{
+        command::Cancel,
+        config::{Config, PersonalConfig},
+        environment::Environment,
+        git::Git,
+    },
     tui::ScreenName,
-    workflows::grade::Grader,
+    workflows::{grade::Grader, verify::Verifier},
 };
 
 #[derive(Args, Default)]
@@ -61,12 +68,21 @@ pub struct Options {
 }
 
 impl Options {
+    /// Prints the document with `--json`, and otherwise the lines.
+    pub fn print<Document: Serialize, Lines: IntoIterator<Item = String>>(
+        &self,
+        document: impl FnOnce() -> Document,
+        lines: impl FnOnce() -> Lines,
+    ) -> Result<Reader> {
+        if self.json { output::json(&json::document(document())) } else { output::lines(lines()) }
+    }
+
     pub fn directory(&self) -> Result<PathBuf> {
         let directory = self.directory.as_deref().unwrap_or(Path::new("."));
         std::path::absolute(directory).map_err(|error| Error::unreadable(directory, &error))
     }
 
-    /// A relative path is looked for under `-C`, then where the person stands.
+    /// A relative path is looked for under `-C`, then the current folder.
     pub fn locate(&self, path: &Path) -> Result<PathBuf> {
         let under_directory = self.directory()?.join(path);
         Ok(under_directory
@@ -88,6 +104,11 @@ impl Options {
     pub fn grader(&self, note: &Path, folder: PathBuf, via: Via, cancel: Cancel) -> Result<Grader> {
         let note = self.locate_new(note)?;
         Ok(Grader { context: self.context_with(Some(note.clone()))?, folder, note, via, cancel })
+    }
+
+    pub fn verifier(&self) -> Result<Verifier> {
+        let (context, folder) = (self.context()?, self.directory()?);
+        Ok(Verifier { context, folder, via: via(), cancel: cancel_on_signals()? })
     }
 
     pub fn config_file(&self) -> Result<Option<PathBuf>> {
@@ -178,4 +199,8 @@ pub fn cancel_on_signals() -> Result<Cancel> {
 
 pub fn clock(context: &Context) -> Clock {
     Clock { now: Timestamp::now(), zone: context.environment.zone.clone() }
+}
+
+pub fn via() -> Via {
+    if io::stdin().is_terminal() { Via::Terminal } else { Via::Script }
 }

@@ -1,21 +1,20 @@
 //! Standard output, standard error and the exit status.
 
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::{
     io::{self, BufWriter, IsTerminal, Write},
     process::ExitCode,
+    sync::atomic::{AtomicBool, Ordering},
 };
 
 use serde::Serialize;
 
 use super::progress;
-use crate::render::ascii;
 use crate::{
     domain::{
         error::{Error, ErrorKind, Result},
         gate::Verdict,
     },
-    render::printable::Printable,
+    render::style::{ascii, printable::Printable},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

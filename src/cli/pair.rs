@@ -5,11 +5,14 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::{
-    decide,
-    options::{Options, cancel_on_signals, clock},
-    output::{self, Status},
+    options::{Options, cancel_on_signals, clock, via},
+    output::Status,
 };
-use crate::{domain::error::Result, render, workflows::pair::Review};
+use crate::{
+    domain::error::Result,
+    render::{json, text},
+    workflows::pair::Review,
+};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -31,14 +34,13 @@ pub fn run(Arguments { slice, since, envelope }: Arguments, options: &Options) -
         slice,
         since,
         envelope: envelope.map(|path| options.locate(&path)).transpose()?,
-        via: decide::via(),
+        via: via(),
         cancel: cancel_on_signals()?,
     };
     let slice = review.run()?;
-    if options.json {
-        output::json(&render::pair::json(&slice))
-    } else {
-        output::lines(render::pair::lines(&slice, &clock(&review.context)))
-    }?;
+    options.print(
+        || json::slice::pair(&slice),
+        || text::pair::lines(&slice, &clock(&review.context)),
+    )?;
     Ok(slice.pass.verdict.into())
 }

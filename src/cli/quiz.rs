@@ -5,13 +5,14 @@ use std::io::{self, IsTerminal};
 use clap::Args;
 
 use super::{
-    dashboard, decide,
-    options::Options,
-    output::{self, Status},
+    dashboard,
+    decide::record,
+    options::{Options, via},
+    output::Status,
 };
 use crate::{
     domain::error::{Error, Result},
-    render::quiz as render,
+    render::{json, text::quiz as render},
     tui::ScreenName,
     workflows::quiz,
 };
@@ -33,7 +34,7 @@ pub fn run(arguments: &Arguments, mut options: Options) -> Result<Status> {
     if arguments.sample {
         return sample(arguments.seed.unwrap_or_else(|| fastrand::u64(..100_000)), &options);
     }
-    decide::require_person(&options)?;
+    record::require_person(&options)?;
     if let Some(code) = &arguments.code {
         return grade(code, &options);
     }
@@ -49,26 +50,21 @@ fn sample(seed: u64, options: &Options) -> Result<Status> {
     let (snapshot, _) = options.snapshot()?;
     let questions = quiz::study(&snapshot, |study| Ok(study.practice(seed)))?;
     let too_small = "This change is too small for a fair practice quiz.";
-    match &questions {
-        _ if options.json => output::json(&render::sample_json(
-            questions.as_deref().unwrap_or_default(),
-            seed,
-            questions.is_none().then_some(too_small),
-        )),
-        Some(questions) => output::lines(render::sample(questions)),
-        None => output::lines([too_small.to_owned()]),
-    }?;
+    let (questions, why_none) = (questions.as_deref(), questions.is_none().then_some(too_small));
+    options.print(
+        || json::quiz::sample(questions.unwrap_or_default(), seed, why_none),
+        || questions.map_or(vec![too_small.to_owned()], render::sample),
+    )?;
     Ok(Status::Clear)
 }
 
 fn grade(code: &str, options: &Options) -> Result<Status> {
     let (snapshot, clock) = options.snapshot()?;
-    let (quiz, attempt) = quiz::code::grade(&snapshot, code, decide::via(), clock.now)?;
+    let (quiz, attempt) = quiz::code::grade(&snapshot, code, via(), clock.now)?;
     let is_current = quiz.content == snapshot.code.digest;
-    if options.json {
-        output::json(&render::result_json(&quiz, &attempt, is_current))
-    } else {
-        output::lines(render::result(&quiz, &attempt, is_current))
-    }?;
+    options.print(
+        || json::quiz::result(&quiz, &attempt, is_current),
+        || render::result(&quiz, &attempt, is_current),
+    )?;
     Ok(if attempt.passed { Status::Clear } else { Status::Block })
 }

@@ -45,10 +45,6 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
         }
         None => return output::bytes(text.as_bytes()).map(|_| Status::Clear),
     };
-    if options.json {
-        output::json(&json::report(&path))
-    } else {
-        output::lines([format!("Wrote {path}")])
-    }?;
+    options.print(|| json::setup::Written { file: &path }, || [format!("Wrote {path}")])?;
     Ok(Status::Clear)
 }

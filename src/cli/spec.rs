@@ -4,13 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{
-    options::Options,
-    output::{self, Status},
-};
+use super::{options::Options, output::Status};
 use crate::{
     domain::error::{Error, Result},
-    render,
+    render::{json, text},
     review::spec_source,
 };
 
@@ -28,10 +25,6 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
         path.read_dir().map_err(unreadable)?;
     }
     let (spec, not_read) = spec_source::read_alone(&path)?;
-    if options.json {
-        output::json(&render::spec::json(&spec, &not_read))
-    } else {
-        output::lines(render::spec::text(&spec, &not_read))
-    }?;
+    options.print(|| json::spec::spec(&spec, &not_read), || text::spec::text(&spec, &not_read))?;
     Ok(if not_read.iter().any(|input| input.decisive) { Status::Undecided } else { Status::Clear })
 }

@@ -1,9 +1,11 @@
 //! `dawnwatch status`
 
-use std::{collections::HashSet, path::PathBuf, sync::mpsc};
 use std::{
+    collections::HashSet,
     env,
     io::{self, IsTerminal},
+    path::PathBuf,
+    sync::mpsc,
     thread,
 };
 
@@ -13,21 +15,21 @@ use super::{
     options::{Options, clock},
     output::{self, Reader, Status},
 };
-use crate::render::overview;
 use crate::{
     domain::error::Result,
-    render::{json, text},
+    render::{
+        alert::{self, Dialect},
+        json, text,
+        view::overview,
+    },
     review::{
         Context,
+        alerts::Alert,
         feed::{self, FeedItem},
-        live::Live,
-        night::Night,
+        live::{Live, News},
+        night::{Night, Removed},
         repo::RepoReview,
     },
-};
-use crate::{
-    render::alert::{self, Dialect},
-    review::{alerts::Alert, live::News, night::Removed},
     workflows::notify,
 };
 
@@ -47,11 +49,7 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     let mut repos = options.repositories(&context, &arguments.paths)?;
     repos.iter_mut().try_for_each(|repo| repo.read_code(clock.now))?;
     let night = Night::of(&repos);
-    if options.json {
-        output::json(&json::status(&night))
-    } else {
-        output::lines(text::status(&night, &clock))
-    }?;
+    options.print(|| json::status::status(&night), || text::review::status(&night, &clock))?;
     if !options.json && io::stdout().is_terminal() {
         night.removed.iter().for_each(Removed::mark_seen);
     }
@@ -73,7 +71,7 @@ fn follow(
     let paths_of_removed = |night: &Night| -> HashSet<_> {
         night.removed.iter().map(|gone| gone.row.path.clone()).collect()
     };
-    let mut told_gone = paths_of_removed(first);
+    let mut reported_removed = paths_of_removed(first);
     let (publish, all_news) = mpsc::channel();
     let _live = Live::start(repos, move |news| drop(publish.send(news)));
     for news in all_news {
@@ -84,23 +82,21 @@ fn follow(
                 continue;
             }
         };
-        for gone in night.removed.iter().filter(|gone| !told_gone.contains(&gone.row.path)) {
-            let [label, name, fate] =
+        for gone in night.removed.iter().filter(|gone| !reported_removed.contains(&gone.row.path)) {
+            let [label, name, outcome] =
                 overview::removed(&night, gone, &clock(context)).map(|cell| cell.text);
             let time = clock(context).short_or_blank(gone.row.removed);
-            if options.json {
-                output::json(&json::removed(gone, &fate))
-            } else {
-                output::lines([format!("{time}  {name}  {label}  {fate}")])
-            }?;
+            options.print(
+                || json::status::removed(gone, outcome.clone()),
+                || [format!("{time}  {name}  {label}  {outcome}")],
+            )?;
         }
-        told_gone = paths_of_removed(&night);
+        reported_removed = paths_of_removed(&night);
         for item in feed::of(&night).iter().rev().filter(|item| seen.insert(item.id())) {
-            let written = if options.json {
-                output::json(&json::feed_item(item))
-            } else {
-                output::lines([text::feed_item(item, &clock(context))])
-            };
+            let written = options.print(
+                || json::status::feed_item(item),
+                || [text::review::feed_item(item, &clock(context))],
+            );
             if written? == Reader::Gone {
                 return Ok(night.verdict().into());
             }

@@ -1,9 +1,11 @@
 //! An alert as words, as JSON, and as what a terminal makes a noise about.
 
-use serde::Serialize;
-use serde_json::{Value, json};
+use std::borrow::Cow;
 
-use super::{json::document, printable::Printable};
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::{json::document, style::printable::Printable, view::finding::FindingView};
 use crate::{
     domain::text::one_line,
     review::alerts::{Alarm, Alert, Kind},
@@ -68,22 +70,35 @@ pub fn escapes(alert: &Alert, dialect: Dialect) -> String {
     escapes
 }
 
-pub fn json(alert: &Alert) -> impl Serialize {
-    let cause = |alarm: &Alarm| {
-        let snapshot = &alarm.snapshot;
-        json!({
-            "kind": alarm.kind.name(),
-            "repository": snapshot.worktree.repository,
-            "path": snapshot.worktree.root.to_string_lossy(),
-            "branch": snapshot.code.branch,
-            "message": alarm.message,
-            "finding": alarm.finding.and_then(|id| snapshot.finding(id)).map(super::json::finding),
+#[derive(Serialize)]
+struct AlertJson<'a> {
+    time: Timestamp,
+    title: String,
+    message: String,
+    causes: Vec<Cause<'a>>,
+}
+
+#[derive(Serialize)]
+struct Cause<'a> {
+    kind: &'static str,
+    repository: &'a str,
+    path: Cow<'a, str>,
+    branch: Option<&'a str>,
+    message: &'a str,
+    finding: Option<FindingView<'a>>,
+}
+
+pub fn json(Alert { time, alarms }: &Alert) -> impl Serialize {
+    let causes = alarms
+        .iter()
+        .map(|Alarm { kind, snapshot, message, finding, .. }| Cause {
+            kind: kind.name(),
+            repository: &snapshot.worktree.repository,
+            path: snapshot.worktree.root.to_string_lossy(),
+            branch: snapshot.code.branch.as_deref(),
+            message,
+            finding: finding.and_then(|id| snapshot.finding(id)).map(FindingView::of),
         })
-    };
-    document(json!({
-        "time": alert.time,
-        "title": title(&alert.alarms),
-        "message": message(&alert.alarms),
-        "causes": alert.alarms.iter().map(cause).collect::<Value>(),
-    }))
+        .collect();
+    document(AlertJson { time: *time, title: title(alarms), message: message(alarms), causes })
 }

@@ -1,6 +1,12 @@
 //! Findings and comments as Markdown that an agent can act on.
 
-use super::{markup, phrases, printable::Printable};
+use super::{
+    style::{
+        markup,
+        printable::{self, Printable},
+    },
+    view::finding::FindingView,
+};
 use crate::domain::{
     decision::comment::{PlacedComment, Side},
     finding::Finding,
@@ -33,7 +39,7 @@ pub fn send_back(parcel: &Parcel) -> String {
     ];
     parts.extend(remark(&parcel.note));
     for (found, remarks) in &parcel.findings {
-        parts.extend(finding(found));
+        parts.extend(finding(&FindingView::of(found)));
         parts.extend(remarks.iter().filter_map(|text| remark(text)));
     }
     parts.extend(parcel.comments.iter().flat_map(line_comment));
@@ -41,20 +47,19 @@ pub fn send_back(parcel: &Parcel) -> String {
     parts.join("\n\n")
 }
 
-fn finding(finding: &Finding) -> Vec<String> {
-    let Finding { id, rule, severity, message, location, suggested_fix, .. } = finding;
-    let whose = phrases::source(finding).map_or(String::new(), |whose| format!(" ({whose})"));
-    let facts = [
-        format!("- Finding{whose}: {}", inline(message)),
-        format!("- Place: {}", code(&location.to_string())),
-        format!("- Rule: {}", inline(phrases::rule_of(finding))),
-        format!("- Fix: {}", inline(suggested_fix)),
+fn finding(shown: &FindingView) -> Vec<String> {
+    let FindingView { id, rule, severity, message, location, .. } = shown;
+    let mut facts = vec![
+        format!("Finding{}: {}", shown.reporter_suffix(), inline(message)),
+        format!("Place: {}", code(&location.to_string())),
     ];
-    let evidence = finding.evidence.iter().map(|evidence| {
+    facts.extend(shown.notes().iter().map(|note| format!("{}: {}", note.label, inline(note.text))));
+    let evidence = shown.evidence.iter().map(|evidence| {
         let (label, at) = (inline(&evidence.label), code(&evidence.location.to_string()));
         format!("Evidence, {label}, at {at}:\n\n{}", block(&evidence.text))
     });
-    [format!("## {severity} {rule} ({id})"), facts.join("\n")].into_iter().chain(evidence).collect()
+    let heading = format!("## {severity} {rule} ({id})");
+    [heading, markup::bullets(facts)].into_iter().chain(evidence).collect()
 }
 
 fn line_comment(PlacedComment { comment, at, is_outdated }: &PlacedComment) -> Vec<String> {
@@ -92,8 +97,7 @@ fn code(text: &str) -> String {
 }
 
 fn block(text: &str) -> String {
-    let lines: Vec<_> = text.lines().map(|line| Printable::new(line).to_string()).collect();
-    markup::fenced(&lines.join("\n"))
+    markup::fenced(&printable::lines(text))
 }
 
 #[cfg(test)]

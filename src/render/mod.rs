@@ -1,27 +1,14 @@
-//! How things look: themes, highlighting, wording, and snapshots as text or JSON.
+//! How things look. `view` decides what is shown and in which words; `text`, `json`, `markdown`
+//! and `report` only format it, with the help of `style`.
 
 pub mod alert;
-pub mod ascii;
-pub mod che;
-pub mod checkpoint;
 pub mod clock;
-pub mod entry;
-pub mod evaluation;
-pub mod gate;
-pub mod grade;
-pub mod highlight;
 pub mod json;
 pub mod markdown;
-pub mod markup;
-pub mod overview;
-pub mod pair;
-pub mod phrases;
-pub mod printable;
-pub mod quiz;
 pub mod report;
-pub mod setup;
-pub mod spec;
+pub mod style;
 pub mod text;
-pub mod theme;
-pub mod triage;
-pub mod verify;
+
+pub mod view;
+
+pub use self::text::pair;

@@ -4,7 +4,7 @@ use std::{env, time::Duration};
 
 use terminal_colorsaurus::{QueryOptions, ThemeMode};
 
-use crate::render::theme::Colours;
+use crate::render::style::theme::Colours;
 
 pub struct Capabilities {
     pub colours: Colours,

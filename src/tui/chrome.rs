@@ -5,15 +5,17 @@ use ratatui::{
     buffer::Buffer,
     layout::{Position, Rect},
 };
+use strum::VariantArray;
 
 use super::{
-    keymap::Action,
-    screens::{ScreenName, View},
+    keymap::{Action, ScreenName},
+    screens::Hints,
+    view::View,
     widgets::row::Row,
 };
 use crate::{
     domain::{agent::AgentState, journal::Act, text::counted},
-    render::phrases::{self, Phrase},
+    render::view::phrases::{self, Phrase},
     review::since_review,
 };
 
@@ -22,7 +24,7 @@ const HEADER_HEIGHT: u16 = 3;
 pub struct Chrome<'a> {
     pub view: &'a View,
     pub screen: ScreenName,
-    pub hints: Vec<(String, &'static str)>,
+    pub hints: Hints,
     pub notice: Option<&'a Phrase>,
     pub is_demo: bool,
     pub has_overlay: bool,
@@ -64,7 +66,7 @@ impl Chrome<'_> {
 
     fn tabs(&self, width: usize) -> Row {
         let theme = &self.view.theme;
-        let tabs = ScreenName::ALL.into_iter().fold(Row::new(), |row, screen| {
+        let tabs = ScreenName::VARIANTS.iter().copied().fold(Row::new(), |row, screen| {
             let style = if screen == self.screen {
                 theme.ui.accent.bold().underlined()
             } else {
@@ -73,88 +75,71 @@ impl Chrome<'_> {
             row.text(" ").put(tab_label(screen, self.view), style).text("  ")
         });
         let current = self.view.current().map_or(Row::new(), |snapshot| {
-            let standing = phrases::standing(snapshot);
+            let verdict = phrases::worktree_verdict(snapshot);
             let room = width.saturating_sub(tabs.width() + 14);
             Row::new()
                 .put(snapshot.name(), theme.ui.heading)
                 .clipped(room)
                 .text("  ")
-                .put(standing.text, theme.tone(standing.tone))
+                .toned(&verdict, theme)
         });
         tabs.trimmed().with_right(current, width)
     }
 
     fn rule(&self, width: usize) -> Row {
         let ui = &self.view.theme.ui;
-        let footing = self
+        let base_and_spec = self
             .view
             .current()
             .filter(|snapshot| !snapshot.is_loading)
-            .map(|snapshot| format!(" {} ", phrases::footing(snapshot)));
-        let footing =
-            Row::new().put(footing.unwrap_or_default(), ui.muted).clipped(width.saturating_sub(2));
+            .map(|snapshot| format!(" {} ", phrases::base_and_spec(snapshot)));
+        let base_and_spec = Row::new()
+            .put(base_and_spec.unwrap_or_default(), ui.muted)
+            .clipped(width.saturating_sub(2));
         Row::new()
-            .put("─".repeat(width.saturating_sub(footing.width() + 1)), ui.border)
-            .then(footing)
+            .put("─".repeat(width.saturating_sub(base_and_spec.width() + 1)), ui.border)
+            .then(base_and_spec)
             .put("─", ui.border)
     }
 
     /// The answer to the last key, else what could not be read.
     fn status(&self) -> Row {
         let View { night, theme, .. } = self.view;
-        let row = Row::new().text(" ");
+        let (row, current) = (Row::new().text(" "), self.view.current());
         if let Some(notice) = self.notice {
-            return row.put(&notice.text, theme.tone(notice.tone));
+            return row.toned(notice, theme);
         }
-        if self
-            .view
-            .current()
+        if current
             .is_some_and(|snapshot| snapshot.is_loading && !snapshot.code.change.files.is_empty())
         {
-            return row.put(
-                "These are the first files of a large change. Reading the rest…",
-                theme.ui.accent,
-            );
+            let text = "These are the first files of a large change. Reading the rest…";
+            return row.put(text, theme.ui.accent);
         }
-        let looked = self.view.current().and_then(|snapshot| since_review::outdated_look(snapshot));
-        match night.not_read().as_slice() {
-            [] if let Some(time) = looked.filter(|_| self.screen != ScreenName::Diff) => {
-                row.then(news(time, self.view))
+        let reviewed_at = current.and_then(|snapshot| since_review::outdated_look(snapshot));
+        let key = self.view.keys.of(Action::NotRead);
+        let warning = match night.not_read().as_slice() {
+            [] if let Some(time) = reviewed_at.filter(|_| self.screen != ScreenName::Diff) => {
+                return row.then(changed_since_review(time, self.view));
             }
-            [] if night.is_polling => row.put(
-                "The system has run out of file watches, so changes show after a second or two.",
-                theme.ui.warn,
-            ),
-            [] => row,
-            [only] => row.put(
-                format!(
-                    "Not read ({}): {}: {}",
-                    self.view.keys.of(Action::NotRead),
-                    only.what,
-                    only.why
-                ),
-                theme.ui.warn,
-            ),
-            several => row.put(
-                format!(
-                    "Not read: {}. Press {} for the list.",
-                    counted(several.len(), "input"),
-                    self.view.keys.of(Action::NotRead)
-                ),
-                theme.ui.warn,
-            ),
-        }
+            [] if night.is_polling => {
+                "The system has run out of file watches, so changes show after a second or two."
+                    .to_owned()
+            }
+            [] => return row,
+            [only] => format!("Not read ({key}): {}", phrases::not_read(only)),
+            all => format!("Not read: {}. Press {key} for the list.", counted(all.len(), "input")),
+        };
+        row.put(warning, theme.ui.warn)
     }
 
     /// As many hints as fit, and the help wherever its key works.
     fn hint_line(&self, width: usize) -> Row {
         let ui = &self.view.theme.ui;
-        let hint = |(key, meaning): &(String, &str)| {
+        let hint = |&(action, meaning): &(Action, &str)| {
+            let key = self.view.keys.of(action);
             Row::new().text(" ").put(key, ui.accent).put(format!(" {meaning} "), ui.muted)
         };
-        let always = hint(&(self.view.keys.of(Action::Help), "help"))
-            .then(hint(&(self.view.keys.of(Action::Quit), "quit")))
-            .trimmed();
+        let always = hint(&(Action::Help, "help")).then(hint(&(Action::Quit, "quit"))).trimmed();
         let always = if self.has_overlay { Row::new() } else { always };
         let mut row = Row::new();
         for next in self.hints.iter().map(hint) {
@@ -201,7 +186,7 @@ impl Chrome<'_> {
 }
 
 /// Says that the agent has worked since the review at `time`.
-pub fn news(time: Timestamp, view: &View) -> Row {
+pub fn changed_since_review(time: Timestamp, view: &View) -> Row {
     let (time, key) = (view.clock.short(time), view.keys.of(Action::Since));
     let text =
         format!("● Changed since your review at {time}. Press {key} for just the difference.");
@@ -209,7 +194,7 @@ pub fn news(time: Timestamp, view: &View) -> Row {
 }
 
 fn tab_label(screen: ScreenName, view: &View) -> String {
-    format!("{} {}", view.keys.of(Action::Show(screen)), screen.title())
+    format!("{} {screen}", view.keys.of(Action::Show(screen)))
 }
 
 pub fn tab_at(at: Position, view: &View) -> Option<ScreenName> {
@@ -218,5 +203,5 @@ pub fn tab_at(at: Position, view: &View) -> Option<ScreenName> {
         right += tab_label(*screen, view).chars().count() + 3;
         usize::from(at.x) < right
     };
-    ScreenName::ALL.into_iter().find(holds).filter(|_| at.y == 1)
+    ScreenName::VARIANTS.iter().copied().find(holds).filter(|_| at.y == 1)
 }

@@ -5,15 +5,18 @@ mod app;
 pub mod capabilities;
 mod chrome;
 pub mod keymap;
+mod messages;
 mod overlay;
 mod runtime;
 mod screens;
 mod terminal;
+mod view;
 mod widgets;
 mod worker;
 
 pub use self::{
-    app::{App, Effect, Message, Setup},
+    app::{App, Setup},
+    keymap::ScreenName,
+    messages::{Effect, Message},
     runtime::{run, work},
-    screens::ScreenName,
 };

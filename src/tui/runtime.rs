@@ -8,8 +8,8 @@ use jiff::Timestamp;
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 
 use super::{
-    App, Effect, Message, Setup,
-    screens::{checks::ChecksNews, quiz::QuizNews},
+    App, Setup,
+    messages::{ChecksUpdate, Effect, Message, QuizUpdate},
     terminal::{self, Terminal},
     worker::Worker,
 };
@@ -18,19 +18,22 @@ use crate::{
         error::{Error, Result},
         journal::Via,
     },
-    render::highlight::{Chunk, Highlighter},
-    review::{excerpt, live::Live, night::Night, repo::RepoReview},
+    render::style::highlight::{Chunk, Highlighter},
+    review::{
+        alerts::Alert,
+        excerpt,
+        live::{Live, News},
+        night::{Night, Removed},
+        repo::RepoReview,
+    },
     system::platform,
     workflows::{
         decide,
         grade::{Grader, watch::Background},
+        notify,
         quiz::{self, Venue},
         verify::{self, Order, Verifier},
     },
-};
-use crate::{
-    review::{alerts::Alert, live::News, night::Removed},
-    workflows::notify,
 };
 
 pub fn run(repos: Vec<RepoReview>, setup: Setup, grader: Option<Grader>) -> Result<()> {
@@ -40,7 +43,7 @@ pub fn run(repos: Vec<RepoReview>, setup: Setup, grader: Option<Grader>) -> Resu
         tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(1).build();
     // Dropping the runtime waits for the journal's last write.
     let result = runtime.and_then(|runtime| runtime.block_on(serve(&mut app, repos, grader)));
-    for effect in app.parting_effects() {
+    for effect in app.exit_effects() {
         if let Some(Message::Recorded(recorded)) = work(effect, Timestamp::now(), &drop) {
             recorded?;
         }
@@ -56,20 +59,20 @@ pub fn run(repos: Vec<RepoReview>, setup: Setup, grader: Option<Grader>) -> Resu
     })
 }
 
-/// Carries out an effect that needs no terminal. `tell` takes the news on the way to its result.
-pub fn work(effect: Effect, now: Timestamp, tell: &dyn Fn(Message)) -> Option<Message> {
+/// Carries out an effect that needs no terminal. `send` takes its progress.
+pub fn work(effect: Effect, now: Timestamp, send: &dyn Fn(Message)) -> Option<Message> {
     Some(match effect {
         Effect::Record(snapshot, deed) => {
             Message::Recorded(decide::record(&snapshot, deed, Via::Dashboard, now))
         }
         Effect::Brief(snapshot) => {
             let briefing = quiz::study(&snapshot, |study| Ok(study.briefing()));
-            Message::Quiz(snapshot, QuizNews::Briefed(briefing))
+            Message::Quiz(snapshot, QuizUpdate::Briefed(briefing))
         }
         Effect::SetQuiz(snapshot, cancel) => {
             let set = quiz::study(&snapshot, |study| study.set(Venue::Dashboard, now, &cancel));
             let set = set.and_then(|set| set.ok_or_else(|| quiz::too_small(&snapshot)));
-            Message::Quiz(snapshot, QuizNews::Set(set))
+            Message::Quiz(snapshot, QuizUpdate::Set(set))
         }
         Effect::ReadSpan(snapshot, interval) => {
             let read = interval.read(&snapshot).map(Into::into);
@@ -79,16 +82,16 @@ pub fn work(effect: Effect, now: Timestamp, tell: &dyn Fn(Message)) -> Option<Me
             excerpt::around(&step).map_or_else(Message::Failed, Message::Excerpt)
         }
         Effect::PlanChecks(snapshot) => {
-            Message::Checks(ChecksNews::Planned(snapshot.clone(), verify::plan(&snapshot)))
+            Message::Checks(ChecksUpdate::Planned(snapshot.clone(), verify::plan(&snapshot)))
         }
         Effect::RunChecks(snapshot, plan, cancel) => {
             let (context, folder) =
                 (snapshot.worktree.context.clone(), snapshot.worktree.root.clone());
             let verifier = Verifier { context, folder, via: Via::Dashboard, cancel };
             let order = Order { agreed: Some(plan), ..Order::by("dashboard") };
-            let progress = &mut |step| tell(Message::Checks(ChecksNews::Progress(step)));
+            let progress = &mut |step| send(Message::Checks(ChecksUpdate::Progress(step)));
             let checked = verifier.turn().and_then(|turn| verifier.verify(&turn, &order, progress));
-            Message::Checks(ChecksNews::Ended(checked.map(|checked| checked.checkpoint.into())))
+            Message::Checks(ChecksUpdate::Ended(checked.map(|checked| checked.checkpoint.into())))
         }
         Effect::Edit(..) | Effect::Copy(_) | Effect::Suspend | Effect::Quit => return None,
     })
@@ -127,7 +130,7 @@ async fn serve(app: &mut App, repos: Vec<RepoReview>, grader: Option<Grader>) ->
         let mut next = tokio::select! {
             event = input.next() => match event {
                 Some(event) => {
-                    terminal.calm()?;
+                    terminal.clear_alert()?;
                     Some(Message::Input(event?))
                 }
                 None => return Ok(()),
@@ -141,30 +144,30 @@ async fn serve(app: &mut App, repos: Vec<RepoReview>, grader: Option<Grader>) ->
             () = tokio::time::sleep(until_next_minute()) => None,
             () = &mut asked_to_end => return Ok(()),
         };
-        // All the workers' news goes into one frame. Each key gets its own, so it acts on what was seen.
+        // All the workers' messages go into one frame. Each key gets its own, so it acts on what was seen.
         while let Some(message) = next.take().or_else(|| mailbox.try_recv().ok()) {
-            if matches!(message, Message::Recorded(_) | Message::Checks(ChecksNews::Ended(_))) {
+            if matches!(message, Message::Recorded(_) | Message::Checks(ChecksUpdate::Ended(_))) {
                 live.poke();
             }
             for effect in app.update(message) {
                 match effect {
                     Effect::Quit => return Ok(()),
                     Effect::Copy(text) => terminal.copy(&text)?,
-                    Effect::Suspend => terminal.lend(platform::suspend)??,
+                    Effect::Suspend => terminal.release_during(platform::suspend)??,
                     Effect::Edit(file, line) => {
                         // While the stream lives, its thread takes keys that are meant for the editor.
                         drop(input);
-                        let edited = terminal.lend(|| terminal::edit(&file, line))?;
+                        let edited = terminal.release_during(|| terminal::edit(&file, line))?;
                         // The old stream leaves a wake-up behind, which would swallow the next key.
                         crossterm::event::poll(Duration::ZERO)?;
                         input = EventStream::new();
                         next = edited.err().map(Message::Failed);
                     }
                     slow => {
-                        let (post, switch) = (post.clone(), slow.switch());
+                        let (post, switch) = (post.clone(), slow.cancel_handle());
                         let job = move || {
-                            let tell = |message| drop(post.send(message));
-                            work(slow, Timestamp::now(), &tell).into_iter().for_each(tell);
+                            let send = |message| drop(post.send(message));
+                            work(slow, Timestamp::now(), &send).into_iter().for_each(send);
                         };
                         // The journal's writes keep their order, and wait for no long work.
                         match switch {
@@ -195,11 +198,11 @@ fn spawn_highlighter(post: UnboundedSender<Message>) -> mpsc::Sender<Vec<Chunk>>
         while let Ok(first) = requests.recv() {
             let highlighter = highlighter.get_or_insert_with(Highlighter::default);
             let chunks = requests.try_iter().last().unwrap_or(first);
-            let looks: Vec<_> = chunks
+            let highlights: Vec<_> = chunks
                 .iter()
-                .map(|chunk| Message::Highlighted(chunk.id, highlighter.look(chunk)))
+                .map(|chunk| Message::Highlighted(chunk.id, highlighter.highlight(chunk)))
                 .collect();
-            looks.into_iter().for_each(|message| drop(post.send(message)));
+            highlights.into_iter().for_each(|message| drop(post.send(message)));
         }
     });
     request

@@ -19,8 +19,8 @@ use crossterm::{
 };
 use ratatui::{Frame, backend::CrosstermBackend};
 
-use crate::domain::error::{Error, Result};
 use crate::{
+    domain::error::{Error, Result},
     render::alert::{self, Dialect},
     review::alerts::Alert,
 };
@@ -36,8 +36,8 @@ const UNDECIDED: i32 = 3;
 
 pub struct Terminal {
     screen: ratatui::Terminal<CrosstermBackend<Stdout>>,
-    /// Whether the window's title tells of an alert.
-    is_alarmed: bool,
+    /// Whether the window's title shows an alert.
+    shows_alert: bool,
 }
 
 impl Terminal {
@@ -45,7 +45,7 @@ impl Terminal {
         static HOOK: Once = Once::new();
         HOOK.call_once(|| {
             let report = panic::take_hook();
-            // With a worker dead, the screen would go on showing old news as current.
+            // With a worker dead, the screen would go on showing old data as current.
             panic::set_hook(Box::new(move |panic| {
                 restore();
                 report(panic);
@@ -54,7 +54,7 @@ impl Terminal {
         });
         let taken = Self {
             screen: ratatui::Terminal::new(CrosstermBackend::new(stdout()))?,
-            is_alarmed: false,
+            shows_alert: false,
         };
         enter()?;
         Ok(taken)
@@ -65,7 +65,7 @@ impl Terminal {
     }
 
     /// Hands the terminal back for as long as `work` takes.
-    pub fn lend<T>(&mut self, work: impl FnOnce() -> T) -> io::Result<T> {
+    pub fn release_during<T>(&mut self, work: impl FnOnce() -> T) -> io::Result<T> {
         restore();
         let result = work();
         enter()?;
@@ -75,13 +75,13 @@ impl Terminal {
     }
 
     pub fn alert(&mut self, alert: &Alert) -> io::Result<()> {
-        self.is_alarmed = true;
+        self.shows_alert = true;
         execute!(stdout(), Print(alert::escapes(alert, Dialect::of(|name| env::var(name).ok()))))
     }
 
     /// The person is here.
-    pub fn calm(&mut self) -> io::Result<()> {
-        if std::mem::take(&mut self.is_alarmed) {
+    pub fn clear_alert(&mut self) -> io::Result<()> {
+        if std::mem::take(&mut self.shows_alert) {
             execute!(stdout(), Print(OWN_TITLE))?;
         }
         Ok(())

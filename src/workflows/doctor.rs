@@ -12,12 +12,15 @@ use super::hook::install::{self, Host};
 use crate::{
     domain::{
         error::{Error, Result},
-        finding::Source as Word,
+        finding,
         not_read::NotRead,
         text::counted,
     },
     formats::hooks,
-    render::setup::{Checkup, Source},
+    render::{
+        text::setup::{Diagnosis, Source},
+        view::phrases,
+    },
     review::{
         Context,
         repo::{Extent, RepoReview},
@@ -35,7 +38,7 @@ use crate::{
 
 struct Doctor<'a> {
     environment: &'a Environment,
-    checkup: Checkup,
+    diagnosis: Diagnosis,
 }
 
 /// Goes on past whatever fails, `context` included.
@@ -45,8 +48,8 @@ pub fn examine(
     named_config: Option<PathBuf>,
     folder: &Path,
     now: Timestamp,
-) -> Checkup {
-    let mut doctor = Doctor { environment, checkup: Checkup::default() };
+) -> Diagnosis {
+    let mut doctor = Doctor { environment, diagnosis: Diagnosis::default() };
     let git = Git::discover(folder);
     let context = context.unwrap_or_else(|error| {
         doctor.failed("Config", &error);
@@ -81,7 +84,7 @@ pub fn examine(
     doctor.hooks(folder);
     let personal = || context.config.around(&Config::default(), folder, environment);
     doctor.commands(&snapshot.map_or_else(personal, |snapshot| snapshot.code.config.clone()));
-    doctor.checkup
+    doctor.diagnosis
 }
 
 fn review(context: &Arc<Context>, folder: &Path, now: Timestamp) -> Result<RepoReview> {
@@ -96,13 +99,11 @@ impl Doctor<'_> {
         looked_in: Vec<String>,
         found: impl IntoIterator<Item = String>,
     ) {
-        self.checkup.sources.push(Source { name, looked_in, found: found.into_iter().collect() });
+        self.diagnosis.sources.push(Source { name, looked_in, found: found.into_iter().collect() });
     }
 
     fn failed(&mut self, what: &str, error: &Error) {
-        self.checkup
-            .not_read
-            .push(NotRead::decisive(what, format!("{}; {}", error.message, error.next_step)));
+        self.diagnosis.not_read.push(NotRead::decisive(what, phrases::error(error)));
     }
 
     fn shown(&self, path: &Path) -> String {
@@ -134,13 +135,8 @@ impl Doctor<'_> {
     }
 
     fn repository(&mut self, git: &Git, snapshot: Option<&Snapshot>) {
-        let mut found = vec![
-            [counted(git.worktrees().roots().len(), "worktree")]
-                .into_iter()
-                .chain(git.traits().into_iter().map(str::to_owned))
-                .collect::<Vec<_>>()
-                .join(", "),
-        ];
+        let worktrees = counted(git.worktrees().roots().len(), "worktree");
+        let mut found = vec![[vec![&*worktrees], git.traits()].concat().join(", ")];
         if let Some(Snapshot { code, .. }) = snapshot {
             found.extend(code.base.as_ref().map(|base| format!("base {base}")));
             found.push(format!(
@@ -202,15 +198,8 @@ impl Doctor<'_> {
             spec.into_iter().chain(offered),
         );
 
-        let warnings = |log: &String| {
-            snapshot
-                .findings
-                .iter()
-                .filter(|finding| {
-                    finding.source == Word::Harness && *finding.location.file == **log
-                })
-                .count()
-        };
+        let logged = snapshot.findings.iter().filter(|one| one.source == finding::Source::Harness);
+        let warnings = |log: &str| logged.clone().filter(|one| *one.location.file == *log).count();
         let logs = places.logs.iter().filter(|log| root.join(log).exists());
         self.add(
             "Honesty logs",
@@ -225,12 +214,12 @@ impl Doctor<'_> {
         );
         let che = self.environment.che_roots.iter().map(|root| self.shown(root)).collect();
         self.add("che", che, some(snapshot.che.len(), "record"));
-        self.checkup.not_read.extend(snapshot.not_read.iter().cloned());
+        self.diagnosis.not_read.extend(snapshot.not_read.iter().cloned());
         // A folder that cannot be listed looks empty to everything else.
         for folder in review.folders() {
             if let Some(error) = fs::read_dir(folder).err().filter(|error| !files::is_absent(error))
             {
-                self.checkup.not_read.push(NotRead::decisive(self.shown(folder), error));
+                self.diagnosis.not_read.push(NotRead::decisive(self.shown(folder), error));
             }
         }
     }
@@ -241,7 +230,7 @@ impl Doctor<'_> {
         let trial =
             platform::create_private_dir(folder).and_then(|()| tempfile::tempfile_in(folder));
         if let Err(error) = &trial {
-            self.checkup.not_read.push(NotRead::decisive(
+            self.diagnosis.not_read.push(NotRead::decisive(
                 self.shown(folder),
                 format!("cannot be written: {error}; set DAWNWATCH_STATE_DIR"),
             ));
@@ -273,12 +262,10 @@ impl Doctor<'_> {
                 },
             );
             match installed {
-                Ok(installed) => found.extend(
-                    installed
-                        .iter()
-                        .map(|(event, command)| format!("{name}: {event}{}", complaint(command))),
-                ),
-                Err(why) => self.checkup.not_read.push(NotRead::minor(self.shown(&file), why)),
+                Ok(installed) => found.extend(installed.iter().map(|(event, command)| {
+                    format!("{name}: {event}{}", missing_program_note(command))
+                })),
+                Err(why) => self.diagnosis.not_read.push(NotRead::minor(self.shown(&file), why)),
             }
         }
         if found.is_empty() {
@@ -299,13 +286,13 @@ impl Doctor<'_> {
         );
         let ignored = (config.judge.unknown_keys().map(|key| format!("[judge] {key}")))
             .chain(config.notify.ignored.iter().map(|key| format!("[notify] {key}")));
-        self.checkup.not_read.extend(
+        self.diagnosis.not_read.extend(
             ignored.map(|key| NotRead::minor(key, "no such setting, or a value of the wrong kind")),
         );
     }
 }
 
-fn complaint(command: &str) -> &'static str {
+fn missing_program_note(command: &str) -> &'static str {
     let program =
         shlex::split(command).and_then(|words| words.into_iter().next()).map(PathBuf::from);
     if program.is_some_and(|program| program.is_absolute() && !program.exists()) {

@@ -1,4 +1,4 @@
-//! Gathers what a report tells, and writes it.
+//! Gathers what a report shows, and writes it.
 
 use std::{
     fs,
@@ -44,7 +44,7 @@ pub fn text(
             Ok(())
         })?;
     }
-    Ok(report.written(format))
+    Ok(format.write(&report))
 }
 
 /// Returns the path, for people to read.

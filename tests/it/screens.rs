@@ -6,7 +6,7 @@ use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, Mo
 use dawnwatch::{
     render::{
         clock::Clock,
-        theme::{Colours, Gallery},
+        style::theme::{Colours, Gallery},
     },
     review::{
         Context,

@@ -1,20 +1,14 @@
 //! `dawnwatch baseline`
 
+use super::verify::show_progress;
 use crate::{
-    cli::{
-        options::Options,
-        output::{self, Status},
-    },
+    cli::{options::Options, output::Status},
     domain::error::Result,
-    render::verify as render,
+    render::{json, text::verify as render},
 };
 
 pub fn run(options: &Options) -> Result<Status> {
-    let (mark, known) = super::verifier(options)?.baseline(&mut super::tell)?;
-    if options.json {
-        output::json(&render::baseline_json(&mark, &known))
-    } else {
-        output::lines(render::baseline(&mark))
-    }?;
+    let (mark, known) = options.verifier()?.baseline(&mut show_progress)?;
+    options.print(|| json::checks::baseline(&mark, &known), || render::baseline(&mark))?;
     Ok(Status::Clear)
 }

@@ -8,7 +8,7 @@ use crate::{
         output::{self, Status},
     },
     domain::error::Result,
-    render::checkpoint as render,
+    render::{json, text::checkpoint as render},
     workflows::verify::checkpoints::{named, patch},
 };
 
@@ -32,13 +32,13 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     let checkpoint = find(&arguments.name)?;
     let earlier = find(&arguments.against)?.or_else(|| snapshot.before(checkpoint?));
     match checkpoint {
-        None if options.json => output::json(&render::list_json(&snapshot)),
-        None => output::lines(render::list(&snapshot, &clock)),
+        None => options
+            .print(|| json::checks::checkpoints(&snapshot), || render::list(&snapshot, &clock)),
         Some(checkpoint) if arguments.patch => output::bytes(&patch(&snapshot, checkpoint)?),
-        Some(checkpoint) if options.json => output::json(&render::json(checkpoint, earlier)),
-        Some(checkpoint) => {
-            output::lines(render::markdown(checkpoint, earlier).lines().map(str::to_owned))
-        }
+        Some(checkpoint) => options.print(
+            || json::checks::checkpoint(checkpoint, earlier),
+            || render::markdown(checkpoint, earlier).lines().map(str::to_owned).collect::<Vec<_>>(),
+        ),
     }?;
     Ok(Status::Clear)
 }

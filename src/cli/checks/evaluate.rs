@@ -4,13 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::verify::show_progress;
 use crate::{
-    cli::{
-        options::Options,
-        output::{self, Status},
-    },
+    cli::{options::Options, output::Status},
     domain::error::Result,
-    render::evaluation as render,
+    render::{json, text::evaluation as render},
     workflows::evaluate::evaluate,
 };
 
@@ -26,11 +24,7 @@ pub struct Arguments {
 
 pub fn run(Arguments { contract, task }: &Arguments, options: &Options) -> Result<Status> {
     let evaluation =
-        evaluate(super::verifier(options)?, &options.locate(contract)?, *task, &mut super::tell)?;
-    if options.json {
-        output::json(&render::json(&evaluation))
-    } else {
-        output::lines(render::lines(&evaluation))
-    }?;
+        evaluate(options.verifier()?, &options.locate(contract)?, *task, &mut show_progress)?;
+    options.print(|| json::evaluation::evaluation(&evaluation), || render::lines(&evaluation))?;
     Ok(evaluation.verdict().into())
 }

@@ -5,19 +5,10 @@ mod checkpoints;
 mod evaluate;
 mod verify;
 
-use std::io::{self, IsTerminal};
-
 use clap::Subcommand;
 
-use super::{
-    decide,
-    options::{Options, cancel_on_signals},
-    output::{self, Status},
-};
-use crate::{
-    domain::{error::Result, text::one_line},
-    workflows::verify::{Verifier, running::Progress},
-};
+use super::{options::Options, output::Status};
+use crate::domain::error::Result;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -37,28 +28,5 @@ pub fn run(command: Command, options: &Options) -> Result<Status> {
         Command::Baseline => baseline::run(options),
         Command::Checkpoints(arguments) => checkpoints::run(&arguments, options),
         Command::Evaluate(arguments) => evaluate::run(&arguments, options),
-    }
-}
-
-fn verifier(options: &Options) -> Result<Verifier> {
-    let (context, folder) = (options.context()?, options.directory()?);
-    Ok(Verifier { context, folder, via: decide::via(), cancel: cancel_on_signals()? })
-}
-
-/// Progress goes to standard error, and the commands' own output too if a person is watching.
-fn tell(progress: Progress) {
-    match progress {
-        Progress::Round(_, 1) | Progress::Ended(_) => {}
-        Progress::Round(number, all) => output::aside(&format!("Run {number} of {all}")),
-        Progress::Began(check) => output::aside(&format!(
-            "▸ {}: {}  ({})",
-            check.phase,
-            one_line(&check.command, 200),
-            check.source
-        )),
-        Progress::Output(lines) if io::stderr().is_terminal() => {
-            lines.lines().for_each(|line| output::aside(&format!("  │ {line}")))
-        }
-        Progress::Output(_) => {}
     }
 }

@@ -1,6 +1,9 @@
 //! `dawnwatch verify`
 
-use std::num::NonZeroU32;
+use std::{
+    io::{self, IsTerminal},
+    num::NonZeroU32,
+};
 
 use clap::Args;
 
@@ -10,9 +13,12 @@ use crate::{
         options::Options,
         output::{self, Status},
     },
-    domain::{error::Result, gate::Verdict},
-    render::{text, verify as render},
-    workflows::verify::{self, Checked, Order},
+    domain::{error::Result, gate::Verdict, text::one_line},
+    render::{
+        json::{self, checks::DryRun},
+        text::{self, verify as render},
+    },
+    workflows::verify::{self, Checked, Order, running::Progress},
 };
 
 #[derive(Args)]
@@ -38,33 +44,40 @@ pub fn run(
     Arguments { name, phase, trigger, repeat, dry_run }: Arguments,
     options: &Options,
 ) -> Result<Status> {
-    let verifier = super::verifier(options)?;
+    let verifier = options.verifier()?;
     if dry_run {
         let plan = verify::plan(&*verifier.review()?)?;
-        if options.json {
-            output::json(&render::plan_json(&plan))
-        } else {
-            output::lines([render::plan(&plan), text::not_read(&plan.not_read)].concat())
-        }?;
+        options.print(
+            || DryRun { commands: &plan.commands, not_read: &plan.not_read },
+            || [render::plan(&plan), text::layout::not_read_section(&plan.not_read)].concat(),
+        )?;
         return Ok(Status::Clear);
     }
     let order = Order { name, stage: phase, repeat, ..Order::by(&trigger) };
     let Checked { checkpoint, snapshot, rounds, not_read, .. } =
-        verifier.verify(&verifier.turn()?, &order, &mut super::tell)?;
+        verifier.verify(&verifier.turn()?, &order, &mut show_progress)?;
     let earlier = snapshot.verified.checkpoints.last();
-    if options.json {
-        let uncovered = snapshot.code.change.files.iter().filter_map(|file| {
-            Some((&*file.path, &**checkpoint.observed()?.uncovered.get(&file.digest)?))
-        });
-        output::json(&render::json(
-            &checkpoint,
-            earlier,
-            &repeat::tests(&rounds),
-            &uncovered.collect::<Vec<_>>(),
-            &not_read,
-        ))
-    } else {
-        output::lines(render::lines(&checkpoint, earlier, &not_read))
-    }?;
+    options.print(
+        || json::checks::verify(&checkpoint, &snapshot, repeat::tests(&rounds), &not_read),
+        || render::lines(&checkpoint, earlier, &not_read),
+    )?;
     Ok(checkpoint.run().map_or(Verdict::Undecided, |run| run.verdict()).into())
+}
+
+/// Progress goes to standard error, and the commands' own output too if a person is watching.
+pub fn show_progress(progress: Progress) {
+    match progress {
+        Progress::Round(_, 1) | Progress::Ended(_) => {}
+        Progress::Round(number, all) => output::aside(&format!("Run {number} of {all}")),
+        Progress::Began(check) => output::aside(&format!(
+            "▸ {}: {}  ({})",
+            check.phase,
+            one_line(&check.command, 200),
+            check.source
+        )),
+        Progress::Output(lines) if io::stderr().is_terminal() => {
+            lines.lines().for_each(|line| output::aside(&format!("  │ {line}")))
+        }
+        Progress::Output(_) => {}
+    }
 }

@@ -2,7 +2,10 @@
 
 use clap::Args;
 
-use super::place::{self, Place};
+use super::{
+    place::{self, Place},
+    record::record,
+};
 use crate::{
     cli::{options::Options, output::Status},
     domain::{
@@ -27,7 +30,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { places, to, undo }: &Arguments, options: &Options) -> Result<Status> {
-    super::record(options, "", |snapshot| {
+    record(options, "", |snapshot| {
         let requirement = to.as_deref().map(|typed| only(snapshot, typed)).transpose()?;
         let mut hunks = place::hunks(places, snapshot, options)?;
         hunks.retain(|hunk| !undo || snapshot.history.decisions.attachments().contains_key(hunk));

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::place::Place;
+use super::{place::Place, record::record};
 use crate::{
     cli::{options::Options, output::Status},
     domain::{
@@ -25,7 +25,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { place, text, removed }: &Arguments, options: &Options) -> Result<Status> {
-    super::record(options, text, |snapshot| {
+    record(options, text, |snapshot| {
         let file = place.file(snapshot, options)?;
         let line = place.line.ok_or_else(|| {
             Error::usage("no line is named", format!("write it as {}:LINE", file.path))

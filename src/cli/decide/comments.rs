@@ -1,21 +1,14 @@
 //! `dawnwatch comments`
 
 use crate::{
-    cli::{
-        options::Options,
-        output::{self, Status},
-    },
+    cli::{options::Options, output::Status},
     domain::error::Result,
-    render::triage,
+    render::{json, text::triage},
     workflows::decide::select,
 };
 
 pub fn run(options: &Options) -> Result<Status> {
     let comments = select::comments(&options.snapshot()?.0);
-    if options.json {
-        output::json(&triage::comments_json(&comments))
-    } else {
-        output::lines(triage::comments(&comments))
-    }?;
+    options.print(|| json::triage::comments(&comments), || triage::comments(&comments))?;
     Ok(Status::Clear)
 }

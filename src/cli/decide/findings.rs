@@ -2,12 +2,9 @@
 
 use super::selection::Filters;
 use crate::{
-    cli::{
-        options::Options,
-        output::{self, Status},
-    },
+    cli::{options::Options, output::Status},
     domain::error::Result,
-    render::triage,
+    render::{json, text::triage},
     workflows::decide::select,
 };
 
@@ -16,10 +13,9 @@ pub fn run(filters: &Filters, options: &Options) -> Result<Status> {
     let filter = filters.on(&snapshot)?;
     let listed: Vec<_> =
         snapshot.decidable().filter(|found| select::admits(&filter, found, &snapshot)).collect();
-    if options.json {
-        output::json(&triage::findings_json(&listed, &snapshot))
-    } else {
-        output::lines(triage::findings(&listed, &snapshot))
-    }?;
+    options.print(
+        || json::triage::findings(&listed, &snapshot),
+        || triage::findings(&listed, &snapshot),
+    )?;
     Ok(Status::Clear)
 }

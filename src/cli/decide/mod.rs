@@ -1,10 +1,11 @@
-//! The triage commands, and the steps that those which decide have in common.
+//! The triage commands.
 
 mod attach;
 mod comment;
 mod comments;
 mod findings;
 mod place;
+pub mod record;
 mod reviewed;
 mod rule;
 mod selection;
@@ -13,27 +14,10 @@ mod since;
 mod uncomment;
 mod undo;
 
-use std::io::{self, IsTerminal};
-
 use clap::Subcommand;
 
-use super::{
-    options::Options,
-    output::{self, Status},
-};
-use crate::{
-    domain::{
-        decision::Ruling,
-        error::{Error, Result},
-        journal::Via,
-    },
-    render::triage,
-    review::snapshot::Snapshot,
-    workflows::{
-        decide::{self, Deed},
-        record,
-    },
-};
+use super::{options::Options, output::Status};
+use crate::domain::{decision::Ruling, error::Result};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -75,40 +59,4 @@ pub fn run(command: Command, options: &Options) -> Result<Status> {
         Command::Uncomment(arguments) => uncomment::run(&arguments, options),
         Command::Attach(arguments) => attach::run(&arguments, options),
     }
-}
-
-pub fn via() -> Via {
-    if io::stdin().is_terminal() { Via::Terminal } else { Via::Script }
-}
-
-/// Refuses an agent without making it wait for the review.
-pub fn require_person(options: &Options) -> Result<()> {
-    record::refuse_agent(options.context()?.environment.agent_variable)
-}
-
-/// Records what `choose` picks from the review, and prints the entries.
-pub fn record(
-    options: &Options,
-    typed: &str,
-    choose: impl FnOnce(&Snapshot) -> Result<Deed>,
-) -> Result<Status> {
-    require_person(options)?;
-    let recorded = options.snapshot().and_then(|(snapshot, clock)| {
-        decide::record(&snapshot, choose(&snapshot)?, via(), clock.now)
-    });
-    let entries = recorded.map_err(|error| keeping(typed, error))?;
-    if options.json {
-        output::json(&triage::recorded_json(&entries))
-    } else {
-        output::lines(triage::recorded(&entries))
-    }?;
-    Ok(Status::Clear)
-}
-
-/// Hands the typed text back with the error, since a script may have no other copy.
-pub fn keeping(typed: &str, error: Error) -> Error {
-    if typed.trim().is_empty() {
-        return error;
-    }
-    Error { next_step: format!("{}. You wrote: {typed}", error.next_step), ..error }
 }

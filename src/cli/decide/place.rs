@@ -33,7 +33,7 @@ impl FromStr for Place {
 }
 
 impl Place {
-    /// From where the person stands, else from the root, as `check` prints it.
+    /// From the current folder, else from the root, as `check` prints it.
     pub fn file<'a>(&self, snapshot: &'a Snapshot, options: &Options) -> Result<&'a FileChange> {
         let nearby = options.locate_new(Path::new(&self.path))?;
         select::file(snapshot, &files::display(&nearby, &snapshot.worktree.root))

@@ -2,7 +2,10 @@
 
 use clap::Args;
 
-use super::place::{self, Place};
+use super::{
+    place::{self, Place},
+    record::record,
+};
 use crate::{
     cli::{options::Options, output::Status},
     domain::error::Result,
@@ -23,7 +26,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { places, all, undo }: &Arguments, options: &Options) -> Result<Status> {
-    super::record(options, "", |snapshot| {
+    record(options, "", |snapshot| {
         let hunks = if *all {
             snapshot.code.change.hunks().map(|(_, hunk)| hunk.id).collect()
         } else {

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::selection::Selection;
+use super::{record::record, selection::Selection};
 use crate::{
     cli::{options::Options, output::Status},
     domain::{decision::Ruling, error::Result, finding::Finding},
@@ -23,7 +23,7 @@ pub fn run(
     Arguments { reason, selection }: &Arguments,
     options: &Options,
 ) -> Result<Status> {
-    super::record(options, reason, |snapshot| {
+    record(options, reason, |snapshot| {
         let rule =
             |found: &Finding| Deed::Rule { finding: found.id, ruling, reason: reason.clone() };
         Ok(selection.required(snapshot, Finding::is_open)?.into_iter().map(rule).collect())

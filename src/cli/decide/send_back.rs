@@ -8,18 +8,18 @@ use std::{
 use clap::Args;
 use crossterm::{clipboard::CopyToClipboard, execute};
 
-use super::{keeping, selection::Selection, via};
-use crate::system::platform::TERMINAL;
+use super::{record::with_typed_text, selection::Selection};
 use crate::{
     cli::{
-        options::Options,
+        options::{Options, via},
         output::{self, Status},
     },
     domain::{
         error::{Error, Result},
         finding::Finding,
     },
-    render::{markdown, triage},
+    render::{json, markdown, text::triage},
+    system::platform::TERMINAL,
     workflows::decide::{self, send_back},
 };
 
@@ -43,7 +43,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     let note = arguments.comment.as_deref().unwrap_or_default();
-    send(arguments, note, options).map_err(|error| keeping(note, error))?;
+    send(arguments, note, options).map_err(|error| with_typed_text(note, error))?;
     Ok(Status::Clear)
 }
 
@@ -55,9 +55,9 @@ fn send(arguments: &Arguments, note: &str, options: &Options) -> Result<()> {
     let parcel = send_back::parcel(&snapshot, &findings, note);
     let text = markdown::send_back(&parcel);
 
-    // The journal is written last, so that it never tells of something that did not go.
-    let went_to = deliver(&text, arguments, options)?;
-    if !options.json && went_to.is_empty() {
+    // The journal is written last, so that it never records something that was not sent.
+    let destinations = deliver(&text, arguments, options)?;
+    if !options.json && destinations.is_empty() {
         output::lines(text.lines().map(str::to_owned))?;
     }
     let entries = if parcel.is_empty() || snapshot.worktree.agent_variable.is_some() {
@@ -65,23 +65,19 @@ fn send(arguments: &Arguments, note: &str, options: &Options) -> Result<()> {
     } else {
         decide::record(&snapshot, send_back::deed(findings, note, &parcel), via(), clock.now)?
     };
-    if options.json {
-        output::json(&triage::send_back_json(&parcel, &text, &entries))
-    } else {
-        let contents = triage::contents(&parcel);
-        output::lines(went_to.iter().map(|place| format!("Sent {contents} to {place}")))
-    }
-    .map(drop)
+    let sent = |place| format!("Sent {} to {place}", triage::contents(&parcel));
+    let document = || json::triage::send_back(&parcel, &text, &entries);
+    options.print(document, || destinations.iter().map(sent)).map(drop)
 }
 
 /// Returns where it went, other than to standard output.
 fn deliver(text: &str, arguments: &Arguments, options: &Options) -> Result<Vec<String>> {
-    let mut went_to = Vec::new();
+    let mut destinations = Vec::new();
     if let Some(path) = &arguments.output {
         fs::write(options.directory()?.join(path), text).map_err(|error| {
             Error::usage(format!("cannot write {}: {error}", path.display()), "name another file")
         })?;
-        went_to.push(path.display().to_string());
+        destinations.push(path.display().to_string());
     }
     if arguments.clipboard {
         let terminal = OpenOptions::new().write(true).open(TERMINAL);
@@ -91,7 +87,7 @@ fn deliver(text: &str, arguments: &Arguments, options: &Options) -> Result<Vec<S
             let message = format!("there is no terminal whose clipboard could take it: {error}");
             Error::usage(message, "use --output FILE, or standard output")
         })?;
-        went_to.push("the terminal's clipboard".to_owned());
+        destinations.push("the terminal's clipboard".to_owned());
     }
-    Ok(went_to)
+    Ok(destinations)
 }

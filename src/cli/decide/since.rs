@@ -3,12 +3,9 @@
 use clap::Args;
 
 use crate::{
-    cli::{
-        options::Options,
-        output::{self, Status},
-    },
+    cli::{options::Options, output::Status},
     domain::error::{Error, Result},
-    render::triage,
+    render::{json, text::triage},
     review::since_review::{self, Interval},
 };
 
@@ -24,18 +21,14 @@ pub fn run(&Arguments { back }: &Arguments, options: &Options) -> Result<Status>
         return Err(Error::usage("`since` compares with the working tree", "leave out --head"));
     }
     let (snapshot, clock) = options.snapshot()?;
-    let (time, look) = since_review::looks(&snapshot).nth(back).ok_or_else(|| {
+    let (time, mark) = since_review::looks(&snapshot).nth(back).ok_or_else(|| {
         let which = if back == 0 { "" } else { " that far back" };
         Error::usage(
             format!("no review of {} is recorded{which}", snapshot.name()),
             "one is kept when you run `dawnwatch reviewed` or `dawnwatch send-back`",
         )
     })?;
-    let span = Interval::kept(look.tree, None, String::new()).read(&snapshot)?;
-    if options.json {
-        output::json(&triage::since_json(time, &span))
-    } else {
-        output::lines(triage::since(time, &span, &clock))
-    }?;
+    let span = Interval::kept(mark.tree, None, String::new()).read(&snapshot)?;
+    options.print(|| json::triage::since(time, &span), || triage::since(time, &span, &clock))?;
     Ok(Status::Clear)
 }

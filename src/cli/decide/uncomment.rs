@@ -2,6 +2,7 @@
 
 use clap::Args;
 
+use super::record::record;
 use crate::{
     cli::{options::Options, output::Status},
     domain::error::Result,
@@ -16,7 +17,7 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { ids }: &Arguments, options: &Options) -> Result<Status> {
-    super::record(options, "", |snapshot| {
+    record(options, "", |snapshot| {
         ids.iter()
             .map(|id| Ok(Deed::Uncomment(select::comment(snapshot, id)?.comment.id)))
             .collect()

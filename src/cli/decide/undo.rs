@@ -1,6 +1,6 @@
 //! `dawnwatch undo`
 
-use super::selection::Selection;
+use super::{record::record, selection::Selection};
 use crate::{
     cli::{options::Options, output::Status},
     domain::error::Result,
@@ -8,7 +8,7 @@ use crate::{
 };
 
 pub fn run(selection: &Selection, options: &Options) -> Result<Status> {
-    super::record(options, "", |snapshot| {
+    record(options, "", |snapshot| {
         let chosen = selection.required(snapshot, |found| decide::can_undo(found, snapshot))?;
         Ok(chosen.iter().map(|found| Deed::Undo(found.id)).collect())
     })

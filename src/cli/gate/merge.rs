@@ -7,10 +7,13 @@ use clap::Args;
 use crate::{
     cli::{
         options::{Options, clock},
-        output::{self, Status},
+        output::Status,
     },
     domain::error::{Error, Result},
-    render::gate::{self as render, Answer},
+    render::{
+        json,
+        text::{gate as render, gate::Answer},
+    },
     system::git::Git,
     workflows::{
         gate::{
@@ -40,18 +43,22 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     }
     let context = options.context()?;
     let clock = clock(&context);
-    let Gated { snapshot, standing, mut receipt } =
-        gate::review(&context, &options.directory()?, clock.now)?;
+    let mut gated = gate::review(&context, &options.directory()?, clock.now)?;
     if arguments.note {
-        record::require_person(&snapshot.worktree)?;
-        if let Some(made) = receipt {
-            receipt = Some(Ok(gate::note(&snapshot, &made?, context.request.head.as_deref())?));
+        record::require_person(&gated.snapshot.worktree)?;
+        if let Some(made) = gated.receipt.take() {
+            let head = context.request.head.as_deref();
+            gated.receipt = Some(Ok(gate::note(&gated.snapshot, &made?, head)?));
         }
     }
+    let answer = answer(&gated);
+    options.print(|| json::gate::gate(&answer), || answer.lines(&clock))?;
+    Ok(answer.verdict.into())
+}
+
+pub fn answer(Gated { snapshot, standing, receipt }: &Gated) -> Answer<'_> {
     let (verdict, findings) = (standing.verdict, &standing.findings);
-    let answer = Answer { snapshot: &snapshot, verdict, findings, receipt: receipt.as_ref() };
-    if options.json { output::json(&answer.json()) } else { output::lines(answer.lines(&clock)) }?;
-    Ok(verdict.into())
+    Answer { snapshot, verdict, findings, receipt: receipt.as_ref() }
 }
 
 fn verify(mut typed: Option<&str>, mut file: Option<PathBuf>, options: &Options) -> Result<Status> {
@@ -76,10 +83,9 @@ fn verify(mut typed: Option<&str>, mut file: Option<PathBuf>, options: &Options)
         file: file.as_deref(),
     };
     let verification = verify::verify(&git, &question)?;
-    if options.json {
-        output::json(&render::verification_json(&verification))
-    } else {
-        output::lines(render::verification(&verification, &clock(&context)))
-    }?;
+    options.print(
+        || json::gate::verification(&verification),
+        || render::verification(&verification, &clock(&context)),
+    )?;
     Ok(if verification.outcome.is_ok() { Status::Clear } else { Status::Block })
 }

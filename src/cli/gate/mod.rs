@@ -1,6 +1,6 @@
 //! The commands about the merge, and about the record that it rests on.
 
-mod merge;
+pub mod merge;
 mod recover;
 
 use clap::Subcommand;

@@ -2,22 +2,20 @@
 
 use crate::{
     cli::{
-        decide,
-        options::Options,
-        output::{self, Status},
+        options::{Options, via},
+        output::Status,
     },
     domain::error::Result,
-    render::gate,
+    render::{json, text::gate},
     workflows::recover,
 };
 
 pub fn run(options: &Options) -> Result<Status> {
     let (snapshot, clock) = options.snapshot()?;
-    let recovery = recover::recover(&snapshot, decide::via(), clock.now)?;
-    if options.json {
-        output::json(&gate::recovery_json(recovery.as_ref()))
-    } else {
-        output::lines(gate::recovery(recovery.as_ref(), &clock))
-    }?;
+    let recovery = recover::recover(&snapshot, via(), clock.now)?;
+    options.print(
+        || json::gate::recovery(recovery.as_ref()),
+        || gate::recovery(recovery.as_ref(), &clock),
+    )?;
     Ok(Status::Clear)
 }

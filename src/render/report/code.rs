@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use maud::{Markup, html};
 
-use super::{html::headline, safe};
+use super::{content::safe, elements::headline};
 use crate::{
     domain::{
         change::{DiffLine, FileChange, Hunk, HunkId, LineKind},
@@ -12,9 +12,11 @@ use crate::{
         text::{clipped, counted},
     },
     render::{
-        highlight::{CHUNK_LINES, Chunk, Highlighter, LineLook},
-        phrases,
-        printable::Printable,
+        style::{
+            highlight::{CHUNK_LINES, Chunk, Highlighter, LineHighlight},
+            printable::Printable,
+        },
+        view::{finding::FindingView, phrases},
     },
     review::snapshot::Snapshot,
 };
@@ -26,7 +28,7 @@ const LONGEST_LINE: usize = 500;
 /// A longer hunk begins folded.
 const MOST_UNFOLDED: usize = 60;
 
-pub struct Painter<'a> {
+pub struct HunkWriter<'a> {
     snapshot: &'a Snapshot,
     highlighter: Highlighter,
     /// Each with the number of its anchor.
@@ -34,7 +36,7 @@ pub struct Painter<'a> {
     lines: usize,
 }
 
-impl<'a> Painter<'a> {
+impl<'a> HunkWriter<'a> {
     pub fn new(snapshot: &'a Snapshot) -> Self {
         Self { snapshot, highlighter: Highlighter::default(), shown: HashMap::new(), lines: 0 }
     }
@@ -49,21 +51,21 @@ impl<'a> Painter<'a> {
         self.shown.insert(hunk.id, number);
         let is_shown = kind != FileKind::Lock && self.lines + hunk.lines.len() <= MOST_SHOWN;
         self.lines += if is_shown { hunk.lines.len() } else { 0 };
-        let mut looks = if is_shown && self.lines <= MOST_HIGHLIGHTED {
-            self.looks(file, hunk)
+        let mut highlights = if is_shown && self.lines <= MOST_HIGHLIGHTED {
+            self.highlights(file, hunk)
         } else {
             Vec::new()
         };
-        looks.resize(hunk.lines.len(), LineLook::default());
+        highlights.resize(hunk.lines.len(), LineHighlight::default());
         let uncovered = self.snapshot.verified.uncovered(file.digest);
         let ids =
             phrases::tracing(self.snapshot.code.tracings.of(hunk.id)).text.replace("no spec", "");
         html! {
             details.hunk id={ "h" (number) } open[kind == FileKind::Code && hunk.lines.len() <= MOST_UNFOLDED] {
                 summary { code { (place) } " " span.muted { (safe(hunk.symbol.as_deref().unwrap_or(""))) " · +" (hunk.added().count()) " −" (hunk.removed().count()) " " (safe(&ids)) } }
-                @for finding in self.snapshot.findings.iter().filter(|finding| finding.hunk == Some(hunk.id) && finding.is_open()) { p { (headline(finding)) } }
+                @for finding in self.snapshot.findings.iter().filter(|finding| finding.hunk == Some(hunk.id) && finding.is_open()) { p { (headline(&FindingView::of(finding))) } }
                 @if is_shown {
-                    pre.diff tabindex="0" { @for (text, look) in hunk.lines.iter().zip(&looks) { (line(text, look, uncovered)) } }
+                    pre.diff tabindex="0" { @for (text, highlight) in hunk.lines.iter().zip(&highlights) { (line(text, highlight, uncovered)) } }
                 } @else {
                     p.muted { (counted(hunk.lines.len(), "line")) " are left out for their size." }
                 }
@@ -71,31 +73,30 @@ impl<'a> Painter<'a> {
         }
     }
 
-    fn looks(&self, file: &Arc<FileChange>, hunk: &Hunk) -> Vec<LineLook> {
+    fn highlights(&self, file: &Arc<FileChange>, hunk: &Hunk) -> Vec<LineHighlight> {
         let index = file.hunks.iter().position(|other| other.id == hunk.id).unwrap_or(0);
         let chunks = (0..hunk.lines.len())
             .step_by(CHUNK_LINES)
             .map(|line| Chunk::holding(file, Some(index), line));
-        chunks.flat_map(|chunk| self.highlighter.look(&chunk)).collect()
+        chunks.flat_map(|chunk| self.highlighter.highlight(&chunk)).collect()
     }
 }
 
-fn line(line: &DiffLine, look: &LineLook, uncovered: &[u32]) -> Markup {
+fn line(line: &DiffLine, highlight: &LineHighlight, uncovered: &[u32]) -> Markup {
     let text = clipped(&line.text, LONGEST_LINE);
-    let ranges = look.tokens.iter().map(|(range, _)| range).chain(&look.changed_words);
+    let ranges = highlight.tokens.iter().map(|(range, _)| range).chain(&highlight.changed_words);
     let mut cuts: Vec<usize> =
         ranges.flat_map(|range| [range.start, range.end]).chain([0, text.len()]).collect();
     cuts.retain(|cut| text.is_char_boundary(*cut));
     cuts.sort_unstable();
     cuts.dedup();
     let class = |at: usize| {
-        let token = look
-            .tokens
+        let token = highlight.token_at(at).map(|token| format!("t{}", token as u8));
+        let word = highlight
+            .changed_words
             .iter()
-            .find(|(range, _)| range.contains(&at))
-            .map(|(_, token)| format!("t{}", *token as u8));
-        let word =
-            look.changed_words.iter().any(|range| range.contains(&at)).then(|| "word".to_owned());
+            .any(|range| range.contains(&at))
+            .then(|| "word".to_owned());
         Some(token.into_iter().chain(word).collect::<Vec<_>>().join(" "))
             .filter(|class| !class.is_empty())
     };

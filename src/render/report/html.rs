@@ -2,13 +2,17 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Report, code::Painter, picture, quiz, safe};
+use super::{
+    code::HunkWriter,
+    content::{Report, safe},
+    elements::{headline, nothing, prose, quoted, toned},
+    picture, quiz,
+};
 use crate::{
-    domain::{claim::ClaimVerdict, digest::Digest, finding::Finding, text::counted},
+    domain::{claim::ClaimVerdict, digest::Digest, text::counted},
     render::{
-        evaluation,
-        phrases::{self, Phrase, Tone},
-        verify,
+        text::verify,
+        view::phrases::{self, Phrase, Tone},
     },
     review::{feed, night::Night},
 };
@@ -56,36 +60,6 @@ pub fn page(report: &Report) -> Markup {
     }
 }
 
-fn toned(Phrase { text, tone }: &Phrase) -> Markup {
-    let class = match tone {
-        Tone::Plain => "tag",
-        Tone::Muted => "tag muted",
-        Tone::Good => "tag good",
-        Tone::Warn => "tag warn",
-        Tone::Bad => "tag bad",
-    };
-    html! { span class=(class) { (safe(text)) } }
-}
-
-/// Text in which backticks mark code, as in our own messages.
-pub(super) fn prose(text: &str) -> Markup {
-    let text = safe(text);
-    let is_paired = text.matches('`').count().is_multiple_of(2);
-    html! {
-        @if is_paired {
-            @for (index, part) in text.split('`').enumerate() { @if index % 2 == 1 { code { (part) } } @else { (part) } }
-        } @else { (text) }
-    }
-}
-
-pub(super) fn nothing(text: &str) -> Markup {
-    html! { p.muted { (text) } }
-}
-
-fn quoted(text: &str) -> Markup {
-    html! { pre.quote { (safe(text)) } }
-}
-
 fn idea(report: &Report) -> Markup {
     let closing = report.snapshot.agent.as_ref().and_then(|agent| agent.last_message.as_deref());
     html! {
@@ -99,29 +73,23 @@ fn idea(report: &Report) -> Markup {
     }
 }
 
-pub(super) fn headline(finding: &Finding) -> Markup {
-    let source = phrases::source(finding).map(|whose| format!(" ({whose})"));
-    html! { (toned(&phrases::severity(finding))) " " (prose(&finding.message)) (source.unwrap_or_default()) }
-}
-
 fn findings(report: &Report) -> Markup {
     let open = report.open_findings();
     html! {
         @if open.is_empty() { (nothing("None is open.")) }
         @for finding in open {
             details {
-                summary { (headline(finding)) }
-                p.muted { (finding.rule.id()) " · " (finding.id) " · " (safe(&phrases::code_place(finding))) }
-                @for evidence in &finding.evidence { h4 { (safe(&evidence.label)) } (quoted(&evidence.text)) }
-                p { b { "Rule. " } (prose(phrases::rule_of(finding))) }
-                p { b { "Fix. " } (prose(&finding.suggested_fix)) }
+                summary { (headline(&finding)) }
+                p.muted { (finding.rule.id()) " · " (finding.id) " · " (safe(&finding.code_place)) }
+                @for evidence in finding.evidence { h4 { (safe(&evidence.label)) } (quoted(&evidence.text)) }
+                @for note in finding.notes() { p { b { (note.label) ". " } (prose(note.text)) } }
             }
         }
     }
 }
 
 fn changes(report: &Report) -> Markup {
-    let (groups, mut painter) = (report.groups(), Painter::new(report.snapshot));
+    let (groups, mut writer) = (report.groups(), HunkWriter::new(report.snapshot));
     let without_lines =
         report.snapshot.code.change.files.iter().filter(|file| file.hunks.is_empty());
     html! {
@@ -129,7 +97,7 @@ fn changes(report: &Report) -> Markup {
         @for group in &groups {
             h3 { (safe(&group.title)) " " span.muted { (counted(group.hunks.len(), "hunk")) } }
             p { (prose(group.text)) }
-            @for (file, hunk) in &group.hunks { (painter.hunk(file, hunk)) }
+            @for (file, hunk) in &group.hunks { (writer.hunk(file, hunk)) }
         }
         @for file in without_lines { p { code { (safe(&file.path)) } " " span.muted { (safe(&file.notes.join(", "))) } } }
     }
@@ -139,7 +107,7 @@ fn night(report: &Report) -> Markup {
     let night = Night { worktrees: vec![report.snapshot.clone()], ..Night::default() };
     let items = feed::of(&night);
     html! {
-        @if items.is_empty() { (nothing("No transcript, checkpoint or decision tells of it.")) }
+        @if items.is_empty() { (nothing("No transcript, checkpoint or decision covers it.")) }
         ol.timeline {
             @for item in items.iter().rev() {
                 @let (label, text) = phrases::happening(item.happening);
@@ -180,7 +148,7 @@ fn checks(report: &Report) -> Markup {
         }
         @if let Some((_, latest)) = verified.evaluations.last() {
             h3 { (latest.outcome()) " for " (latest.subject()) " " span.muted { (safe(&latest.contract)) } }
-            ul { @for item in latest.layers.items() { li { (toned(&evaluation::mark(item.mark))) " " (prose(&format!("{}: {}", item.name, item.text))) } } }
+            ul { @for item in latest.layers.items() { li { (toned(&phrases::mark(item.mark))) " " (prose(&format!("{}: {}", item.name, item.text))) } } }
         }
     }
 }
@@ -188,9 +156,9 @@ fn checks(report: &Report) -> Markup {
 fn decisions(report: &Report) -> Markup {
     html! {
         @if report.decisions().next().is_none() { (nothing("No finding was overridden or dismissed.")) }
-        @for (finding, (by, reason)) in report.decisions() {
-            p { (headline(finding)) " " span.muted { (safe(&by)) } }
-            (quoted(&reason))
+        @for ((by, reason), finding) in report.decisions() {
+            p { (headline(&finding)) " " span.muted { (safe(&by)) } }
+            (quoted(reason))
         }
     }
 }

@@ -1,12 +1,15 @@
 //! The report for a pull request, which has the diff itself.
 
-use super::{Report, safe};
+use super::content::{Report, safe};
 use crate::{
     domain::{
         checkpoint::Phase,
         text::{clipped, counted, one_line},
     },
-    render::{markup, phrases},
+    render::{
+        style::markup,
+        view::{finding::FindingView, phrases},
+    },
 };
 
 /// A pull request's description may have 65,536 characters.
@@ -42,16 +45,9 @@ pub fn text(report: &Report) -> String {
         facts.iter().map(|(name, text)| format!("- {name}: {}", span(text))).collect::<Vec<_>>()
     };
     let findings = report.open_findings().into_iter().map(|finding| {
-        let place = Some(phrases::code_place(finding))
-            .filter(|place| !place.is_empty())
-            .map(|place| cell(&place));
-        format!(
-            "| {} | {} | {} | {} |",
-            finding.severity,
-            finding.rule,
-            place.unwrap_or_default(),
-            cell(&finding.message)
-        )
+        let FindingView { severity, rule, code_place, message, .. } = finding;
+        let place = if code_place.is_empty() { code_place } else { cell(&code_place) };
+        format!("| {severity} | {rule} | {place} | {} |", cell(message))
     });
     let groups = report.groups().into_iter().map(|group| {
         let mut files: Vec<_> = group.hunks.iter().map(|(file, _)| &*file.path).collect();
@@ -85,33 +81,22 @@ pub fn text(report: &Report) -> String {
         format!("| {} | {} | {} |", claim.verdict, cell(&claim.text), cell(&claim.reason))
     });
     let checks = report.checks().into_iter().map(|(checkpoint, whose)| {
-        let row = |phase: &Phase| {
-            format!(
-                "| {} | {} | {} |",
-                cell(&phase.name),
-                phase.status.name(),
-                cell(&phase.details)
-            )
-        };
-        section(
-            &format!("Checks. {whose}"),
-            &["Phase", "Status", "Details"],
-            checkpoint.phases.iter().map(row).collect(),
-        )
+        let rows = checkpoint.phases.iter().map(|Phase { name, status, details }| {
+            format!("| {} | {} | {} |", cell(name), status.name(), cell(details))
+        });
+        section(&format!("Checks. {whose}"), &["Phase", "Status", "Details"], rows.collect())
     });
-    let decisions = report.decisions().map(|(finding, (by, reason))| {
+    let decisions = report.decisions().map(|((by, reason), finding)| {
         format!(
             "{} {}, {}\n\n{}\n",
             finding.severity,
-            span(&finding.message),
+            span(finding.message),
             span(&by),
-            markup::fenced(&clipped(&safe(&reason), 1000))
+            markup::fenced(&clipped(&safe(reason), 1000))
         )
     });
-    let unread = report
-        .not_read
-        .iter()
-        .map(|input| format!("- {}", span(&format!("{}: {}", input.what, input.why))));
+    let unread =
+        report.not_read.iter().map(|input| format!("- {}", span(&phrases::not_read(input))));
     [
         format!(
             "# {}: {}\n\n{}\n",

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::{html::nothing, safe};
+use super::{content::safe, elements::nothing};
 use crate::domain::{
     briefing::{Caller, Reached},
     location::Location,

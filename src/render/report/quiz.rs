@@ -3,9 +3,8 @@
 use maud::{Markup, html};
 
 use super::{
-    Report,
-    html::{nothing, prose},
-    safe,
+    content::{Report, safe},
+    elements::{nothing, prose},
 };
 use crate::{
     domain::quiz::{PASS_PERCENT, Question},

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use regex::RegexBuilder;
 
-use super::{App, Effect};
+use super::App;
 use crate::{
     domain::{
         decision::Ruling,
@@ -13,13 +13,17 @@ use crate::{
         journal::{Act, Entry},
     },
     render::{
-        entry, markdown,
-        phrases::{Phrase, Tone},
-        triage,
+        markdown,
+        text::triage,
+        view::{
+            entry,
+            phrases::{Tone, phrase},
+        },
     },
     review::snapshot::Snapshot,
     tui::{
         keymap::{Action, Direction},
+        messages::Effect,
         overlay::{
             Overlay,
             prompt::{Prompt, Purpose},
@@ -94,7 +98,7 @@ impl App {
     pub(super) fn submit(&mut self) {
         let Some(Overlay::Prompt(prompt)) = &mut self.overlay else { return };
         let text = prompt.text();
-        // The newest snapshot decides whether what was on screen still stands.
+        // The newest snapshot decides whether what was on screen still applies.
         let newest = |asked_on: &Arc<Snapshot>| {
             self.view.night.worktree(&asked_on.worktree.root).unwrap_or(asked_on).clone()
         };
@@ -170,7 +174,7 @@ impl App {
     }
 
     fn acknowledge(&mut self, text: String) {
-        self.notice = Some(Phrase { text: format!("✔ {text}"), tone: Tone::Good });
+        self.notice = Some(phrase(format!("✔ {text}"), Tone::Good));
     }
 }
 

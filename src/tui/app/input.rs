@@ -8,9 +8,8 @@ use ratatui::layout::Position;
 use super::App;
 use crate::tui::{
     chrome,
-    keymap::{Action, Key, Motion},
+    keymap::{Action, Key, Motion, ScreenName},
     overlay::Overlay,
-    screens::ScreenName,
 };
 
 const LINES_PER_NOTCH: usize = 3;

@@ -2,7 +2,6 @@
 
 mod deciding;
 mod input;
-mod messages;
 
 use std::{path::PathBuf, sync::Arc};
 
@@ -11,16 +10,18 @@ use ratatui::{buffer::Buffer, layout::Rect};
 
 use super::{
     chrome::Chrome,
-    keymap::{Action, Direction, Motion},
+    keymap::{Action, Direction, Keymap, Motion, ScreenName},
+    messages::{Effect, Message},
     overlay::{
         Overlay,
         prompt::{Prompt, Purpose},
+        themes::ThemePicker,
     },
     screens::{
-        Reply, Screen, ScreenName, Target, View, checks::ChecksScreen, diff::DiffScreen,
-        findings::FindingsScreen, night::NightScreen, quiz::QuizScreen,
+        Reply, Screen, Target, checks::ChecksScreen, diff::DiffScreen, findings::FindingsScreen,
+        night::NightScreen, quiz::QuizScreen,
     },
-    widgets::code::Looks,
+    view::View,
 };
 use crate::{
     domain::{
@@ -29,9 +30,12 @@ use crate::{
     },
     render::{
         clock::Clock,
-        highlight::Chunk,
-        phrases::{Phrase, Tone},
-        theme::Theme,
+        style::{
+            ascii,
+            highlight::Chunk,
+            theme::{Gallery, Theme},
+        },
+        view::phrases::{self, Phrase, Tone, phrase},
     },
     review::{
         night::{Night, Removed},
@@ -39,12 +43,6 @@ use crate::{
         snapshot::Snapshot,
     },
 };
-use crate::{
-    render::{ascii, theme::Gallery},
-    tui::{keymap::Keymap, overlay::themes::ThemePicker},
-};
-
-pub use self::messages::{Effect, Message};
 
 pub struct Setup {
     pub theme: Theme,
@@ -85,7 +83,7 @@ pub struct App {
     screens: Screens,
     screen: ScreenName,
     /// The screens that were left by opening something, for `Esc` to return to.
-    trail: Vec<ScreenName>,
+    back_stack: Vec<ScreenName>,
     overlay: Option<Overlay>,
     notice: Option<Phrase>,
     effects: Vec<Effect>,
@@ -102,22 +100,14 @@ impl App {
         Setup { theme, gallery, keys, is_ascii, screen, clock, worktree, last_looked, is_demo }: Setup,
         night: Night,
     ) -> Self {
-        let view = View {
-            night,
-            worktree,
-            theme,
-            gallery,
-            keys,
-            clock,
-            query: None,
-            last_looked,
-            looks: Looks::default(),
-        };
+        let (query, highlights) = Default::default();
+        let view =
+            View { night, worktree, theme, gallery, keys, clock, query, last_looked, highlights };
         let mut app = Self {
             view,
             screens: Screens::default(),
             screen,
-            trail: Vec::new(),
+            back_stack: Vec::new(),
             overlay: None,
             notice: None,
             effects: Vec::new(),
@@ -145,14 +135,14 @@ impl App {
                 self.view.night = night;
                 self.sync();
             }
-            Message::Checks(news) => match self.screens.checks.receive(news, &self.view) {
+            Message::Checks(update) => match self.screens.checks.receive(update, &self.view) {
                 Ok(notice) => self.notice = notice.or(self.notice.take()),
                 Err(error) => self.refuse(&error),
             },
             Message::Tick(now) => self.view.clock.now = now,
-            Message::Highlighted(id, looks) => self.view.looks.insert(id, looks),
+            Message::Highlighted(id, highlights) => self.view.highlights.insert(id, highlights),
             Message::Recorded(result) => self.recorded(result),
-            Message::Quiz(snapshot, news) => self.screens.quiz.receive(snapshot, news),
+            Message::Quiz(snapshot, update) => self.screens.quiz.receive(snapshot, update),
             Message::Excerpt(excerpt) if self.overlay.is_none() => {
                 self.overlay = Some(Overlay::transcript(excerpt))
             }
@@ -181,10 +171,6 @@ impl App {
             }
             None => self.screens.get(self.screen).hints(&self.view),
         };
-        let hints = hints
-            .into_iter()
-            .map(|(action, meaning)| (self.view.keys.of(action), meaning))
-            .collect();
 
         let chrome = Chrome {
             view: &self.view,
@@ -202,11 +188,11 @@ impl App {
         if self.is_ascii {
             keep_to_ascii(buffer);
         }
-        self.view.looks.take_wanted()
+        self.view.highlights.take_wanted()
     }
 
     /// What is still to be recorded when the dashboard closes.
-    pub fn parting_effects(&self) -> Vec<Effect> {
+    pub fn exit_effects(&self) -> Vec<Effect> {
         self.screens.quiz.unfinished().collect()
     }
 
@@ -242,7 +228,7 @@ impl App {
         }
         if let Some(Overlay::Sheet { scroll, .. }) = &mut self.overlay {
             match action {
-                Action::Move(motion) => return scroll.travel(motion),
+                Action::Move(motion) => return scroll.apply_motion(motion),
                 Action::Back | Action::Open | Action::Help | Action::Quit => {
                     return self.overlay = None;
                 }
@@ -264,7 +250,7 @@ impl App {
     fn act_anywhere(&mut self, action: Action) {
         match action {
             Action::Show(screen) => {
-                self.trail.clear();
+                self.back_stack.clear();
                 self.show(screen);
             }
             Action::Screen(direction) => {
@@ -274,7 +260,7 @@ impl App {
             Action::Back => {
                 let closed_span =
                     self.screen == ScreenName::Diff && self.screens.diff.close_span(&self.view);
-                let previous = self.trail.pop().unwrap_or(if closed_span {
+                let previous = self.back_stack.pop().unwrap_or(if closed_span {
                     self.screen
                 } else {
                     ScreenName::Night
@@ -284,16 +270,13 @@ impl App {
             Action::Worktree => self.next_worktree(),
             Action::Search => self.ask(Purpose::Search),
             Action::Match(direction) => self.seek(direction),
-            Action::Base => self
-                .view
-                .current()
-                .cloned()
-                .into_iter()
-                .for_each(|snapshot| self.ask(Purpose::Base(snapshot))),
+            Action::Base if let Some(snapshot) = self.view.current().cloned() => {
+                self.ask(Purpose::Base(snapshot))
+            }
             Action::Override | Action::Dismiss | Action::SendBack | Action::Undo => {
                 self.decide(action).unwrap_or_else(|error| self.refuse(&error))
             }
-            Action::Since => self.look_back().unwrap_or_else(|error| self.refuse(&error)),
+            Action::Since => self.show_since_review().unwrap_or_else(|error| self.refuse(&error)),
             Action::Edit => {
                 let place = self.screens.get(self.screen).location(&self.view).zip(self.snapshot());
                 self.effects.extend(place.map(|(at, snapshot)| {
@@ -328,7 +311,7 @@ impl App {
     }
 
     fn copy(&mut self, what: &str, text: String) {
-        self.notice = Some(Phrase { text: format!("Copied {what}."), tone: Tone::Good });
+        self.notice = Some(phrase(format!("Copied {what}."), Tone::Good));
         self.effects.push(Effect::Copy(text));
     }
 
@@ -344,7 +327,7 @@ impl App {
                 return self.notice = Some(Phrase { text, tone: Tone::Good });
             }
             Action::Back | Action::Quit | Action::Theme => return self.view.theme = picker.before,
-            Action::Move(motion) => match picker.travel(motion, &self.view.gallery) {
+            Action::Move(motion) => match picker.apply_motion(motion, &self.view.gallery) {
                 Ok(theme) => self.view.theme = theme,
                 Err(error) => self.refuse(&error),
             },
@@ -360,8 +343,8 @@ impl App {
     }
 
     fn go(&mut self, root: PathBuf, target: &Target) {
-        self.trail.push(self.screen);
-        self.trail.dedup();
+        self.back_stack.push(self.screen);
+        self.back_stack.dedup();
         self.view.worktree = Some(root.clone());
         match target {
             Target::Finding(id) => {
@@ -384,7 +367,7 @@ impl App {
     }
 
     /// Shows what changed since the last review, and each time after that since the one before.
-    fn look_back(&mut self) -> Result<()> {
+    fn show_since_review(&mut self) -> Result<()> {
         let none = || {
             Error::usage(
                 "no earlier review is recorded",
@@ -392,13 +375,14 @@ impl App {
             )
         };
         let snapshot = self.snapshot().ok_or_else(none)?;
-        let looks: Vec<_> = since_review::looks(&snapshot).collect();
+        let reviews: Vec<_> = since_review::looks(&snapshot).collect();
         let shown = self.screens.diff.interval().filter(|_| self.screen == ScreenName::Diff);
-        let at = shown
-            .and_then(|shown| looks.iter().rposition(|(_, look)| Some(look.tree) == shown.start()));
-        let (time, look) = looks.get(at.map_or(0, |at| at + 1)).ok_or_else(none)?;
+        let at = shown.and_then(|shown| {
+            reviews.iter().rposition(|(_, mark)| Some(mark.tree) == shown.start())
+        });
+        let (time, mark) = reviews.get(at.map_or(0, |at| at + 1)).ok_or_else(none)?;
         let title = format!("Since your review at {}", self.view.clock.short(*time));
-        let interval = Interval::kept(look.tree, None, title);
+        let interval = Interval::kept(mark.tree, None, title);
         self.go(snapshot.worktree.root.clone(), &Target::Span(interval.into()));
         Ok(())
     }
@@ -417,15 +401,13 @@ impl App {
     fn seek(&mut self, direction: Direction) {
         let Some(query) = &self.view.query else { return };
         if !self.screens.get(self.screen).seek(query, direction, &self.view) {
-            self.notice =
-                Some(Phrase { text: "No match on this screen.".to_owned(), tone: Tone::Warn });
+            self.notice = Some(phrase("No match on this screen.", Tone::Warn));
         }
         self.follow_selection();
     }
 
     fn refuse(&mut self, error: &Error) {
-        self.notice =
-            Some(Phrase { text: format!("✖ {error}; {}", error.next_step), tone: Tone::Bad });
+        self.notice = Some(phrase(format!("✖ {}", phrases::error(error)), Tone::Bad));
     }
 }
 

@@ -1,5 +1,6 @@
 //! What each key does. The help, the hint line and the key reference are made from one table.
 
+mod action;
 mod key;
 mod table;
 
@@ -7,10 +8,10 @@ use std::collections::BTreeMap;
 
 use self::table::Binding;
 pub use self::{
+    action::{Action, Direction, Motion, ScreenName},
     key::Key,
     table::{Entry, GROUPS},
 };
-use super::screens::ScreenName;
 use crate::{
     domain::{
         error::{Error, Result},
@@ -18,69 +19,6 @@ use crate::{
     },
     system::config::KeyNames,
 };
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Motion {
-    Down,
-    Up,
-    PageDown,
-    PageUp,
-    First,
-    Last,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Direction {
-    Forward,
-    Backward,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Action {
-    Move(Motion),
-    Sideways(Direction),
-    Show(ScreenName),
-    Screen(Direction),
-    Worktree,
-    Open,
-    Back,
-    Search,
-    Match(Direction),
-    Hunk(Direction),
-    File(Direction),
-    Tree,
-    Filter,
-    Attach,
-    Base,
-    Override,
-    Dismiss,
-    SendBack,
-    Undo,
-    Mark,
-    MarkAll,
-    Comment,
-    Since,
-    Edit,
-    Transcript,
-    Answer(usize),
-    Callers,
-    Verify,
-    Compare,
-    Export,
-    Restore,
-    SideBySide,
-    Wrap,
-    Whitespace,
-    Context(Direction),
-    Fold,
-    Commit(Direction),
-    CopyPlace,
-    Theme,
-    NotRead,
-    Help,
-    Suspend,
-    Quit,
-}
 
 /// Whatever else is changed, this is a way out.
 const INTERRUPT: Key = Key::Ctrl('c');

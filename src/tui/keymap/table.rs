@@ -1,11 +1,11 @@
 //! Every action, with its name in config and its usual keys.
 
-use super::{
+use super::action::{
     Action::{self, *},
     Direction::*,
     Motion::*,
+    ScreenName,
 };
-use crate::tui::screens::ScreenName;
 
 pub struct Binding {
     pub action: Action,

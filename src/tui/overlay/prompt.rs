@@ -6,7 +6,7 @@ use crossterm::event::KeyEvent;
 use ratatui::{buffer::Buffer, layout::Rect, style::Style, widgets::Widget};
 use ratatui_textarea::{TextArea, WrapMode};
 
-use super::{frame, page_for};
+use super::frame::{frame, page_for};
 use crate::{
     domain::{
         decision::{Ruling, comment::LineAnchor},
@@ -15,10 +15,10 @@ use crate::{
         pair::Choice,
         text::counted,
     },
-    render::{markdown::Parcel, phrases, printable::Printable},
+    render::{markdown::Parcel, style::printable::Printable, view::phrases},
     review::snapshot::Snapshot,
     tui::{
-        screens::View,
+        view::View,
         widgets::{page::Page, row::Row},
     },
 };
@@ -97,13 +97,10 @@ impl Purpose {
 
 fn write_findings(page: &mut Page, chosen: &[Finding]) {
     let theme = page.theme;
-    let lead = |finding: &Finding| {
-        let severity = phrases::severity(finding);
-        Row::new().phrase(&severity, severity.text.len(), theme)
-    };
+    let lead = |finding| Row::new().toned(&phrases::severity(finding), theme).text("  ");
     match chosen {
         [] => {}
-        [only] => page.hanging(lead(only), &only.message, Style::new()),
+        [only] => page.beside(lead(only), &only.message),
         several => {
             let count = counted(several.len(), "finding");
             page.styled(&format!("This is for {count} at once."), theme.ui.warn);
@@ -121,7 +118,7 @@ fn write_findings(page: &mut Page, chosen: &[Finding]) {
 pub struct Prompt {
     pub purpose: Purpose,
     input: TextArea<'static>,
-    /// Why the last try was refused. The text stays, to be mended or tried again.
+    /// Why the last try was refused. The text stays, to be fixed or tried again.
     refusal: Option<Error>,
     /// Whether the text is on its way to the journal.
     pub is_pending: bool,
@@ -176,7 +173,7 @@ impl Prompt {
         let input_top = page.height() as u16;
         (0..input_height).for_each(|_| page.row(Row::new().put("│", ui.accent)));
         if let Some(error) = &self.refusal {
-            page.styled(&format!("✖ {error}; {}", error.next_step), ui.bad);
+            page.styled(&format!("✖ {}", phrases::error(error)), ui.bad);
         }
         let inside = frame(title, page.height(), view, area, buffer);
         page.draw(inside, buffer);

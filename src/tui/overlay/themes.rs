@@ -1,14 +1,14 @@
-//! The list of themes. The screen behind it wears the selected one.
+//! The list of themes. The screen behind it uses the selected one.
 
 use ratatui::{buffer::Buffer, layout::Rect};
 
-use super::frame;
-use crate::domain::error::Result;
+use super::frame::frame;
 use crate::{
-    render::theme::{Gallery, Theme},
+    domain::error::Result,
+    render::style::theme::{Gallery, Theme},
     tui::{
         keymap::Motion,
-        screens::View,
+        view::View,
         widgets::{cursor::Cursor, row::Row},
     },
 };
@@ -23,13 +23,14 @@ pub struct ThemePicker {
 
 impl ThemePicker {
     pub fn new(View { theme, gallery, .. }: &View) -> Self {
-        let mut cursor = Cursor::default();
-        cursor.index = gallery.0.iter().position(|(name, _)| *name == theme.name).unwrap_or(0);
-        Self { before: theme.clone(), cursor }
+        Self {
+            before: theme.clone(),
+            cursor: Cursor::on(&gallery.0, |(name, _)| *name == theme.name),
+        }
     }
 
-    pub fn travel(&mut self, motion: Motion, gallery: &Gallery) -> Result<Theme> {
-        self.cursor.travel(motion, gallery.0.len(), |_| true);
+    pub fn apply_motion(&mut self, motion: Motion, gallery: &Gallery) -> Result<Theme> {
+        self.cursor.apply_motion(motion, gallery.0.len(), |_| true);
         gallery
             .0
             .get(self.cursor.index)

@@ -9,7 +9,7 @@ use crate::{
     formats::runner,
     review::excerpt::Excerpt,
     tui::{
-        screens::View,
+        view::View,
         widgets::{page::Page, row::Row},
     },
 };

@@ -2,10 +2,6 @@
 
 use std::sync::Arc;
 
-use ratatui::style::Style;
-
-use super::View;
-use crate::render::overview::{self, WorktreeRow};
 use crate::{
     analysis::{claims::status::TestStatus, record::runs::CheckRun},
     domain::{
@@ -17,26 +13,34 @@ use crate::{
         text::{counted, one_line},
         trace::Tracing,
     },
-    render::phrases,
+    render::view::{
+        finding::{FindingView, Note},
+        overview::{self, WorktreeRow},
+        phrases,
+    },
     review::{agent::Agent, snapshot::Snapshot},
-    tui::widgets::{code::CodeView, page::Page, row::Row},
+    tui::{
+        view::View,
+        widgets::{code::CodeView, page::Page, row::Row},
+    },
 };
 
 const MOST_HUNK_LINES: usize = 40;
-const MOST_COMPANIONS: usize = 8;
+const MOST_GROUPED: usize = 8;
 
 pub fn finding(page: &mut Page, finding: &Finding, snapshot: &Snapshot, view: &View) {
     let ui = &view.theme.ui;
-    let source = phrases::source(finding).map_or(String::new(), |whose| format!("  {whose}"));
+    let shown = FindingView::of(finding);
     let title =
-        Row::new().phrase(&phrases::severity(finding), finding.severity.name().len(), &view.theme);
-    let title = title.put(finding.rule.id(), ui.heading).put(source, ui.muted);
-    page.row(title.with_right(Row::new().put(finding.id.to_string(), ui.muted), page.width + 1));
-    page.text(&finding.message);
-    if let Some((how, why)) = phrases::closure(finding, &view.clock) {
+        Row::new().toned(&shown.label, &view.theme).text("  ").put(shown.rule.id(), ui.heading);
+    let title =
+        title.put(shown.reporter().map_or(String::new(), |who| format!("  {who}")), ui.muted);
+    page.row(title.with_right(Row::new().put(&shown.id, ui.muted), page.width + 1));
+    page.text(shown.message);
+    if let Some((how, why)) = shown.closure(&view.clock) {
         page.gap();
         page.styled(&format!("✔ {how}"), ui.good);
-        page.quote(&why);
+        page.quote(why);
     }
     if let Some(remarks) = snapshot.history.decisions.sent_back(finding) {
         page.gap();
@@ -44,7 +48,7 @@ pub fn finding(page: &mut Page, finding: &Finding, snapshot: &Snapshot, view: &V
         remarks.iter().for_each(|remark| page.quote(remark));
     }
     // The hunk itself says more than a quotation from it.
-    for evidence in finding.evidence.iter().filter(|evidence| evidence.label != "Hunk") {
+    for evidence in shown.evidence.iter().filter(|evidence| evidence.label != "Hunk") {
         page.heading(
             &evidence.label,
             &format!("{}:{}", evidence.location.file_name(), evidence.location.line),
@@ -57,19 +61,19 @@ pub fn finding(page: &mut Page, finding: &Finding, snapshot: &Snapshot, view: &V
         for other in finding
             .group(&snapshot.findings)
             .filter(|other| other.id != finding.id)
-            .take(MOST_COMPANIONS)
+            .take(MOST_GROUPED)
         {
             page.heading("Belongs with it", &other.location.to_string());
             other.hunk.into_iter().for_each(|id| hunk_lines(page, id, None, snapshot, view));
         }
-        let unseen = finding.group(&snapshot.findings).skip(MOST_COMPANIONS + 1);
+        let unseen = finding.group(&snapshot.findings).skip(MOST_GROUPED + 1);
         unseen.for_each(|other| page.note(&format!("and {}", other.location)));
         tracing(page, id, snapshot, view);
     }
-    page.heading("Rule", &format!("{} lens", finding.rule.lens().name()));
-    page.text(phrases::rule_of(finding));
-    page.heading("Suggested fix", "");
-    page.text(&finding.suggested_fix);
+    for Note { heading: (title, aside), text, .. } in shown.notes() {
+        page.heading(title, &aside);
+        page.text(text);
+    }
 }
 
 /// A hunk's code, to be drawn at a page's width.
@@ -85,7 +89,7 @@ pub fn code_of<'a>(
     Some(CodeView {
         file,
         hunk,
-        looks: &view.looks,
+        highlights: &view.highlights,
         theme: &view.theme,
         query: None,
         shift: 0,
@@ -126,10 +130,9 @@ pub fn tracing(page: &mut Page, id: HunkId, snapshot: &Snapshot, view: &View) {
                     continue;
                 };
                 requirement(page, found, spec);
-                page.hanging(
+                page.beside(
                     Row::new().put(format!("{}: ", trace.basis.name()), view.theme.ui.good),
                     &trace.reason,
-                    Style::new(),
                 );
             }
         }
@@ -196,31 +199,19 @@ pub fn requirement(page: &mut Page, requirement: &Requirement, spec: &Spec) {
         .for_each(|scenario| page.note(&format!("Scenario: {}", scenario.name)));
 }
 
-pub fn story(page: &mut Page, snapshot: &Snapshot, view: &View) {
-    let WorktreeRow { standing, name, program, state, tests, .. } =
+pub fn worktree(page: &mut Page, snapshot: &Snapshot, view: &View) {
+    let WorktreeRow { verdict, name, program, state, tests, .. } =
         WorktreeRow::of(snapshot, &view.clock);
     let (code, ui) = (&snapshot.code, &view.theme.ui);
-    page.row(
-        Row::new()
-            .put(name.text, ui.heading)
-            .text("  ")
-            .put(standing.text, view.theme.tone(standing.tone)),
-    );
+    page.row(Row::new().put(name.text, ui.heading).text("  ").toned(&verdict, &view.theme));
     page.gap();
     let spec =
         code.spec().map(|spec| format!("{} ({})", spec.folders.join(", "), code.choice.reason));
+    let commits = counted(code.change.commits.len(), "commit");
     let facts = [
         ("Folder", snapshot.places.root.clone()),
         ("Base", code.base.as_ref().map(ToString::to_string).unwrap_or_default()),
-        (
-            "Change",
-            format!(
-                "{}, {}, {}",
-                counted(code.change.files.len(), "file"),
-                code.change.size(),
-                counted(code.change.commits.len(), "commit")
-            ),
-        ),
+        ("Change", format!("{}, {commits}", phrases::size(&code.change))),
         ("Spec", spec.unwrap_or_else(|| "none".to_owned())),
         (
             "Agent",
@@ -228,7 +219,7 @@ pub fn story(page: &mut Page, snapshot: &Snapshot, view: &View) {
         ),
     ];
     for (label, value) in facts {
-        page.hanging(Row::new().cell(label, 6, ui.muted), &value, Style::new());
+        page.field(label, 6, &value);
     }
     let Some(agent) = &snapshot.agent else {
         page.heading("No transcript belongs to this change", "");
@@ -238,7 +229,7 @@ pub fn story(page: &mut Page, snapshot: &Snapshot, view: &View) {
         let [input, output, cached] =
             [tokens.input, tokens.output, tokens.cached].map(overview::rounded);
         let spent = format!("{input} in, {output} out, and {cached} read from the cache");
-        page.hanging(Row::new().cell("Tokens", 6, ui.muted), &spent, Style::new());
+        page.field("Tokens", 6, &spent);
     }
     if let Some(holdup) = agent.state.holdup() {
         let title = if holdup.kind.is_wait() { "Waiting for you" } else { "Getting nowhere" };
@@ -261,19 +252,19 @@ pub fn story(page: &mut Page, snapshot: &Snapshot, view: &View) {
             TaskStatus::InProgress => "[>]",
             TaskStatus::Pending => "[ ]",
         };
-        page.hanging(Row::new().cell(mark, 3, ui.muted), &task.title, Style::new());
+        page.field(mark, 3, &task.title);
     }
     page.heading("Left the machine", "");
     if agent.outbound.is_empty() {
         page.note("No push, pull request or deploy is in the transcript.");
     }
-    for (time, left) in &agent.outbound {
+    for (time, sent) in &agent.outbound {
         let lead = Row::new().cell(view.clock.short(*time), 6, ui.muted).phrase(
-            &phrases::departure(left.kind),
+            &phrases::departure(sent.kind),
             12,
             &view.theme,
         );
-        page.hanging(lead, &left.text, Style::new());
+        page.beside(lead, &sent.text);
     }
 }
 

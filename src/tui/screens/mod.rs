@@ -9,8 +9,6 @@ pub mod quiz;
 
 use std::{path::PathBuf, sync::Arc};
 
-use clap::ValueEnum;
-use jiff::Timestamp;
 use ratatui::{
     buffer::Buffer,
     layout::{Position, Rect},
@@ -18,84 +16,21 @@ use ratatui::{
 use regex::Regex;
 
 use super::{
-    Effect,
     keymap::{Action, Direction},
+    messages::Effect,
     overlay::{Overlay, prompt::Purpose},
-    widgets::{code::Looks, page::Page},
+    view::View,
 };
 use crate::{
     domain::{
         digest::Digest,
         error::Error,
-        finding::{Finding, FindingId},
+        finding::{Finding, FindingId, FindingState},
         location::Location,
+        rule::Severity,
     },
-    render::{clock::Clock, theme::Theme},
-    review::{night::Night, since_review::Interval, snapshot::Snapshot},
+    review::{since_review::Interval, snapshot::Snapshot},
 };
-use crate::{render::theme::Gallery, tui::keymap::Keymap};
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
-pub enum ScreenName {
-    #[default]
-    Night,
-    Findings,
-    Diff,
-    Checks,
-    Quiz,
-}
-
-impl ScreenName {
-    pub const ALL: [Self; 5] = [Self::Night, Self::Findings, Self::Diff, Self::Checks, Self::Quiz];
-
-    pub fn title(self) -> &'static str {
-        ["Night", "Findings", "Diff", "Checks", "Quiz"][self as usize]
-    }
-
-    pub fn neighbour(self, direction: Direction) -> Self {
-        let step = if direction == Direction::Forward { 1 } else { Self::ALL.len() - 1 };
-        Self::ALL[(self as usize + step) % Self::ALL.len()]
-    }
-}
-
-/// What every screen may look at.
-pub struct View {
-    pub night: Night,
-    /// The root of the worktree that Diff, Checks and Quiz are about.
-    pub worktree: Option<PathBuf>,
-    pub theme: Theme,
-    pub gallery: Gallery,
-    pub keys: Keymap,
-    pub clock: Clock,
-    pub query: Option<Regex>,
-    pub last_looked: Option<Timestamp>,
-    pub looks: Looks,
-}
-
-impl View {
-    pub fn current(&self) -> Option<&Arc<Snapshot>> {
-        self.worktree
-            .as_ref()
-            .and_then(|root| self.night.worktree(root))
-            .or(self.night.worktrees.first())
-    }
-
-    /// Fills an area that has nothing to list with what would appear there.
-    pub fn explain(
-        &self,
-        area: Rect,
-        buffer: &mut Buffer,
-        title: &str,
-        write: impl FnOnce(&mut Page),
-    ) {
-        let area = area.inner(ratatui::layout::Margin::new(2, 1));
-        let mut page = Page::new(area, &self.theme);
-        page.heading(title, "");
-        page.gap();
-        write(&mut page);
-        page.draw(area, buffer);
-    }
-}
 
 /// Something in a worktree that another screen shows.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -121,6 +56,12 @@ pub enum Reply {
     /// Asks for text, unless the answer could not be recorded.
     Ask(Purpose),
     Refuse(Error),
+}
+
+impl Reply {
+    pub fn refuse(why: &str, next_step: &str) -> Self {
+        Self::Refuse(Error::usage(why, next_step))
+    }
 }
 
 pub type Hints = Vec<(Action, &'static str)>;
@@ -181,17 +122,16 @@ pub trait Screen {
     }
 }
 
+pub const DECISIONS: [(Action, &str); 3] = [
+    (Action::Override, "override"),
+    (Action::Dismiss, "false alarm"),
+    (Action::SendBack, "send back"),
+];
+
 pub fn decision_hints(finding: Option<&Finding>) -> Hints {
-    use crate::domain::{finding::FindingState, rule::Severity};
     match finding.map(|finding| (&finding.state, finding.severity)) {
         Some((FindingState::Open, Severity::Critical)) => vec![(Action::SendBack, "send back")],
-        Some((FindingState::Open, _)) => {
-            vec![
-                (Action::Override, "override"),
-                (Action::Dismiss, "false alarm"),
-                (Action::SendBack, "send back"),
-            ]
-        }
+        Some((FindingState::Open, _)) => DECISIONS.into(),
         Some((FindingState::Decided(_), _)) => vec![(Action::Undo, "undo")],
         Some((FindingState::Resolved(_), _)) | None => Vec::new(),
     }

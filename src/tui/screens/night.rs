@@ -10,16 +10,17 @@ use ratatui::{
 use regex::Regex;
 use unicode_width::UnicodeWidthStr;
 
-use super::{Hints, Reply, Screen, Target, View, checks, decision_hints, details};
-use crate::render::overview::{self, WorktreeRow};
-use crate::render::phrases::Tone;
+use super::{Hints, Reply, Screen, Target, checks, decision_hints, details};
 use crate::{
     domain::{
         digest::Digest,
         finding::Finding,
         journal::{Act, Entry},
     },
-    render::phrases::{self, Phrase},
+    render::view::{
+        overview::{self, WorktreeRow},
+        phrases::{self, Phrase, Tone, phrase},
+    },
     review::{
         feed::{self, Happening},
         night::Cause,
@@ -28,6 +29,7 @@ use crate::{
     tui::{
         keymap::{Action, Direction},
         overlay::Overlay,
+        view::View,
         widgets::{cursor::Cursor, page::Page, row::Row, split_beside},
     },
 };
@@ -106,10 +108,10 @@ impl NightScreen {
                 let has_room = row.width() + ACTIVITY_BARS < width;
                 if has_room { row.put(activity(snapshot, view), ui.accent) } else { row.trimmed() }
             }),
-            Line::Removed([standing, name, fate]) => item
-                .phrase(standing, columns.cells[0], theme)
+            Line::Removed([verdict, name, outcome]) => item
+                .phrase(verdict, columns.cells[0], theme)
                 .phrase(name, columns.cells[1], theme)
-                .put(&fate.text, theme.tone(fate.tone)),
+                .toned(outcome, theme),
             Line::Event(event) => {
                 let row = item.phrase(&event.label, self.label_width(index), theme).cell(
                     view.clock.short_or_blank(event.time),
@@ -143,7 +145,7 @@ impl NightScreen {
         match (self.finding(view), self.target()) {
             (Some(finding), _) => details::finding(page, finding, snapshot, view),
             (None, Some(Target::Check(id))) => checks::describe(page, *id, None, snapshot, view),
-            _ => details::story(page, snapshot, view),
+            _ => details::worktree(page, snapshot, view),
         }
     }
 }
@@ -164,22 +166,24 @@ impl Screen for NightScreen {
             Some(Line::Event(_)) => None,
             _ => lines.iter().position(|line| line.key() == current.map(|root| (root, None))),
         });
-        self.cursor.restore_in_news(found, lines.len(), |index| lines[index].key().is_some());
+        self.cursor.restore_keeping_top(found, lines.len(), |index| lines[index].key().is_some());
         self.lines = lines;
     }
 
     fn act(&mut self, action: Action, _: &View) -> Reply {
         match (action, self.worktree(), self.target()) {
-            (Action::Move(motion), ..) => self
-                .cursor
-                .travel(motion, self.lines.len(), |index| self.lines[index].key().is_some()),
+            (Action::Move(motion), ..) => {
+                self.cursor.apply_motion(motion, self.lines.len(), |index| {
+                    self.lines[index].key().is_some()
+                })
+            }
             (Action::Open, Some(root), Some(target)) => return Reply::Go(root, target.clone()),
             (Action::Open, Some(root), None) => {
                 return Reply::Open(Overlay::sheet("The story of this run", move |page, view| {
                     view.night
                         .worktree(&root)
                         .into_iter()
-                        .for_each(|snapshot| details::story(page, snapshot, view));
+                        .for_each(|snapshot| details::worktree(page, snapshot, view));
                 }));
             }
             _ => return Reply::Ignored,
@@ -262,20 +266,17 @@ fn lines(view: &View) -> Vec<Line> {
         ));
     }
     lines.extend(needs.iter().map(|need| {
-        let target = match need.cause {
+        let (key, target) = match need.cause {
             Cause::Finding(finding, _) | Cause::Blocked(_, finding) => {
-                Some(Target::Finding(finding.id))
+                (finding.id.to_string(), Some(Target::Finding(finding.id)))
             }
-            Cause::Stopped(slice) => Some(Target::Check(checks::id_of_pass(&slice.pass))),
-            Cause::Held(_) => None,
+            Cause::Stopped(slice) => {
+                (slice.pass.report.clone(), Some(Target::Check(checks::id_of_pass(&slice.pass))))
+            }
+            Cause::Held(_) => (String::new(), None),
         };
-        event(
-            need.snapshot,
-            Digest::of(format!("{target:?}")),
-            need.time,
-            phrases::need(need.cause),
-            target,
-        )
+        let id = Digest::of_parts(["need", &key]);
+        event(need.snapshot, id, need.time, phrases::need(need.cause), target)
     }));
 
     let notices = overview::notices(night);
@@ -285,7 +286,7 @@ fn lines(view: &View) -> Vec<Line> {
     lines.extend(notices.into_iter().map(|notice| {
         let hunk =
             notice.snapshot.code.change.file(notice.file).and_then(|file| file.hunks.first());
-        let label = Phrase { text: notice.label.to_owned(), tone: Tone::Plain };
+        let label = phrase(notice.label, Tone::Plain);
         event(
             notice.snapshot,
             Digest::of(&notice.text),
@@ -307,23 +308,20 @@ fn lines(view: &View) -> Vec<Line> {
     let unseen =
         view.last_looked.map_or(0, |looked| feed.partition_point(|item| item.time > looked));
     for (index, item) in feed.iter().enumerate() {
-        let (target, place) = match item.happening {
-            Happening::Finding(finding) => {
-                (Some(Target::Finding(finding.id)), phrases::code_place(finding))
-            }
-            Happening::Checkpoint(checkpoint) => {
-                (Some(Target::Check(checkpoint.id)), String::new())
-            }
-            Happening::TestRun(run) => (Some(Target::Check(checks::id_of_run(run))), String::new()),
-            Happening::Che(record) => (Some(Target::Check(record.id)), String::new()),
+        let target = match item.happening {
+            Happening::Finding(finding) => Some(Target::Finding(finding.id)),
+            Happening::Checkpoint(checkpoint) => Some(Target::Check(checkpoint.id)),
+            Happening::TestRun(run) => Some(Target::Check(checks::id_of_run(run))),
+            Happening::Che(record) => Some(Target::Check(record.id)),
             Happening::Entry(Entry { act: Act::PairReview(pass), .. }) => {
-                (Some(Target::Check(checks::id_of_pass(pass))), String::new())
+                Some(Target::Check(checks::id_of_pass(pass)))
             }
-            Happening::HarnessVerdict(said) => (None, said.location.file_name().to_owned()),
-            Happening::Held(_)
-            | Happening::Outbound(_)
-            | Happening::Entry(_)
-            | Happening::Sighting(_) => (None, String::new()),
+            _ => None,
+        };
+        let place = match item.happening {
+            Happening::Finding(finding) => phrases::code_place(finding),
+            Happening::HarnessVerdict(reported) => reported.location.file_name().to_owned(),
+            _ => String::new(),
         };
         let (label, text) = phrases::happening(item.happening);
         lines.push(event(item.snapshot, item.id(), Some(item.time), (label, text, place), target));
@@ -354,7 +352,7 @@ impl Columns {
                 widen(&row[..2]);
             }
         }
-        for cell in WorktreeRow::DISPENSABLE {
+        for cell in WorktreeRow::OPTIONAL {
             if cells.iter().filter(|cell| **cell > 0).map(|cell| cell + 2).sum::<usize>() > width {
                 cells[cell] = 0;
             }

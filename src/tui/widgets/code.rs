@@ -10,8 +10,8 @@ use unicode_width::UnicodeWidthStr;
 use super::row::Row;
 use crate::{
     domain::change::{DiffLine, FileChange, LineEnding, LineKind},
-    render::{
-        highlight::{CHUNK_LINES, Chunk, ChunkId, LineLook},
+    render::style::{
+        highlight::{CHUNK_LINES, Chunk, ChunkId, LineHighlight},
         printable::Printable,
         theme::Theme,
     },
@@ -22,25 +22,25 @@ const TAB_STOP: usize = 4;
 
 /// The highlighted chunks, and those that a frame found missing.
 #[derive(Default)]
-pub struct Looks {
-    ready: HashMap<ChunkId, Vec<LineLook>>,
+pub struct Highlights {
+    ready: HashMap<ChunkId, Vec<LineHighlight>>,
     wanted: RefCell<Vec<Chunk>>,
 }
 
-impl Looks {
-    pub fn insert(&mut self, id: ChunkId, looks: Vec<LineLook>) {
+impl Highlights {
+    pub fn insert(&mut self, id: ChunkId, highlights: Vec<LineHighlight>) {
         // What is on screen is asked for again by the next frame.
         if self.ready.len() >= MOST_CHUNKS {
             self.ready.clear();
         }
-        self.ready.insert(id, looks);
+        self.ready.insert(id, highlights);
     }
 
     pub fn take_wanted(&mut self) -> Vec<Chunk> {
         self.wanted.take()
     }
 
-    fn of(&self, chunk: Chunk, line: usize) -> Option<&LineLook> {
+    fn of(&self, chunk: Chunk, line: usize) -> Option<&LineHighlight> {
         let ready = self.ready.get(&chunk.id);
         let mut wanted = self.wanted.borrow_mut();
         if ready.is_none() && wanted.iter().all(|known| known.id != chunk.id) {
@@ -54,7 +54,7 @@ impl Looks {
 pub struct CodeView<'a> {
     pub file: &'a Arc<FileChange>,
     pub hunk: usize,
-    pub looks: &'a Looks,
+    pub highlights: &'a Highlights,
     pub theme: &'a Theme,
     pub query: Option<&'a Regex>,
     /// Columns scrolled out of sight on the left.
@@ -139,7 +139,7 @@ impl CodeView<'_> {
 
     pub fn draw(&self, line: &Line) -> Row {
         let (ui, diff) = (&self.theme.ui, &self.theme.diff);
-        let (ground, sign, word) = match line.kind {
+        let (background, sign, word) = match line.kind {
             LineKind::Context => (Style::new(), Style::new(), Style::new()),
             LineKind::Added => (diff.added, ui.good, diff.added_word),
             LineKind::Removed => (diff.removed, ui.bad, diff.removed_word),
@@ -151,7 +151,7 @@ impl CodeView<'_> {
             .map(|number| self.number(number.filter(|_| piece == 0)) + " ")
             .collect();
         let row =
-            Row::new().on(ground).put(numbers, ui.muted).put(line.kind.sign(), sign).text(" ");
+            Row::new().on(background).put(numbers, ui.muted).put(line.kind.sign(), sign).text(" ");
         let last = self.wrap.map_or(0, |wrap| {
             columns(line.text, (piece + 2) * wrap.stride).saturating_sub(1) / wrap.stride
         });
@@ -184,12 +184,13 @@ impl CodeView<'_> {
     }
 
     fn text(&self, mut row: Row, text: &str, place: Place, word: Style) -> Row {
-        let plain = LineLook::default();
+        let plain = LineHighlight::default();
         let (hunk, index) = match place {
             Place::InHunk(index) => (Some(self.hunk), index),
             Place::InText(index) => (None, index),
         };
-        let look = self.looks.of(Chunk::holding(self.file, hunk, index), index).unwrap_or(&plain);
+        let highlight =
+            self.highlights.of(Chunk::holding(self.file, hunk, index), index).unwrap_or(&plain);
         let window =
             self.wrap.map_or(self.shift..self.shift + self.width + 1, |Wrap { piece, stride }| {
                 piece * stride..(piece + 1) * stride
@@ -206,10 +207,10 @@ impl CodeView<'_> {
             let within = |ranges: &[Range<usize>], style| {
                 if ranges.iter().any(|range| range.contains(&at)) { style } else { Style::new() }
             };
-            let token = look.tokens.iter().find(|(range, _)| range.contains(&at));
-            let token = token.map_or(Style::new(), |(_, token)| self.theme.token(*token));
+            let token =
+                highlight.token_at(at).map_or(Style::new(), |token| self.theme.token(token));
             token
-                .patch(within(&look.changed_words, word))
+                .patch(within(&highlight.changed_words, word))
                 .patch(within(&found, self.theme.diff.found))
         };
         let (mut run, mut run_style) = (String::new(), Style::new());

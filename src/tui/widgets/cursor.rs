@@ -18,7 +18,17 @@ pub struct Cursor {
 }
 
 impl Cursor {
-    pub fn travel(&mut self, motion: Motion, length: usize, can_select: impl Fn(usize) -> bool) {
+    /// On the first item that `is_wanted`, or else at the top.
+    pub fn on<T>(items: &[T], is_wanted: impl Fn(&T) -> bool) -> Self {
+        Self { index: items.iter().position(is_wanted).unwrap_or(0), ..Self::default() }
+    }
+
+    pub fn apply_motion(
+        &mut self,
+        motion: Motion,
+        length: usize,
+        can_select: impl Fn(usize) -> bool,
+    ) {
         let page = usize::from(self.area.height / 2).max(1);
         let (target, direction) = match motion {
             Motion::Down => (self.index + 1, Direction::Forward),
@@ -67,7 +77,7 @@ impl Cursor {
 
     /// As [`restore`](Self::restore), but a list that is scrolled to its top stays there, so that
     /// what arrives above the selection is seen.
-    pub fn restore_in_news(
+    pub fn restore_keeping_top(
         &mut self,
         found: Option<usize>,
         length: usize,
@@ -80,14 +90,14 @@ impl Cursor {
         }
     }
 
-    /// Selects a row, and scrolls so that it stands where the last one stood.
+    /// Selects a row, and scrolls so that it is where the last one was.
     fn follow(&mut self, index: usize) {
         self.top = (self.top + index).saturating_sub(self.index);
         self.index = index;
     }
 
     /// Selects a row, and scrolls it near the top.
-    pub fn lead_with(&mut self, index: usize) {
+    pub fn scroll_to(&mut self, index: usize) {
         (self.index, self.top) = (index, index.saturating_sub(MARGIN));
     }
 

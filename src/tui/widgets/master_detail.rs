@@ -7,7 +7,7 @@ use ratatui::{
 
 use super::{cursor::Cursor, page::Scroll, split_above, split_beside};
 use crate::{
-    render::theme::Theme,
+    render::style::theme::Theme,
     tui::{
         keymap::{Action, Direction},
         screens::Reply,
@@ -44,8 +44,8 @@ impl MasterDetail {
         can_select: impl Fn(usize) -> bool,
     ) -> Reply {
         match action {
-            Action::Move(motion) if self.is_open => self.scroll.travel(motion),
-            Action::Move(motion) => self.cursor.travel(motion, length, can_select),
+            Action::Move(motion) if self.is_open => self.scroll.apply_motion(motion),
+            Action::Move(motion) => self.cursor.apply_motion(motion, length, can_select),
             Action::Open => self.is_open = length > 0,
             Action::Back if self.is_open => self.close(),
             _ => return Reply::Ignored,
@@ -64,7 +64,7 @@ impl MasterDetail {
         if found.is_none() || !is_same {
             self.close();
         }
-        self.cursor.restore_in_news(found, length, can_select);
+        self.cursor.restore_keeping_top(found, length, can_select);
     }
 
     pub fn point(&mut self, at: Position, length: usize, can_select: impl Fn(usize) -> bool) {

@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::row::Row;
 use crate::{
-    render::{printable::Printable, theme::Theme},
+    render::style::{printable::Printable, theme::Theme},
     tui::keymap::Motion,
 };
 
@@ -46,7 +46,7 @@ impl<'a> Page<'a> {
         }
     }
 
-    /// `aside` stands at the right margin.
+    /// `aside` goes at the right margin.
     pub fn heading(&mut self, title: &str, aside: &str) {
         self.gap();
         // It is usually a path, whose end says most.
@@ -74,6 +74,16 @@ impl<'a> Page<'a> {
     pub fn hanging(&mut self, lead: Row, text: &str, style: Style) {
         let rest = Row::new().padded(lead.width());
         self.wrap(lead, &rest, self.width.min(WIDEST_PROSE), text, style);
+    }
+
+    /// As [`hanging`](Self::hanging), in the plain style.
+    pub fn beside(&mut self, lead: Row, text: &str) {
+        self.hanging(lead, text, Style::new());
+    }
+
+    /// A label in a column of `width`, and its text.
+    pub fn field(&mut self, label: &str, width: usize, text: &str) {
+        self.beside(Row::new().cell(label, width, self.theme.ui.muted), text);
     }
 
     /// Someone else's words, or a program's, behind a bar.
@@ -105,7 +115,7 @@ pub struct Scroll {
 }
 
 impl Scroll {
-    pub fn travel(&mut self, motion: Motion) {
+    pub fn apply_motion(&mut self, motion: Motion) {
         self.top = match motion {
             Motion::Down => self.top.saturating_add(1),
             Motion::Up => self.top.saturating_sub(1),

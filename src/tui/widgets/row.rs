@@ -9,13 +9,16 @@ use ratatui::{
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use crate::render::{phrases::Phrase, printable::Printable, theme::Theme};
+use crate::render::{
+    style::{printable::Printable, theme::Theme},
+    view::phrases::Phrase,
+};
 
 #[derive(Debug, Clone, Default)]
 pub struct Row {
     spans: Vec<Span<'static>>,
     /// Lies under the whole width of the row.
-    ground: Style,
+    background: Style,
 }
 
 impl Row {
@@ -50,17 +53,21 @@ impl Row {
         self.then(Self::new().put(text, style).clipped(width).padded(width + 2))
     }
 
+    pub fn toned(self, phrase: &Phrase, theme: &Theme) -> Self {
+        self.put(&phrase.text, theme.tone(phrase.tone))
+    }
+
     pub fn phrase(self, phrase: &Phrase, width: usize, theme: &Theme) -> Self {
         self.cell(&phrase.text, width, theme.tone(phrase.tone))
     }
 
-    pub fn on(self, ground: Style) -> Self {
-        Self { ground: self.ground.patch(ground), ..self }
+    pub fn on(self, background: Style) -> Self {
+        Self { background: self.background.patch(background), ..self }
     }
 
     pub fn then(mut self, other: Self) -> Self {
         self.spans.extend(other.spans);
-        self.on(other.ground)
+        self.on(other.background)
     }
 
     pub fn padded(self, width: usize) -> Self {
@@ -70,9 +77,10 @@ impl Row {
 
     /// Exactly `width` wide, with its ground under that much only.
     pub fn boxed(self, width: usize) -> Self {
-        let Self { spans, ground } = self.clipped(width).padded(width);
-        let grounded = |span: Span<'static>| Span { style: ground.patch(span.style), ..span };
-        Self { spans: spans.into_iter().map(grounded).collect(), ground: Style::new() }
+        let Self { spans, background } = self.clipped(width).padded(width);
+        let with_background =
+            |span: Span<'static>| Span { style: background.patch(span.style), ..span };
+        Self { spans: spans.into_iter().map(with_background).collect(), background: Style::new() }
     }
 
     /// Without the gap after its last column.
@@ -119,7 +127,7 @@ impl Row {
     /// Draws it as line `index` of `area`, if that is inside.
     pub fn draw(self, area: Rect, index: usize, buffer: &mut Buffer) {
         let Some(line) = area.rows().nth(index) else { return };
-        buffer.set_style(line, self.ground);
+        buffer.set_style(line, self.background);
         buffer.set_line(
             line.x,
             line.y,

@@ -15,7 +15,7 @@ use std::{
 use jiff::{SignedDuration, Timestamp};
 
 use self::{
-    script::{Beat, When},
+    script::{Event, When},
     stage::Stage,
 };
 use crate::domain::error::{Error, Result};
@@ -23,7 +23,7 @@ use crate::domain::error::{Error, Result};
 pub struct Demo {
     stage: Stage,
     /// What has yet to happen, each with its seconds from the start.
-    remaining: Vec<(u64, Beat)>,
+    remaining: Vec<(u64, Event)>,
 }
 
 /// Stops the replay when it is dropped, so that nothing writes to a folder that is being removed.
@@ -41,15 +41,15 @@ impl Demo {
             ));
         }
         let failed = |error| failure(folder, &error);
-        let mut stage =
-            Stage::set(folder, claude_dir, now - SignedDuration::from_hours(9)).map_err(failed)?;
+        let mut stage = Stage::create(folder, claude_dir, now - SignedDuration::from_hours(9))
+            .map_err(failed)?;
         let mut remaining = Vec::new();
-        for (when, beat) in script::night() {
+        for (when, event) in script::night() {
             match when {
                 When::MinutesAgo(minutes) => {
-                    stage.play(&beat, now - SignedDuration::from_mins(minutes)).map_err(failed)?
+                    stage.play(&event, now - SignedDuration::from_mins(minutes)).map_err(failed)?
                 }
-                When::SecondsIn(seconds) => remaining.push((seconds, beat)),
+                When::SecondsIn(seconds) => remaining.push((seconds, event)),
             }
         }
         Ok(Self { stage, remaining })
@@ -62,9 +62,9 @@ impl Demo {
     /// Writes the rest at once, as if its last step had been taken at `now`.
     pub fn finish(mut self, now: Timestamp) -> Result<()> {
         let length = self.remaining.last().map_or(0, |(seconds, _)| *seconds);
-        self.remaining.iter().try_for_each(|(seconds, beat)| {
+        self.remaining.iter().try_for_each(|(seconds, event)| {
             let time = now - Duration::from_secs(length - seconds);
-            self.stage.play(beat, time).map_err(|error| failure(&self.stage.repository(), &error))
+            self.stage.play(event, time).map_err(|error| failure(&self.stage.repository(), &error))
         })
     }
 
@@ -73,10 +73,10 @@ impl Demo {
         let (stop, stopped) = mpsc::channel();
         let start = Instant::now();
         let thread = thread::spawn(move || {
-            for (seconds, beat) in &self.remaining {
+            for (seconds, event) in &self.remaining {
                 let wait = Duration::from_secs(*seconds).saturating_sub(start.elapsed());
                 if stopped.recv_timeout(wait) != Err(RecvTimeoutError::Timeout)
-                    || self.stage.play(beat, Timestamp::now()).is_err()
+                    || self.stage.play(event, Timestamp::now()).is_err()
                 {
                     return;
                 }

@@ -46,14 +46,14 @@ pub enum Step {
     Warn(Text),
 }
 
-pub struct Beat(pub Tree, pub Step);
+pub struct Event(pub Tree, pub Step);
 
-/// Each worktree's beats are in order of time.
-pub fn night() -> impl Iterator<Item = (When, Beat)> {
+/// Each worktree's events are in order of time.
+pub fn night() -> impl Iterator<Item = (When, Event)> {
     let trees =
         [(Tree::Search, search()), (Tree::DocsSync, docs_sync()), (Tree::Refunds, refunds())];
     trees.into_iter().flat_map(|(tree, steps)| {
-        steps.into_iter().map(move |(when, step)| (when, Beat(tree, step)))
+        steps.into_iter().map(move |(when, step)| (when, Event(tree, step)))
     })
 }
 

@@ -1,4 +1,4 @@
-//! Plays the script's beats as an agent and its harness would: into files, commits and transcripts.
+//! Plays the script's events as an agent and its harness would: into files, commits and transcripts.
 
 use std::{
     fs::{self, OpenOptions},
@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 
 use super::{
     project,
-    script::{Beat, Step, Tree},
+    script::{Event, Step, Tree},
 };
 use crate::system::transcripts;
 
@@ -25,7 +25,7 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub fn set(folder: &Path, claude_dir: &Path, time: Timestamp) -> io::Result<Self> {
+    pub fn create(folder: &Path, claude_dir: &Path, time: Timestamp) -> io::Result<Self> {
         fs::create_dir_all(folder)?;
         let stage =
             Self { folder: folder.canonicalize()?, claude_dir: claude_dir.to_owned(), records: 0 };
@@ -65,7 +65,7 @@ impl Stage {
         self.folder.join(if tree == Tree::Refunds { "shop-api" } else { tree.branch() })
     }
 
-    pub fn play(&mut self, &Beat(tree, ref step): &Beat, time: Timestamp) -> io::Result<()> {
+    pub fn play(&mut self, &Event(tree, ref step): &Event, time: Timestamp) -> io::Result<()> {
         let root = self.root(tree);
         let mut session = Session { stage: self, tree, time };
         match *step {

@@ -11,34 +11,35 @@ use ratatui::{
 };
 use regex::Regex;
 
-pub use self::{
-    run::ChecksNews,
-    timeline::{id_of_pass, id_of_run},
-};
+pub use self::timeline::{id_of_pass, id_of_run};
 use self::{
     run::Run,
     timeline::{Kind, Line},
 };
-use super::{Hints, Reply, Screen, Target, View, details};
+use super::{Hints, Reply, Screen, Target, details};
 use crate::{
     domain::{
         checkpoint::{Checkpoint, PHASES},
         digest::Digest,
-        error::{Error, Result},
+        error::Result,
         pair::{Choice, Pass},
         slice::Slice,
         verification::Verification,
     },
     render::{
-        checkpoint,
-        phrases::{self, Phrase},
+        text::checkpoint,
+        view::{
+            checkpoint::restore_command,
+            phrases::{self, Phrase},
+        },
     },
     review::{since_review::Interval, snapshot::Snapshot},
     tui::{
-        Effect,
         keymap::{Action, Direction},
+        messages::{ChecksUpdate, Effect},
         overlay::prompt::Purpose,
-        widgets::{master_detail::MasterDetail, page::Page, row::Row},
+        view::View,
+        widgets::{master_detail::MasterDetail, page::Page, row::Row, take_line},
     },
 };
 
@@ -70,13 +71,8 @@ fn compared(
 ) -> Option<(&Checkpoint, Option<&Checkpoint>)> {
     let with = |id| snapshot.checkpoints.iter().find(|checkpoint| checkpoint.id == id);
     let checkpoint = with(id)?;
-    Some((
-        checkpoint,
-        pinned
-            .filter(|pinned| *pinned != id)
-            .and_then(with)
-            .or_else(|| snapshot.before(checkpoint)),
-    ))
+    let pinned = pinned.filter(|pinned| *pinned != id).and_then(with);
+    Some((checkpoint, pinned.or_else(|| snapshot.before(checkpoint))))
 }
 
 pub fn describe(
@@ -87,27 +83,22 @@ pub fn describe(
     view: &View,
 ) {
     let mut evaluations = snapshot.verified.evaluations.iter();
+    let mut agent_runs = snapshot.agent.iter().flat_map(|agent| &agent.test_runs);
     if let Some((checkpoint, earlier)) = compared(id, pinned, snapshot) {
         results::checkpoint(page, checkpoint, earlier, snapshot, view);
         let is_red = checkpoint.run().is_some_and(|run| !run.is_ready());
-        snapshot
-            .verified
-            .last_good()
-            .filter(|_| is_red)
-            .into_iter()
-            .for_each(|good| results::restore(page, good, snapshot));
+        if let Some(good) = snapshot.verified.last_good().filter(|_| is_red) {
+            results::restore(page, good, snapshot);
+        }
     } else if let Some((_, evaluation)) =
         evaluations.find(|(time, _)| timeline::id_of_evaluation(*time) == id)
     {
         results::evaluation(page, evaluation, snapshot);
-    } else if let Some(said) = snapshot.harness_verdicts.iter().find(|said| said.id == id) {
-        results::harness_verdict(page, said, view);
-    } else if let Some((_, run)) = snapshot
-        .agent
-        .iter()
-        .flat_map(|agent| &agent.test_runs)
-        .find(|(_, run)| id_of_run(run) == id)
+    } else if let Some(reported) =
+        snapshot.harness_verdicts.iter().find(|reported| reported.id == id)
     {
+        results::harness_verdict(page, reported, view);
+    } else if let Some((_, run)) = agent_runs.find(|(_, run)| id_of_run(run) == id) {
         details::test_run(page, run, view);
     } else if let Some((slice, pass)) = pass_with(id, snapshot) {
         reviews::pass(page, slice, pass, view);
@@ -131,24 +122,24 @@ impl ChecksScreen {
     }
 
     /// Returns what there is to say of it, on whichever screen is in front.
-    pub fn receive(&mut self, news: ChecksNews, view: &View) -> Result<Option<Phrase>> {
-        match news {
-            ChecksNews::Planned(snapshot, plan) => {
+    pub fn receive(&mut self, update: ChecksUpdate, view: &View) -> Result<Option<Phrase>> {
+        match update {
+            ChecksUpdate::Planned(snapshot, plan) => {
                 self.run = self.run.take().or(Some(Run::offered(snapshot, plan?)));
             }
-            ChecksNews::Progress(progress) => {
+            ChecksUpdate::Progress(progress) => {
                 self.run.iter_mut().for_each(|run| run.take(progress.clone()))
             }
-            ChecksNews::Ended(checkpoint) => {
+            ChecksUpdate::Ended(checkpoint) => {
                 let name = self.run.take().map(|run| run.snapshot.name()).unwrap_or_default();
                 let checkpoint = checkpoint?;
                 self.awaited = Some(checkpoint.id);
                 self.sync(view);
-                let said = |run: &Verification| Phrase {
+                let notice = |run: &Verification| Phrase {
                     text: format!("{}: {name}, {}", run.overall(), checkpoint.summary()),
                     ..phrases::verdict(run.verdict())
                 };
-                return Ok(checkpoint.run().map(said));
+                return Ok(checkpoint.run().map(notice));
             }
         }
         Ok(None)
@@ -217,7 +208,7 @@ impl ChecksScreen {
         );
         let phases = match &line.kind {
             Kind::Checkpoint(phases) | Kind::AgentRun(phases) => phases,
-            Kind::Review(result) => return row.put(&result.text, theme.tone(result.tone)),
+            Kind::Review(result) => return row.toned(result, theme),
         };
         let row = phases.iter().fold(row, |row, status| match status {
             Some(status) => row.phrase(&phrases::phase(*status), PHASE_WIDTH, theme),
@@ -250,11 +241,11 @@ impl Screen for ChecksScreen {
             };
         }
         if let Some(choice) =
-            Choice::ALL.into_iter().find(|choice| reviews::action_for(*choice) == action)
+            Choice::ALL.into_iter().find(|choice| reviews::hint_for(*choice).0 == action)
         {
             return self.choose(choice, view).unwrap_or(Reply::Ignored);
         }
-        let refuse = |why: &str, next_step: &str| Reply::Refuse(Error::usage(why, next_step));
+
         match action {
             Action::Mark => {
                 let selected =
@@ -263,7 +254,7 @@ impl Screen for ChecksScreen {
                 Reply::Handled
             }
             Action::Compare => (self.diff(view)).unwrap_or_else(|| {
-                refuse(
+                Reply::refuse(
                     "only our own checkpoints keep their content",
                     "select or pin those marked ★",
                 )
@@ -273,15 +264,15 @@ impl Screen for ChecksScreen {
                     "the checkpoint as Markdown",
                     checkpoint::markdown(selected, earlier),
                 ),
-                None => refuse("this is no checkpoint", "select one"),
+                None => Reply::refuse("this is no checkpoint", "select one"),
             },
             Action::Restore => {
                 match view.current().and_then(|now| Some((now.verified.last_good()?, now))) {
                     Some((good, now)) => Reply::Copy(
                         "the command that restores the last good checkpoint",
-                        checkpoint::restore_command(good, now),
+                        restore_command(good, now),
                     ),
-                    None => refuse(
+                    None => Reply::refuse(
                         "no run of ours has been READY on this branch",
                         "there is nothing to restore",
                     ),
@@ -310,13 +301,10 @@ impl Screen for ChecksScreen {
         let name_width =
             usize::from(list.width).saturating_sub(12 + PHASES.len() * (PHASE_WIDTH + 2)).min(40);
         let header = Row::new().padded(13 + name_width);
-        PHASES
+        let header = PHASES
             .iter()
-            .fold(header, |row, (_, title)| row.cell(title, PHASE_WIDTH, view.theme.ui.muted))
-            .trimmed()
-            .draw(list, 0, buffer);
-        let grid =
-            Rect { y: list.y + list.height.min(1), height: list.height.saturating_sub(1), ..list };
+            .fold(header, |row, (_, title)| row.cell(title, PHASE_WIDTH, view.theme.ui.muted));
+        let grid = take_line(header.trimmed(), list, buffer);
         for (line, index) in self.panes.cursor.window(grid, self.lines.len()).enumerate() {
             self.row(index, name_width, view).draw(grid, line, buffer);
         }
@@ -336,12 +324,7 @@ impl Screen for ChecksScreen {
         let pin =
             matches!(line.kind, Kind::Checkpoint(_)).then_some((Action::Mark, "pin to compare"));
         let choices = self.slice(view).into_iter().flat_map(Slice::choices);
-        let menu = choices.map(|choice| {
-            (
-                reviews::action_for(choice),
-                ["rerun", "override", "back to the spec"][choice as usize],
-            )
-        });
+        let menu = choices.map(reviews::hint_for);
         let own = self.checkpoints(view).filter(|(selected, _)| selected.own.is_some());
         let own = own.into_iter().flat_map(|_| {
             [(Action::Compare, "diff"), (Action::Export, "copy"), (Action::Restore, "restore")]

@@ -1,7 +1,5 @@
 //! A checkpoint, an evaluation or a harness's verdict in full.
 
-use ratatui::style::Style;
-
 use crate::{
     domain::{
         checkpoint::{Checkpoint, PhaseStatus},
@@ -9,10 +7,16 @@ use crate::{
         harness_verdict::HarnessVerdict,
         verification::Verification,
     },
-    render::{checkpoint as wording, evaluation, phrases, verify},
+    render::{
+        text::{evaluation, verify},
+        view::{
+            checkpoint::{changes, restore_command},
+            phrases,
+        },
+    },
     review::snapshot::Snapshot,
     tui::{
-        screens::View,
+        view::View,
         widgets::{page::Page, row::Row},
     },
 };
@@ -57,20 +61,16 @@ pub fn checkpoint(
     }
     for phase in &checkpoint.phases {
         let status = label(&phase.name).phrase(&phrases::phase(phase.status), 6, theme);
-        page.hanging(
-            status,
-            if phase.details.is_empty() { " " } else { &phase.details },
-            Style::new(),
-        );
+        page.beside(status, if phase.details.is_empty() { " " } else { &phase.details });
     }
     checkpoint.run().into_iter().for_each(|run| own(page, run));
     if let Some(earlier) = earlier.filter(|_| !checkpoint.phases.is_empty()) {
         page.heading(&format!("Against “{}”", earlier.name), &view.clock.short(earlier.time));
-        let changes = wording::changes(checkpoint, earlier);
+        let changes = changes(checkpoint, earlier);
         if changes.is_empty() {
             page.note("Nothing differs.");
         }
-        changes.iter().for_each(|(name, text)| page.hanging(label(name), text, Style::new()));
+        changes.iter().for_each(|(name, text)| page.field(name, 13, text));
     }
     page.gap();
     if checkpoint.own.is_none() {
@@ -80,11 +80,9 @@ pub fn checkpoint(
             if checkpoint.deleted { " (since deleted; this is our copy)" } else { "" }
         ));
     }
-    checkpoint
-        .run()
-        .iter()
-        .flat_map(|run| &run.commands)
-        .for_each(|check| page.note(&format!("$ {}  [{}]", check.command, check.source)));
+    for check in checkpoint.run().iter().flat_map(|run| &run.commands) {
+        page.note(&format!("$ {}  [{}]", check.command, check.source));
+    }
 }
 
 fn own(page: &mut Page, run: &Verification) {
@@ -113,7 +111,7 @@ fn own(page: &mut Page, run: &Verification) {
 
 pub fn restore(page: &mut Page, checkpoint: &Checkpoint, snapshot: &Snapshot) {
     page.heading(&format!("To restore “{}”, the last good one", checkpoint.name), "");
-    page.text(&wording::restore_command(checkpoint, snapshot));
+    page.text(&restore_command(checkpoint, snapshot));
     page.note(
         "It rewrites the working tree and makes no commit. Commit first what you want to keep.",
     );
@@ -131,25 +129,24 @@ pub fn evaluation(page: &mut Page, evaluation: &Evaluation, snapshot: &Snapshot)
     for (title, items) in evaluation::layers(&evaluation.layers) {
         page.heading(title, "");
         for item in items {
-            let lead = || Row::new().phrase(&evaluation::mark(item.mark), 12, theme);
-            page.hanging(lead(), &format!("{}: {}", item.name, item.text), Style::new());
+            let lead = || Row::new().phrase(&phrases::mark(item.mark), 12, theme);
+            page.beside(lead(), &format!("{}: {}", item.name, item.text));
             item.screenshots.iter().for_each(|path| {
                 page.hanging(Row::new().padded(lead().width()), path, theme.ui.muted)
             });
         }
     }
     page.gap();
-    evaluation
-        .not_read
-        .iter()
-        .for_each(|input| page.note(&format!("Not read: {}: {}", input.what, input.why)));
+    for input in &evaluation.not_read {
+        page.note(&format!("Not read: {}", phrases::not_read(input)));
+    }
 }
 
-pub fn harness_verdict(page: &mut Page, said: &HarnessVerdict, view: &View) {
-    page.heading("The harness's word", &view.clock.full(said.time));
-    page.text(&said.text);
+pub fn harness_verdict(page: &mut Page, reported: &HarnessVerdict, view: &View) {
+    page.heading("The harness's word", &view.clock.full(reported.time));
+    page.text(&reported.text);
     page.gap();
-    page.quote(&said.details.join("\n"));
+    page.quote(&reported.details.join("\n"));
     page.gap();
-    page.note(&said.location.to_string());
+    page.note(&reported.location.to_string());
 }

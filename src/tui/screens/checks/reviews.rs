@@ -1,7 +1,5 @@
 //! A review pass in full, with the menu at a stop, and what che wrote of its own.
 
-use ratatui::style::Style;
-
 use crate::{
     domain::{
         che::CheRecord,
@@ -10,35 +8,39 @@ use crate::{
         rule::Lens,
         slice::Slice,
     },
-    render::{pair, phrases},
+    render::{
+        text::pair,
+        view::{finding::FindingView, phrases},
+    },
     tui::{
         keymap::Action,
-        screens::View,
+        view::View,
         widgets::{page::Page, row::Row},
     },
 };
 
-pub fn action_for(choice: Choice) -> Action {
-    Action::Answer(choice as usize)
+pub fn hint_for(choice: Choice) -> (Action, &'static str) {
+    match choice {
+        Choice::Rerun => (Action::Answer(0), "rerun"),
+        Choice::Override => (Action::Answer(1), "override"),
+        Choice::BackToSpec => (Action::Answer(2), "back to the spec"),
+    }
 }
 
 pub fn pass(page: &mut Page, slice: &Slice, pass: &Pass, view: &View) {
     let (theme, ui, is_latest) = (&view.theme, &view.theme.ui, *pass == slice.pass);
     let verdict = phrases::verdict(pass.verdict);
     page.row(
-        Row::new()
-            .put(verdict.text, theme.tone(verdict.tone))
-            .text("  ")
-            .put(pair::headline(pass), ui.heading),
+        Row::new().toned(&verdict, theme).text("  ").put(phrases::pass_headline(pass), ui.heading),
     );
     page.note(if is_latest { pair::next_step(slice) } else { "A later pass has taken its place." });
     if is_latest && slice.choices().next().is_some() {
         for choice in Choice::ALL {
             let key = Row::new()
                 .text(" ")
-                .put(format!("{}  ", view.keys.of(action_for(choice))), ui.accent);
+                .put(format!("{}  ", view.keys.of(hint_for(choice).0)), ui.accent);
             match slice.check(choice) {
-                Ok(()) => page.hanging(key, choice.meaning(), Style::new()),
+                Ok(()) => page.beside(key, choice.meaning()),
                 Err(why) => page.hanging(
                     Row::new().text(" –  "),
                     &format!("{}: {why}", choice.meaning()),
@@ -55,32 +57,25 @@ pub fn pass(page: &mut Page, slice: &Slice, pass: &Pass, view: &View) {
             Row::new().cell(lens.name(), 12, ui.heading).put(pair::tally(&findings), ui.muted),
         );
         for finding in findings {
-            let state = Some(finding.state.name()).filter(|_| !finding.is_open());
+            let shown = FindingView::of(finding);
+            let (place, state) =
+                (shown.location.to_string(), (!finding.is_open()).then_some(shown.state));
             let notes: Vec<_> =
-                [Some(&*finding.location.to_string()), phrases::source(finding), state]
-                    .into_iter()
-                    .flatten()
-                    .map(str::to_owned)
-                    .collect();
-            let lead = Row::new().text("  ").phrase(&phrases::severity(finding), 8, theme);
-            page.hanging(
-                lead,
-                &format!("{} ({})", finding.message, notes.join(", ")),
-                Style::new(),
-            );
+                [Some(&*place), shown.reporter(), state].into_iter().flatten().collect();
+            let lead = Row::new().text("  ").phrase(&shown.label, 8, theme);
+            page.beside(lead, &format!("{} ({})", shown.message, notes.join(", ")));
         }
     }
     page.gap();
     let deferred = pass.set_aside.iter().map(|text| ("Deferred", text.clone()));
-    let not_read =
-        pass.not_read.iter().map(|input| ("Not read", format!("{}: {}", input.what, input.why)));
+    let not_read = pass.not_read.iter().map(|input| ("Not read", phrases::not_read(input)));
     for (label, text) in pair::facts(pass)
         .into_iter()
         .chain(deferred)
         .chain(not_read)
         .chain([("Report", pass.report.clone())])
     {
-        page.hanging(Row::new().cell(label, 8, ui.muted), &text, Style::new());
+        page.field(label, 8, &text);
     }
 }
 

@@ -2,22 +2,21 @@
 
 use std::{collections::VecDeque, sync::Arc};
 
-use ratatui::{buffer::Buffer, layout::Rect, style::Style};
+use ratatui::{buffer::Buffer, layout::Rect};
 
 use crate::{
     domain::{
-        checkpoint::Checkpoint,
-        error::Result,
         text::clipped,
         verification::{Step, StepResult},
     },
-    render::{phrases, verify},
+    render::{text::verify, view::phrases},
     review::{check_commands::Plan, snapshot::Snapshot},
     system::command::Cancel,
     tui::{
-        Effect,
         keymap::Action,
-        screens::{Hints, View},
+        messages::Effect,
+        screens::Hints,
+        view::View,
         widgets::{page::Page, row::Row, split_above},
     },
     workflows::verify::running::Progress,
@@ -25,12 +24,6 @@ use crate::{
 
 /// More than a tall terminal shows. The whole output is kept in the store.
 const MOST_LINES: usize = 200;
-
-pub enum ChecksNews {
-    Planned(Arc<Snapshot>, Result<Plan>),
-    Progress(Progress),
-    Ended(Result<Box<Checkpoint>>),
-}
 
 pub struct Run {
     pub snapshot: Arc<Snapshot>,
@@ -44,25 +37,16 @@ pub struct Run {
 
 impl Run {
     pub fn offered(snapshot: Arc<Snapshot>, plan: Plan) -> Self {
-        Self {
-            snapshot,
-            plan,
-            cancel: None,
-            running: None,
-            ended: Vec::new(),
-            output: VecDeque::new(),
-        }
+        let (cancel, running, ended, output) = Default::default();
+        Self { snapshot, plan, cancel, running, ended, output }
     }
 
     pub fn start(&mut self) -> Option<Effect> {
-        let is_new = self.cancel.is_none();
-        is_new.then(|| {
-            Effect::RunChecks(
-                self.snapshot.clone(),
-                self.plan.clone(),
-                self.cancel.insert(Cancel::default()).clone(),
-            )
-        })
+        if self.is_started() {
+            return None;
+        }
+        let cancel = self.cancel.insert(Cancel::default()).clone();
+        Some(Effect::RunChecks(self.snapshot.clone(), self.plan.clone(), cancel))
     }
 
     /// Returns whether there is anything to wait for.
@@ -121,17 +105,12 @@ impl Run {
         page.note("These run as you, and run the agent's code. Our own rules then scan the diff.");
         page.gap();
         for [phase, command, source] in verify::plan_rows(&self.plan) {
-            page.hanging(
-                Row::new().cell(phase, 13, ui.muted),
-                &format!("{command}  [{source}]"),
-                Style::new(),
-            );
+            page.field(&phase, 13, &format!("{command}  [{source}]"));
         }
         page.gap();
-        self.plan
-            .not_read
-            .iter()
-            .for_each(|input| page.styled(&format!("{}: {}", input.what, input.why), ui.warn));
+        for input in &self.plan.not_read {
+            page.styled(&phrases::not_read(input), ui.warn);
+        }
     }
 
     fn progress(&self, page: &mut Page) {

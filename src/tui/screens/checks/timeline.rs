@@ -13,10 +13,7 @@ use crate::{
         pair::Pass,
         text::one_line,
     },
-    render::{
-        pair,
-        phrases::{self, Phrase, Tone},
-    },
+    render::view::phrases::{self, Phrase, Tone, phrase},
     review::snapshot::Snapshot,
 };
 
@@ -48,6 +45,10 @@ pub fn id_of_evaluation(time: Timestamp) -> Digest {
     Digest::of(format!("evaluation {time}"))
 }
 
+fn review(id: Digest, time: Timestamp, name: String, text: &str, tone: Tone) -> Line {
+    Line { id, time, name, kind: Kind::Review(phrase(text, tone)) }
+}
+
 /// Newest first.
 pub fn of(snapshot: &Snapshot) -> Vec<Line> {
     let checkpoints = snapshot.checkpoints.iter().rev().map(|checkpoint| Line {
@@ -74,40 +75,34 @@ pub fn of(snapshot: &Snapshot) -> Vec<Line> {
     });
     let passes = snapshot.slices.iter().flat_map(|slice| slice.passes()).map(|(time, pass)| {
         let Phrase { text, tone } = phrases::verdict(pass.verdict);
-        let result = Phrase { text: format!("{text}  {}", pair::round(pass)), tone };
-        Line {
-            id: id_of_pass(pass),
-            time,
-            name: format!("slice {}", pass.slice),
-            kind: Kind::Review(result),
-        }
+        let result = format!("{text}  {}", phrases::pass_round(pass));
+        review(id_of_pass(pass), time, format!("slice {}", pass.slice), &result, tone)
     });
-    let che = snapshot.che.iter().map(|record| Line {
-        id: record.id,
-        time: record.time,
-        name: format!("che {}", record.event),
-        kind: Kind::Review(Phrase { text: record.summary.clone(), tone: Tone::Muted }),
+    let che = snapshot.che.iter().map(|record| {
+        review(
+            record.id,
+            record.time,
+            format!("che {}", record.event),
+            &record.summary,
+            Tone::Muted,
+        )
     });
-    let evaluations = snapshot.verified.evaluations.iter().map(|(time, evaluation)| Line {
-        id: id_of_evaluation(*time),
-        time: *time,
-        name: format!("contract, {}", evaluation.subject()),
-        kind: Kind::Review(Phrase {
-            text: evaluation.outcome().to_owned(),
-            ..phrases::verdict(evaluation.verdict())
-        }),
+    let evaluations = snapshot.verified.evaluations.iter().map(|(time, evaluation)| {
+        let name = format!("contract, {}", evaluation.subject());
+        let tone = phrases::verdict(evaluation.verdict()).tone;
+        review(id_of_evaluation(*time), *time, name, evaluation.outcome(), tone)
     });
-    let said = snapshot.harness_verdicts.iter().rev().map(|said| Line {
-        id: said.id,
-        time: said.time,
-        name: "the harness says".to_owned(),
-        kind: Kind::Review(Phrase {
-            text: said.text.clone(),
-            tone: if said.passes { Tone::Muted } else { Tone::Warn },
-        }),
+    let reported = snapshot.harness_verdicts.iter().rev().map(|reported| {
+        let tone = if reported.passes { Tone::Muted } else { Tone::Warn };
+        review(reported.id, reported.time, "the harness says".to_owned(), &reported.text, tone)
     });
-    let mut lines: Vec<_> =
-        checkpoints.chain(runs).chain(passes).chain(che).chain(evaluations).chain(said).collect();
+    let mut lines: Vec<_> = checkpoints
+        .chain(runs)
+        .chain(passes)
+        .chain(che)
+        .chain(evaluations)
+        .chain(reported)
+        .collect();
     lines.sort_by_key(|line| Reverse(line.time));
     lines
 }

@@ -1,13 +1,8 @@
 //! How each row of the diff looks.
 
-use super::rows::{DiffRow, Part, Rows};
 use super::{
     layout::{Layout, Shown},
-    rows::line_from,
-};
-use crate::tui::{
-    keymap::Action,
-    widgets::code::{Line, Place, Wrap},
+    rows::{DiffRow, Part, Rows, line_from},
 };
 use crate::{
     domain::{
@@ -16,11 +11,15 @@ use crate::{
         text::one_line,
         trace::Tracing,
     },
-    render::phrases,
+    render::view::phrases,
     review::snapshot::Snapshot,
     tui::{
-        screens::View,
-        widgets::{code::CodeView, row::Row},
+        keymap::Action,
+        view::View,
+        widgets::{
+            code::{CodeView, Line, Place, Wrap},
+            row::Row,
+        },
     },
 };
 
@@ -29,7 +28,7 @@ pub fn row(rows: &Rows, row: DiffRow, layout: &Layout, shift: usize, view: &View
     let code = CodeView {
         file: rows.file(row),
         hunk: row.hunk as usize,
-        looks: &view.looks,
+        highlights: &view.highlights,
         theme: &view.theme,
         query: view.query.as_ref(),
         shift,
@@ -172,13 +171,6 @@ fn hunk_header(hunk: &Hunk, snapshot: &Snapshot, view: &View, layout: &Layout) -
         .with_right(Row::new().put(reviewed, ui.good).then(belonging), layout.width)
 }
 
-pub fn range(Hunk { old, new, symbol, .. }: &Hunk) -> String {
-    format!(
-        "@@ -{},{} +{},{} @@ {}",
-        old.start,
-        old.count,
-        new.start,
-        new.count,
-        symbol.as_deref().unwrap_or("")
-    )
+pub fn range(hunk: &Hunk) -> String {
+    format!("{} {}", phrases::hunk_range(hunk), hunk.symbol.as_deref().unwrap_or(""))
 }

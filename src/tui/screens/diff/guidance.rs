@@ -8,10 +8,11 @@ use super::{
 };
 use crate::{
     domain::rule::Rule,
-    render::phrases,
+    render::view::phrases,
     tui::{
         keymap::{Action, Direction, Motion},
-        screens::{Hints, Screen, View, decision_hints, details},
+        screens::{Hints, Screen, decision_hints, details},
+        view::View,
         widgets::{page::Page, split_above},
     },
 };
@@ -57,7 +58,7 @@ impl DiffScreen {
             Filter::All => view.explain(area, buffer, "No changes", |page| {
                 page.text("Commits since the base, and staged, unstaged and untracked files, would be shown here as they are written.");
                 page.heading("Looked in", "");
-                page.note(&format!("{}; {}", snapshot.places.root, phrases::footing(snapshot)));
+                page.note(&format!("{}; {}", snapshot.places.root, phrases::base_and_spec(snapshot)));
                 page.note(&format!("Press {} to compare with another commit.", view.keys.of(Action::Base)));
             }),
             _ => view.explain(area, buffer, "No such hunk", |page| page.note(&format!("Press {} to see every hunk.", view.keys.of(Action::Back)))),

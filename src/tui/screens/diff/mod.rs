@@ -2,6 +2,7 @@
 
 mod draw;
 mod guidance;
+mod history;
 mod layout;
 mod notes;
 mod requirements;
@@ -17,21 +18,23 @@ use ratatui::{
 };
 use regex::Regex;
 
-use self::layout::Layout;
 use self::{
+    layout::Layout,
     requirements::Picker,
     rows::{DiffRow, Filter, Part, Rows},
     span::SpanView,
     tree::Tree,
 };
-use super::{Hints, Reply, Screen, Target, View, details};
+use super::{Hints, Reply, Screen, Target, details};
 use crate::{
     domain::{decision::comment::Side, error::Error, finding::Finding, location::Location},
+    render::view::phrases,
     review::snapshot::Snapshot,
     tui::{
-        Effect,
         keymap::{Action, Direction, Motion},
+        messages::Effect,
         overlay::Overlay,
+        view::View,
         widgets::{cursor::Cursor, row::Row, split_beside},
     },
     workflows::decide::select,
@@ -65,8 +68,7 @@ pub struct DiffScreen {
 
 impl DiffScreen {
     pub fn reveal(&mut self, location: &Location, view: &View) {
-        (self.focus, self.shift, self.span) = (Focus::Diff, 0, None);
-        self.show_only(Filter::All, view);
+        self.reset(None, view);
         let folded = self.rows.as_ref().and_then(|rows| {
             rows.at(location)
                 .map(|index| rows.rows[index])
@@ -76,9 +78,15 @@ impl DiffScreen {
             self.fold(header, view);
         }
         if let Some(index) = self.rows.as_ref().and_then(|rows| rows.at(location)) {
-            self.cursor.lead_with(index.saturating_sub(4));
+            self.cursor.scroll_to(index.saturating_sub(4));
             self.cursor.index = index;
         }
+    }
+
+    /// Shows all of `span`, or of the whole change, from the top.
+    fn reset(&mut self, span: Option<SpanView>, view: &View) {
+        (self.focus, self.shift, self.span) = (Focus::Diff, 0, span);
+        self.show_only(Filter::All, view);
     }
 
     fn all(&self) -> &[DiffRow] {
@@ -92,26 +100,22 @@ impl DiffScreen {
     fn show_only(&mut self, filter: Filter, view: &View) {
         self.filter = filter;
         self.rebuild(view);
-        self.cursor.lead_with(0);
+        self.cursor.scroll_to(0);
     }
 
     fn rebuild(&mut self, view: &View) {
         self.whole = view.current().cloned();
         self.rows = self.whole.as_ref().and_then(|whole| {
-            let Some(span) = &self.span else {
-                return Some(Rows::new(
-                    whole.clone(),
-                    &self.filter,
-                    &self.layout,
-                    select::comments(whole),
-                ));
-            };
             let mut comments = select::comments(whole);
-            comments.retain(|placed| {
-                span.interval.runs_to_now()
-                    && (placed.is_outdated || placed.comment.anchor.side == Side::New)
-            });
-            Some(Rows::new(span.snapshot(whole)?, &self.filter, &self.layout, comments))
+            let mut shown = whole.clone();
+            if let Some(span) = &self.span {
+                shown = span.snapshot(whole)?;
+                comments.retain(|placed| {
+                    span.interval.runs_to_now()
+                        && (placed.is_outdated || placed.comment.anchor.side == Side::New)
+                });
+            }
+            Some(Rows::new(shown, &self.filter, &self.layout, comments))
         });
         self.rows.iter().for_each(|rows| self.tree.rebuild(rows));
     }
@@ -138,8 +142,7 @@ impl DiffScreen {
         let Some(hunk) = rows.hunk(row).filter(|_| row.part != Part::FileHeader) else {
             return Some(Reply::Copy("the file's name", path.to_string()));
         };
-        let lines: String =
-            hunk.lines.iter().map(|line| format!("{}{}\n", line.kind.sign(), line.text)).collect();
+        let lines: String = phrases::hunk_lines(hunk).map(|line| line + "\n").collect();
         Some(Reply::Copy(
             "the hunk",
             format!("--- a/{path}\n+++ b/{path}\n{}\n{lines}", draw::range(hunk)),
@@ -152,20 +155,22 @@ impl DiffScreen {
             Direction::Forward => (at + 1..rows.len()).find(|&index| rows[index].part == part),
             Direction::Backward => (0..at.min(rows.len())).rfind(|&index| rows[index].part == part),
         };
-        found.into_iter().for_each(|index| self.cursor.lead_with(index));
+        found.into_iter().for_each(|index| self.cursor.scroll_to(index));
     }
 
-    fn travel(&mut self, motion: Motion) {
+    fn apply_motion(&mut self, motion: Motion) {
         let rows = self.rows.as_ref().map_or(&[][..], |rows| &rows.rows);
         match (&mut self.focus, motion) {
-            (Focus::Picker(picker), _) => picker.cursor.travel(motion, picker.length(), |_| true),
+            (Focus::Picker(picker), _) => {
+                picker.cursor.apply_motion(motion, picker.length(), |_| true)
+            }
             (Focus::Diff, _) => {
-                self.cursor.travel(motion, rows.len(), |index| rows[index].part != Part::Gap)
+                self.cursor.apply_motion(motion, rows.len(), |index| rows[index].part != Part::Gap)
             }
             (Focus::Tree, _) => {
                 self.cursor
-                    .travel(motion, rows.len(), |index| rows[index].part == Part::FileHeader);
-                self.cursor.lead_with(self.cursor.index);
+                    .apply_motion(motion, rows.len(), |index| rows[index].part == Part::FileHeader);
+                self.cursor.scroll_to(self.cursor.index);
             }
         }
     }
@@ -218,15 +223,14 @@ impl Screen for DiffScreen {
             Some((old, new)) if old.worktree.root == new.worktree.root => self.refresh(view),
             _ => {
                 self.layout.folds.clear();
-                (self.focus, self.shift, self.span) = (Focus::Diff, 0, None);
-                self.show_only(Filter::All, view);
+                self.reset(None, view);
             }
         }
     }
 
     fn act(&mut self, action: Action, view: &View) -> Reply {
         match (action, &self.focus) {
-            (Action::Move(motion), _) => self.travel(motion),
+            (Action::Move(motion), _) => self.apply_motion(motion),
             (Action::Open, Focus::Picker(picker)) => {
                 let (filter, attachment) = (picker.chosen(), picker.attachment());
                 self.focus = Focus::Diff;
@@ -332,7 +336,7 @@ impl Screen for DiffScreen {
         if let Focus::Picker(picker) = &mut self.focus {
             picker.cursor.point(at, picker.length(), |_| true);
         } else if let Some(header) = self.tree.point(at) {
-            self.cursor.lead_with(header);
+            self.cursor.scroll_to(header);
         } else if self.cursor.point(at, rows.len(), |index| rows[index].part != Part::Gap) {
             self.focus = Focus::Diff;
         }
@@ -358,7 +362,7 @@ impl Screen for DiffScreen {
         })
     }
 
-    /// The one under the cursor, else the gravest of the cursor's hunk.
+    /// The one under the cursor, else the most severe of the cursor's hunk.
     fn finding<'v>(&self, view: &'v View) -> Option<&'v Finding> {
         let (rows, row) = self.selected().filter(|_| !matches!(self.focus, Focus::Picker(_)))?;
         let findings = &view.current().filter(|_| self.span.is_none())?.findings;

@@ -5,13 +5,8 @@ use crate::{
     domain::{
         change::LineKind,
         decision::comment::{LineAnchor, PlacedComment, Side},
-        error::Error,
     },
-    tui::{
-        Effect,
-        overlay::prompt::Purpose,
-        screens::{Reply, View},
-    },
+    tui::{messages::Effect, overlay::prompt::Purpose, screens::Reply, view::View},
     workflows::decide::Deed,
 };
 
@@ -31,10 +26,7 @@ impl DiffScreen {
         let asking = asking.filter(|(whole, anchor)| anchor.find(&whole.code.change).is_some());
         match asking {
             Some((whole, anchor)) => Reply::Ask(Purpose::Comment(whole.clone(), anchor)),
-            None => Reply::Refuse(Error::usage(
-                "this is no line of the present change",
-                "move to one first",
-            )),
+            None => Reply::refuse("this is no line of the present change", "move to one first"),
         }
     }
 

@@ -11,11 +11,12 @@ use crate::{
         requirement::{Requirement, Spec},
         text::counted,
     },
-    render::phrases,
+    render::view::phrases,
     review::snapshot::Snapshot,
     tui::{
-        screens::{View, details},
-        widgets::{cursor::Cursor, page::Page, row::Row, split_above, split_beside},
+        screens::details,
+        view::View,
+        widgets::{cursor::Cursor, page::Page, row::Row, split_above, split_beside, take_line},
     },
     workflows::decide::Deed,
 };
@@ -23,6 +24,7 @@ use crate::{
 const WIDE: u16 = 140;
 const MOST_LISTED: usize = 30;
 
+#[derive(Default)]
 struct Choice {
     filter: Filter,
     name: String,
@@ -54,15 +56,7 @@ impl Choice {
             ));
             tests.extend(snapshot.code.tests.get(&hunk.id).into_iter().flatten().cloned());
         }
-        Self {
-            filter,
-            name: name.to_owned(),
-            text: text.to_owned(),
-            hunks,
-            tests,
-            scenarios: 0,
-            verdict: None,
-        }
+        Self { filter, name: name.into(), text: text.into(), hunks, tests, ..Self::default() }
     }
 
     fn of_each(snapshot: &Snapshot) -> impl Iterator<Item = Self> {
@@ -97,8 +91,7 @@ impl Picker {
             }),
         );
         choices.extend(Choice::of_each(snapshot));
-        let mut cursor = Cursor::default();
-        cursor.index = choices.iter().position(|choice| choice.filter == *current).unwrap_or(0);
+        let cursor = Cursor::on(&choices, |choice| choice.filter == *current);
         Self { choices, cursor, attaching: Vec::new() }
     }
 
@@ -153,12 +146,7 @@ impl Picker {
         };
         let header =
             Row::new().padded(name_width + 5).put("Hunks  Tests  Scen.  Verdict  ", ui.muted);
-        header.put(title, ui.accent).draw(table, 0, buffer);
-        let list = Rect {
-            y: table.y + table.height.min(1),
-            height: table.height.saturating_sub(1),
-            ..table
-        };
+        let list = take_line(header.put(title, ui.accent), table, buffer);
         for (line, index) in self.cursor.window(list, self.choices.len()).enumerate() {
             let choice = &self.choices[index];
             let count =
@@ -178,7 +166,7 @@ impl Picker {
                 ui.muted,
             );
             let row = match choice.verdict.map(phrases::verdict) {
-                Some(verdict) => row.cell(verdict.text, 7, view.theme.tone(verdict.tone)),
+                Some(verdict) => row.phrase(&verdict, 7, &view.theme),
                 None => row.cell("", 7, ui.muted),
             };
             row.text(&choice.text)

@@ -3,8 +3,8 @@
 use std::{collections::HashMap, sync::Arc};
 
 use super::layout::{Layout, Shown};
-use crate::analysis::generated;
 use crate::{
+    analysis::generated,
     domain::{
         change::{DiffLine, FileChange, Hunk, HunkId, LineKind},
         decision::comment::{PlacedComment, Side},
@@ -128,10 +128,11 @@ impl Rows {
             };
             put(first, Part::FileHeader, 1);
             folded.extend(fold.map(|why| (file, why)));
-            // One whose line is not in the diff stands under the file's name.
+            // One whose line is not in the diff goes under the file's name.
             let lines = || change.hunks.iter().flat_map(|hunk| &hunk.lines);
-            let adrift = here.iter().filter(|(placed, _)| !lines().any(|line| is_on(placed, line)));
-            adrift.for_each(|(_, index)| put(first, Part::Comment(*index), 1));
+            let unplaced =
+                here.iter().filter(|(placed, _)| !lines().any(|line| is_on(placed, line)));
+            unplaced.for_each(|(_, index)| put(first, Part::Comment(*index), 1));
             let mut outside = Outside::of(change, layout);
             for (found, hunk) in shown.into_iter().filter(|_| fold.is_none()) {
                 put(hunk, Part::HunkHeader, 1);
@@ -248,7 +249,7 @@ impl Rows {
     }
 }
 
-/// Deals out the lines between a file's hunks, each at most once.
+/// Hands out the lines between a file's hunks, each at most once.
 struct Outside<'a> {
     file: &'a FileChange,
     layout: &'a Layout,

@@ -9,7 +9,7 @@ use super::rows::{Part, Rows};
 use crate::{
     domain::change::FileStatus,
     tui::{
-        screens::View,
+        view::View,
         widgets::{cursor::Cursor, row::Row},
     },
 };

@@ -7,7 +7,7 @@ use ratatui::{buffer::Buffer, layout::Rect, style::Style};
 use crate::{
     domain::finding_filter::{Facet, FindingFilter},
     tui::{
-        screens::View,
+        view::View,
         widgets::{cursor::Cursor, row::Row},
     },
     workflows::decide::select,

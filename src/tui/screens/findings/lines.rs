@@ -8,9 +8,9 @@ use crate::{
         finding_filter::FindingFilter,
         text::counted,
     },
-    render::phrases,
+    render::view::phrases,
     review::snapshot::Snapshot,
-    tui::{screens::View, widgets::row::Row},
+    tui::{view::View, widgets::row::Row},
     workflows::decide::select,
 };
 

@@ -16,17 +16,18 @@ use ratatui::{
 use regex::Regex;
 
 use self::{facets::FacetMenu, lines::Line};
-use super::{Hints, Reply, Screen, Target, View, decision_hints, details};
+use super::{DECISIONS, Hints, Reply, Screen, Target, decision_hints, details};
 use crate::{
     domain::{
         finding::{Finding, FindingId},
         finding_filter::FindingFilter,
         text::counted,
     },
-    render::phrases,
+    render::view::phrases,
     review::snapshot::Snapshot,
     tui::{
         keymap::{Action, Direction, Motion},
+        view::View,
         widgets::{master_detail::MasterDetail, page::Page, row::Row, take_line},
     },
 };
@@ -67,7 +68,7 @@ pub struct FindingsScreen {
     marks: Marks,
     /// The current worktree at the last sync, to notice when the person picks another.
     current: Option<PathBuf>,
-    /// Until the first diff is in, the gravest finding may be yet to come.
+    /// Until the first diff is in, the most severe finding may be yet to come.
     is_settled: bool,
 }
 
@@ -95,7 +96,7 @@ impl FindingsScreen {
     fn act_in_menu(&mut self, action: Action, view: &View) -> Reply {
         let Some(menu) = &mut self.menu else { return Reply::Ignored };
         match action {
-            Action::Move(motion) => menu.cursor.travel(motion, menu.length(), |_| true),
+            Action::Move(motion) => menu.cursor.apply_motion(motion, menu.length(), |_| true),
             Action::Mark => menu.toggle(&mut self.filter),
             Action::Open if !menu.is_touched => {
                 menu.toggle(&mut self.filter);
@@ -139,7 +140,7 @@ impl FindingsScreen {
             page.heading("Looked in", "");
             page.note(&format!("{} ({})", snapshot.places.transcripts.join(" and "), counted(read, "transcript")));
             snapshot.places.logs.iter().for_each(|log| page.note(log));
-            page.note(&format!("{}; {}", counted(snapshot.code.change.files.len(), "changed file"), phrases::footing(snapshot)));
+            page.note(&format!("{}; {}", counted(snapshot.code.change.files.len(), "changed file"), phrases::base_and_spec(snapshot)));
         });
     }
 }
@@ -244,14 +245,9 @@ impl Screen for FindingsScreen {
             return Vec::from_iter((!self.filter.is_empty()).then_some(filter));
         };
         if !self.marks.ids.is_empty() {
-            return vec![
-                (Action::Override, "override"),
-                (Action::Dismiss, "false alarm"),
-                (Action::SendBack, "send back"),
-                (Action::Undo, "undo"),
-                (Action::Back, "unmark"),
-                (Action::MarkAll, "mark all"),
-            ];
+            let own =
+                [(Action::Undo, "undo"), (Action::Back, "unmark"), (Action::MarkAll, "mark all")];
+            return [DECISIONS, own].concat();
         }
         let open = match (self.panes.is_open(), finding.hunk) {
             (false, _) => Some((Action::Open, "read")),

@@ -1,24 +1,22 @@
-//! What is told before a quiz, and the callers that can be looked up during one.
+//! What is shown before a quiz, and the callers that can be looked up during one.
 
-use ratatui::style::Style;
-
-use super::Desk;
+use super::state::QuizState;
 use crate::{
     domain::{
         briefing::{Briefing, Caller},
         quiz::PASS_PERCENT,
         text::counted,
     },
-    render::{entry, phrases},
+    render::view::{entry, phrases},
     review::{quiz_status, snapshot::Snapshot},
     tui::{
         keymap::Action,
-        screens::View,
+        view::View,
         widgets::{page::Page, row::Row},
     },
 };
 
-pub fn write(page: &mut Page, desk: &Desk, snapshot: &Snapshot, view: &View) {
+pub fn write(page: &mut Page, state: &QuizState, snapshot: &Snapshot, view: &View) {
     let ui = &view.theme.ui;
     page.heading("Do you understand this change?", "");
     if snapshot.code.change.files.is_empty() {
@@ -26,7 +24,7 @@ pub fn write(page: &mut Page, desk: &Desk, snapshot: &Snapshot, view: &View) {
         return page.note(&format!(
             "Looked at {}: {}",
             snapshot.name(),
-            phrases::footing(snapshot)
+            phrases::base_and_spec(snapshot)
         ));
     }
     let extent = match quiz_status::outdated_pass(snapshot) {
@@ -39,13 +37,13 @@ pub fn write(page: &mut Page, desk: &Desk, snapshot: &Snapshot, view: &View) {
     page.note(&format!(
         "{extent}. It is open book, {PASS_PERCENT}% passes, and the result goes into the journal."
     ));
-    match &desk.obstacle {
+    match &state.error {
         Some(error) => page.styled(&format!("No quiz: {error}; {}.", error.next_step), ui.warn),
-        None if desk.is_setting => page.styled("Setting the questions…", ui.accent),
+        None if state.is_generating => page.styled("Setting the questions…", ui.accent),
         None => page.styled(&format!("Press {} to begin.", view.keys.of(Action::Open)), ui.accent),
     }
     attempts(page, snapshot, view);
-    let Briefing { purpose, shape, reading, .. } = &*desk.briefing;
+    let Briefing { purpose, shape, reading, .. } = &*state.briefing;
     page.gap();
     if shape.is_empty() {
         return page.note("Looking for the callers…");
@@ -55,14 +53,13 @@ pub fn write(page: &mut Page, desk: &Desk, snapshot: &Snapshot, view: &View) {
         .map(|(kind, files, size)| format!("{kind} {}, {size}", counted(*files, "file")));
     for (source, text) in purpose.iter().chain([&("Shape", shape.collect::<Vec<_>>().join(" · "))])
     {
-        page.hanging(Row::new().cell(source, 6, ui.muted), text, Style::new());
+        page.field(source, 6, text);
     }
     page.heading("Read in this order", "");
     for (stop, number) in reading.iter().zip(1..) {
-        page.hanging(
+        page.beside(
             Row::new().put(format!("{number} "), ui.accent),
             &format!("{}  {}", stop.at, stop.why),
-            Style::new(),
         );
     }
 }

@@ -7,7 +7,8 @@ use crate::{
     },
     review::snapshot::Snapshot,
     tui::{
-        screens::{View, details},
+        screens::details,
+        view::View,
         widgets::{page::Page, row::Row},
     },
 };
@@ -24,7 +25,7 @@ pub fn write(
 ) {
     let ui = &view.theme.ui;
     if is_answered && !question.excerpt.is_empty() {
-        page.heading(&question.location.file, "where the answer stands");
+        page.heading(&question.location.file, "where the answer is");
         for (number, text) in &question.excerpt {
             let style = if *number == question.location.line { ui.accent } else { ui.muted };
             page.row(Row::new().put(format!("{number:>5}  "), style).text(text));

@@ -1,0 +1,90 @@
+//! What the triage commands print.
+
+use super::layout::{not_read_section, section, table};
+use crate::{
+    domain::{
+        change::FileStatus, decision::comment::PlacedComment, finding::Finding, journal::Entry,
+        text::counted,
+    },
+    render::{
+        clock::Clock,
+        markdown::Parcel,
+        view::{entry, phrases},
+    },
+    review::snapshot::Snapshot,
+};
+
+pub fn recorded(entries: &[Entry]) -> Vec<String> {
+    entries.iter().map(entry::summary).map(|(label, text)| format!("{label} {text}")).collect()
+}
+
+pub fn is_before_merge(finding: &Finding, snapshot: &Snapshot) -> bool {
+    snapshot.before_merge.iter().any(|other| other.id == finding.id)
+}
+
+pub fn findings(listed: &[&Finding], snapshot: &Snapshot) -> Vec<String> {
+    let row = |found: &Finding| {
+        vec![
+            found.id.to_string(),
+            found.severity.to_string(),
+            snapshot.history.decisions.standing(found).to_owned(),
+            found.rule.to_string(),
+            found.location.to_string(),
+            found.message.clone(),
+        ]
+    };
+    let (later, now): (Vec<&Finding>, Vec<_>) =
+        listed.iter().partition(|found| is_before_merge(found, snapshot));
+    let tally = format!("{} of {}", listed.len(), counted(snapshot.decidable().count(), "finding"));
+    [
+        vec![tally],
+        section("Findings", table(now.into_iter().map(row))),
+        section("Before merge", table(later.into_iter().map(row))),
+        not_read_section(&snapshot.not_read),
+    ]
+    .concat()
+}
+
+pub fn comments(placed: &[PlacedComment]) -> Vec<String> {
+    if placed.is_empty() {
+        return vec!["No line comments on this branch.".to_owned()];
+    }
+    table(placed.iter().map(|PlacedComment { comment, at, is_outdated }| {
+        let state = if *is_outdated { "outdated" } else { "" };
+        vec![comment.id.clone(), at.to_string(), state.to_owned(), comment.text.as_str().to_owned()]
+    }))
+}
+
+/// "2 findings and 1 line comment"
+pub fn contents(Parcel { findings, comments, .. }: &Parcel) -> String {
+    match (counted(findings.len(), "finding"), counted(comments.len(), "line comment")) {
+        (only, _) if comments.is_empty() => only,
+        (_, only) if findings.is_empty() => only,
+        (findings, comments) => format!("{findings} and {comments}"),
+    }
+}
+
+/// `span` is what `Interval::read` gave.
+pub fn since(time: jiff::Timestamp, span: &Snapshot, clock: &Clock) -> Vec<String> {
+    let (change, time) = (&span.code.change, clock.full(time));
+    let mut lines = vec![match change.files.len() {
+        0 => format!("Nothing has changed since your review at {time}"),
+        _ => format!("Since your review at {time}: {}", phrases::size(change)),
+    }];
+    for file in &change.files {
+        let (old, new) = match &file.status {
+            FileStatus::Added => ("/dev/null".to_owned(), format!("b/{}", file.path)),
+            FileStatus::Deleted => (format!("a/{}", file.path), "/dev/null".to_owned()),
+            FileStatus::Modified => (format!("a/{}", file.path), format!("b/{}", file.path)),
+            FileStatus::Renamed { from } => (format!("a/{from}"), format!("b/{}", file.path)),
+        };
+        lines.extend([String::new(), format!("--- {old}"), format!("+++ {new}")]);
+        lines.extend(file.notes.iter().map(|note| format!("({note})")));
+        for hunk in &file.hunks {
+            lines.push(phrases::hunk_range(hunk));
+            lines.extend(phrases::hunk_lines(hunk));
+        }
+    }
+    lines.extend(not_read_section(&span.code.not_read));
+    lines
+}

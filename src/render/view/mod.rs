@@ -1,0 +1,7 @@
+//! What is shown, and in which words, whatever the format.
+
+pub mod checkpoint;
+pub mod entry;
+pub mod finding;
+pub mod overview;
+pub mod phrases;

@@ -1,0 +1,294 @@
+//! Wording that the dashboard and the commands share.
+
+use super::entry;
+use crate::{
+    analysis::{claims::status::TestStatus, record::outbound::Departure},
+    domain::{
+        agent::{Hold, Holdup},
+        change::{Change, Hunk},
+        checkpoint::{Checkpoint, PhaseStatus},
+        error::Error,
+        evaluation::Mark,
+        finding::Finding,
+        gate::Verdict,
+        journal::Via,
+        not_read::NotRead,
+        pair::Pass,
+        rule::Severity,
+        slice::ROUNDS,
+        text::{counted, one_line},
+        trace::Tracing,
+    },
+    review::{
+        feed::Happening,
+        night::{Cause, Night},
+        snapshot::{Sighting, Snapshot},
+    },
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tone {
+    Plain,
+    Muted,
+    Good,
+    Warn,
+    Bad,
+}
+
+/// Words that carry their meaning without their colour.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Phrase {
+    pub text: String,
+    pub tone: Tone,
+}
+
+pub fn phrase(text: impl ToString, tone: Tone) -> Phrase {
+    Phrase { text: text.to_string(), tone }
+}
+
+pub fn worktree_verdict(snapshot: &Snapshot) -> Phrase {
+    let is_waiting = snapshot
+        .agent
+        .as_ref()
+        .is_some_and(|agent| agent.state.holdup().is_some_and(|holdup| holdup.kind.is_wait()));
+    match snapshot.verdict {
+        _ if snapshot.is_loading => phrase("… reading", Tone::Muted),
+        _ if snapshot.code.is_merged => phrase("✔ merged", Tone::Muted),
+        Verdict::Clear if is_waiting => phrase("◆ CLEAR", Tone::Warn),
+        other => verdict(other),
+    }
+}
+
+pub fn verdict(verdict: Verdict) -> Phrase {
+    match verdict {
+        Verdict::Block => phrase("✖ BLOCK", Tone::Bad),
+        Verdict::Undecided => phrase("? UNDECIDED", Tone::Warn),
+        Verdict::Clear => phrase("✔ CLEAR", Tone::Good),
+    }
+}
+
+pub fn tests(status: TestStatus) -> Phrase {
+    let tone = match status {
+        TestStatus::Green { .. } => Tone::Good,
+        TestStatus::Red { .. } => Tone::Bad,
+        TestStatus::Stale | TestStatus::Unknown => Tone::Warn,
+        TestStatus::NotRun => Tone::Muted,
+    };
+    phrase(status, tone)
+}
+
+pub fn severity(finding: &Finding) -> Phrase {
+    let tone = match finding.severity {
+        _ if !finding.is_open() => Tone::Muted,
+        Severity::Critical | Severity::High => Tone::Bad,
+        Severity::Medium => Tone::Warn,
+        Severity::Low => Tone::Muted,
+    };
+    phrase(finding.severity, tone)
+}
+
+pub fn via(via: Via) -> &'static str {
+    match via {
+        Via::Dashboard => "dashboard",
+        Via::Terminal => "terminal",
+        Via::Script => "script",
+    }
+}
+
+pub fn phase_mark(status: PhaseStatus) -> &'static str {
+    match status {
+        PhaseStatus::Pass => "✔",
+        PhaseStatus::Warn => "!",
+        PhaseStatus::Fail => "✖",
+        PhaseStatus::Vacuous => "∅",
+        PhaseStatus::Skipped => "–",
+        PhaseStatus::Unknown => "?",
+    }
+}
+
+/// At most six columns wide.
+pub fn phase(status: PhaseStatus) -> Phrase {
+    let (word, tone) = match status {
+        PhaseStatus::Pass => ("pass", Tone::Good),
+        PhaseStatus::Warn => ("warn", Tone::Warn),
+        PhaseStatus::Fail => ("fail", Tone::Bad),
+        PhaseStatus::Vacuous => ("void", Tone::Bad),
+        PhaseStatus::Skipped => ("skip", Tone::Muted),
+        PhaseStatus::Unknown => ("?", Tone::Warn),
+    };
+    phrase(format!("{} {word}", phase_mark(status)), tone)
+}
+
+pub fn tracing(tracing: &Tracing) -> Phrase {
+    match tracing {
+        Tracing::Traced(traces) => {
+            let ids: Vec<_> = traces.iter().map(|trace| trace.id.as_str()).collect();
+            phrase(
+                ids.join(if ids.iter().any(|id| id.contains(' ')) { ", " } else { " " }),
+                Tone::Good,
+            )
+        }
+        Tracing::Untraced => phrase("untraced", Tone::Bad),
+        Tracing::Exempt => phrase("exempt", Tone::Muted),
+        Tracing::NoSpec => phrase("no spec", Tone::Muted),
+    }
+}
+
+/// "3 worktrees · 2 need you"
+pub fn tally(night: &Night) -> String {
+    let in_need = match night.worktrees_in_need() {
+        0 => "none needs you".to_owned(),
+        1 => "1 needs you".to_owned(),
+        count => format!("{count} need you"),
+    };
+    format!("{} · {in_need}", counted(night.worktrees.len(), "worktree"))
+}
+
+/// "base 1a2b3c4 (merge base with main) · spec specs/refunds"
+pub fn base_and_spec(snapshot: &Snapshot) -> String {
+    let base =
+        snapshot.code.base.as_ref().map_or_else(|| "not known".to_owned(), ToString::to_string);
+    let spec = snapshot.code.spec().map(|spec| format!("spec {}", spec.folders.join(", ")));
+    format!("base {base} · {}", spec.as_deref().unwrap_or("no spec"))
+}
+
+/// Its label, its message and, for a finding in the code, its place.
+pub fn need(cause: Cause) -> (Phrase, String, String) {
+    match cause {
+        Cause::Held(holdup) => (hold(holdup), holdup.why.clone(), String::new()),
+        Cause::Blocked(grade, finding) => (severity(finding), grade.line(), String::new()),
+        Cause::Stopped(slice) => (
+            phrase("stop", Tone::Bad),
+            format!("Choose how to go on: {}", pass_headline(&slice.pass)),
+            String::new(),
+        ),
+        Cause::Finding(finding, 0) => {
+            (severity(finding), finding.message.clone(), code_place(finding))
+        }
+        Cause::Finding(finding, more) => (
+            severity(finding),
+            format!("{} (and {more} more like it)", finding.message),
+            code_place(finding),
+        ),
+    }
+}
+
+fn hold(holdup: &Holdup) -> Phrase {
+    let label = match holdup.kind {
+        Hold::Waiting => "wait",
+        Hold::RateLimited => "limit",
+        Hold::Stalled => "stall",
+        Hold::Looping => "loop",
+    };
+    phrase(label, Tone::Warn)
+}
+
+pub fn code_place(finding: &Finding) -> String {
+    finding.hunk.map(|_| finding.location.to_string()).unwrap_or_default()
+}
+
+/// Its label and its message.
+pub fn happening(happening: Happening) -> (Phrase, String) {
+    match happening {
+        Happening::Finding(finding) if finding.is_open() => {
+            (severity(finding), finding.message.clone())
+        }
+        Happening::Finding(finding) => {
+            (severity(finding), format!("({}) {}", finding.state.name(), finding.message))
+        }
+        Happening::Checkpoint(found) => (
+            phrase("checkpoint", checkpoint_tone(found)),
+            format!("{}: {}", found.name, found.summary()),
+        ),
+        Happening::TestRun(run) => {
+            let Phrase { text, tone } = tests(TestStatus::of(run));
+            (phrase("ran", tone), format!("{}: {text}", one_line(&run.command, 60)))
+        }
+        Happening::Outbound(sent) => (departure(sent.kind), sent.text.clone()),
+        Happening::Entry(found) => {
+            let (label, text) = entry::summary(found);
+            (phrase(label, Tone::Plain), text)
+        }
+        // Never in the colour of a pass: it is only the harness's word.
+        Happening::HarnessVerdict(reported) => (
+            phrase("harness", if reported.passes { Tone::Muted } else { Tone::Warn }),
+            format!("says: {}", reported.text),
+        ),
+        Happening::Held(holdup) => (hold(holdup), holdup.why.clone()),
+        Happening::Che(record) => {
+            (phrase("che", Tone::Muted), format!("{} {}", record.event, record.summary))
+        }
+        Happening::Sighting(Sighting::Verdict(now)) => {
+            (phrase("verdict", verdict(*now).tone), format!("now {now}"))
+        }
+        Happening::Sighting(Sighting::Rewrite(text)) => {
+            (phrase("rewritten", Tone::Warn), text.clone())
+        }
+    }
+}
+
+pub fn departure(kind: Departure) -> Phrase {
+    let is_risky = matches!(
+        kind,
+        Departure::ForcePush | Departure::Bypass | Departure::Merge | Departure::Deploy
+    );
+    phrase(kind.name(), if is_risky { Tone::Warn } else { Tone::Plain })
+}
+
+fn checkpoint_tone(checkpoint: &Checkpoint) -> Tone {
+    let tones = || checkpoint.phases.iter().map(|found| phase(found.status).tone);
+    [Tone::Bad, Tone::Warn, Tone::Good]
+        .into_iter()
+        .find(|worst| tones().any(|tone| tone == *worst))
+        .unwrap_or(Tone::Plain)
+}
+
+/// "slice T1, round 2 of 2, stopped: no progress"
+pub fn pass_headline(pass: &Pass) -> String {
+    format!("slice {}, {}", pass.slice, pass_round(pass))
+}
+
+pub fn pass_round(pass: &Pass) -> String {
+    let round = match pass.round {
+        round @ ..=ROUNDS => format!("round {round} of {ROUNDS}"),
+        _ => "the one rerun".to_owned(),
+    };
+    let stop = pass.stop.map_or(String::new(), |stop| format!(", stopped: {}", stop.name()));
+    format!("{round}{stop}")
+}
+
+pub fn not_read(input: &NotRead) -> String {
+    format!("{}: {}", input.what, input.why)
+}
+
+pub fn error(error: &Error) -> String {
+    format!("{error}; {}", error.next_step)
+}
+
+pub fn list_or_none(items: &[String]) -> String {
+    if items.is_empty() { "none".to_owned() } else { items.join(", ") }
+}
+
+/// "3 files, +40 −2"
+pub fn size(change: &Change) -> String {
+    format!("{}, {}", counted(change.files.len(), "file"), change.size())
+}
+
+/// A hunk's header in a patch, less its symbol.
+pub fn hunk_range(Hunk { old, new, .. }: &Hunk) -> String {
+    format!("@@ -{},{} +{},{} @@", old.start, old.count, new.start, new.count)
+}
+
+/// A hunk's lines in a patch.
+pub fn hunk_lines(hunk: &Hunk) -> impl Iterator<Item = String> {
+    hunk.lines.iter().map(|line| format!("{}{}", line.kind.sign(), line.text))
+}
+
+pub fn mark(mark: Mark) -> Phrase {
+    match mark {
+        Mark::Pass => phrase("✔ PASS", Tone::Good),
+        Mark::Fail => phrase("✖ FAIL", Tone::Bad),
+        Mark::NotJudged => phrase("? not judged", Tone::Warn),
+        Mark::Skipped => phrase("–", Tone::Muted),
+    }
+}

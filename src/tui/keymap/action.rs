@@ -1,0 +1,85 @@
+//! What a key can ask for.
+
+use clap::ValueEnum;
+use strum::{Display, VariantArray};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Motion {
+    Down,
+    Up,
+    PageDown,
+    PageUp,
+    First,
+    Last,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Direction {
+    Forward,
+    Backward,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Action {
+    Move(Motion),
+    Sideways(Direction),
+    Show(ScreenName),
+    Screen(Direction),
+    Worktree,
+    Open,
+    Back,
+    Search,
+    Match(Direction),
+    Hunk(Direction),
+    File(Direction),
+    Tree,
+    Filter,
+    Attach,
+    Base,
+    Override,
+    Dismiss,
+    SendBack,
+    Undo,
+    Mark,
+    MarkAll,
+    Comment,
+    Since,
+    Edit,
+    Transcript,
+    Answer(usize),
+    Callers,
+    Verify,
+    Compare,
+    Export,
+    Restore,
+    SideBySide,
+    Wrap,
+    Whitespace,
+    Context(Direction),
+    Fold,
+    Commit(Direction),
+    CopyPlace,
+    Theme,
+    NotRead,
+    Help,
+    Suspend,
+    Quit,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum, Display, VariantArray)]
+pub enum ScreenName {
+    #[default]
+    Night,
+    Findings,
+    Diff,
+    Checks,
+    Quiz,
+}
+
+impl ScreenName {
+    pub fn neighbour(self, direction: Direction) -> Self {
+        let step = if direction == Direction::Forward { 1 } else { Self::VARIANTS.len() - 1 };
+        let mut onwards = Self::VARIANTS.iter().cycle().skip_while(|screen| **screen != self);
+        *onwards.nth(step).unwrap_or(&self)
+    }
+}

@@ -1,0 +1,76 @@
+//! What comes to the app, and what it asks to have done.
+
+use std::{path::PathBuf, sync::Arc};
+
+use crossterm::event::Event;
+use jiff::Timestamp;
+
+use crate::{
+    domain::{
+        briefing::Briefing,
+        checkpoint::Checkpoint,
+        error::{Error, Result},
+        journal::Entry,
+        location::Location,
+        not_read::NotRead,
+        quiz::Quiz,
+    },
+    render::style::highlight::{ChunkId, LineHighlight},
+    review::{
+        check_commands::Plan, excerpt::Excerpt, night::Night, since_review::Interval,
+        snapshot::Snapshot,
+    },
+    system::command::Cancel,
+    workflows::{decide::Deed, verify::running::Progress},
+};
+
+pub enum Message {
+    Input(Event),
+    Night(Night),
+    Tick(Timestamp),
+    Highlighted(ChunkId, Vec<LineHighlight>),
+    Recorded(Result<Vec<Entry>>),
+    /// What was asked for, and a snapshot of that interval.
+    SpanRead(Interval, Result<Arc<Snapshot>>),
+    Quiz(Arc<Snapshot>, QuizUpdate),
+    Checks(ChecksUpdate),
+    Excerpt(Excerpt),
+    Failed(Error),
+}
+
+pub enum Effect {
+    Record(Arc<Snapshot>, Deed),
+    Brief(Arc<Snapshot>),
+    SetQuiz(Arc<Snapshot>, Cancel),
+    PlanChecks(Arc<Snapshot>),
+    /// Until they end, or they are cancelled.
+    RunChecks(Arc<Snapshot>, Plan, Cancel),
+    ReadTranscript(Location),
+    ReadSpan(Arc<Snapshot>, Interval),
+    Edit(PathBuf, u32),
+    Copy(String),
+    Suspend,
+    Quit,
+}
+
+impl Effect {
+    /// What ends it, if it may take long.
+    pub fn cancel_handle(&self) -> Option<Cancel> {
+        match self {
+            Self::SetQuiz(_, cancel) | Self::RunChecks(.., cancel) => Some(cancel.clone()),
+            Self::Brief(_) => Some(Cancel::default()),
+            _ => None,
+        }
+    }
+}
+
+pub enum ChecksUpdate {
+    Planned(Arc<Snapshot>, Result<Plan>),
+    Progress(Progress),
+    Ended(Result<Box<Checkpoint>>),
+}
+
+pub enum QuizUpdate {
+    Briefed(Result<Briefing>),
+    Set(Result<(Quiz, Vec<NotRead>)>),
+}

@@ -1,0 +1,261 @@
+//! A quiz that is being taken.
+
+use std::sync::Arc;
+
+use ratatui::{
+    buffer::Buffer,
+    layout::{Position, Rect},
+    style::Style,
+};
+
+use super::exhibit;
+use crate::{
+    domain::{
+        location::Location,
+        not_read::NotRead,
+        quiz::{Flag, OPTIONS, Question, Quiz},
+    },
+    render::{text::quiz as wording, view::phrases},
+    review::snapshot::Snapshot,
+    tui::{
+        keymap::{Action, Motion},
+        messages::Effect,
+        screens::{Hints, Reply, Target},
+        view::View,
+        widgets::{
+            page::{Page, Scroll},
+            row::Row,
+            split_above, split_beside,
+        },
+    },
+    workflows::decide::Deed,
+};
+
+const WIDE: u16 = 120;
+
+pub struct QuizAttempt {
+    /// The change as it was when the questions were set.
+    snapshot: Arc<Snapshot>,
+    quiz: Quiz,
+    not_read: Vec<NotRead>,
+    chosen: Vec<usize>,
+    /// The question on screen. Past the last, the result is.
+    position: usize,
+    highlighted: usize,
+    scroll: Scroll,
+    /// Once is allowed. More would let a guesser flag each miss.
+    has_replaced_an_answer: bool,
+    /// The screen line on which each option begins, and the line after the last.
+    option_lines: Vec<u16>,
+}
+
+impl QuizAttempt {
+    pub fn new(snapshot: Arc<Snapshot>, quiz: Quiz, not_read: Vec<NotRead>) -> Self {
+        let (chosen, scroll, option_lines) = Default::default();
+        Self {
+            snapshot,
+            quiz,
+            not_read,
+            chosen,
+            position: 0,
+            highlighted: 0,
+            scroll,
+            has_replaced_an_answer: false,
+            option_lines,
+        }
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.question().is_none()
+    }
+
+    pub fn unrecorded(&self) -> Option<Effect> {
+        (!self.is_complete() && (!self.chosen.is_empty() || self.has_replaced_an_answer))
+            .then(|| self.record())
+    }
+
+    /// Only once it no longer gives the answer away.
+    pub fn shown_place(&self) -> Option<Location> {
+        self.choice().and(self.question()).map(|question| question.location.clone())
+    }
+
+    fn question(&self) -> Option<&Question> {
+        self.quiz.questions.get(self.position)
+    }
+
+    fn choice(&self) -> Option<usize> {
+        self.chosen.get(self.position).copied()
+    }
+
+    fn record(&self) -> Effect {
+        Effect::Record(self.snapshot.clone(), Deed::FinishQuiz(self.quiz.grade(&self.chosen)))
+    }
+
+    pub fn hints(&self) -> Hints {
+        match self.choice() {
+            _ if self.is_over() => vec![(Action::Open, "take another")],
+            Some(_) => vec![
+                (Action::Open, "next"),
+                (Action::Mark, "see it in the diff"),
+                (Action::Dismiss, "faulty"),
+                (Action::Edit, "edit"),
+            ],
+            None => vec![
+                (Action::Move(Motion::Down), "choose"),
+                (Action::Open, "answer"),
+                (Action::Dismiss, "faulty"),
+            ],
+        }
+    }
+
+    pub fn act(&mut self, action: Action) -> Reply {
+        let Some(question) = self.question() else { return Reply::Ignored };
+        match (action, self.choice()) {
+            (Action::Move(Motion::Down), None) => {
+                self.highlighted = (self.highlighted + 1).min(OPTIONS - 1)
+            }
+            (Action::Move(Motion::Up), None) => {
+                self.highlighted = self.highlighted.saturating_sub(1)
+            }
+            (Action::Move(motion), _) => self.scroll.apply_motion(motion),
+            (Action::Open, None) => return self.answer(self.highlighted),
+            (Action::Answer(option), None) => return self.answer(option),
+            (Action::Open, Some(_)) => {
+                (self.position, self.highlighted, self.scroll) =
+                    (self.position + 1, 0, Scroll::default());
+            }
+            (Action::Mark, Some(_)) => {
+                return Reply::Go(
+                    self.snapshot.worktree.root.clone(),
+                    Target::Line(question.changed.clone()),
+                );
+            }
+            (Action::Dismiss, choice) => {
+                let Question { prompt, location, fact, .. } = question.clone();
+                return self.flag(Flag {
+                    quiz: self.quiz.id.clone(),
+                    prompt,
+                    at: location,
+                    fact,
+                    was_answered: choice.is_some(),
+                });
+            }
+            _ => return Reply::Ignored,
+        }
+        Reply::Handled
+    }
+
+    fn is_complete(&self) -> bool {
+        self.chosen.len() == self.quiz.questions.len()
+    }
+
+    fn answer(&mut self, option: usize) -> Reply {
+        self.chosen.push(option);
+        self.scroll = Scroll::default();
+        if self.is_complete() { Reply::Do(self.record()) } else { Reply::Handled }
+    }
+
+    fn flag(&mut self, flag: Flag) -> Reply {
+        if flag.was_answered && self.has_replaced_an_answer {
+            let next_step = "flag a faulty question before you answer it";
+            return Reply::refuse(
+                "only one answered question of an attempt can be replaced",
+                next_step,
+            );
+        }
+        self.has_replaced_an_answer |= flag.was_answered;
+        // With no spare left it is flagged all the same, and no later attempt asks it.
+        if self.quiz.replace(self.position) {
+            self.chosen.truncate(self.position);
+            (self.highlighted, self.scroll) = (0, Scroll::default());
+        }
+        Reply::Do(Effect::Record(self.snapshot.clone(), Deed::FlagQuestion(flag)))
+    }
+
+    pub fn point(&mut self, at: Position) {
+        let passed = self.option_lines.partition_point(|line| *line <= at.y);
+        if (1..=OPTIONS).contains(&passed) {
+            self.highlighted = passed - 1;
+        }
+    }
+
+    pub fn draw(&mut self, view: &View, area: Rect, buffer: &mut Buffer) {
+        let Some(question) = self.question().cloned() else { return };
+        let border = view.theme.ui.border;
+        let beside =
+            (area.width >= WIDE).then(|| split_beside(area, area.width / 2, buffer, border));
+        let mut page = Page::new(beside.map_or(area, |(left, _)| left), &view.theme);
+        self.ask(&mut page, &question, area.y, view);
+        let (asked, shown) =
+            beside.unwrap_or_else(|| split_above(area, page.height() as u16, buffer, border));
+        // On a small screen the question itself may need the scrolling.
+        if shown.height == 0 {
+            return self.scroll.draw(page, asked, buffer);
+        }
+        page.draw(asked, buffer);
+        let mut page = Page::new(shown, &view.theme);
+        exhibit::write(&mut page, &question, self.choice().is_some(), &self.snapshot, view);
+        self.scroll.draw(page, shown, buffer);
+    }
+
+    fn ask(&mut self, page: &mut Page, question: &Question, top: u16, view: &View) {
+        let ui = &page.theme.ui;
+        let kind = format!(
+            "{}{}",
+            question.kind.name(),
+            if question.is_judged { ", written by a model" } else { "" }
+        );
+        page.heading(
+            &format!("Question {} of {}", self.position + 1, self.quiz.questions.len()),
+            &kind,
+        );
+        page.text(&question.prompt);
+        page.gap();
+        self.option_lines.clear();
+        for (index, option) in question.options.iter().enumerate() {
+            let (mark, style) = match self.choice() {
+                None if index == self.highlighted => ("▸", ui.accent),
+                None => (" ", Style::new()),
+                Some(_) if index == question.answer => ("✔", ui.good),
+                Some(choice) if index == choice => ("✖", ui.bad),
+                Some(_) => (" ", ui.muted),
+            };
+            self.option_lines.push(top + page.height() as u16);
+            page.hanging(
+                Row::new().put(format!("{mark} {}  ", view.keys.of(Action::Answer(index))), style),
+                option,
+                style,
+            );
+        }
+        self.option_lines.push(top + page.height() as u16);
+        if let Some(choice) = self.choice() {
+            page.gap();
+            let lead = if choice == question.answer {
+                Row::new().put("Right. ", ui.good)
+            } else {
+                Row::new().put("Not that one. ", ui.bad)
+            };
+            page.beside(lead, &question.explanation);
+        }
+    }
+
+    /// `now` is the worktree as it is now.
+    pub fn result(&self, page: &mut Page, now: &Snapshot) {
+        let ui = &page.theme.ui;
+        page.heading(&wording::score(&self.quiz.grade(&self.chosen)), "");
+        page.gap();
+        let asked = self.quiz.questions.iter().zip(&self.chosen);
+        let missed: Vec<_> =
+            asked.filter(|(question, choice)| question.answer != **choice).collect();
+        page.text(if missed.is_empty() { "Every answer was right." } else { "What to read:" });
+        for (question, _) in missed {
+            page.styled(&format!("  {}", question.location), ui.accent);
+            page.hanging(Row::new().padded(4), &question.prompt, ui.muted);
+        }
+        page.gap();
+        if now.code.digest != self.quiz.content {
+            page.styled(wording::MOVED_ON, ui.warn);
+        }
+        self.not_read.iter().for_each(|input| page.note(&phrases::not_read(input)));
+    }
+}

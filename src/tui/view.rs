@@ -1,0 +1,57 @@
+//! What every screen and overlay may read.
+
+use std::{path::PathBuf, sync::Arc};
+
+use jiff::Timestamp;
+use ratatui::{buffer::Buffer, layout::Rect};
+use regex::Regex;
+
+use super::{
+    keymap::Keymap,
+    widgets::{code::Highlights, page::Page},
+};
+use crate::{
+    render::{
+        clock::Clock,
+        style::theme::{Gallery, Theme},
+    },
+    review::{night::Night, snapshot::Snapshot},
+};
+
+pub struct View {
+    pub night: Night,
+    /// The root of the worktree that Diff, Checks and Quiz are about.
+    pub worktree: Option<PathBuf>,
+    pub theme: Theme,
+    pub gallery: Gallery,
+    pub keys: Keymap,
+    pub clock: Clock,
+    pub query: Option<Regex>,
+    pub last_looked: Option<Timestamp>,
+    pub highlights: Highlights,
+}
+
+impl View {
+    pub fn current(&self) -> Option<&Arc<Snapshot>> {
+        self.worktree
+            .as_ref()
+            .and_then(|root| self.night.worktree(root))
+            .or(self.night.worktrees.first())
+    }
+
+    /// Fills an area that has nothing to list with what would appear there.
+    pub fn explain(
+        &self,
+        area: Rect,
+        buffer: &mut Buffer,
+        title: &str,
+        write: impl FnOnce(&mut Page),
+    ) {
+        let area = area.inner(ratatui::layout::Margin::new(2, 1));
+        let mut page = Page::new(area, &self.theme);
+        page.heading(title, "");
+        page.gap();
+        write(&mut page);
+        page.draw(area, buffer);
+    }
+}
