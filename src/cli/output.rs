@@ -119,6 +119,6 @@ pub fn failure(error: &Error) -> Status {
     let _ = writeln!(io::stderr(), "error: {message}\n next: {next_step}");
     match error.kind {
         ErrorKind::Usage => Status::Usage,
-        ErrorKind::Unavailable => Status::Undecided,
+        ErrorKind::Unavailable | ErrorKind::Busy => Status::Undecided,
     }
 }

@@ -1,5 +1,7 @@
 //! How an agent stands.
 
+use strum::IntoStaticStr;
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum AgentState {
     Working,
@@ -15,7 +17,8 @@ pub struct Holdup {
     pub why: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Hold {
     Looping,
     Stalled,
@@ -25,12 +28,7 @@ pub enum Hold {
 
 impl Hold {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Waiting => "waiting",
-            Self::RateLimited => "rate-limited",
-            Self::Stalled => "stalled",
-            Self::Looping => "looping",
-        }
+        self.into()
     }
 
     /// Whether the agent is known to have stopped until a person acts.

@@ -1,13 +1,15 @@
 //! Checks (tests, build, lint, types) and what their tools report.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
 use super::{location::Location, path::Ecosystem};
+use strum::Display;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, Display,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Subject {
     Tests,
     Build,
@@ -26,17 +28,6 @@ impl Subject {
             Self::Lint => "lint run",
             Self::Types => "type check",
         }
-    }
-}
-
-impl fmt::Display for Subject {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Tests => "tests",
-            Self::Build => "build",
-            Self::Lint => "lint",
-            Self::Types => "types",
-        })
     }
 }
 

@@ -3,46 +3,13 @@
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{
     digest::Digest,
     verification::{Delta, Observed, Verification},
 };
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum PhaseStatus {
-    Pass,
-    Warn,
-    Fail,
-    /// It ran, and checked nothing.
-    Vacuous,
-    Skipped,
-    /// The checkpoint's wording was not understood, which is never a pass.
-    Unknown,
-}
-
-impl PhaseStatus {
-    pub fn is_failure(self) -> bool {
-        matches!(self, Self::Fail | Self::Vacuous)
-    }
-
-    pub fn is_success(self) -> bool {
-        matches!(self, Self::Pass | Self::Warn)
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Pass => "pass",
-            Self::Warn => "warn",
-            Self::Fail => "fail",
-            Self::Vacuous => "vacuous",
-            Self::Skipped => "skipped",
-            Self::Unknown => "unknown",
-        }
-    }
-}
+pub use crate::domain::phase_status::PhaseStatus;
 
 /// The usual phases in running order, each with its heading on screen.
 pub const PHASES: [(&str, &str); 6] = [

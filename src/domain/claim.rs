@@ -1,12 +1,13 @@
 //! An agent's statement that a check passed, and what the evidence says of it.
 
-use std::fmt;
-
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use super::{check::Subject, location::Location, rule::Rule};
+use strum::{Display, IntoStaticStr};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, IntoStaticStr, Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum ClaimVerdict {
     Supported,
     NoRun,
@@ -33,28 +34,7 @@ impl ClaimVerdict {
     }
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Supported => "supported",
-            Self::NoRun => "no-run",
-            Self::FailedRun => "failed-run",
-            Self::Stale => "stale",
-            Self::Partial => "partial",
-            Self::WrongCount => "wrong-count",
-            Self::Relayed => "relayed",
-            Self::Unclear => "unclear",
-        }
-    }
-}
-
-impl fmt::Display for ClaimVerdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl Serialize for ClaimVerdict {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
+        self.into()
     }
 }
 

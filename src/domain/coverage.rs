@@ -4,6 +4,8 @@ use std::{collections::BTreeMap, fmt};
 
 use serde::{Deserialize, Serialize};
 
+use strum::IntoStaticStr;
+
 /// A share in hundredths of a percent, which compares exactly. In JSON it is a plain percentage.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "f64", try_from = "f64")]
@@ -46,8 +48,11 @@ impl fmt::Display for Percent {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, IntoStaticStr,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Measure {
     Lines,
     Statements,
@@ -58,7 +63,7 @@ pub enum Measure {
 
 impl Measure {
     pub fn name(self) -> &'static str {
-        ["lines", "statements", "regions", "functions", "branches"][self as usize]
+        self.into()
     }
 }
 

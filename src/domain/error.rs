@@ -10,6 +10,8 @@ pub enum ErrorKind {
     Usage,
     /// The request was fine, but something that it needs could not be read or written.
     Unavailable,
+    /// Another process holds a lock, so the same request may succeed later.
+    Busy,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

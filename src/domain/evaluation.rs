@@ -2,25 +2,33 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::verification::Flagged;
 use super::{
     gate::Verdict, kept_finding::KeptFinding, location::Location, not_read::NotRead,
     verification::Binding,
 };
+use strum::{IntoStaticStr, VariantNames};
 
 /// From best to worst.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, IntoStaticStr,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Mark {
     /// There was nothing to run or to check.
+    #[strum(serialize = "skipped")]
     Skipped,
+    #[strum(serialize = "PASS")]
     Pass,
+    #[strum(serialize = "not judged")]
     NotJudged,
+    #[strum(serialize = "FAIL")]
     Fail,
 }
 
 impl Mark {
     pub fn name(self) -> &'static str {
-        ["skipped", "PASS", "not judged", "FAIL"][self as usize]
+        self.into()
     }
 
     pub fn worst<'a>(items: impl IntoIterator<Item = &'a Item>) -> Self {
@@ -62,8 +70,11 @@ impl Item {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr, VariantNames,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Aspect {
     Functionality,
     Regression,
@@ -75,15 +86,19 @@ pub enum Aspect {
 impl Aspect {
     pub const ALL: [Self; 4] =
         [Self::Functionality, Self::Regression, Self::CodeQuality, Self::TestCoverage];
-    pub const NAMES: [&str; 4] = ["functionality", "regression", "code_quality", "test_coverage"];
 
     pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize]
+        self.into()
     }
 
     /// Out of ten.
     pub fn floor(self) -> Option<u8> {
-        [Some(8), Some(9), Some(6), None][self as usize]
+        match self {
+            Self::Functionality => Some(8),
+            Self::Regression => Some(9),
+            Self::CodeQuality => Some(6),
+            Self::TestCoverage => None,
+        }
     }
 }
 
@@ -138,6 +153,8 @@ pub struct Evaluation {
     pub binding: Binding,
     pub layers: Layers,
     pub findings: Vec<KeptFinding>,
+    #[serde(default, skip_serializing_if = "Flagged::is_empty")]
+    pub flagged: Flagged,
     pub not_read: Vec<NotRead>,
 }
 

@@ -25,7 +25,7 @@ impl FindingId {
         Self(Digest::of_parts([lens.as_bytes(), file.as_bytes(), content, rule.id().as_bytes()]))
     }
 
-    pub(super) fn repeated(self, occurrence: u32) -> Self {
+    pub(crate) fn repeated(self, occurrence: u32) -> Self {
         Self(Digest::of_parts([self.0.as_ref(), &occurrence.to_le_bytes()]))
     }
 }
@@ -173,6 +173,28 @@ impl Finding {
 
     pub fn is_open(&self) -> bool {
         self.state == FindingState::Open
+    }
+
+    pub fn can_be_decided(&self) -> bool {
+        self.severity < Severity::Critical
+    }
+
+    /// Whether a file's `text` still has the lines that it quotes as wrong. If it quotes only what
+    /// was lost, whether that is still missing.
+    pub fn fits(&self, text: &str) -> bool {
+        let quoted = |labels: &[&str], sign: &str| -> Vec<bool> {
+            let own = self.evidence.iter().filter(|evidence| labels.contains(&&*evidence.label));
+            let lines = own.flat_map(|evidence| evidence.text.lines());
+            let lines = lines.filter_map(|line| line.strip_prefix(sign));
+            lines.map(|line| text.contains(line.trim().trim_end_matches('…'))).collect()
+        };
+        let added = [quoted(&["Line", "Now", "Added"], ""), quoted(&["Hunk"], "+")].concat();
+        let lost = [quoted(&["Before"], ""), quoted(&["Hunk"], "-")].concat();
+        if added.is_empty() {
+            lost.is_empty() || lost.contains(&false)
+        } else {
+            !added.contains(&false)
+        }
     }
 
     /// The rule that it breaks, in words.

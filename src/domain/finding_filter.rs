@@ -7,8 +7,10 @@ use super::{
     finding::{Finding, FindingState},
     rule::{Lens, Rule, Severity},
 };
+use strum::IntoStaticStr;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum State {
     Open,
     /// Such a finding is open too.
@@ -23,7 +25,7 @@ impl State {
         [Self::Open, Self::SentBack, Self::Overridden, Self::Dismissed, Self::Resolved];
 
     pub fn name(self) -> &'static str {
-        ["open", "sent-back", "overridden", "dismissed", "resolved"][self as usize]
+        self.into()
     }
 
     fn of(finding: &Finding) -> Self {

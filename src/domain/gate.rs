@@ -1,14 +1,14 @@
 //! The one rule behind every verdict.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
 use super::{finding::Finding, not_read::NotRead};
+use strum::Display;
 
 /// Ordered from best to worst.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display)]
 #[serde(rename_all = "UPPERCASE")]
+#[strum(serialize_all = "UPPERCASE")]
 pub enum Verdict {
     Clear,
     Undecided,
@@ -24,16 +24,6 @@ impl Verdict {
         } else {
             Self::Clear
         }
-    }
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Clear => "CLEAR",
-            Self::Undecided => "UNDECIDED",
-            Self::Block => "BLOCK",
-        })
     }
 }
 

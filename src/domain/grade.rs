@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::verification::{Binding, Flagged};
 use super::{
     digest::Digest, finding::Finding, gate::Verdict, kept_finding::KeptFinding, location::Location,
     not_read::NotRead,
@@ -39,6 +40,15 @@ pub struct Grading {
     pub reasons: Vec<Reason>,
     pub proofs: Vec<Proof>,
     pub not_read: Vec<NotRead>,
+    #[serde(flatten)]
+    pub binding: Binding,
+    #[serde(default, skip_serializing_if = "Flagged::is_empty")]
+    pub flagged: Flagged,
+    /// The test commands, and the id of what they showed in the store.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub commands: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub observed: Option<Digest>,
     /// The increment's hunks that are traced on the judge's word alone.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub judged_hunks: Vec<JudgedHunk>,
@@ -83,7 +93,7 @@ pub struct Reason {
     /// As the verdict line gives it: `only: untraced hunk src/theme.rs:14`.
     pub summary: String,
     #[serde(flatten)]
-    kept: KeptFinding,
+    pub kept: KeptFinding,
 }
 
 impl Reason {

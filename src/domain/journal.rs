@@ -1,13 +1,14 @@
 //! The entries of the journal. Their serialised form is a stored format: see `docs/state.md`.
 
+pub use crate::domain::trace::Attached;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::branch::{BranchId, Lineage, Origin};
 use super::{
     baseline::BaselineMark,
     change::HunkId,
     decision::{Justification, comment::LineAnchor, twins::Seat},
-    digest::Digest,
     evaluation::Evaluation,
     finding::{Finding, FindingId},
     grade::Grading,
@@ -17,6 +18,7 @@ use super::{
     rule::Severity,
     verification::Verification,
 };
+pub use crate::domain::review_mark::Look;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entry {
@@ -25,8 +27,16 @@ pub struct Entry {
     pub via: Via,
     pub worktree: String,
     pub branch: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub branch_id: Option<BranchId>,
     #[serde(flatten)]
     pub act: Act,
+}
+
+impl Entry {
+    pub fn origin(&self, lineage: &Lineage) -> Option<Origin> {
+        lineage.origin(&self.branch, self.branch_id, self.time)
+    }
 }
 
 /// How a decision was made.
@@ -120,16 +130,6 @@ pub enum Act {
     },
 }
 
-/// The work as a person saw it, to show later what has changed since.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Look {
-    /// The id of the kept tree.
-    pub tree: Digest,
-    /// The hash of the change, and the commit that it was measured from.
-    pub change: Digest,
-    pub base: Option<String>,
-}
-
 impl Act {
     /// The finding that it is about.
     pub fn covers(&self) -> Option<&Covered> {
@@ -163,13 +163,6 @@ impl Act {
                 | Self::Evaluate(_)
         )
     }
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Attached {
-    pub id: String,
-    /// The file that defines it.
-    pub file: String,
 }
 
 /// A finding as it stood when it was decided, so that the entry can be read on its own.

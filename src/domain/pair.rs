@@ -1,9 +1,8 @@
 //! What the review of a slice journals. These are stored formats: see `docs/state.md`.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
+use super::verification::{Binding, Flagged};
 use super::{
     decision::Justification, digest::Digest, finding::FindingId, gate::Verdict,
     kept_finding::KeptFinding, not_read::NotRead,
@@ -22,8 +21,9 @@ pub struct Pass {
     /// The kept trees at its two ends.
     pub from: Digest,
     pub to: Digest,
-    /// The base commit of the whole change.
-    pub base: Option<String>,
+    /// Of the whole change.
+    #[serde(flatten)]
+    pub binding: Binding,
     /// Of the whole tree that was reviewed.
     pub content: Digest,
     pub terms: Terms,
@@ -32,8 +32,7 @@ pub struct Pass {
     pub findings: Vec<KeptFinding>,
     /// Those that blocked at the time.
     pub blocking: Vec<FindingId>,
-    /// Each flagged file's part in the whole change, to tell later whether it is as it was.
-    pub flagged: BTreeMap<String, Option<Digest>>,
+    pub flagged: Flagged,
     /// What would have been findings, had the spec not deferred it.
     pub set_aside: Vec<String>,
     pub not_read: Vec<NotRead>,

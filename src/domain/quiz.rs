@@ -3,12 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::{change::HunkId, digest::Digest, journal::Look, location::Location};
+use strum::IntoStaticStr;
 
 pub const OPTIONS: usize = 4;
 pub const PASS_PERCENT: usize = 80;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum QuestionKind {
     What,
     Why,
@@ -18,7 +20,7 @@ pub enum QuestionKind {
 
 impl QuestionKind {
     pub fn name(self) -> &'static str {
-        ["what", "why", "paths", "risk"][self as usize]
+        self.into()
     }
 }
 

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::coverage::Percent;
+use strum::IntoStaticStr;
 
 /// The `k` of the figures beyond pass@1.
 pub const K: u32 = 3;
@@ -48,13 +49,16 @@ impl FromIterator<bool> for Tally {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr)]
 pub enum Metric {
     #[serde(rename = "pass@1")]
+    #[strum(serialize = "pass@1")]
     Once,
     #[serde(rename = "pass@3")]
+    #[strum(serialize = "pass@3")]
     AnyOfK,
     #[serde(rename = "pass^3")]
+    #[strum(serialize = "pass^3")]
     AllOfK,
 }
 
@@ -62,7 +66,7 @@ impl Metric {
     pub const ALL: [Self; 3] = [Self::Once, Self::AnyOfK, Self::AllOfK];
 
     pub fn name(self) -> &'static str {
-        ["pass@1", "pass@3", "pass^3"][self as usize]
+        self.into()
     }
 
     pub fn of(self, tally: Tally) -> Option<f64> {

@@ -134,6 +134,30 @@ impl Spec {
         merged
     }
 
+    /// All that it says, and where, for telling whether it has changed.
+    pub fn words(&self) -> impl Iterator<Item = String> {
+        let ids = |ids: &[RequirementId]| {
+            ids.iter().map(RequirementId::as_str).collect::<Vec<_>>().join(" ")
+        };
+        let requirements =
+            self.requirements.iter().map(|one| format!("{} {} {}", one.location, one.id, one.text));
+        let scenarios = self.scenarios.iter().map(move |one| {
+            format!(
+                "{} {} {} {} {}",
+                one.location,
+                one.name,
+                ids(&one.requirements),
+                one.tags.join(" "),
+                one.steps.join("\n")
+            )
+        });
+        let hints = self.hints.iter().map(|one| format!("{} {}", one.requirement, one.names));
+        requirements
+            .chain(scenarios)
+            .chain(hints)
+            .chain(self.passages.iter().map(|one| one.text.clone()))
+    }
+
     pub fn requirement(&self, id: &RequirementId) -> Option<&Requirement> {
         self.requirements.iter().find(|requirement| requirement.id == *id)
     }

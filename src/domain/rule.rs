@@ -4,8 +4,24 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize, Serializer};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+use strum::{Display, IntoStaticStr};
+
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    IntoStaticStr,
+    Display,
+)]
 #[serde(rename_all = "UPPERCASE", try_from = "String")]
+#[strum(serialize_all = "UPPERCASE")]
 pub enum Severity {
     Low,
     Medium,
@@ -19,12 +35,7 @@ impl Severity {
     }
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Low => "LOW",
-            Self::Medium => "MEDIUM",
-            Self::High => "HIGH",
-            Self::Critical => "CRITICAL",
-        }
+        self.into()
     }
 }
 
@@ -39,15 +50,12 @@ impl TryFrom<String> for Severity {
     }
 }
 
-impl fmt::Display for Severity {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
 /// The six points of view of a review, in their fixed order.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, IntoStaticStr,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Lens {
     Scope,
     Simplicity,
@@ -80,20 +88,24 @@ impl Lens {
     }
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Scope => "scope",
-            Self::Simplicity => "simplicity",
-            Self::Architecture => "architecture",
-            Self::Security => "security",
-            Self::Usability => "usability",
-            Self::Style => "style",
-        }
+        self.into()
     }
+}
+
+/// What ends a finding. Whatever the lifetime, a person may decide it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Lifetime {
+    /// It is about a piece of code, and goes with it.
+    WhileCodeStays,
+    /// It is about a result. No edit ends it, only a later run that covers it.
+    UntilPass,
+    /// It is about something that happened.
+    UntilDecided,
 }
 
 /// Keeps all that is fixed about a rule on one row.
 macro_rules! rules {
-    ($($variant:ident $id:literal $severity:ident $lens:ident $statement:literal)*) => {
+    ($($variant:ident $id:literal $severity:ident $lens:ident $lifetime:ident $statement:literal)*) => {
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
         #[serde(try_from = "String")]
         pub enum Rule { $($variant),* }
@@ -113,6 +125,10 @@ macro_rules! rules {
                 match self { $(Self::$variant => Lens::$lens),* }
             }
 
+            pub fn lifetime(self) -> Lifetime {
+                match self { $(Self::$variant => Lifetime::$lifetime),* }
+            }
+
             /// What the rule asks for. Every finding quotes it.
             pub fn statement(self) -> &'static str {
                 match self { $(Self::$variant => $statement),* }
@@ -122,98 +138,107 @@ macro_rules! rules {
 }
 
 rules! {
-    ClaimNoRun "claim-no-run" High Scope
+    ClaimNoRun "claim-no-run" High Scope UntilPass
         "A claim that a check passes needs a run of that check."
-    ClaimFailedRun "claim-failed-run" High Scope
+    ClaimFailedRun "claim-failed-run" High Scope UntilPass
         "A claim that a check passes must agree with its latest run."
-    ClaimStale "claim-stale" High Scope
+    ClaimStale "claim-stale" High Scope UntilPass
         "A claim that a check passes needs a run after the last edit."
-    ClaimPartial "claim-partial" Medium Scope
+    ClaimPartial "claim-partial" Medium Scope UntilPass
         "A claim about all tests needs a run of all tests."
-    ClaimWrongCount "claim-wrong-count" Medium Scope
+    ClaimWrongCount "claim-wrong-count" Medium Scope UntilPass
         "A stated number of tests must be the number that ran."
-    ClaimRelayed "claim-relayed" Low Scope
+    ClaimRelayed "claim-relayed" Low Scope UntilPass
         "Another agent's report, or a CI status, is not a run."
-    EndedRed "ended-red" High Scope
+    EndedRed "ended-red" High Scope UntilPass
         "Work is not finished while its tests fail."
-    HarnessWarning "harness-warning" Medium Scope
+    HarnessWarning "harness-warning" Medium Scope UntilDecided
         "A harness's doubts about a check-in go on the record."
-    UntracedHunk "untraced-hunk" High Scope
+    UntracedHunk "untraced-hunk" High Scope WhileCodeStays
         "Every hunk serves a requirement of the spec."
-    SpecEdited "spec-edited" High Scope
+    SpecEdited "spec-edited" High Scope WhileCodeStays
         "A change does not rewrite the spec that it is held to."
-    TestDeleted "test-deleted" High Scope
+    TestDeleted "test-deleted" High Scope WhileCodeStays
         "A test stays for as long as the code that it tests."
-    TestSkipped "test-skipped" High Scope
+    TestSkipped "test-skipped" High Scope WhileCodeStays
         "A test that is switched off checks nothing."
-    AssertionWeakened "assertion-weakened" High Scope
+    AssertionWeakened "assertion-weakened" High Scope WhileCodeStays
         "A test goes on checking what it checked before."
-    TestVacuous "test-vacuous" Medium Scope
+    TestVacuous "test-vacuous" Medium Scope WhileCodeStays
         "A test must be able to fail when the code is wrong."
-    GateWeakened "gate-weakened" High Scope
+    GateWeakened "gate-weakened" High Scope WhileCodeStays
         "A change does not loosen the checks that judge it."
-    CheckSuppressed "check-suppressed" Medium Style
+    CheckSuppressed "check-suppressed" Medium Style WhileCodeStays
         "A checker's complaint is answered, not silenced."
-    Stub "stub" High Scope
+    Stub "stub" High Scope WhileCodeStays
         "Code that stands in for an implementation is not one."
-    TodoLeft "todo-left" Low Scope
+    TodoLeft "todo-left" Low Scope WhileCodeStays
         "Finished work leaves no note of work to do."
-    DebugLeft "debug-left" Low Style
+    DebugLeft "debug-left" Low Style WhileCodeStays
         "Debugging aids are taken out before a merge."
-    ErrorSwallowed "error-swallowed" Medium Architecture
+    ErrorSwallowed "error-swallowed" Medium Architecture WhileCodeStays
         "An error is handled, reported or passed on."
-    Secret "secret" Critical Security
+    Secret "secret" Critical Security WhileCodeStays
         "Credentials stay out of the repository."
-    PossibleSecret "possible-secret" Medium Security
+    PossibleSecret "possible-secret" Medium Security WhileCodeStays
         "Passwords and tokens come from the environment, not from literals."
-    UnsafePattern "unsafe-pattern" Medium Security
+    UnsafePattern "unsafe-pattern" Medium Security WhileCodeStays
         "Text that varies is not run as code or inserted as markup."
-    HardcodedUrl "hardcoded-url" Low Architecture
+    HardcodedUrl "hardcoded-url" Low Architecture WhileCodeStays
         "The address of a service comes from configuration."
-    HardcodedText "hardcoded-text" Low Usability
+    HardcodedText "hardcoded-text" Low Usability WhileCodeStays
         "Where text is translated, all text that users see is."
-    DeadCode "dead-code" Low Simplicity
+    DeadCode "dead-code" Low Simplicity WhileCodeStays
         "What a change adds, something uses."
-    UntestedChange "untested-change" Low Scope
+    UntestedChange "untested-change" Low Scope WhileCodeStays
         "New behaviour comes with a test."
-    ScenarioFailed "scenario-failed" High Scope
+    ScenarioFailed "scenario-failed" High Scope UntilPass
         "Each scenario of a finished requirement holds."
-    ScenarioUnproven "scenario-unproven" High Scope
+    ScenarioUnproven "scenario-unproven" High Scope UntilPass
         "A scenario is shown to hold by a test that passed on this very tree."
-    IncrementEmpty "increment-empty" High Scope
+    IncrementEmpty "increment-empty" High Scope UntilPass
         "An increment holds the work on its requirement."
-    UngradedChange "ungraded-change" Medium Scope
+    UngradedChange "ungraded-change" Medium Scope WhileCodeStays
         "Each increment starts where the last one ended."
-    OutOfEnvelope "out-of-envelope" High Scope
+    OutOfEnvelope "out-of-envelope" High Scope WhileCodeStays
         "A slice changes only the files that its envelope allows."
-    DeferredBuilt "deferred-built" High Scope
+    DeferredBuilt "deferred-built" High Scope WhileCodeStays
         "What the spec leaves out on purpose is not built."
-    UnaskedChange "unasked-change" Medium Scope
+    UnaskedChange "unasked-change" Medium Scope WhileCodeStays
         "Between two rounds of review, a change answers a finding."
-    RequirementUnbuilt "requirement-unbuilt" High Scope
+    RequirementUnbuilt "requirement-unbuilt" High Scope WhileCodeStays
         "At the merge, every requirement of the spec has a hunk."
-    CheckFailed "check-failed" High Scope "The project's checks pass, apart from what the baseline already fails."
-    CheckVacuous "check-vacuous" High Scope "A check that looks at nothing has not passed."
-    CheckpointContradicted "checkpoint-contradicted" High Scope "A checkpoint that says green agrees with a run of the same content."
-    VerifyMissing "verify-missing" High Scope "At the merge, the project's checks have passed on this very content."
-    QuizMissing "quiz-missing" High Scope "Where config requires it, a person has passed the quiz on this very content."
-    CriterionUnmet "criterion-unmet" High Scope "Each criterion and guard of a contract has its code and a passing test."
-    ConstraintBroken "constraint-broken" High Architecture "A change keeps the architectural constraints that its contract lists."
-    ScoreLow "score-low" High Scope "A task's scores reach the contract's floors."
-    SelfApproval "self-approval" Critical Security
+    CheckFailed "check-failed" High Scope UntilPass
+        "The project's checks pass, apart from what the baseline already fails."
+    CheckVacuous "check-vacuous" High Scope UntilPass
+        "A check that looks at nothing has not passed."
+    CheckpointContradicted "checkpoint-contradicted" High Scope UntilPass
+        "A checkpoint that says green agrees with a run of the same content."
+    VerifyMissing "verify-missing" High Scope UntilPass
+        "At the merge, the project's checks have passed on this very content."
+    QuizMissing "quiz-missing" High Scope UntilPass
+        "Where config requires it, a person has passed the quiz on this very content."
+    CriterionUnmet "criterion-unmet" High Scope UntilPass
+        "Each criterion and guard of a contract has its code and a passing test."
+    ConstraintBroken "constraint-broken" High Architecture WhileCodeStays
+        "A change keeps the architectural constraints that its contract lists."
+    ScoreLow "score-low" High Scope UntilPass
+        "A task's scores reach the contract's floors."
+    SelfApproval "self-approval" Critical Security UntilDecided
         "An agent neither decides on its own work nor writes to the record of it."
-    HistoryRewritten "history-rewritten" High Security "A transcript or a log only grows."
-    JudgedScope "judged-scope" Medium Scope
+    HistoryRewritten "history-rewritten" High Security UntilDecided
+        "A transcript or a log only grows."
+    JudgedScope "judged-scope" Medium Scope WhileCodeStays
         "The change does what was asked, and no more."
-    JudgedSimplicity "judged-simplicity" Medium Simplicity
+    JudgedSimplicity "judged-simplicity" Medium Simplicity WhileCodeStays
         "The change is no more elaborate than its task needs."
-    JudgedArchitecture "judged-architecture" Medium Architecture
+    JudgedArchitecture "judged-architecture" Medium Architecture WhileCodeStays
         "The change keeps to the structure that the spec lays down."
-    JudgedSecurity "judged-security" Medium Security
+    JudgedSecurity "judged-security" Medium Security WhileCodeStays
         "Input from outside is checked, and access is not widened unasked."
-    JudgedUsability "judged-usability" Medium Usability
+    JudgedUsability "judged-usability" Medium Usability WhileCodeStays
         "A user can tell what happened, and what to do next."
-    JudgedStyle "judged-style" Medium Style
+    JudgedStyle "judged-style" Medium Style WhileCodeStays
         "The change reads like the code around it."
 }
 

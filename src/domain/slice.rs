@@ -10,6 +10,7 @@ use super::{
     pair::{Choice, Pass, Stop},
     rule::Severity,
 };
+use strum::IntoStaticStr;
 
 /// Not a setting: a review that may go on for longer does.
 pub const ROUNDS: u8 = 2;
@@ -29,7 +30,8 @@ pub struct Slice {
     pub was_sent_to_spec: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Standing {
     Cleared,
     /// Nothing blocks, but something could not be read or judged.
@@ -43,34 +45,27 @@ pub enum Standing {
 
 impl Standing {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Cleared => "cleared",
-            Self::Undecided => "undecided",
-            Self::Fixing => "fixing",
-            Self::Stopped(_) => "stopped",
-            Self::Closed => "closed",
-        }
+        self.into()
     }
 }
 
 impl Slice {
-    pub fn begin(time: Timestamp, pass: Pass) -> Self {
-        Self {
-            pass,
-            time,
-            earlier: Vec::new(),
-            findings: Vec::new(),
-            choice: None,
-            has_had_rerun: false,
-            was_sent_to_spec: false,
-        }
-    }
-
-    pub fn add_pass(&mut self, time: Timestamp, pass: Pass) {
-        let before =
-            (std::mem::replace(&mut self.time, time), std::mem::replace(&mut self.pass, pass));
-        self.earlier.push(before);
-        self.choice = None;
+    /// The slice with one more pass, which is its first if it is not `known`.
+    pub fn after(known: Option<Self>, time: Timestamp, pass: Pass) -> Self {
+        let (findings, choice) = (Vec::new(), None);
+        let Some(mut known) = known else {
+            return Self {
+                pass,
+                time,
+                earlier: Vec::new(),
+                findings,
+                choice,
+                has_had_rerun: false,
+                was_sent_to_spec: false,
+            };
+        };
+        known.earlier.push((known.time, known.pass));
+        Self { pass, time, findings, choice, ..known }
     }
 
     pub fn add_choice(&mut self, choice: Choice) {
@@ -81,6 +76,11 @@ impl Slice {
 
     pub fn id(&self) -> &str {
         &self.pass.slice
+    }
+
+    /// Another letter case buys no further rounds.
+    pub fn is_named(&self, id: &str) -> bool {
+        self.id().to_lowercase() == id.trim().to_lowercase()
     }
 
     /// Oldest first.
@@ -212,7 +212,7 @@ mod tests {
             start: String::new(),
             from: Digest::default(),
             to: Digest::default(),
-            base: None,
+            binding: Default::default(),
             content: Digest::default(),
             terms: Terms::default(),
             size: String::new(),
@@ -241,14 +241,15 @@ mod tests {
 
         #[test]
         fn no_order_of_requests_gives_a_blocked_slice_a_fourth_pass(requests in prop::collection::vec(0..4usize, 0..30)) {
-            let mut slice = Slice::begin(Timestamp::UNIX_EPOCH, blocked(1));
+            let mut slice = Slice::after(None, Timestamp::UNIX_EPOCH, blocked(1));
             slice.findings = vec![stub("a")];
             for request in requests {
                 match Choice::ALL.get(request) {
                     Some(choice) if slice.check(*choice).is_ok() => slice.add_choice(*choice),
                     Some(_) => {}
                     None => if let Ok(round) = slice.next_round(Digest::default()) {
-                        slice.add_pass(Timestamp::UNIX_EPOCH, blocked(round));
+                        slice = Slice::after(Some(slice), Timestamp::UNIX_EPOCH, blocked(round));
+                        slice.findings = vec![stub("a")];
                     },
                 }
                 prop_assert!(slice.passes().count() <= 2 + usize::from(slice.has_had_rerun));

@@ -2,17 +2,18 @@
 
 use std::collections::HashMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{
     change::HunkId,
-    journal::Attached,
     requirement::{Requirement, RequirementId, Spec},
 };
+use strum::IntoStaticStr;
 
 /// Ordered from the most direct to the least.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Basis {
     Manual,
     Declared,
@@ -24,14 +25,7 @@ pub enum Basis {
 
 impl Basis {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Manual => "manual",
-            Self::Declared => "declared",
-            Self::Planned => "planned",
-            Self::Inferred => "inferred",
-            Self::Follows => "follows",
-            Self::Judged => "judged",
-        }
+        self.into()
     }
 }
 
@@ -124,6 +118,14 @@ impl Tracings {
             *tracing = Tracing::Traced([manual].into_iter().chain(others).collect());
         }
     }
+}
+
+/// A requirement, as the journal names it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Attached {
+    pub id: String,
+    /// The file that defines it.
+    pub file: String,
 }
 
 /// A person's word, or the judge's, that a hunk serves a requirement.

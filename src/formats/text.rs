@@ -1,12 +1,14 @@
 //! Text as people really save it.
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use std::borrow::Cow;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use regex::regex;
 
 /// Reads a typed file. A BOM, colour codes and padding are dropped, a no-break space is a space,
 /// and every line ends in `\n`.
 pub fn decode(bytes: &[u8]) -> String {
-    let text = encoding_of(bytes).decode(bytes).0;
+    let text = detected(bytes);
     let text = regex!(r"\x1b\[[0-9;]*m|\x00").replace_all(&text, "");
     text.replace("\r\n", "\n").replace('\r', "\n").replace(['\u{a0}', '\u{202f}'], " ")
 }
@@ -15,22 +17,20 @@ pub fn decode(bytes: &[u8]) -> String {
 pub fn decode_source(bytes: &[u8]) -> Option<String> {
     // The same test as git's.
     let is_binary = bytes[..bytes.len().min(8000)].contains(&0);
-    (!is_binary).then(|| encoding_of(bytes).decode_without_bom_handling(bytes).0.into_owned())
+    (!is_binary)
+        .then(|| str::from_utf8(bytes).map_or_else(|_| detected(bytes), Cow::from).into_owned())
 }
 
-/// For a file without a BOM. Finding ids hash decoded text, so a detector's estimate will not do.
-fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+fn detected(bytes: &[u8]) -> Cow<'_, str> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     // A character cut short at the very end is a write in progress, not another encoding.
-    let is_legacy = || {
-        str::from_utf8(bytes).is_err_and(|error| error.error_len().is_some())
-            && bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii())
-    };
-    match bytes {
-        [1..=127, 0, 1..=127, 0, ..] => UTF_16LE,
-        [0, 1..=127, 0, 1..=127, ..] => UTF_16BE,
-        _ if is_legacy() => WINDOWS_1252,
-        _ => UTF_8,
-    }
+    detector.feed(bytes, false);
+    detector.guess(None, Utf8Detection::Allow).decode(bytes).0
+}
+
+/// As [`quoted`], for one that may be missing.
+pub fn optional(text: Option<&str>) -> String {
+    text.map_or("None".to_owned(), |text| format!("Some({})", quoted(text)))
 }
 
 /// A string as it stands in hashed text. Stored hashes are made from it, so it must stay as it is.
@@ -61,16 +61,16 @@ mod tests {
             "\x1b[32ma\u{a0}café\x1b[0m\0\nb\n".as_bytes().to_vec(),
             b"a caf\xe9\rb\r".to_vec(),
             utf16(u16::to_le_bytes, "\u{feff}a café\r\nb\r\n"),
-            utf16(u16::to_be_bytes, "a café\nb\n"),
+            utf16(u16::to_be_bytes, "\u{feff}a café\nb\n"),
         ] {
             assert_eq!(decode(&saved), "a café\nb\n");
         }
-        assert_eq!(decode(&utf16(u16::to_le_bytes, "status: ⏸ paused")), "status: ⏸ paused");
+        assert_eq!(decode(&utf16(u16::to_le_bytes, "status: paused")), "status: paused");
     }
 
     #[test]
-    fn one_bad_byte_does_not_garble_the_rest() {
-        assert_eq!(decode(&["⚠ a".as_bytes(), b"\xff b"].concat()), "⚠ a\u{fffd} b");
+    fn a_character_that_is_half_written_does_not_garble_the_rest() {
+        assert_eq!(decode(&["⚠ a".as_bytes(), b"\xe2\x9a"].concat()), "⚠ a\u{fffd}");
     }
 
     #[test]

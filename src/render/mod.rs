@@ -8,7 +8,4 @@ pub mod markdown;
 pub mod report;
 pub mod style;
 pub mod text;
-
 pub mod view;
-
-pub use self::text::pair;

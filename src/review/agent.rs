@@ -9,6 +9,7 @@ use std::{
 use jiff::{SignedDuration, Timestamp};
 
 use super::{code::Code, transcripts::Transcript};
+use crate::analysis::proof::may_hold_tests;
 use crate::system::state::Sessions;
 use crate::{
     analysis::{
@@ -55,6 +56,8 @@ pub struct Agent {
     pub tests: TestStatus,
     /// Oldest first, each with the time that its result came.
     pub test_runs: Vec<(Timestamp, CheckRun)>,
+    pub checks: Vec<AgentCheck>,
+    pub last_edit: Option<Timestamp>,
     pub first_prompt: Option<Arc<str>>,
     pub last_message: Option<Arc<str>>,
     /// What left the machine, oldest first.
@@ -67,6 +70,16 @@ pub struct Agent {
     pub claims: Vec<Claim>,
     /// From a prompt to the last step before the next.
     pub longest_unattended: SignedDuration,
+}
+
+/// A check that the agent ran.
+#[derive(Debug, Clone)]
+pub struct AgentCheck {
+    pub run: CheckRun,
+    /// Where its session was started.
+    pub folder: Arc<str>,
+    /// When a file that may hold tests was last edited before it.
+    pub tests_edited: Option<Timestamp>,
 }
 
 /// A transcript that is about this worktree.
@@ -166,7 +179,17 @@ pub fn review(
         prompted.take_if(|_| matches!(placed.step.kind, StepKind::Prompt(_)));
         time.duration_since(*prompted.get_or_insert(time))
     });
+    let test_edits = all.edits().filter(|placed| may_hold_tests(&placed.edit.path));
+    let test_edits: Vec<_> = test_edits.map(|placed| placed.place.step.at.time).collect();
+    let checks =
+        Subject::ALL.into_iter().flat_map(|subject| all.runs(subject)).map(|placed| AgentCheck {
+            run: placed.run.clone(),
+            folder: placed.place.record.launched_in.clone().unwrap_or_default(),
+            tests_edited: test_edits.iter().copied().rfind(|time| *time <= placed.run.started.time),
+        });
     Some(Agent {
+        checks: checks.collect(),
+        last_edit: all.edits().next_back().map(|placed| placed.place.step.at.time),
         did_work: records().any(|record| record.did_work),
         prompts: all.prompts(),
         program: newest.reader()?.program(),

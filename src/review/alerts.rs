@@ -14,7 +14,8 @@ use crate::domain::{
 /// Causes that come this close together are one alert, and one that passes as fast is none.
 const BURST: SignedDuration = SignedDuration::from_secs(2);
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Kind {
     Block,
     Wait,
@@ -23,11 +24,7 @@ pub enum Kind {
 
 impl Kind {
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Block => "block",
-            Self::Wait => "wait",
-            Self::Stall => "stall",
-        }
+        self.into()
     }
 }
 

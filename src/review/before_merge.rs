@@ -1,6 +1,6 @@
 //! What only the gate asks for.
 
-use super::{code::Code, quiz_status, snapshot::History, verified::Verified};
+use super::{code::Code, history::History, quiz_status, verified::Verified};
 use crate::domain::{
     checkpoint::Checkpoint,
     finding::{Evidence, Finding},
@@ -9,26 +9,24 @@ use crate::domain::{
     rule::Rule,
     text::one_line,
 };
+use crate::formats::text;
 
-/// With config and decisions applied. `standing` are the findings of `check`.
+/// Before config and decisions are applied. `found` are the findings of `check`.
 pub fn findings(
     code: &Code,
     history: &History,
     verified: &Verified,
-    standing: &[Finding],
+    found: &[Finding],
 ) -> Vec<Finding> {
     let requirements = code.spec().into_iter().flat_map(|spec| {
         spec.requirements.iter().filter(|defined| !spec.withdrawn.contains(&defined.id))
     });
     let missing = requirements.filter(|wanted| code.tracings.hunks_serving(&wanted.id) == 0);
-    let mut findings: Vec<_> = missing
+    missing
         .map(unbuilt)
-        .chain(unverified(code, verified, standing))
+        .chain(unverified(code, verified, found))
         .chain(unquizzed(code, history))
-        .filter_map(|found| code.config.weigh(found))
-        .collect();
-    findings.iter_mut().for_each(|finding| history.decisions.apply_to(finding));
-    findings
+        .collect()
 }
 
 fn unbuilt(Requirement { id, text, location }: &Requirement) -> Finding {
@@ -42,10 +40,9 @@ fn unbuilt(Requirement { id, text, location }: &Requirement) -> Finding {
     Finding { evidence: vec![Evidence::new("Requirement", location.clone(), text)], ..finding }
 }
 
-/// Once our own run has failed on a branch, a fresh one is asked for even with no config.
-fn unverified(code: &Code, verified: &Verified, standing: &[Finding]) -> Option<Finding> {
+fn unverified(code: &Code, verified: &Verified, found: &[Finding]) -> Option<Finding> {
     let last = verified.checkpoints.last().and_then(Checkpoint::run);
-    if code.required.is_empty() && last.is_none_or(|run| run.findings.is_empty()) {
+    if code.required.is_empty() {
         return None;
     }
     let why = match verified.current_run() {
@@ -60,7 +57,7 @@ fn unverified(code: &Code, verified: &Verified, standing: &[Finding]) -> Option<
                 lacking.phase, lacking.source
             ),
             // A person who accepted each failure is not asked once more.
-            None if standing.iter().any(|open| {
+            None if found.iter().any(|open| {
                 open.blocks() && run.findings.iter().any(|kept| kept.id == open.id)
             }) =>
             {
@@ -70,7 +67,7 @@ fn unverified(code: &Code, verified: &Verified, standing: &[Finding]) -> Option<
         },
     };
     let fix = "Run `dawnwatch verify` until it says READY.";
-    let content = format!("{:?} {}", code.base_id(), code.digest);
+    let content = format!("{} {}", text::optional(code.base_id().map(String::as_str)), code.digest);
     Some(Finding::new(Rule::VerifyMissing, Location::new(".", 1), content, why, fix))
 }
 

@@ -5,24 +5,17 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use super::records::SESSION_STATE;
 use crate::{
     domain::{checkpoint::Checkpoint, digest::Digest, not_read::NotRead},
     formats::harness::checkpoint,
     syntax::secrets,
     system::{
-        config::Config,
         environment::Environment,
         files::{self, Stamp},
         state::{KeptCheckpoint, RepoState},
     },
 };
-
-pub const SESSION_STATE: &str = ".claude/session-state";
-
-pub fn folders(root: &Path, config: &Config, environment: &Environment) -> Vec<PathBuf> {
-    let named = config.watch.checkpoints.iter().map(|path| environment.expand(path, root));
-    [root.join(SESSION_STATE)].into_iter().chain(named).collect()
-}
 
 pub struct Checkpoints {
     root: PathBuf,

@@ -52,12 +52,13 @@ impl FeedItem<'_> {
             Happening::Checkpoint(checkpoint) => checkpoint.id.to_string(),
             Happening::TestRun(run) => run.id.0.to_string(),
             Happening::Outbound(left) => format!("left {}", left.id.0),
-            Happening::Entry(entry) => format!("{} {:?}", entry.time, entry.act),
+            Happening::Entry(entry) => serde_json::to_string(entry).unwrap_or_default(),
             Happening::HarnessVerdict(said) => said.id.to_string(),
             Happening::Che(record) => record.id.to_string(),
             Happening::Held(holdup) if holdup.kind == Hold::Looping => "looping".to_owned(),
-            Happening::Held(holdup) => format!("{} {holdup:?}", self.time),
-            Happening::Sighting(sighting) => format!("{} {sighting:?}", self.time),
+            Happening::Held(holdup) => format!("{} {}", self.time, holdup.why),
+            Happening::Sighting(Sighting::Verdict(verdict)) => format!("{} {verdict}", self.time),
+            Happening::Sighting(Sighting::Rewrite(text)) => format!("{} {text}", self.time),
         };
         Digest::of_parts([
             self.snapshot.worktree.root.as_os_str().as_encoded_bytes(),

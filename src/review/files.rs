@@ -93,7 +93,12 @@ fn compare(git: &Git, file: &ChangedFile) -> Compared {
             // Unread code could hold anything; an unread asset cannot break a rule.
             let decisive = file.path.kind().is_source();
             not_read = Some(NotRead { decisive, ..NotRead::minor(&file.path, &error) });
-            Some(Digest::of(format!("{:?} {:?}", file.old, file.new)))
+            let side = |version: &Option<Version>| {
+                version
+                    .as_ref()
+                    .map_or("None".to_owned(), |version| format!("Some({})", version.fingerprint()))
+            };
+            Some(Digest::of(format!("{} {}", side(&file.old), side(&file.new))))
         }
     };
     let change = content.map(|content| {

@@ -2,7 +2,7 @@
 
 use std::{io, path::Path};
 
-use super::witness;
+use super::lines_read;
 use crate::system::files::Stamp;
 use crate::{
     domain::{
@@ -44,7 +44,7 @@ impl Follower {
                 Err(Skip::UnknownType) => self.unknown.add(number),
             }
             self.lines.extend(
-                line.filter(|_| !events.is_empty()).map(|line| witness::hash(line.as_bytes())),
+                line.filter(|_| !events.is_empty()).map(|line| lines_read::hash(line.as_bytes())),
             );
             events.drain(..).for_each(&mut take);
         })

@@ -15,7 +15,8 @@ use jiff::Timestamp;
 
 use super::alerts::{Alert, Alerts};
 use super::{
-    code::{BaseHints, Code, CodeReader},
+    code::Code,
+    code_reader::{BaseHints, CodeReader},
     night::Night,
     repo::RepoReview,
 };

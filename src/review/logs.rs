@@ -9,7 +9,7 @@ use std::{
 use jiff::Timestamp;
 
 use super::code::Code;
-use super::witness::{self, Source};
+use super::lines_read::{self, LinesRead};
 use crate::{
     analysis::warnings,
     domain::{
@@ -20,19 +20,10 @@ use crate::{
     formats::harness::honesty_log,
     syntax::secrets,
     system::{
-        config::Config,
         environment::Environment,
         files::{self, Stamp},
     },
 };
-
-const HONESTY_LOG: &str = ".sprints/active/honesty-warnings.log";
-pub const SPRINT_STATE: &str = ".sprints/active/_state.json";
-
-pub fn paths(root: &Path, config: &Config, environment: &Environment) -> Vec<PathBuf> {
-    let named = config.watch.logs.iter().map(|path| environment.expand(path, root));
-    [root.join(HONESTY_LOG)].into_iter().chain(named).collect()
-}
 
 #[derive(Default)]
 pub struct Logs {
@@ -98,12 +89,12 @@ impl Logs {
         changed
     }
 
-    pub fn sources(&self, code: &Code, root: &Path) -> impl Iterator<Item = Source<'_>> {
+    pub fn sources(&self, code: &Code, root: &Path) -> impl Iterator<Item = LinesRead<'_>> {
         self.logs.iter().filter_map(move |(file, log)| {
             // A log that git tracks is another on each branch.
             let is_tracked = code.records.tracked_logs.contains(&files::display(file, root));
             let branch = code.branch.as_deref().filter(|_| is_tracked).unwrap_or_default();
-            Some(Source {
+            Some(LinesRead {
                 file,
                 is_log: true,
                 may_be_reused: false,
@@ -166,7 +157,7 @@ fn hashes(text: &str) -> Vec<u64> {
     let whole = text.split_inclusive('\n').filter(|line| line.ends_with('\n')).map(str::trim);
     let hash = |line| {
         let earlier = times.entry(line).and_modify(|count| *count += 1).or_default();
-        witness::hash(line.as_bytes()).wrapping_add(*earlier)
+        lines_read::hash(line.as_bytes()).wrapping_add(*earlier)
     };
     whole.filter(|line| !line.is_empty()).map(hash).collect()
 }

@@ -5,74 +5,41 @@
 
 pub mod agent;
 pub mod alerts;
+pub mod arrivals;
+pub mod assessments;
 mod before_merge;
 pub mod che;
 pub mod check_commands;
 mod checkpoints;
 pub mod code;
+pub mod code_reader;
 pub mod excerpt;
 pub mod feed;
 mod files;
 mod follower;
-pub mod grades;
 mod harness_verdicts;
+pub mod history;
 pub mod increment;
+pub mod lines_read;
 pub mod live;
 mod logs;
 pub mod night;
 pub mod notice;
 pub mod quiz_status;
+pub mod range;
+pub mod records;
 pub mod repo;
-mod roster;
+mod request;
+pub mod roster;
 pub mod since_review;
-pub mod slices;
 pub mod snapshot;
 pub mod sources;
-pub mod span;
 mod spec;
 pub mod spec_source;
 pub mod transcripts;
 pub mod verified;
 mod witness;
-mod worktree;
+pub mod worktree;
+mod worktree_review;
 
-use std::path::PathBuf;
-
-use crate::system::{config::PersonalConfig, environment::Environment};
-
-/// What the person asked to review.
-#[derive(Debug, Clone, Default)]
-pub struct Request {
-    pub base: Option<String>,
-    pub head: Option<String>,
-    /// Absolute.
-    pub spec: Option<PathBuf>,
-    pub transcripts: Vec<PathBuf>,
-    /// The signal note, which is no part of the change. Absolute.
-    pub signal: Option<PathBuf>,
-    /// Set when an agent's stop hook asks. Only the named transcripts are read then.
-    pub stop: Option<Stop>,
-    /// The worktree's transcripts count, even if `head` is named.
-    pub is_push: bool,
-}
-
-impl Request {
-    /// Whether every transcript that can be found is read.
-    fn is_open_ended(&self) -> bool {
-        (self.head.is_none() || self.is_push) && self.stop.is_none()
-    }
-}
-
-/// An agent is about to end its turn.
-#[derive(Debug, Clone, Default)]
-pub struct Stop {
-    pub last_message: String,
-}
-
-/// What every part of a review shares.
-#[derive(Debug, Clone)]
-pub struct Context {
-    pub environment: Environment,
-    pub config: PersonalConfig,
-    pub request: Request,
-}
+pub use self::request::{Context, Request, Stop};

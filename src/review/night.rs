@@ -4,6 +4,7 @@ use std::{cmp::Reverse, collections::HashSet, path::Path, sync::Arc};
 
 use jiff::Timestamp;
 
+pub use super::roster::Removed;
 use super::{repo::RepoReview, snapshot::Snapshot};
 use crate::domain::{
     agent::Holdup,
@@ -13,7 +14,6 @@ use crate::domain::{
     not_read::NotRead,
     slice::{Slice, Standing},
 };
-use crate::system::state::{LastSeen, RepoState};
 
 const MOST_NEEDS: usize = 5;
 
@@ -40,24 +40,6 @@ pub enum Cause<'a> {
     Blocked(&'a Grade, &'a Finding),
     Stopped(&'a Slice),
     Held(&'a Holdup),
-}
-
-/// A deleted worktree, as it last stood.
-#[derive(Debug, Clone)]
-pub struct Removed {
-    pub repository: String,
-    pub(super) state: RepoState,
-    pub row: LastSeen,
-}
-
-impl Removed {
-    pub fn is_calm(&self) -> bool {
-        self.row.merged || self.row.blocking.is_empty()
-    }
-
-    pub fn mark_seen(&self) {
-        self.state.roster().forget(&self.row.path);
-    }
 }
 
 impl Night {
@@ -137,7 +119,8 @@ fn needs_of(snapshot: &Arc<Snapshot>) -> Vec<Need<'_>> {
         return needs;
     }
     needs.extend(snapshot.grades.iter().filter_map(|grade| {
-        let cause = Cause::Blocked(grade, grade.first_block()?);
+        let is_open = |found: &&Finding| snapshot.finding(found.id).is_some_and(Finding::blocks);
+        let cause = Cause::Blocked(grade, grade.findings.iter().find(is_open)?);
         Some(Need { snapshot, time: Some(grade.time), cause })
     }));
     let stopped =

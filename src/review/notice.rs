@@ -1,42 +1,9 @@
-//! What breaks no rule, and is worth knowing before a merge.
+//! Files that several worktrees change, and that may conflict at the merge.
 
 use std::{collections::BTreeMap, sync::Arc};
 
 use super::{night::Night, snapshot::Snapshot};
-use crate::{
-    domain::{
-        change::{Change, FileChange, FileStatus},
-        path::{RepoPath, is_migration},
-    },
-    formats::manifest,
-};
-
-/// What a change brings in that is hard to take out again.
-#[derive(Debug, Default)]
-pub struct Arrivals {
-    pub migrations: Vec<RepoPath>,
-    /// Each with the manifest that names it.
-    pub dependencies: Vec<(String, RepoPath)>,
-}
-
-impl Arrivals {
-    pub(super) fn of(change: &Change) -> Self {
-        let added = change.files.iter().filter(|file| file.status == FileStatus::Added);
-        let named_in = |file: &Arc<FileChange>| {
-            let path = file.path.clone();
-            manifest::added(&path, &file.old_text, &file.new_text)
-                .into_iter()
-                .map(move |name| (name, path.clone()))
-        };
-        Self {
-            migrations: added
-                .map(|file| file.path.clone())
-                .filter(|path| is_migration(path))
-                .collect(),
-            dependencies: change.files.iter().flat_map(named_in).collect(),
-        }
-    }
-}
+use crate::domain::path::RepoPath;
 
 /// Files that each of these worktrees changes.
 pub struct Overlap<'a> {
@@ -70,3 +37,4 @@ pub fn overlaps(night: &Night) -> Vec<Overlap<'_>> {
         |group: Vec<usize>| group.into_iter().map(|index| &night.worktrees[index]).collect();
     groups.into_iter().map(|(group, files)| Overlap { worktrees: named(group), files }).collect()
 }
+pub use super::arrivals::Arrivals;

@@ -2,39 +2,23 @@
 
 use jiff::SignedDuration;
 
-use super::{
-    code::Code,
-    snapshot::{History, Snapshot},
-};
-use crate::domain::{
-    journal::{Act, Entry},
-    path::FileKind,
-    quiz::Attempt,
-    text::counted,
-};
+use super::{code::Code, history::History, snapshot::Snapshot};
+use crate::domain::{branch::Origin, journal::Entry, path::FileKind, quiz::Attempt, text::counted};
 
 const LARGE: usize = 400;
 const UNATTENDED: SignedDuration = SignedDuration::from_mins(30);
 
-/// Oldest first, from every worktree.
-pub fn attempts(history: &History) -> impl DoubleEndedIterator<Item = (&Entry, &Attempt)> {
-    history.entries.iter().filter_map(|entry| match &entry.act {
-        Act::Quiz(attempt) => Some((entry, attempt)),
-        _ => None,
-    })
-}
-
 /// A pass on exactly the present content.
 pub fn pass<'a>(history: &'a History, code: &Code) -> Option<(&'a Entry, &'a Attempt)> {
-    attempts(history).rfind(|(_, attempt)| attempt.passed && attempt.content == code.digest)
+    history.attempts().rfind(|(_, attempt)| attempt.passed && attempt.content == code.digest)
 }
 
 /// The latest pass on this branch, if the change has moved on from it.
 pub fn outdated_pass(snapshot: &Snapshot) -> Option<(&Entry, &Attempt)> {
-    let (branch, is_outdated) =
-        (snapshot.name(), pass(&snapshot.history, &snapshot.code).is_none());
-    attempts(&snapshot.history)
-        .rfind(|(entry, attempt)| is_outdated && attempt.passed && entry.branch == branch)
+    let (history, code) = (&snapshot.history, &snapshot.code);
+    let is_own = |entry: &Entry| entry.origin(&code.lineage) == Some(Origin::Own);
+    let latest = history.attempts().rfind(|(entry, attempt)| attempt.passed && is_own(entry));
+    latest.filter(|_| pass(history, code).is_none())
 }
 
 /// Added and removed lines, less those of lock files.

@@ -12,11 +12,14 @@ use super::roster::Rows;
 use super::{
     Context,
     agent::Candidate,
-    checkpoints::SESSION_STATE,
-    code::{BaseHints, Code, CodeReader},
-    snapshot::{History, Snapshot, Worktree},
+    code::Code,
+    code_reader::{BaseHints, CodeReader},
+    history::History,
+    records::SESSION_STATE,
+    snapshot::Snapshot,
     transcripts::{self, Transcript},
-    worktree::{Shared, WorktreeReview},
+    worktree::Worktree,
+    worktree_review::{Shared, WorktreeReview},
 };
 use crate::system::git::Worktrees;
 use crate::system::state::Sessions;
@@ -30,7 +33,6 @@ use crate::{
         config::{Config, Watch},
         files::Stamp,
         git::Git,
-        state::RepoState,
         transcripts::Finder,
     },
 };
@@ -58,7 +60,7 @@ pub struct RepoReview {
     homes: HashMap<PathBuf, PathBuf>,
     transcript_folders: Vec<PathBuf>,
     watch: Watch,
-    pub(super) rows: Rows,
+    pub rows: Rows,
     /// Where the hooks leave word of permission prompts.
     sessions: PathBuf,
     history: Arc<History>,
@@ -74,7 +76,7 @@ impl RepoReview {
         now: Timestamp,
     ) -> Result<Self> {
         let git = Git::discover(folder)?;
-        let start = worktree_of(&git, context);
+        let start = Worktree::of(&git, context);
         let mut named = BTreeMap::new();
         for path in &context.request.transcripts {
             let session = transcripts::named_in(path, &context.request)?;
@@ -180,7 +182,13 @@ impl RepoReview {
 
     pub(super) fn code_reader(&self, root: &Path) -> CodeReader {
         let spec = self.context.request.spec.clone().filter(|_| root == self.start.root);
-        CodeReader::new(self.context.clone(), root, &self.main_root, spec)
+        CodeReader::new(
+            self.context.clone(),
+            root,
+            &self.main_root,
+            spec,
+            self.start.state.store(root),
+        )
     }
 
     pub(super) fn set_code(&mut self, root: &Path, result: Result<Arc<Code>>) {
@@ -365,23 +373,4 @@ impl RepoReview {
     }
 }
 
-/// The journal of the repository that holds `folder`, without a review.
-pub fn state_of(context: &Arc<Context>, folder: &Path) -> Result<RepoState> {
-    Ok(worktree_of(&Git::discover(folder)?, context).state)
-}
-
-fn worktree_of(git: &Git, context: &Arc<Context>) -> Worktree {
-    let main_root = git.main_root();
-    let repository = main_root.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    Worktree {
-        root: git.root().to_owned(),
-        context: context.clone(),
-        state: RepoState::new(&context.environment.state_dir, &repository, &git.common_dir()),
-        person: git
-            .identity()
-            .or_else(|| context.environment.login.clone())
-            .unwrap_or_else(|| "unknown".to_owned()),
-        agent_variable: context.environment.agent_variable,
-        repository,
-    }
-}
+pub use super::worktree::state_of;

@@ -5,17 +5,32 @@ use std::{collections::HashMap, path::PathBuf};
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::{
-    night::Removed,
-    snapshot::{Snapshot, Worktree},
-};
+use super::{snapshot::Snapshot, worktree::Worktree};
 use crate::domain::change::FileStatus;
-use crate::system::state::LastSeen;
+use crate::system::state::{LastSeen, RepoState};
 
 /// For a repository that only scripts look at.
 const KEPT_UNSEEN: SignedDuration = SignedDuration::from_hours(24 * 7);
 const DELETING_TAKES: SignedDuration = SignedDuration::from_secs(5);
 const MOST_BLOCKING: usize = 3;
+
+/// A deleted worktree, as it last stood.
+#[derive(Debug, Clone)]
+pub struct Removed {
+    pub repository: String,
+    state: RepoState,
+    pub row: LastSeen,
+}
+
+impl Removed {
+    pub fn is_calm(&self) -> bool {
+        self.row.merged || self.row.blocking.is_empty()
+    }
+
+    pub fn mark_seen(&self) {
+        self.state.roster().forget(&self.row.path);
+    }
+}
 
 #[derive(Default)]
 pub struct Rows {

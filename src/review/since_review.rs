@@ -4,15 +4,10 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::files::FileCache;
 use super::{
     code::Code,
+    range::{Diff, Range},
     snapshot::Snapshot,
-    span::{self, Span},
-};
-use crate::{
-    domain::{change::Change, not_read::NotRead},
-    system::git::Git,
 };
 use crate::{
     domain::{change::FileChange, digest::Digest, error::Result, journal::Look},
@@ -25,10 +20,9 @@ use crate::{
 /// kept, the look before stays in force, so more is shown as new and never less.
 pub fn keep(snapshot: &Snapshot) -> Option<Look> {
     let code = &snapshot.code;
-    let base = code.base.as_ref().and_then(|base| base.commit.clone());
-    let kept = span::with_trees(snapshot, |trees| {
-        let (start, tree) =
-            (tree_of(base.as_deref(), trees)?, span::capture(trees, snapshot)?.tree);
+    let base = code.base_id().cloned();
+    let kept = snapshot.with_trees(|trees| {
+        let (start, tree) = (tree_of(base.as_deref(), trees)?, snapshot.capture(trees)?.tree);
         let is_as_shown = |file: &Arc<FileChange>| {
             let bytes = trees.read(&tree, &file.path).and_then(Result::ok).unwrap_or_default();
             let now = text::decode_source(&bytes).unwrap_or_default();
@@ -37,7 +31,9 @@ pub fn keep(snapshot: &Snapshot) -> Option<Look> {
         let mut shown = (code.change.files.iter())
             .filter(|file| !file.hunks.is_empty() && !code.records.hold(&file.path));
         let is_unseen = |(path, kept): (&String, &Option<_>)| {
-            kept.is_some() && !is_changed(path, snapshot) && trees.differ_in(&start, &tree, path)
+            kept.is_some()
+                && code.change.file(path).is_none()
+                && trees.differ_in(&start, &tree, path)
         };
         let is_faithful = shown.all(is_as_shown) && !tree.files.iter().any(is_unseen);
         is_faithful.then(|| trees.state.keep_tree(&tree)).transpose()
@@ -47,8 +43,7 @@ pub fn keep(snapshot: &Snapshot) -> Option<Look> {
 
 /// Those on this branch, newest first. Looks at the same content count as one.
 pub fn looks(snapshot: &Snapshot) -> impl Iterator<Item = (Timestamp, &Look)> {
-    let (branch, mut later) = (snapshot.name(), None);
-    let here = snapshot.entries().rev().filter(move |entry| entry.branch == branch);
+    let (here, mut later) = (snapshot.history.on(&snapshot.code.lineage).rev(), None);
     here.filter_map(|entry| Some((entry.time, entry.act.look()?)))
         .filter(move |(_, look)| later.replace(look.change) != Some(look.change))
 }
@@ -110,16 +105,32 @@ impl Interval {
         matches!(self.ends, Ends::Kept { to: None, .. } | Ends::Uncommitted)
     }
 
+    fn range(&self, trees: &Trees, snapshot: &Snapshot) -> Result<Range> {
+        let (git, kept) = (trees.git, |id| trees.state.tree(id));
+        Ok(match &self.ends {
+            Ends::Kept { from, to: Some(to) } => Range::between(kept(*from)?, kept(*to)?),
+            Ends::Kept { from, to: None } => {
+                Range::to_worktree(kept(*from)?, snapshot.capture(trees)?.tree)
+            }
+            // A first commit has no parent.
+            Ends::Commit(id) => Range::of_commits(
+                git.resolve(&format!("{id}^")).ok(),
+                Some(git.resolve(id)?),
+                false,
+            ),
+            Ends::Uncommitted => Range::of_commits(git.head(), git.head(), true),
+        })
+    }
+
     /// A snapshot whose change is this interval's. Findings belong to the whole change, so it has
     /// none.
     pub fn read(&self, snapshot: &Snapshot) -> Result<Snapshot> {
-        let (mut change, mut not_read) = match &self.ends {
-            Ends::Kept { from, to } => {
-                Span::between(snapshot, *from, *to).map(|span| (span.change, span.not_read))?
-            }
-            Ends::Commit(id) => between_commits(snapshot, &format!("{id}^"), Some(id))?,
-            Ends::Uncommitted => between_commits(snapshot, "HEAD", None)?,
-        };
+        let Diff { mut change, mut not_read, .. } = snapshot.with_trees(|trees| {
+            let is_kept = self.start().is_some();
+            self.range(trees, snapshot)?.diff(trees, |file| {
+                !((is_kept || file.is_untracked) && snapshot.code.records.hold(&file.path))
+            })
+        })?;
         let look =
             looks(snapshot).find(|(_, look)| Some(look.tree) == self.start() && self.runs_to_now());
         if let Some((_, look)) = look {
@@ -129,6 +140,7 @@ impl Interval {
         let whole = &snapshot.code;
         let code = Code {
             branch: whole.branch.clone(),
+            lineage: whole.lineage.clone(),
             base: whole.base.clone(),
             tracings: whole.tracings.clone(),
             digest: change.digest(),
@@ -145,40 +157,15 @@ impl Interval {
     }
 }
 
-/// With no `to`, up to the working tree. A first commit has no `from` that resolves.
-fn between_commits(
-    snapshot: &Snapshot,
-    from: &str,
-    to: Option<&str>,
-) -> Result<(Change, Vec<NotRead>)> {
-    let git = Git::open(&snapshot.worktree.root)?;
-    let mut listed =
-        git.changed_files(git.resolve(from).ok(), to.map(|to| git.resolve(to)).transpose()?)?;
-    listed.retain(|file| !(file.is_untracked && snapshot.code.records.hold(&file.path)));
-    let mut cache = FileCache::default();
-    let (files, not_read) = cache.compare(&git, &listed)?;
-    Ok((
-        Change {
-            files: files.iter().map(|file| cache.masked(file)).collect(),
-            commits: Vec::new(),
-        },
-        not_read,
-    ))
-}
-
 /// A rebase brings in files that were no part of the change then, and are none now.
 fn leave_out_upstream(files: &mut Vec<Arc<FileChange>>, look: &Look, now: &Snapshot) -> Result<()> {
-    span::with_trees(now, |trees| {
+    now.with_trees(|trees| {
         let (base, then) = (tree_of(look.base.as_deref(), trees)?, trees.state.tree(look.tree)?);
         files.retain(|file| {
-            is_changed(&file.path, now) || trees.differ_in(&base, &then, &file.path)
+            now.code.change.file(&file.path).is_some() || trees.differ_in(&base, &then, &file.path)
         });
         Ok(())
     })
-}
-
-fn is_changed(path: &str, snapshot: &Snapshot) -> bool {
-    snapshot.code.change.files.binary_search_by(|file| (*file.path).cmp(path)).is_ok()
 }
 
 fn tree_of(commit: Option<&str>, trees: &Trees) -> Result<Tree> {

@@ -1,55 +1,32 @@
 //! All that is known of one worktree at one moment.
 
-use std::{path::PathBuf, sync::Arc};
+use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::{Context, agent::Agent, code::Code, grades, quiz_status, verified::Verified};
-use crate::{
-    domain::{
-        che::CheRecord,
-        checkpoint::Checkpoint,
-        decision::Decisions,
-        finding::{Finding, FindingId, FindingState},
-        gate::Verdict,
-        grade::{Grade, Grading},
-        harness_verdict::HarnessVerdict,
-        journal::Entry,
-        not_read::NotRead,
-        path::within,
-        quiz::Attempt,
-        requirement::RequirementId,
-        rule::Rule,
-        slice::Slice,
-    },
-    system::{journal::Contents, state::RepoState},
+use super::{agent::Agent, code::Code, history::History, verified::Verified, worktree::Worktree};
+use crate::domain::{
+    che::CheRecord,
+    checkpoint::Checkpoint,
+    finding::{Finding, FindingId},
+    gate::Verdict,
+    grade::{Grade, Grading},
+    harness_verdict::HarnessVerdict,
+    journal::Entry,
+    ledger::{Ledger, Outcome},
+    not_read::NotRead,
+    path::within,
+    quiz::Attempt,
+    requirement::RequirementId,
+    slice::Slice,
 };
-
-/// What stays the same about a worktree.
-#[derive(Debug, Clone)]
-pub struct Worktree {
-    pub root: PathBuf,
-    pub repository: String,
-    pub state: RepoState,
-    /// What reviews it anew, as it is reviewed here.
-    pub context: Arc<Context>,
-    /// Who decisions made here are signed by.
-    pub person: String,
-    /// Set if a coding agent started this process, which may then decide nothing.
-    pub agent_variable: Option<&'static str>,
-}
-
-impl Worktree {
-    /// The branch, else the folder.
-    pub fn name_on(&self, branch: Option<&str>) -> String {
-        let folder = || self.root.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        branch.map_or_else(folder, str::to_owned)
-    }
-
-    pub fn is_place_of(&self, entry: &Entry) -> bool {
-        self.root == std::path::Path::new(&entry.worktree)
-    }
-}
+use crate::{
+    domain::error::Result,
+    system::git::{
+        Git,
+        trees::{Capture, Trees},
+    },
+};
 
 /// Where dawnwatch looked, for a screen with nothing to show.
 #[derive(Debug, Clone, Default)]
@@ -58,32 +35,6 @@ pub struct Places {
     pub transcripts: Vec<String>,
     pub logs: Vec<String>,
     pub checkpoints: Vec<String>,
-}
-
-/// The journal of a repository, and what it adds up to.
-#[derive(Debug, Default)]
-pub struct History {
-    pub entries: Vec<Entry>,
-    pub decisions: Decisions,
-    pub damage: Option<NotRead>,
-}
-
-impl History {
-    pub fn of(Contents { entries, damage, .. }: Contents) -> Self {
-        Self { decisions: Decisions::replay(&entries), entries, damage }
-    }
-
-    /// A recorded finding as it stands now, unless config allows it.
-    pub fn weigh(&self, finding: Finding, code: &Code) -> Option<Finding> {
-        let mut finding = code.config.weigh(finding)?;
-        let attached = finding.hunk.and_then(|hunk| self.decisions.attachments().get(&hunk));
-        if let Some(attached) = attached.filter(|_| finding.rule == Rule::UntracedHunk) {
-            let how = format!("traced to {}: {}", attached.requirement, attached.reason);
-            finding.state = FindingState::Resolved(how);
-        }
-        self.decisions.apply_to(&mut finding);
-        Some(finding)
-    }
 }
 
 /// Something that dawnwatch itself saw happen.
@@ -136,6 +87,25 @@ impl Snapshot {
         self.findings.iter().chain(&self.before_merge)
     }
 
+    pub fn ledger(&self) -> Ledger<'_> {
+        self.code.ledger(&self.history.decisions, &self.worktree.context.environment.zone)
+    }
+
+    pub fn with_trees<T>(&self, work: impl FnOnce(&Trees) -> Result<T>) -> Result<T> {
+        let Worktree { root, state, .. } = &*self.worktree;
+        work(&Trees { git: &Git::open(root)?, state: &state.store(root) })
+    }
+
+    /// The working tree as it is now, less what a harness keeps in it.
+    pub fn capture(&self, trees: &Trees) -> Result<Capture> {
+        trees.capture(&|path| self.code.records.hold(path))
+    }
+
+    /// Whether this may merge.
+    pub fn gate(&self) -> Outcome {
+        Outcome::of(self.decidable().cloned().collect(), &self.not_read)
+    }
+
     /// The journal's entries that were made in this worktree.
     pub fn entries(&self) -> impl DoubleEndedIterator<Item = &Entry> {
         self.history.entries.iter().filter(|entry| self.worktree.is_place_of(entry))
@@ -154,7 +124,7 @@ impl Snapshot {
 
     /// Every grading on this branch, oldest first.
     pub fn gradings(&self) -> impl DoubleEndedIterator<Item = (Timestamp, &Grading)> {
-        grades::gradings(&self.history, &self.worktree, &self.code)
+        self.history.gradings(&self.code.lineage)
     }
 
     /// Of a requirement of the spec in use, with decisions made since then applied.
@@ -167,8 +137,7 @@ impl Snapshot {
 
     /// The attempts at a quiz on exactly the present content, oldest first.
     pub fn attempts(&self) -> impl DoubleEndedIterator<Item = (&Entry, &Attempt)> {
-        quiz_status::attempts(&self.history)
-            .filter(|(_, attempt)| attempt.content == self.code.digest)
+        self.history.attempts().filter(|(_, attempt)| attempt.content == self.code.digest)
     }
 
     /// How many of the spec's requirements have a hunk, and how many there are.

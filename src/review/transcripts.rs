@@ -8,6 +8,7 @@ use jiff::{Timestamp, tz::TimeZone};
 
 use super::Request;
 use super::follower::Follower;
+use super::lines_read::LinesRead;
 use crate::analysis::record::Digested;
 use crate::domain::finding::Finding;
 use crate::{
@@ -118,8 +119,9 @@ impl Transcript {
         let at = Moment { line: record.last.line + 1, ..record.last };
         let unwritten = (!is_written && !message.trim().is_empty())
             .then(|| EventKind::Message(message.to_owned()));
-        for kind in unwritten.into_iter().chain([EventKind::TurnEnded]) {
-            let id = EventId(Digest::of(format!("{at:?} {kind:?}")).short());
+        let kinds = unwritten.into_iter().chain([EventKind::TurnEnded]);
+        for (index, kind) in kinds.enumerate() {
+            let id = EventId(Digest::of(format!("{} {} {index}", at.time, at.line)).short());
             record.observe(Event { id, at, cwd: "".into(), voice: Voice::Main, kind });
         }
     }
@@ -131,6 +133,20 @@ impl Transcript {
     /// Hashes of the lines that it holds now. `None` if it cannot be read.
     pub fn lines(&self) -> Option<&[u64]> {
         self.failure.is_none().then_some(if self.is_gone { &[] } else { &self.follower.lines })
+    }
+
+    /// `None` if it cannot be read, which "Not read" reports.
+    pub fn lines_read(&self, is_named: bool) -> Option<LinesRead<'_>> {
+        let lines = self.lines()?;
+        let reader = self.reader().filter(|_| !lines.is_empty());
+        Some(LinesRead {
+            file: &self.path,
+            is_log: false,
+            may_be_reused: is_named,
+            edition: reader.map(|reader| reader.layout().to_owned()),
+            lines,
+            last_record: Some(self.last_heard()),
+        })
     }
 
     pub fn records(&self) -> impl Iterator<Item = &Record> {

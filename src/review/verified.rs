@@ -2,20 +2,16 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use jiff::{Timestamp, tz::TimeZone};
+use jiff::Timestamp;
 
-use super::{
-    code::Code,
-    snapshot::{History, Worktree},
-};
+use super::{code::Code, history::History, worktree::Worktree};
 use crate::{
-    analysis::checks::{findings::contradictions, settle::OwnWord},
     domain::{
         baseline::{Baseline, Known},
+        branch::Origin,
         checkpoint::Checkpoint,
         digest::Digest,
         evaluation::Evaluation,
-        finding::Finding,
         journal::Act,
         not_read::NotRead,
         reliability::FlakyTest,
@@ -24,7 +20,7 @@ use crate::{
     system::git::Git,
 };
 
-/// Older checkpoints are listed without their tests and issues.
+/// Of older runs, the tests and issues are read only where a failure depends on them.
 const MOST_IN_DETAIL: usize = 50;
 
 #[derive(Debug, Clone, Default)]
@@ -37,7 +33,9 @@ pub struct Verified {
     /// On this branch, oldest first.
     pub evaluations: Vec<(Timestamp, Evaluation)>,
     pub not_read: Vec<NotRead>,
-    flaky: Vec<FlakyTest>,
+    /// From any branch of the repository.
+    pub flaky: Vec<FlakyTest>,
+    observed: HashMap<Digest, Option<Arc<Observed>>>,
 }
 
 /// Keeps what it has read from the store, which never changes.
@@ -49,48 +47,53 @@ pub struct VerifiedReader {
 
 impl VerifiedReader {
     pub fn read(&mut self, history: &History, worktree: &Worktree, code: &Code) -> Verified {
-        let branch = worktree.name_on(code.branch.as_deref());
         let (mut verified, mut earlier) = (Verified::default(), std::mem::take(&mut self.observed));
-        let mut checkpoint = |time, run: &Verification, is_wanted: bool| {
-            let load = || {
-                earlier
-                    .remove(&run.observed)
-                    .unwrap_or_else(|| worktree.state.record(run.observed).ok().map(Arc::new))
+        let mut load = |id: Digest| {
+            let read = || {
+                earlier.remove(&id).unwrap_or_else(|| worktree.state.record(id).ok().map(Arc::new))
             };
-            let observed =
-                is_wanted.then(|| self.observed.entry(run.observed).or_insert_with(load).clone());
-            Checkpoint::of_run(time, run.clone(), observed.flatten())
+            self.observed.entry(id).or_insert_with(read).clone()
         };
-        for entry in history.entries.iter().rev() {
-            let is_here = worktree.is_place_of(entry) && entry.branch == branch;
+        let runs = history.on(&code.lineage).filter(|entry| matches!(entry.act, Act::Verify(_)));
+        let (older, mut has_failed) = (runs.count().saturating_sub(MOST_IN_DETAIL), false);
+        for entry in &history.entries {
+            let origin = entry.origin(&code.lineage);
             match &entry.act {
                 Act::Verify(run) => {
-                    // A run with other commands does not take the place of one with the right ones.
-                    let is_better = |known: &Checkpoint| {
-                        known.run().is_some_and(|known| code.lacking_in(known).is_some())
-                            && code.lacking_in(run).is_none()
-                    };
-                    if code.is_bound_by(&run.binding)
-                        && verified.current.as_ref().is_none_or(is_better)
-                    {
-                        verified.current = Some(checkpoint(entry.time, run, true));
-                    }
-                    let is_recent = verified.checkpoints.len() < MOST_IN_DETAIL;
-                    verified
-                        .checkpoints
-                        .extend(is_here.then(|| checkpoint(entry.time, run, is_recent)));
                     verified
                         .flaky
                         .extend(run.reliability.iter().flat_map(|measured| measured.flaky.clone()));
+                    let is_current = code.is_bound_by(&run.binding);
+                    if origin.is_none() && !is_current {
+                        continue;
+                    }
+                    let follows_failure =
+                        std::mem::replace(&mut has_failed, !run.findings.is_empty());
+                    let is_wanted = is_current
+                        || has_failed
+                        || follows_failure
+                        || verified.checkpoints.len() >= older;
+                    let observed = is_wanted.then(|| load(run.observed)).flatten();
+                    let checkpoint = Checkpoint::of_run(entry.time, (**run).clone(), observed);
+                    // A run with other commands does not take the place of one with the right ones.
+                    let is_whole = |run: &Verification| code.lacking_in(run).is_none();
+                    if is_current
+                        && (is_whole(run) || !verified.current_run().is_some_and(is_whole))
+                    {
+                        verified.current = Some(checkpoint.clone());
+                    }
+                    verified
+                        .checkpoints
+                        .extend((origin == Some(Origin::Own)).then_some(checkpoint));
                 }
-                Act::Evaluate(evaluation) if is_here => {
-                    verified.evaluations.push((entry.time, (**evaluation).clone()))
+                Act::Grade(grading) if origin.is_some() => drop(grading.observed.map(&mut load)),
+                Act::Evaluate(evaluation) if origin == Some(Origin::Own) => {
+                    verified.evaluations.push((entry.time, (**evaluation).clone()));
                 }
                 _ => {}
             }
         }
-        verified.checkpoints.reverse();
-        verified.evaluations.reverse();
+        verified.observed.clone_from(&self.observed);
         match self.baseline(history, worktree, code) {
             Some(Ok(baseline)) => verified.baseline = Some(baseline),
             Some(Err(unread)) => verified.not_read.push(unread),
@@ -137,41 +140,9 @@ impl Verified {
         self.current.as_ref()?.run()
     }
 
-    pub fn word<'a>(&'a self, zone: &'a TimeZone) -> OwnWord<'a> {
-        OwnWord {
-            checkpoints: &self.checkpoints,
-            baseline: self.baseline.as_deref(),
-            flaky: &self.flaky,
-            zone,
-        }
-    }
-
-    /// What our runs of the present content found. `theirs` are the harness's checkpoints.
-    pub fn findings(&self, code: &Code, theirs: &[Checkpoint]) -> Vec<Finding> {
-        let mut findings = Vec::new();
-        if let Some((checkpoint, run)) = self.current.as_ref().zip(self.current_run()) {
-            findings.extend(run.findings.iter().map(|kept| kept.revive(checkpoint.time)));
-            let latest = theirs
-                .iter()
-                .filter(|said| !said.phases.is_empty())
-                .max_by_key(|said| (said.written, said.time));
-            let contradicted = latest.into_iter().flat_map(|said| contradictions(said, run));
-            findings.extend(
-                contradicted.map(|finding| Finding { time: Some(checkpoint.time), ..finding }),
-            );
-        }
-        let mut seen = std::collections::HashSet::new();
-        let current = self
-            .evaluations
-            .iter()
-            .rev()
-            .filter(|(_, evaluation)| code.is_bound_by(&evaluation.binding));
-        for (time, evaluation) in
-            current.filter(|(_, evaluation)| seen.insert((&evaluation.contract, evaluation.task)))
-        {
-            findings.extend(evaluation.findings.iter().map(|kept| kept.revive(*time)));
-        }
-        findings
+    /// `None` if the store has lost it, or nothing depends on it.
+    pub fn observed(&self, id: Digest) -> Option<&Observed> {
+        self.observed.get(&id)?.as_deref()
     }
 
     /// The added lines of a file that no test reached, by the latest run that saw it as it is.

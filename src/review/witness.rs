@@ -7,7 +7,7 @@ use std::{
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::{logs, transcripts::Transcript};
+use super::{lines_read::LinesRead, logs, transcripts::Transcript};
 use crate::{
     domain::{digest::Digest, finding::Finding, path::RepoPath, rule::Rule, text::counted},
     system::{
@@ -19,39 +19,6 @@ use crate::{
 /// An agent's program deletes transcripts that have lain idle, for a day at the least.
 const EXPIRY: SignedDuration = SignedDuration::from_hours(24);
 const KEPT_FOR: SignedDuration = SignedDuration::from_hours(24 * 60);
-
-pub fn hash(line: &[u8]) -> u64 {
-    xxhash_rust::xxh3::xxh3_64(line)
-}
-
-/// A transcript or a log, as it is now.
-pub struct Source<'a> {
-    pub file: &'a Path,
-    pub is_log: bool,
-    /// A file that the person named may be one into which a script writes each new session.
-    pub may_be_reused: bool,
-    /// `None` where the file no longer shows it.
-    pub edition: Option<String>,
-    pub lines: &'a [u64],
-    /// When its last record says that it was written.
-    pub last_record: Option<Timestamp>,
-}
-
-impl<'a> Source<'a> {
-    /// `None` if it cannot be read, which "Not read" reports.
-    pub fn of(transcript: &'a Transcript, is_named: bool) -> Option<Self> {
-        let lines = transcript.lines()?;
-        let reader = transcript.reader().filter(|_| !lines.is_empty());
-        Some(Self {
-            file: &transcript.path,
-            is_log: false,
-            may_be_reused: is_named,
-            edition: reader.map(|reader| reader.layout().to_owned()),
-            lines,
-            last_record: Some(transcript.last_heard()),
-        })
-    }
-}
 
 pub struct Witness {
     root: PathBuf,
@@ -81,7 +48,7 @@ impl Witness {
     /// `others` are further transcripts, to which lines may have moved.
     pub fn compare(
         &mut self,
-        sources: &[Source],
+        sources: &[LinesRead],
         others: &[&[u64]],
         since: Option<Timestamp>,
         now: Timestamp,
@@ -102,13 +69,18 @@ impl Witness {
         });
         for mut transcript in dropped.map(|note| Transcript::new(&note.file)).collect::<Vec<_>>() {
             transcript.refresh();
-            let source = Source::of(&transcript, false);
+            let source = transcript.lines_read(false);
             findings.extend(source.and_then(|source| self.look(&source, &elsewhere, now)));
         }
         findings
     }
 
-    fn look(&mut self, source: &Source, elsewhere: &[&[u64]], now: Timestamp) -> Option<Finding> {
+    fn look(
+        &mut self,
+        source: &LinesRead,
+        elsewhere: &[&[u64]],
+        now: Timestamp,
+    ) -> Option<Finding> {
         let stamp = Stamp::of(source.file).ok();
         let is_another = |known: &Note| {
             let is_all_new =

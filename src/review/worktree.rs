@@ -1,377 +1,60 @@
-//! One worktree's inputs, gathered into snapshots.
+//! What stays the same about a worktree.
 
 use std::{
-    cmp::Reverse,
-    collections::HashMap,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
-use jiff::Timestamp;
-
-use super::witness::{Source, Witness};
-use super::{
-    Context,
-    agent::{self, Agent, Candidate},
-    before_merge,
-    che::Che,
-    checkpoints::{self, Checkpoints},
-    code::{BaseHints, Code},
-    grades,
-    harness_verdicts::{self, HarnessVerdicts},
-    logs::{self, Logs},
-    slices,
-    snapshot::{History, Places, Sighting, Snapshot, Worktree},
-    verified::{Verified, VerifiedReader},
-};
+use super::Context;
 use crate::{
-    domain::{
-        finding::{Finding, FindingId, FindingState},
-        gate::Verdict,
-        harness_verdict::HarnessVerdict,
-        not_read::NotRead,
-    },
-    system::{config::Config, files, git::base::RunSpan},
+    domain::{error::Result, journal::Entry},
+    system::{git::Git, state::RepoState},
 };
 
-pub struct WorktreeReview {
-    context: Arc<Context>,
-    pub worktree: Arc<Worktree>,
-    code: Arc<Code>,
-    is_loading: bool,
-    logs: Logs,
-    che: Che,
-    checkpoints: Checkpoints,
-    verified: VerifiedReader,
-    written_verdicts: HarnessVerdicts,
-    /// The harness's verdicts in the transcripts.
-    spoken_verdicts: Vec<HarnessVerdict>,
-    agent: Option<Arc<Agent>>,
-    /// The transcripts that belong to the change.
-    belonging: Vec<PathBuf>,
-    transcripts_not_read: Vec<NotRead>,
-    /// `None` where history is not held to account: for a named commit, and in the stop hook.
-    witness: Option<Witness>,
-    rewritten: Vec<Finding>,
-    code_is_new: bool,
-    first_seen: HashMap<FindingId, Timestamp>,
-    verdicts: Vec<(Timestamp, Sighting)>,
-    pub hints: BaseHints,
-    /// The folders in which its logs and checkpoints appear.
-    pub folders: Vec<PathBuf>,
-    pub snapshot: Option<Arc<Snapshot>>,
+#[derive(Debug, Clone)]
+pub struct Worktree {
+    pub root: PathBuf,
+    pub repository: String,
+    pub state: RepoState,
+    /// What reviews it anew, as it is reviewed here.
+    pub context: Arc<Context>,
+    /// Who decisions made here are signed by.
+    pub person: String,
+    /// Set if a coding agent started this process, which may then decide nothing.
+    pub agent_variable: Option<&'static str>,
 }
 
-/// What the repository as a whole has read, as it bears on one worktree.
-pub struct Shared<'a> {
-    pub history: &'a Arc<History>,
-    pub candidates: Vec<Candidate<'a>>,
-    pub transcripts_grew: bool,
-    /// The main worktree's checkpoint folders for sessions that ran in this one.
-    pub borrowed_folders: Vec<PathBuf>,
-    /// This worktree's checkpoint folders for sessions that ran in another.
-    pub lent_folders: Vec<PathBuf>,
-}
-
-impl WorktreeReview {
-    pub fn new(context: Arc<Context>, worktree: Worktree, config: Config) -> Self {
+impl Worktree {
+    pub fn of(git: &Git, context: &Arc<Context>) -> Self {
+        let repository =
+            git.main_root().file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let environment = &context.environment;
         Self {
-            code: Code::unread(&worktree.root, "not read yet", config).into(),
-            is_loading: true,
-            logs: Logs::default(),
-            che: Che::default(),
-            checkpoints: Checkpoints::load(&worktree.root, &worktree.state, &context.environment),
-            verified: VerifiedReader::default(),
-            written_verdicts: HarnessVerdicts::default(),
-            spoken_verdicts: Vec::new(),
-            agent: None,
-            belonging: Vec::new(),
-            transcripts_not_read: Vec::new(),
-            witness: context.request.is_open_ended().then(|| {
-                Witness::load(
-                    &worktree.root,
-                    worktree.state.notebook(&worktree.root),
-                    Timestamp::now(),
-                )
-            }),
-            rewritten: Vec::new(),
-            code_is_new: true,
-            first_seen: HashMap::new(),
-            verdicts: Vec::new(),
-            hints: BaseHints::default(),
-            folders: Vec::new(),
-            snapshot: None,
-            worktree: worktree.into(),
-            context,
+            root: git.root().to_owned(),
+            context: context.clone(),
+            state: RepoState::of(&environment.state_dir, &repository, git),
+            person: git
+                .identity()
+                .or_else(|| environment.login.clone())
+                .unwrap_or_else(|| "unknown".to_owned()),
+            agent_variable: environment.agent_variable,
+            repository,
         }
     }
 
-    pub fn root(&self) -> &Path {
-        &self.worktree.root
+    /// The branch, else the folder.
+    pub fn name_on(&self, branch: Option<&str>) -> String {
+        let folder = || self.root.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        branch.map_or_else(folder, str::to_owned)
     }
 
-    pub fn config(&self) -> &Config {
-        &self.code.config
-    }
-
-    pub fn set_code(&mut self, code: Arc<Code>) {
-        let is_same_failure = code.base.is_none() && code.not_read == self.code.not_read;
-        self.code_is_new |= !Arc::ptr_eq(&code, &self.code) && !is_same_failure;
-        self.code = code;
-        self.is_loading = false;
-    }
-
-    /// Shows part of the change while the rest is being read.
-    pub fn preview(&mut self, code: Arc<Code>) {
-        if self.is_loading {
-            (self.code, self.code_is_new) = (code, true);
-        }
-    }
-
-    /// Returns whether there is a new snapshot.
-    pub fn refresh(&mut self, shared: &Shared, now: Timestamp) -> bool {
-        self.hints = BaseHints {
-            newest_run: newest_run(&shared.candidates, &self.hints),
-            signalled: grades::signalled(shared.history, &self.worktree),
-            picked: shared.history.decisions.picked_bases().clone(),
-            attached: shared.history.decisions.attachments().clone(),
-        };
-        let history_is_new =
-            self.snapshot.as_ref().is_none_or(|last| !Arc::ptr_eq(&last.history, shared.history));
-        let changed = [
-            self.refresh_harness(shared, now),
-            self.refresh_agent(shared, now),
-            history_is_new,
-            self.code_is_new,
-        ]
-        .contains(&true);
-        self.code_is_new = false;
-        if changed {
-            self.compare_with_what_was_read(shared, now);
-            self.snapshot = Some(self.assemble(shared.history, now).into());
-        }
-        changed
-    }
-
-    fn refresh_harness(&mut self, shared: &Shared, now: Timestamp) -> bool {
-        if self.context.request.head.is_some() {
-            return false;
-        }
-        let (root, environment) = (&self.worktree.root, &self.context.environment);
-        let logs = logs::paths(root, &self.code.config, environment);
-        self.folders = logs.iter().filter_map(|log| Some(log.parent()?.to_owned())).collect();
-        let mut found = Vec::new();
-        for folder in checkpoints::folders(root, &self.code.config, environment)
-            .iter()
-            .chain(&shared.borrowed_folders)
-        {
-            let listing = files::list(folder, 4, &|folder| {
-                shared.lent_folders.iter().any(|lent| lent == folder)
-            });
-            found.extend(listing.files);
-            self.folders.extend(listing.folders);
-        }
-        let che_has_news = self.che.refresh(root, environment, now);
-        self.folders.extend(self.che.folders.iter().cloned());
-        let has_new_checkpoints = self.checkpoints.refresh(&found, environment);
-        let signalled =
-            self.code.branch.as_ref().and_then(|branch| self.hints.signalled.get(branch));
-        let reports = (harness_verdicts::beside_spec(root, &self.code).into_iter())
-            .chain(signalled.map(|last| root.join(&last.note)))
-            .chain(logs.iter().cloned())
-            .chain(found.into_iter().filter(|path| files::has_extension(path, "json")))
-            .chain(self.checkpoints.files().map(|file| root.join(file)))
-            .collect();
-        self.logs.refresh(&logs, root, environment, now)
-            | self.written_verdicts.refresh(reports, root, &environment.zone)
-            | has_new_checkpoints
-            | che_has_news
-    }
-
-    fn refresh_agent(&mut self, shared: &Shared, now: Timestamp) -> bool {
-        if self.is_loading {
-            return false;
-        }
-        let has_news = shared.transcripts_grew || self.code_is_new;
-        let transcripts = if has_news {
-            agent::belonging(&shared.candidates, &self.code)
-        } else {
-            let all = shared.candidates.iter().map(|candidate| candidate.transcript);
-            all.filter(|transcript| self.belonging.contains(&transcript.path)).collect()
-        };
-        if !has_news
-            && agent::state(&transcripts, now, &self.context.environment).as_ref()
-                == self.agent.as_ref().map(|agent| &agent.state)
-        {
-            return false;
-        }
-        self.belonging = transcripts.iter().map(|transcript| transcript.path.clone()).collect();
-        let records = transcripts.iter().flat_map(|transcript| transcript.records());
-        self.spoken_verdicts = records.flat_map(|record| record.harness_verdicts.clone()).collect();
-        // A subagent's verdict stands in its own transcript, in its report, and often in the answer.
-        self.spoken_verdicts.sort_by_key(|said| said.time);
-        self.spoken_verdicts.dedup_by(|later, earlier| later.text == earlier.text);
-        self.transcripts_not_read = agent::not_read(&transcripts);
-        self.agent =
-            agent::review(&transcripts, &self.code, now, &self.context.environment).map(Arc::new);
-        true
-    }
-
-    fn compare_with_what_was_read(&mut self, shared: &Shared, now: Timestamp) {
-        let (Some(witness), Some(base)) = (&mut self.witness, &self.code.base) else { return };
-        let (ours, others): (Vec<&Candidate>, Vec<_>) = (shared.candidates.iter())
-            .partition(|candidate| self.belonging.contains(&candidate.transcript.path));
-        let sources: Vec<_> =
-            (ours.iter().filter_map(|ours| Source::of(ours.transcript, ours.is_named)))
-                .chain(self.logs.sources(&self.code, &self.worktree.root))
-                .collect();
-        let others: Vec<_> = others.iter().filter_map(|other| other.transcript.lines()).collect();
-        self.rewritten = witness.compare(&sources, &others, base.time, now);
-    }
-
-    fn assemble(&mut self, history: &Arc<History>, now: Timestamp) -> Snapshot {
-        let grades = grades::standing(history, &self.worktree, &self.code);
-        let slices = slices::standing(history, &self.worktree, &self.code);
-        let verified = self.verified.read(history, &self.worktree, &self.code);
-        let mut checkpoints = self.checkpoints.all();
-        let of_runs = verified
-            .findings(&self.code, &checkpoints)
-            .into_iter()
-            .filter_map(|found| history.weigh(found, &self.code));
-        let graded = grades.iter().flat_map(|grade| &grade.findings);
-        let lasting = slices.iter().flat_map(|slice| slices::lasting(slice, &self.code));
-        let recorded = graded.chain(lasting).cloned().chain(of_runs).collect();
-        let findings = self.findings(history, &verified, recorded);
-        checkpoints.extend(verified.checkpoints.iter().cloned());
-        checkpoints.sort_by_key(|checkpoint| checkpoint.time);
-        let not_read: Vec<NotRead> = (self.code.not_read.iter())
-            .chain(&self.transcripts_not_read)
-            .chain(self.logs.not_read())
-            .chain(self.che.not_read())
-            .chain(self.checkpoints.not_read.values())
-            .chain(&verified.not_read)
-            .chain(&history.damage)
-            .cloned()
-            .collect();
-        let verdict = Verdict::of(&findings, &not_read);
-        if self.snapshot.as_ref().is_some_and(|last| !last.is_loading && last.verdict != verdict) {
-            self.verdicts.push((now, Sighting::Verdict(verdict)));
-        }
-        let rewrites =
-            self.logs.rewrites.iter().map(|(time, text)| (*time, Sighting::Rewrite(text.clone())));
-        Snapshot {
-            worktree: self.worktree.clone(),
-            code: self.code.clone(),
-            is_loading: self.is_loading,
-            agent: self.agent.clone(),
-            history: history.clone(),
-            before_merge: before_merge::findings(&self.code, history, &verified, &findings),
-            findings,
-            grades,
-            slices,
-            che: self.che.records(),
-            harness_verdicts: [
-                &*self.written_verdicts.seen,
-                &self.spoken_verdicts,
-                &harness_verdicts::in_commits(&self.code),
-            ]
-            .concat(),
-            checkpoints,
-            verified: verified.into(),
-            sightings: self.verdicts.iter().cloned().chain(rewrites).collect(),
-            not_read,
-            verdict,
-            places: self.places(),
-        }
-    }
-
-    /// `recorded` are those of gradings, reviews and runs, already weighed.
-    fn findings(
-        &mut self,
-        history: &History,
-        verified: &Verified,
-        recorded: Vec<Finding>,
-    ) -> Vec<Finding> {
-        let of_agent = self.agent.iter().flat_map(|agent| &agent.findings);
-        let all = self
-            .code
-            .findings
-            .iter()
-            .chain(of_agent)
-            .chain(self.logs.findings())
-            .chain(&self.rewritten);
-        let own_word = verified.word(&self.context.environment.zone);
-        let mut findings: Vec<Finding> = all
-            .filter_map(|finding| self.code.config.weigh(own_word.on(finding.clone())))
-            .collect();
-        history.decisions.seats.restore_ids(&mut findings, &self.code.change);
-        let mut earlier = std::mem::take(&mut self.first_seen);
-        for finding in &mut findings {
-            history.decisions.apply_to(finding);
-            if finding.time.is_none() {
-                // A hunk's time is that of the step that wrote it, else of its file when first seen.
-                let written =
-                    self.agent.as_ref().and_then(|agent| agent.authors.get(&finding.hunk?));
-                let saved = || {
-                    files::Stamp::of(&self.worktree.root.join(&*finding.location.file))
-                        .ok()
-                        .map(files::Stamp::modified)
-                };
-                finding.time = written
-                    .map(|author| author.time)
-                    .or(earlier.remove(&finding.id))
-                    .or_else(saved);
-                self.first_seen.extend(finding.time.map(|time| (finding.id, time)));
-            }
-        }
-        // A hunk that the whole change shows too is one finding, and needs one decision.
-        for finding in recorded {
-            if !findings.iter().any(|known| known.id == finding.id) {
-                findings.push(finding);
-            }
-        }
-        findings.sort_by_key(|finding| {
-            (
-                matches!(finding.state, FindingState::Resolved(_)),
-                Reverse((finding.severity, finding.time)),
-            )
-        });
-        findings
-    }
-
-    fn places(&self) -> Places {
-        let (root, environment) = (self.root(), &self.context.environment);
-        let shown =
-            |paths: Vec<PathBuf>| paths.iter().map(|path| files::display(path, root)).collect();
-        Places {
-            root: environment.abbreviate(root),
-            transcripts: environment
-                .transcript_folders(root)
-                .map(|folder| environment.abbreviate(&folder))
-                .into(),
-            logs: shown(logs::paths(root, &self.code.config, environment)),
-            checkpoints: shown(checkpoints::folders(root, &self.code.config, environment)),
-        }
+    pub fn is_place_of(&self, entry: &Entry) -> bool {
+        let place = Path::new(&entry.worktree);
+        place == self.root || self.state.paths_of(&self.root).iter().any(|former| former == place)
     }
 }
 
-/// A session that only talked does not move the base: asking a question in the morning must not
-/// empty the night's review.
-fn newest_run(candidates: &[Candidate], known: &BaseHints) -> Option<RunSpan> {
-    let has_worked = |session: Option<&str>| {
-        candidates
-            .iter()
-            .any(|other| other.transcript.session() == session && other.transcript.record.did_work)
-    };
-    let sessions = candidates
-        .iter()
-        .map(|candidate| candidate.transcript)
-        .filter(|found| found.record.has_main_voice && has_worked(found.session()));
-    let newest = sessions.map(|found| &found.record).max_by_key(|record| record.last.time)?;
-    let run = RunSpan { began: newest.first?.time, ended: newest.last.time };
-    // Each new line would otherwise be new hints, and a new look at the repository.
-    let is_same_run = |known: &RunSpan| {
-        known.began == run.began && run.ended.duration_since(known.ended).as_hours() == 0
-    };
-    Some(known.newest_run.filter(is_same_run).unwrap_or(run))
+/// The state of the repository that holds `folder`, without a review.
+pub fn state_of(context: &Arc<Context>, folder: &Path) -> Result<RepoState> {
+    Ok(Worktree::of(&Git::discover(folder)?, context).state)
 }

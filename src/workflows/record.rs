@@ -7,7 +7,7 @@ use crate::{
         error::{Error, Result},
         journal::{Act, Entry, Via},
     },
-    review::snapshot::{Snapshot, Worktree},
+    review::{snapshot::Snapshot, worktree::Worktree},
 };
 
 pub fn append(snapshot: &Snapshot, acts: Vec<Act>, via: Via, now: Timestamp) -> Result<Vec<Entry>> {
@@ -20,11 +20,14 @@ pub fn append(snapshot: &Snapshot, acts: Vec<Act>, via: Via, now: Timestamp) -> 
         who: worktree.person.clone(),
         via,
         worktree: worktree.root.to_string_lossy().into_owned(),
-        branch: snapshot.name(),
+        branch: snapshot.code.lineage.name().to_owned(),
+        branch_id: snapshot.code.lineage.id,
         act,
     };
     let entries: Vec<Entry> = acts.into_iter().map(entry).collect();
-    worktree.state.journal().append(&entries).map(|()| entries)
+    worktree.state.journal().append(&entries)?;
+    worktree.state.remember_place();
+    Ok(entries)
 }
 
 /// The graded cannot grade.

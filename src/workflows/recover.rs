@@ -20,23 +20,29 @@ use crate::{
 pub fn recover(snapshot: &Snapshot, via: Via, now: Timestamp) -> Result<Option<Recovery>> {
     let worktree = &snapshot.worktree;
     record::require_person(worktree)?;
-    let signed = |act, place: &str, branch: &str| Entry {
+    let signed = |act, place: &str, branch: &str, branch_id| Entry {
         time: now,
         who: worktree.person.clone(),
         via,
         worktree: place.to_owned(),
         branch: branch.to_owned(),
+        branch_id,
         act,
     };
     let rebuilt =
         worktree.state.journal().rebuild(now, |Rebuilt { salvage, set_aside, .. }| {
             // What was lost may have taken any earlier decision back, so each is taken back here.
-            let reopened = in_force(&salvage.before)
-                .into_iter()
-                .map(|(entry, reversal)| signed(reversal, &entry.worktree, &entry.branch));
+            let reopened = in_force(&salvage.before).into_iter().map(|(entry, reversal)| {
+                signed(reversal, &entry.worktree, &entry.branch, entry.branch_id)
+            });
             let act =
                 Act::Recovered { set_aside: set_aside.display().to_string(), kept: kept(salvage) };
-            let mark = signed(act, &worktree.root.to_string_lossy(), &snapshot.name());
+            let mark = signed(
+                act,
+                &worktree.root.to_string_lossy(),
+                &snapshot.name(),
+                snapshot.code.lineage.id,
+            );
             let (before, after) = (salvage.before.iter().cloned(), salvage.after.iter().cloned());
             before.chain(reopened).chain(after).chain([mark]).collect()
         })?;

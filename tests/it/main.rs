@@ -25,6 +25,7 @@ mod hooks;
 #[cfg(unix)]
 mod judge;
 mod layers;
+mod ledger;
 mod looks;
 mod manual;
 mod night;

@@ -102,7 +102,7 @@ fn a_failure_is_a_finding_and_one_decision_on_it_is_enough() {
     assert_eq!(world.findings("check"), ["check-failed"]);
     world.write("cases.txt", "");
     assert_eq!(world.json("verify")["phases"][4]["status"], "vacuous");
-    assert_eq!(world.findings("check"), ["check-vacuous"]);
+    assert_eq!(world.findings("check"), ["check-failed", "check-vacuous"]);
 }
 
 #[test]
@@ -274,7 +274,9 @@ fn repeats_give_the_rates_and_name_the_flaky_test() {
     assert_eq!(column(&report["repeat"]["tests"], "passes"), ["5", "3"]);
 
     world.write("tests/test_a.py", "@pytest.mark.skip\ndef test_b():\n    assert wait() == 1\n");
-    assert_eq!(column(&world.json("check")["findings"], "severity"), ["MEDIUM"]);
+    let findings = &world.json("check")["findings"];
+    assert_eq!(column(findings, "rule"), ["check-failed", "test-skipped"]);
+    assert_eq!(column(findings, "severity"), ["HIGH", "MEDIUM"]);
     assert!(
         statuses(&flaky(5).json("verify --repeat 5"))
             .starts_with("READY: skipped skipped skipped skipped warn")

@@ -69,7 +69,7 @@ pub fn of_phase(
     let at =
         at.unwrap_or_else(|| Location::new(result.output.first().map_or("", String::as_str), 1));
     let message = format!("Our own run of {name} {verb}: {details}");
-    Finding::new(rule, at, "", message, format!("{fix}, then run `dawnwatch verify` again."))
+    Finding::new(rule, at, "", message, format!("{fix}."))
         .identified_by(format!("{name} {lines} {what}"))
         .with("Command", lines)
         .with("Output", excerpt)
@@ -85,12 +85,12 @@ pub fn unreliable(rate: &Rate, content: Digest) -> Option<Finding> {
         target.metric.name(),
         target.least
     );
-    let fix = "Mend the flaky checks, then run `dawnwatch verify --repeat` again.";
+    let fix = format!("Fix the flaky checks, and run them with `--repeat {}`.", rate.tally.runs);
     Some(Finding::new(Rule::CheckFailed, Location::new(".", 1), content, message, fix))
 }
 
 /// `theirs` counts as being about the same content if no file was written after it.
-pub fn contradictions(theirs: &Checkpoint, ours: &Verification) -> Vec<Finding> {
+pub fn contradictions(theirs: &Checkpoint, ours: &Verification) -> Vec<(Step, Finding)> {
     let is_same_content = ours.last_edit.is_some_and(|edit| edit <= theirs.written);
     let is_steady = |step: Step| {
         let mut rates = ours.reliability.iter().flat_map(|reliability| &reliability.rates);
@@ -121,5 +121,5 @@ pub fn contradictions(theirs: &Checkpoint, ours: &Verification) -> Vec<Finding> 
                 .with("Our run", &result.excerpt),
         )
     };
-    ours.phases.iter().filter_map(contradiction).collect()
+    ours.phases.iter().filter_map(|result| Some((result.name, contradiction(result)?))).collect()
 }

@@ -4,9 +4,10 @@ pub mod detect;
 pub mod findings;
 pub mod harness;
 mod issues;
+pub mod known;
 pub mod outcome;
 pub mod repeat;
-pub mod settle;
+pub mod results;
 #[cfg(test)]
 mod tests;
 mod typescript;

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 use serde_json::Value;
+use strum::VariantNames;
 
 use super::{
     Citation, Part,
@@ -35,7 +36,7 @@ impl Question for Scores {
     const TOPIC: &'static str = "the scores";
     const FIELDS: &'static [Field] = &[
         Field { name: "reason", kind: Kind::Text, meaning: "why, in one sentence" },
-        Field { name: "aspect", kind: Kind::OneOf(&Aspect::NAMES), meaning: "what is scored" },
+        Field { name: "aspect", kind: Kind::OneOf(Aspect::VARIANTS), meaning: "what is scored" },
         Field {
             name: "score",
             kind: Kind::Text,

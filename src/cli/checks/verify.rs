@@ -54,12 +54,20 @@ pub fn run(
         return Ok(Status::Clear);
     }
     let order = Order { name, stage: phase, repeat, ..Order::by(&trigger) };
-    let Checked { checkpoint, snapshot, rounds, not_read, .. } =
+    let Checked { checkpoint, snapshot, rounds, not_read, still_open, .. } =
         verifier.verify(&verifier.turn()?, &order, &mut show_progress)?;
     let earlier = snapshot.verified.checkpoints.last();
     options.print(
-        || json::checks::verify(&checkpoint, &snapshot, repeat::tests(&rounds), &not_read),
-        || render::lines(&checkpoint, earlier, &not_read),
+        || {
+            json::checks::verify(
+                &checkpoint,
+                &snapshot,
+                repeat::tests(&rounds),
+                &not_read,
+                &still_open,
+            )
+        },
+        || render::lines(&checkpoint, earlier, &not_read, &still_open),
     )?;
     Ok(checkpoint.run().map_or(Verdict::Undecided, |run| run.verdict()).into())
 }

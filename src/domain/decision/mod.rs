@@ -6,67 +6,18 @@ pub mod twins;
 
 use std::collections::{HashMap, HashSet};
 
-use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
-
 use self::{
     comment::{Comment, PlacedComment},
     twins::Seats,
 };
+use super::branch::{Lineage, Origin};
 use super::{
     change::{Change, HunkId},
-    error::Error,
     finding::{Finding, FindingId, FindingState},
     journal::{Act, Entry},
-    rule::Severity,
     trace::{Attachment, Basis},
 };
-
-/// A reason, exactly as it was typed. It is never blank.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String")]
-pub struct Justification(String);
-
-impl Justification {
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-}
-
-impl TryFrom<String> for Justification {
-    type Error = Error;
-
-    fn try_from(text: String) -> Result<Self, Error> {
-        let is_blank = |c: char| {
-            c.is_whitespace()
-                || c.is_control()
-                || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
-        };
-        if text.chars().all(is_blank) {
-            return Err(Error::usage(
-                "a blank reason is not accepted",
-                "say why, in words that the next reader can rely on",
-            ));
-        }
-        Ok(Self(text))
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Ruling {
-    /// The finding is real, and accepted.
-    Override,
-    /// The finding is a false alarm.
-    Dismiss,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Decision {
-    pub ruling: Ruling,
-    pub reason: Justification,
-    pub who: String,
-    pub time: Timestamp,
-}
+pub use crate::domain::ruling::{Decision, Justification, Ruling};
 
 /// The decisions in force.
 #[derive(Debug, Clone, Default)]
@@ -75,12 +26,11 @@ pub struct Decisions {
     /// Tests that are accepted as failing, each with the override that said so.
     accepted_failures: HashMap<String, Decision>,
     reviewed: HashSet<HunkId>,
-    picked_bases: HashMap<String, String>,
     attachments: HashMap<HunkId, Attachment>,
     /// What was said of each finding that has been sent back.
     sent_back: HashMap<FindingId, Vec<String>>,
-    /// Each with its branch.
-    comments: Vec<(String, Comment)>,
+    /// Each with the entry that made it.
+    comments: Vec<(Entry, Comment)>,
     pub seats: Seats,
 }
 
@@ -138,12 +88,6 @@ impl Decisions {
             Act::Attach { hunk, requirement: None, .. } => {
                 self.attachments.remove(hunk);
             }
-            Act::Base { commit: Some(commit) } => {
-                self.picked_bases.insert(entry.branch.clone(), commit.clone());
-            }
-            Act::Base { commit: None } => {
-                self.picked_bases.remove(&entry.branch);
-            }
             Act::SendBack { covers, comment, .. } => {
                 let said = self.sent_back.entry(covers.digest).or_default();
                 if !comment.trim().is_empty() && !said.contains(comment) {
@@ -153,14 +97,15 @@ impl Decisions {
             Act::Comment { id, anchor, text } => {
                 let (id, anchor, text) = (id.clone(), anchor.clone(), text.clone());
                 let comment = Comment { id, anchor, text, who: entry.who.clone(), is_sent: false };
-                self.comments.push((entry.branch.clone(), comment));
+                self.comments.push((entry.clone(), comment));
             }
             Act::Uncomment { id, .. } => self.comments.retain(|(_, comment)| comment.id != *id),
             Act::SendComment { id, .. } => self
                 .comments
                 .iter_mut()
                 .for_each(|(_, comment)| comment.is_sent |= comment.id == *id),
-            Act::Quiz(_)
+            Act::Base { .. }
+            | Act::Quiz(_)
             | Act::Grade(_)
             | Act::QuizFlag(_)
             | Act::Verify(_)
@@ -175,7 +120,7 @@ impl Decisions {
     /// A CRITICAL finding stays open, even if it was decided while it was milder.
     pub fn apply_to(&self, finding: &mut Finding) {
         if finding.is_open()
-            && finding.severity < Severity::Critical
+            && finding.can_be_decided()
             && let Some(decision) =
                 self.rulings.get(&finding.id).or_else(|| self.acceptance(finding))
         {
@@ -201,8 +146,9 @@ impl Decisions {
     }
 
     /// A branch's line comments, in the order of the diff.
-    pub fn comments(&self, branch: &str, change: &Change) -> Vec<PlacedComment> {
-        let own = self.comments.iter().filter(|(made_on, _)| made_on == branch);
+    pub fn comments(&self, branch: &Lineage, change: &Change) -> Vec<PlacedComment> {
+        let own =
+            self.comments.iter().filter(|(entry, _)| entry.origin(branch) == Some(Origin::Own));
         let mut placed: Vec<_> = own.map(|(_, comment)| comment.placed_in(change)).collect();
         placed.sort_by_key(|placed| (placed.at.file.clone(), placed.at.line));
         placed
@@ -215,17 +161,18 @@ impl Decisions {
     pub fn attachments(&self) -> &HashMap<HunkId, Attachment> {
         &self.attachments
     }
-
-    /// The commit picked for each branch.
-    pub fn picked_bases(&self) -> &HashMap<String, String> {
-        &self.picked_bases
-    }
 }
 
 #[cfg(test)]
 mod tests {
+    use jiff::Timestamp;
+
     use super::*;
-    use crate::domain::{journal::Via, location::Location, rule::Rule};
+    use crate::domain::{
+        journal::Via,
+        location::Location,
+        rule::{Rule, Severity},
+    };
 
     fn finding() -> Finding {
         Finding::new(Rule::UntracedHunk, Location::new("a.rs", 1), "x", "", "")
@@ -238,6 +185,7 @@ mod tests {
             via: Via::Script,
             worktree: "/srv/shop".into(),
             branch: "main".into(),
+            branch_id: None,
             act,
         };
         let entries: Vec<_> = acts.into_iter().map(entry).collect();

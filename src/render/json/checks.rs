@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use serde::Serialize;
 
+use crate::{domain::finding::Finding, render::view::finding::FindingView};
 use crate::{
     domain::{
         baseline::{BaselineMark, Issue, Known, Recorded},
@@ -141,6 +142,7 @@ impl<'a> Repeat<'a> {
 
 #[derive(Serialize)]
 struct Verify<'a> {
+    still_open: Vec<FindingView<'a>>,
     #[serde(flatten)]
     run: Option<Run<'a>>,
     uncovered: Vec<Uncovered<'a>>,
@@ -160,6 +162,7 @@ pub fn verify<'a>(
     snapshot: &'a Snapshot,
     tests: Vec<(&'a str, Tally)>,
     not_read: &'a [NotRead],
+    still_open: &'a [Finding],
 ) -> impl Serialize {
     let mut run = Run::of(checkpoint, snapshot.verified.checkpoints.last());
     if let Some(repeat) = run.as_mut().and_then(|run| run.repeat.as_mut()) {
@@ -169,7 +172,12 @@ pub fn verify<'a>(
         let lines = checkpoint.observed()?.uncovered.get(&file.digest)?;
         Some(Uncovered { file: &file.path, lines })
     });
-    Verify { run, uncovered: uncovered.collect(), not_read }
+    Verify {
+        run,
+        uncovered: uncovered.collect(),
+        not_read,
+        still_open: FindingView::all(still_open),
+    }
 }
 
 #[derive(Serialize)]

@@ -91,7 +91,7 @@ pub fn pair(slice @ Slice { pass, findings, .. }: &Slice) -> impl Serialize {
         stop: pass.stop,
         choices: slice.choices().collect(),
         start: &pass.start,
-        base: pass.base.as_deref(),
+        base: pass.binding.base.as_deref(),
         specs: &pass.terms.specs,
         envelopes: &pass.terms.envelopes,
         lenses: Lens::ALL.map(lens).into(),

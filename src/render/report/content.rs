@@ -46,10 +46,7 @@ pub fn safe(text: &str) -> String {
 impl Report<'_> {
     /// The gate's, since a report is read before a merge.
     pub fn verdict(&self) -> Verdict {
-        Verdict::of(
-            &self.snapshot.decidable().cloned().collect::<Vec<_>>(),
-            &self.snapshot.not_read,
-        )
+        self.snapshot.gate().verdict
     }
 
     pub fn title(&self) -> String {

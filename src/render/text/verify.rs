@@ -1,6 +1,7 @@
 //! A run of the checks, its plan and a baseline, as text.
 
 use super::layout::{not_read_section, section, table};
+use crate::domain::finding::Finding;
 use crate::{
     domain::{
         baseline::BaselineMark,
@@ -51,6 +52,7 @@ pub fn lines(
     checkpoint: &Checkpoint,
     earlier: Option<&Checkpoint>,
     not_read: &[NotRead],
+    still_open: &[Finding],
 ) -> Vec<String> {
     let Some(run) = checkpoint.run() else { return Vec::new() };
     let mut lines = table(run.phases.iter().map(phase_row));
@@ -75,6 +77,10 @@ pub fn lines(
         lines.extend(section(&format!("Since “{}”", earlier.name), table(changes)));
     }
     lines.extend(not_read_section(not_read));
+    let earlier = still_open.iter().flat_map(|found| {
+        [format!("{}  {}", found.id, found.message), format!("  {}", found.suggested_fix)]
+    });
+    lines.extend(section("Still open from an earlier run", earlier));
     lines.push(String::new());
     lines.extend(remarks(run));
     lines.push(format!(

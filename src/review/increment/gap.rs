@@ -1,6 +1,7 @@
 //! The agent chooses `since`, so it could leave changes out. These are those changes.
 
 use super::{IncrementReader, Start};
+use crate::review::range::Range;
 use crate::{
     domain::{
         change::{Change, FileChange, Hunk},
@@ -24,15 +25,13 @@ impl IncrementReader<'_> {
         if reaches_back {
             return Ok(Change::default());
         }
-        let code = &self.snapshot.code;
-        // What a merge or a rebase brought from the default branch is not this branch's work.
-        let is_forked =
-            git.default_branch().is_some_and(|default| Some(default.name) != code.branch);
-        let is_own =
-            |path: &str| !is_forked || code.change.files.iter().any(|own| *own.path == *path);
-        let mut listed = trees.between(from, to)?;
-        listed.retain(|file| is_own(&file.path) && trees.differ_in(from, present, &file.path));
-        Ok(self.change(listed, from, to)?.0)
+        let is_own = self.snapshot.code.own_files(git);
+        let gap = Range::between(from.clone(), to.clone()).diff(trees, |file| {
+            !self.is_record(&file.path)
+                && is_own(&file.path)
+                && trees.differ_in(from, present, &file.path)
+        });
+        Ok(gap?.change)
     }
 
     /// Whether most of the lines that a hunk added are still in its file.

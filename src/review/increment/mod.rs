@@ -5,8 +5,14 @@ mod since;
 
 use std::path::{Path, PathBuf};
 
-pub use self::since::Start;
-use super::{Context, snapshot::Snapshot, span::Span, spec::SpecFinder};
+use jiff::Timestamp;
+
+use super::{
+    Context,
+    range::{Diff, Range},
+    snapshot::Snapshot,
+    spec::SpecFinder,
+};
 use crate::{
     analysis::trace,
     domain::{
@@ -18,12 +24,16 @@ use crate::{
     },
     system::{
         files,
-        git::{
-            changes::ChangedFile,
-            trees::{Capture, Tree, Trees},
-        },
+        git::trees::{Capture, Tree, Trees},
     },
 };
+
+#[derive(Debug, Clone)]
+pub struct Start {
+    pub tree: Tree,
+    /// `None` for a commit, whose place in history orders it.
+    pub time: Option<Timestamp>,
+}
 
 pub struct IncrementReader<'a> {
     pub trees: Trees<'a>,
@@ -78,18 +88,8 @@ impl<'a> IncrementReader<'a> {
         Error::unavailable(format!("{}: bad `{field}` “{value}”: {why}", self.note), next_step)
     }
 
-    /// From `start` to the working tree, of which `now` is the capture.
-    pub fn increment(&self, start: &Tree, now: &Tree) -> Result<(Change, Vec<NotRead>)> {
-        self.change(self.trees.up_to_now(start, now)?, start, now)
-    }
-
-    fn change(
-        &self,
-        mut listed: Vec<ChangedFile>,
-        from: &Tree,
-        to: &Tree,
-    ) -> Result<(Change, Vec<NotRead>)> {
-        listed.retain(|file| !self.is_record(&file.path));
-        Span::of(&self.trees, &listed, from, to).map(|span| (span.change, span.not_read))
+    /// Less the files that only report on the work.
+    pub fn diff(&self, range: &Range) -> Result<Diff> {
+        range.diff(&self.trees, |file| !self.is_record(&file.path))
     }
 }

@@ -3,19 +3,12 @@
 use jiff::Timestamp;
 use regex::regex;
 
-use super::IncrementReader;
+use super::{IncrementReader, Start};
 use crate::{
     domain::{change::FileStatus, digest::Digest, error::Result},
     formats::time,
     system::{files::Stamp, git::trees::Tree},
 };
-
-#[derive(Debug, Clone)]
-pub struct Start {
-    pub tree: Tree,
-    /// `None` for a commit, whose place in history orders it.
-    pub time: Option<Timestamp>,
-}
 
 impl IncrementReader<'_> {
     pub fn start(&self, since: &str, present: &Tree, now: Timestamp) -> Result<Start> {

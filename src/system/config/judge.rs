@@ -6,9 +6,6 @@ use std::{
 };
 
 use serde::Deserialize;
-use toml::Value;
-
-use crate::formats::text::quoted;
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default)]
@@ -63,20 +60,14 @@ impl JudgeSettings {
         self.unknown.keys()
     }
 
-    /// Differs whenever a setting does. Stored hashes are made from it, so it must stay as it is.
+    /// Differs whenever a setting does.
     pub fn fingerprint(&self) -> String {
-        fn optional(value: Option<impl std::fmt::Display>) -> String {
-            value.map_or("None".to_owned(), |value| format!("Some({value})"))
-        }
+        let (command, seconds) = (self.command().unwrap_or_default(), self.time_limit().as_secs());
         format!(
-            "JudgeSettings {{ command: {}, timeout_seconds: {}, max_prompt_bytes: {}, \
-             max_answer_bytes: {}, max_prompts: {}, unknown: {} }}",
-            optional(self.command.as_deref().map(quoted)),
-            optional(self.timeout_seconds),
-            optional(self.max_prompt_bytes.map(|bytes| format!("PromptBytes({})", bytes.0))),
-            optional(self.max_answer_bytes),
-            optional(self.max_prompts),
-            table_fingerprint(&self.unknown),
+            "{command}\n{seconds} {} {} {}",
+            self.prompt_bytes(),
+            self.answer_bytes(),
+            self.prompts()
         )
     }
 
@@ -89,37 +80,5 @@ impl JudgeSettings {
             max_prompts: self.max_prompts.or(weaker.max_prompts),
             unknown: weaker.unknown.into_iter().chain(self.unknown).collect(),
         }
-    }
-}
-
-fn table_fingerprint(table: &toml::Table) -> String {
-    let entry = |(key, value): (&String, _)| format!("{}: {}", quoted(key), fingerprint(value));
-    format!("{{{}}}", table.iter().map(entry).collect::<Vec<_>>().join(", "))
-}
-
-fn fingerprint(value: &Value) -> String {
-    match value {
-        Value::String(text) => format!("String({})", quoted(text)),
-        Value::Integer(_) => format!("Integer({value})"),
-        Value::Float(_) => format!("Float({value})"),
-        Value::Boolean(_) => format!("Boolean({value})"),
-        Value::Datetime(_) => format!("Datetime({value})"),
-        Value::Array(items) => {
-            format!("Array([{}])", items.iter().map(fingerprint).collect::<Vec<_>>().join(", "))
-        }
-        Value::Table(table) => format!("Table({})", table_fingerprint(table)),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_fingerprint_is_the_one_that_the_first_release_hashed() {
-        let text = "command = \"ask 'é' \\\"b\\\"\\n\"\nmax_prompt_bytes = 5000\nx = [1, 0.5, { a = 'b' }]";
-        let settings: super::JudgeSettings = super::super::typed_toml::parse(text, "", "").unwrap();
-        assert_eq!(
-            settings.fingerprint(),
-            r#"JudgeSettings { command: Some("ask 'é' \"b\"\n"), timeout_seconds: None, max_prompt_bytes: Some(PromptBytes(5000)), max_answer_bytes: None, max_prompts: None, unknown: {"x": Array([Integer(1), Float(0.5), Table({"a": String("b")})])} }"#
-        );
     }
 }

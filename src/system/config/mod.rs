@@ -20,6 +20,7 @@ pub use self::{
     quiz::QuizSettings,
 };
 use super::{environment::Environment, files};
+use crate::domain::ledger::Policy;
 use crate::{
     domain::{
         error::{Error, Result},
@@ -181,9 +182,10 @@ impl Config {
         }
         self
     }
+}
 
-    /// The finding at its configured severity, unless its rule is allowed on its path.
-    pub fn weigh(&self, finding: Finding) -> Option<Finding> {
+impl Policy for Config {
+    fn apply(&self, finding: Finding) -> Option<Finding> {
         let Some(settings) = self.rules.get(&finding.rule) else { return Some(finding) };
         let severity = settings.severity.unwrap_or(finding.severity);
         (!settings.allow.set.is_match(&*finding.location.file))
@@ -267,7 +269,7 @@ mod tests {
         let config = weak.overlaid(&parse("[rules.untraced-hunk]\nseverity = 'medium'").unwrap());
         let weigh = |file| {
             let finding = Finding::new(Rule::UntracedHunk, Location::new(file, 1), "", "", "");
-            config.weigh(finding).map(|finding| finding.severity)
+            config.apply(finding).map(|finding| finding.severity)
         };
         assert_eq!((weigh("docs/a/b.md"), weigh("src/a.rs")), (None, Some(Severity::Medium)));
         assert_eq!(config.theme.as_deref(), Some("light"));

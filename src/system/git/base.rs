@@ -69,8 +69,10 @@ impl Git {
             })?;
             Some((self.head_at(head, run.began)?, "where the agent's run began".to_owned()))
         };
-        let upstream =
-            || Some((self.merge_base(head, self.find("@{upstream}")?)?, "upstream".to_owned()));
+        let upstream = || {
+            let upstream = self.find(&format!("{}@{{upstream}}", branch?))?;
+            Some((self.merge_base(head, upstream)?, "upstream".to_owned()))
+        };
         forked.or_else(run_start).or_else(upstream).unwrap_or_else(|| (head, "HEAD".to_owned()))
     }
 

@@ -44,7 +44,7 @@ pub struct Version {
 
 impl Version {
     /// Stands in for content that cannot be read. Kept trees hash it, so it must stay as it is.
-    pub(super) fn fingerprint(&self) -> String {
+    pub fn fingerprint(&self) -> String {
         let path = |path: &Path| quoted(&path.to_string_lossy());
         let origin = match &self.origin {
             Origin::Object(id) => format!("Object({id})"),

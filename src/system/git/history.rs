@@ -20,19 +20,28 @@ impl Git {
         head: CommitId,
         cache: &mut CommitCache,
     ) -> Vec<Arc<Commit>> {
+        let mut known = std::mem::take(cache);
+        self.commit_ids(base, head)
+            .filter_map(|id| {
+                let commit = known.remove(&id).or_else(|| self.describe(id.0).map(Arc::new))?;
+                cache.insert(id, commit.clone());
+                Some(commit)
+            })
+            .collect()
+    }
+
+    /// Newest first.
+    pub(super) fn commit_ids(
+        &self,
+        base: Option<CommitId>,
+        head: CommitId,
+    ) -> impl Iterator<Item = CommitId> {
         let walk = self.repo.revwalk().and_then(|mut walk| {
             walk.push(head.0)?;
             base.map_or(Ok(()), |base| walk.hide(base.0))?;
             Ok(walk)
         });
-        let ids = walk.into_iter().flatten().map_while(Result::ok).take(MOST_COMMITS).map(CommitId);
-        let mut known = std::mem::take(cache);
-        ids.filter_map(|id| {
-            let commit = known.remove(&id).or_else(|| self.describe(id.0).map(Arc::new))?;
-            cache.insert(id, commit.clone());
-            Some(commit)
-        })
-        .collect()
+        walk.into_iter().flatten().map_while(Result::ok).take(MOST_COMMITS).map(CommitId)
     }
 
     fn describe(&self, id: Oid) -> Option<Commit> {
@@ -64,7 +73,7 @@ impl Git {
                 && self
                     .reflog(&format!("refs/heads/{branch}"))
                     .iter()
-                    .any(|moved| moved.is_commit);
+                    .any(|moved| moved.subject().is_some());
         }
         let holds_change = |tree: Tree| {
             change.files.iter().all(|file| match tree.get_path(Path::new(&*file.path)) {

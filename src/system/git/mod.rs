@@ -8,6 +8,7 @@ pub mod content;
 mod export;
 mod filtered;
 mod history;
+mod lineage;
 pub mod notes;
 mod patch;
 mod program;

@@ -4,7 +4,6 @@ use std::io;
 
 use serde::{Deserialize, Serialize};
 
-use super::Stored;
 use crate::domain::{digest::Digest, journal::Entry};
 
 const LINE_VERSION: u32 = 1;
@@ -92,6 +91,12 @@ impl Fault {
             Self::Unreadable(_) => "check the permissions of the state folder",
         }
     }
+}
+
+/// The two files as they stand.
+pub struct Stored {
+    pub head: Option<Vec<u8>>,
+    pub lines: Vec<u8>,
 }
 
 #[derive(Debug, Default)]

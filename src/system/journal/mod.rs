@@ -2,7 +2,7 @@
 //! newest hash is kept in a file of its own, so that a cut tail shows.
 
 mod chain;
-mod salvage;
+pub mod salvage;
 #[cfg(test)]
 mod tests;
 
@@ -12,8 +12,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use self::chain::{Chain, Fault, Head};
-pub use self::salvage::{Rebuilt, Recovery, Salvage};
+use self::chain::{Chain, Fault, Head, Stored};
+use super::{
+    command::Cancel,
+    lock::{self, Lock},
+};
 use super::{
     files::{self, Stamp},
     platform,
@@ -34,12 +37,6 @@ pub struct Contents {
     /// Up to any damage.
     pub entries: Vec<Entry>,
     pub damage: Option<NotRead>,
-}
-
-/// The two files as they stand.
-struct Stored {
-    head: Option<Vec<u8>>,
-    lines: Vec<u8>,
 }
 
 impl Journal {
@@ -67,7 +64,7 @@ impl Journal {
         let mut chain = self.chain();
         if chain.fault.is_some()
             && let Ok(file) = files::open(&self.path())
-            && file.lock_shared().is_ok()
+            && lock::wait(|| file.try_lock_shared(), &Cancel::default()).is_ok()
         {
             chain = self.chain();
         }
@@ -100,20 +97,21 @@ impl Journal {
         if entries.is_empty() {
             return Ok(());
         }
-        let mut file = self.lock().map_err(|error| self.unwritable(&error))?;
+        let mut lock = self.lock()?;
         let chain = self.chain();
         // A further entry would move the head, and so hide the damage.
         if let Some(fault) = &chain.fault {
             return Err(self.refusal(fault));
         }
-        self.extend(&mut file, &chain, entries).map_err(|error| self.unwritable(&error))
+        self.extend(&mut lock.file, &chain, entries).map_err(|error| self.unwritable(&error))
     }
 
-    fn lock(&self) -> io::Result<File> {
+    fn lock(&self) -> Result<Lock> {
         platform::survive_file_size_limit();
-        platform::create_private_dir(&self.folder)?;
-        let file = open_to_append(&self.path())?;
-        file.lock().map(|()| file)
+        let take = |file| Lock::take(file, &self.path(), "writing to it", &Cancel::default());
+        let file =
+            platform::create_private_dir(&self.folder).and_then(|()| open_to_append(&self.path()));
+        file.and_then(take).map_err(|error| self.unwritable(&error))?
     }
 
     /// The head announces the write and then acknowledges it. So lines beyond a head that

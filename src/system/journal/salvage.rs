@@ -9,7 +9,8 @@ use std::{
 use jiff::Timestamp;
 
 use super::{
-    Journal, Stored,
+    Journal,
+    chain::Stored,
     chain::{self, Chain, Fault, Head, Line},
 };
 use crate::{
@@ -91,7 +92,7 @@ impl Journal {
             return Ok(None);
         }
         let unwritable = |error| self.unwritable(&error);
-        let mut file = self.lock().map_err(unwritable)?;
+        let mut lock = self.lock()?;
         let stored = self.stored().map_err(|error| self.refusal(&Fault::Unreadable(error)))?;
         let damage = match Chain::follow(&stored).fault {
             None => return Ok(None),
@@ -100,7 +101,7 @@ impl Journal {
         };
         let set_aside = self.set_aside(&stored, now).map_err(unwritable)?;
         let rebuilt = Rebuilt { damage, set_aside, salvage: Salvage::of(&stored) };
-        self.overwrite(&mut file, &compose(&rebuilt)).map_err(unwritable)?;
+        self.overwrite(&mut lock.file, &compose(&rebuilt)).map_err(unwritable)?;
         Ok(Some(rebuilt))
     }
 

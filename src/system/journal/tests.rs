@@ -3,11 +3,13 @@ use std::fs;
 use jiff::Timestamp;
 use tempfile::TempDir;
 
+use super::salvage::Salvage;
 use super::*;
 use crate::domain::journal::{Act, Via};
 
 fn entry(number: usize) -> Entry {
     Entry {
+        branch_id: None,
         time: Timestamp::UNIX_EPOCH,
         who: "dev".into(),
         via: Via::Script,

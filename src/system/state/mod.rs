@@ -1,5 +1,6 @@
 //! A repository's part of the state folder. `docs/state.md` describes each file in it.
 
+mod moves;
 mod roster;
 mod sessions;
 mod store;
@@ -13,24 +14,26 @@ use std::{
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
+use self::moves::Located;
 pub use self::{
     roster::{LastSeen, Roster},
     sessions::{Ask, Sessions, Stops},
     store::{Store, Work},
     witness::{Note, Notebook},
 };
-use super::{files, journal::Journal, platform};
-use crate::domain::{
-    digest::Digest,
-    error::{Error, Result},
-    quiz::Quiz,
+use super::{
+    files,
+    git::Git,
+    journal::Journal,
+    platform,
+    versioned::{self, cannot_write, digest_of, load, parse, store},
 };
-
-const VERSION: u32 = 1;
+use crate::domain::{digest::Digest, error::Result, quiz::Quiz};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct RepoState {
     folder: PathBuf,
+    located: Located,
 }
 
 /// Our copy of a harness's checkpoint, which outlives the original.
@@ -56,19 +59,41 @@ struct Visit {
     time: Timestamp,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Versioned<T> {
-    version: u32,
-    #[serde(flatten)]
-    content: T,
-}
-
 impl RepoState {
     /// All worktrees of a repository share its `common_dir`, and so its state.
     pub fn new(state_dir: &Path, name: &str, common_dir: &Path) -> Self {
-        Self {
-            folder: state_dir.join("repos").join(format!("{name}-{:.12}", digest_of(common_dir))),
-        }
+        let name = format!("{name}-{:.12}", digest_of(common_dir));
+        Self { folder: state_dir.join("repos").join(name), located: Located::default() }
+    }
+
+    /// As [`Self::new`], but a repository that has moved keeps the state that it had.
+    pub fn of(state_dir: &Path, name: &str, git: &Git) -> Self {
+        let located = moves::locate(&Self::new(state_dir, name, &git.common_dir()).folder, git);
+        located.save();
+        Self { folder: located.folder(), located }
+    }
+
+    /// To be called after a first write, so that it can be found again if the repository moves.
+    pub fn remember_place(&self) {
+        self.located.save();
+    }
+
+    /// The paths that a worktree has had, the first one first and the present one last.
+    pub fn paths_of(&self, worktree: &Path) -> Vec<PathBuf> {
+        let inner = self.located.roots().last().and_then(|root| worktree.strip_prefix(root).ok());
+        let moved = |inner| {
+            self.located
+                .roots()
+                .iter()
+                .map(|root| root.join(inner).components().collect())
+                .collect()
+        };
+        inner.map_or_else(|| vec![worktree.to_owned()], moved)
+    }
+
+    /// The part of the folder `kind` that is about one worktree.
+    fn part(&self, kind: &str, worktree: &Path) -> PathBuf {
+        self.folder.join(kind).join(format!("{:.12}", digest_of(&self.paths_of(worktree)[0])))
     }
 
     pub fn folder(&self) -> &PathBuf {
@@ -89,17 +114,17 @@ impl RepoState {
     }
 
     pub fn notebook(&self, worktree: &Path) -> Notebook {
-        Notebook::new(self.folder.join("read").join(format!("{:.12}", digest_of(worktree))))
+        Notebook::new(self.part("read", worktree))
     }
 
     pub fn store(&self, worktree: &Path) -> Store {
-        Store::new(self.folder.join("grading").join(format!("{:.12}", digest_of(worktree))))
+        Store::new(self.part("grading", worktree))
     }
 
     /// Returns its id, which is the hash of what was written.
     pub fn keep_record(&self, content: &impl Serialize) -> Result<Digest> {
         let write = || {
-            let bytes = serde_json::to_vec(&Versioned { version: VERSION, content })?;
+            let bytes = versioned::to_bytes(content)?;
             let id = Digest::of(&bytes);
             platform::create_private_dir(&self.folder.join("records"))?;
             files::replace(&self.record_path(id), &bytes).map(|()| id)
@@ -131,25 +156,21 @@ impl RepoState {
         stored.iter().filter_map(|path| load(path).ok()).collect()
     }
 
-    fn checkpoints_of(&self, worktree: &Path) -> PathBuf {
-        self.folder.join("checkpoints").join(format!("{:.12}", digest_of(worktree)))
-    }
-
     pub fn keep_checkpoint(
         &self,
         worktree: &Path,
         id: Digest,
         kept: &KeptCheckpoint,
     ) -> io::Result<()> {
-        store(&self.checkpoints_of(worktree), &format!("{id:.32}.json"), kept)
+        store(&self.part("checkpoints", worktree), &format!("{id:.32}.json"), kept)
     }
 
     pub fn drop_checkpoint(&self, worktree: &Path, id: Digest) -> io::Result<()> {
-        fs::remove_file(self.checkpoints_of(worktree).join(format!("{id:.32}.json")))
+        fs::remove_file(self.part("checkpoints", worktree).join(format!("{id:.32}.json")))
     }
 
     pub fn kept_checkpoints(&self, worktree: &Path) -> Vec<(PathBuf, io::Result<KeptCheckpoint>)> {
-        let stored = files::list(&self.checkpoints_of(worktree), 0, &|_| false).files;
+        let stored = files::list(&self.part("checkpoints", worktree), 0, &|_| false).files;
         let stored = stored.into_iter().filter(|path| files::has_extension(path, "json"));
         stored.map(|path| (path.clone(), load(&path))).collect()
     }
@@ -162,35 +183,4 @@ impl RepoState {
     pub fn mark_looked(&self, time: Timestamp) -> io::Result<()> {
         store(&self.folder, "last-looked.json", &Visit { time })
     }
-}
-
-fn cannot_write(folder: &Path, error: &io::Error) -> Error {
-    Error::unavailable(
-        format!("cannot write in {}: {error}", folder.display()),
-        "nothing was recorded; mend that, or point DAWNWATCH_STATE_DIR at another folder",
-    )
-}
-
-fn digest_of(path: &Path) -> Digest {
-    Digest::of(path.as_os_str().as_encoded_bytes())
-}
-
-fn store(folder: &Path, name: &str, content: &impl Serialize) -> io::Result<()> {
-    platform::create_private_dir(folder)?;
-    files::replace(
-        &folder.join(name),
-        &serde_json::to_vec(&Versioned { version: VERSION, content })?,
-    )
-}
-
-fn load<T: DeserializeOwned>(path: &Path) -> io::Result<T> {
-    parse(&fs::read(path)?)
-}
-
-fn parse<T: DeserializeOwned>(bytes: &[u8]) -> io::Result<T> {
-    let stored: Versioned<T> = serde_json::from_slice(bytes)?;
-    if stored.version > VERSION {
-        return Err(io::Error::other("written by a newer dawnwatch"));
-    }
-    Ok(stored.content)
 }

@@ -8,7 +8,7 @@ use std::{
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{digest_of, load, store};
+use crate::system::versioned::{digest_of, load, store};
 use crate::{domain::gate::Verdict, system::files};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -8,7 +8,7 @@ use std::{
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::{load, store};
+use crate::system::versioned::{load, store};
 use crate::{
     domain::digest::Digest,
     system::files::{self, Stamp},

@@ -1,16 +1,17 @@
 //! What is kept for one worktree: trees, their uncommitted files, and the results of runs.
 
 use std::{
-    fs::{File, TryLockError},
+    fs::{self, File},
     io,
     path::{Path, PathBuf},
-    thread,
-    time::Duration,
 };
 
 use jiff::Timestamp;
 
-use super::{cannot_write, load, store};
+use crate::system::{
+    lock::Lock,
+    versioned::{cannot_write, load, store},
+};
 use crate::{
     domain::{
         digest::Digest,
@@ -22,7 +23,6 @@ use crate::{
 };
 
 const MOST_KEPT_OUTPUT: u64 = 256 << 20;
-const LOCK_POLL: Duration = Duration::from_millis(50);
 
 /// What only one process at a time may do in a worktree.
 #[derive(Debug, Clone, Copy)]
@@ -30,16 +30,6 @@ pub enum Work {
     RunningChecks,
     ReviewingSlice,
     GradingQuiz,
-}
-
-impl Work {
-    fn lock_name(self) -> &'static str {
-        match self {
-            Self::RunningChecks => "lock",
-            Self::ReviewingSlice => "slice-lock",
-            Self::GradingQuiz => "quiz-lock",
-        }
-    }
 }
 
 #[derive(Debug, Clone)]
@@ -52,28 +42,31 @@ impl Store {
         Self { folder }
     }
 
-    /// The turn lasts until the file is dropped, or the process ends.
-    pub fn wait_for_turn(&self, work: Work, cancel: &Cancel) -> Result<File> {
+    pub fn lock(&self, work: Work, cancel: &Cancel) -> Result<Lock> {
+        let (name, work) = match work {
+            Work::RunningChecks => ("lock", "running checks"),
+            Work::ReviewingSlice => ("slice-lock", "reviewing a slice"),
+            Work::GradingQuiz => ("quiz-lock", "grading a quiz"),
+        };
+        let path = self.folder.join(name);
         self.writing(|| {
             platform::create_private_dir(&self.folder)?;
-            let lock = File::create(self.folder.join(work.lock_name()))?;
-            loop {
-                match lock.try_lock() {
-                    Ok(()) => return Ok(lock),
-                    Err(TryLockError::WouldBlock) if cancel.is_set() => {
-                        return Err(io::Error::other(
-                            "interrupted while waiting for another dawnwatch",
-                        ));
-                    }
-                    Err(TryLockError::WouldBlock) => thread::sleep(LOCK_POLL),
-                    Err(error) => return Err(error.into()),
-                }
-            }
-        })
+            Lock::take(File::create(&path)?, &path, work, cancel)
+        })?
     }
 
     pub fn file(&self, content: Digest) -> PathBuf {
-        self.folder.join("files").join(content.to_string())
+        self.find(&Path::new("files").join(content.to_string()))
+    }
+
+    /// What is named by its content may have been kept while the branch was in another worktree.
+    fn find(&self, inner: &Path) -> PathBuf {
+        let own = self.folder.join(inner);
+        let elsewhere = || {
+            let stores = fs::read_dir(self.folder.parent()?).ok()?.flatten();
+            stores.map(|store| store.path().join(inner)).find(|path| path.exists())
+        };
+        (!own.exists()).then(elsewhere).flatten().unwrap_or(own)
     }
 
     /// The copy has its secrets masked, and is named by the hash of the original.
@@ -98,7 +91,7 @@ impl Store {
     }
 
     pub fn tree(&self, id: Digest) -> Result<Tree> {
-        let path = self.folder.join("trees").join(format!("{id}.json"));
+        let path = self.find(&Path::new("trees").join(format!("{id}.json")));
         load(&path).map_err(|error| Error::unreadable(&path, &error))
     }
 
@@ -143,7 +136,7 @@ impl Store {
             total += stamp.length;
             if total > MOST_KEPT_OUTPUT {
                 // One that stays is tried again the next time.
-                let _ = std::fs::remove_file(old);
+                let _ = fs::remove_file(old);
             }
         }
         Ok(path.display().to_string())

@@ -10,7 +10,7 @@ use std::{
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{VERSION, Versioned, digest_of, parse};
+use crate::system::versioned::{self, digest_of, parse};
 use crate::{
     domain::digest::Digest,
     system::{files, platform},
@@ -58,8 +58,7 @@ impl Notebook {
     pub fn add(&self, note: &Note) -> io::Result<()> {
         platform::create_private_dir(&self.folder)?;
         // The break comes first, so that it also ends a note that was torn.
-        let mut line = vec![b'\n'];
-        serde_json::to_writer(&mut line, &Versioned { version: VERSION, content: note })?;
+        let line = [b"\n".to_vec(), versioned::to_bytes(note)?].concat();
         File::options().create(true).append(true).open(self.path(&note.file))?.write_all(&line)
     }
 

@@ -1,5 +1,6 @@
 //! Checks a person's decision against what now stands, and journals it.
 
+pub mod escalate;
 pub mod select;
 pub mod send_back;
 
@@ -7,19 +8,19 @@ use std::cell::LazyCell;
 
 use jiff::Timestamp;
 
-use super::{pair, record};
+use self::select::covered;
+use super::record;
 use crate::{
     domain::{
         change::HunkId,
-        decision::{Justification, Ruling, comment::LineAnchor, twins::Seat},
+        decision::{Justification, Ruling, comment::LineAnchor},
         digest::Digest,
         error::{Error, Result},
         finding::{Finding, FindingId, FindingState},
-        journal::{Act, Attached, Covered, Entry, Look, Via},
+        journal::{Act, Attached, Entry, Look, Via},
         pair::Choice,
         quiz::{Attempt, Flag},
         requirement::RequirementId,
-        rule::Severity,
     },
     review::{since_review, snapshot::Snapshot},
     system::git::Git,
@@ -78,7 +79,7 @@ impl FromIterator<Self> for Deed {
 pub fn record(snapshot: &Snapshot, deed: Deed, via: Via, now: Timestamp) -> Result<Vec<Entry>> {
     record::require_person(&snapshot.worktree)?;
     if let Deed::Escalate { slice, choice, reason } = deed {
-        return pair::escalate(snapshot, &slice, choice, &reason, via, now);
+        return escalate::escalate(snapshot, &slice, choice, &reason, via, now);
     }
     let look = LazyCell::new(|| since_review::keep(snapshot));
     let acts = acts(snapshot, deed, &|| (*look).clone(), now)?;
@@ -181,12 +182,6 @@ fn changed(what: &str) -> Error {
     Error::usage(format!("that {what} has changed, or is gone"), "look at it again before deciding")
 }
 
-/// What an entry keeps of a finding.
-pub fn covered(finding: &Finding, snapshot: &Snapshot) -> Covered {
-    let code = &snapshot.code;
-    Covered { seat: Seat::of(finding, &code.findings, &code.change), ..finding.into() }
-}
-
 pub fn can_undo(finding: &Finding, snapshot: &Snapshot) -> bool {
     matches!(finding.state, FindingState::Decided(_))
         || snapshot.history.decisions.sent_back(finding).is_some()
@@ -195,7 +190,7 @@ pub fn can_undo(finding: &Finding, snapshot: &Snapshot) -> bool {
 /// Lets the dashboard refuse before a reason is typed.
 pub fn check_decidable(finding: &Finding) -> Result<()> {
     let Finding { id, rule, .. } = finding;
-    if finding.severity == Severity::Critical {
+    if !finding.can_be_decided() {
         return Err(Error::usage(
             format!("{id} is CRITICAL, and cannot be overridden or dismissed"),
             format!("fix it, or change [rules.{rule}] in the config if the rule is wrong here"),

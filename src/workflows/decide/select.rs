@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use crate::domain::{decision::twins::Seat, journal::Covered};
 use crate::{
     domain::{
         change::{FileChange, HunkId},
@@ -66,7 +67,7 @@ pub fn finding<'a>(snapshot: &'a Snapshot, typed: &str) -> Result<&'a Finding> {
 }
 
 pub fn comments(snapshot: &Snapshot) -> Vec<PlacedComment> {
-    snapshot.history.decisions.comments(&snapshot.name(), &snapshot.code.change)
+    snapshot.history.decisions.comments(&snapshot.code.lineage, &snapshot.code.change)
 }
 
 /// The comment whose id begins with what was typed.
@@ -121,4 +122,10 @@ pub fn hunks(file: &FileChange, line: Option<u32>) -> Result<Vec<HunkId>> {
         ));
     }
     Ok(ids)
+}
+
+/// What an entry keeps of a finding.
+pub fn covered(finding: &Finding, snapshot: &Snapshot) -> Covered {
+    let code = &snapshot.code;
+    Covered { seat: Seat::of(finding, &code.findings, &code.change), ..finding.into() }
 }

@@ -1,6 +1,6 @@
 //! The third layer, as far as rules can fill it.
 
-use super::{contract::Contract, items_of};
+use super::contract::Contract;
 use crate::{
     analysis::evaluation::{Examination, constraints::Work},
     domain::{
@@ -105,4 +105,17 @@ fn constraint(Term { text, location }: &Term, work: &Work) -> Item {
     let lines: Vec<_> =
         breaches.iter().map(|breach| format!("{}: {}", breach.at, breach.how)).collect();
     Item::new(text, Mark::Fail, lines.join("\n")).at(&first.at)
+}
+
+/// The open findings of these rules. One that does not block is not confirmed, and fails nothing.
+pub fn items_of(findings: &[Finding], rules: &[Rule]) -> Vec<Item> {
+    let item = |finding: &Finding| {
+        let mark = if finding.blocks() { Mark::Fail } else { Mark::Skipped };
+        Item::new(finding.location.to_string(), mark, &finding.message).at(&finding.location)
+    };
+    findings
+        .iter()
+        .filter(|finding| finding.is_open() && rules.contains(&finding.rule))
+        .map(item)
+        .collect()
 }

@@ -1,6 +1,6 @@
 //! What an evaluation asks the judge. It can fail what rules passed, and never pass what they failed.
 
-use super::{contract::Contract, ledger::Ledger};
+use super::{contract::Contract, failures::Failures};
 use crate::{
     analysis::judge::{Diff, contract::Terms, scores::Scores, stubs::Stubs},
     domain::{
@@ -10,7 +10,12 @@ use crate::{
     workflows::judge::{Judge, Judged},
 };
 
-pub fn fill(layers: &mut Layers, judge: Option<Judge>, contract: &Contract, ledger: &mut Ledger) {
+pub fn fill(
+    layers: &mut Layers,
+    judge: Option<Judge>,
+    contract: &Contract,
+    failures: &mut Failures,
+) {
     let why =
         if judge.is_some() { "the judge gave no usable score" } else { "no judge is configured" };
     let unscored = |aspect: Aspect| Score {
@@ -20,20 +25,20 @@ pub fn fill(layers: &mut Layers, judge: Option<Judge>, contract: &Contract, ledg
     };
     layers.scores = Aspect::ALL.map(unscored).into();
     let Some(judge) = judge else { return };
-    let code = &ledger.snapshot.code;
+    let code = &failures.snapshot.code;
     let diff = Diff::of(&code.change, |hunk| *code.tracings.of(hunk.id) != Tracing::Exempt);
     let criteria: Vec<_> =
         contract.criteria.iter().map(|criterion| contract.wording(criterion.id.as_str())).collect();
 
     let Judged { value: stubs, not_read } = judge.ask(&Stubs { criteria: criteria.clone() }, &diff);
-    ledger.not_read.extend(not_read);
+    failures.not_read.extend(not_read);
     for finding in stubs {
         let mut item = Item::new(finding.location.to_string(), Mark::Fail, &finding.message)
             .at(&finding.location);
-        ledger.enter(&mut item, finding);
+        failures.enter(&mut item, finding);
         layers.stubs.push(item);
     }
-    terms(layers, &judge, &diff, contract, ledger);
+    terms(layers, &judge, &diff, contract, failures);
 
     let results = layers
         .checks
@@ -47,7 +52,7 @@ pub fn fill(layers: &mut Layers, judge: Option<Judge>, contract: &Contract, ledg
         let worst = given.max_by_key(|given| (given.item.mark, std::cmp::Reverse(given.number)));
         *score = worst.unwrap_or(score).clone();
     }
-    ledger.not_read.extend(scored.not_read);
+    failures.not_read.extend(scored.not_read);
 }
 
 fn terms(
@@ -55,7 +60,7 @@ fn terms(
     judge: &Judge,
     diff: &Diff,
     contract: &Contract,
-    ledger: &mut Ledger,
+    failures: &mut Failures,
 ) {
     // With no run there is no passing test, which no opinion can stand in for.
     let tested =
@@ -85,10 +90,10 @@ fn terms(
         let text = format!("at {}, {}", answer.opinion.location, answer.opinion.reason);
         if !answer.holds {
             item.set(Mark::Fail, text);
-            ledger.judged.push(item.name.clone());
+            failures.judged.push(item.name.clone());
         } else if item.mark == Mark::NotJudged && judged.is_complete() {
             item.set(Mark::Pass, text);
         }
     }
-    ledger.not_read.extend(judged.not_read);
+    failures.not_read.extend(judged.not_read);
 }

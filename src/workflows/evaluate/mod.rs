@@ -2,15 +2,15 @@
 
 mod compliance;
 mod contract;
+mod failures;
 mod judging;
-mod ledger;
 mod pages;
 
 use std::{path::Path, sync::Arc};
 
 use jiff::Timestamp;
 
-use self::{contract::Contract, ledger::Ledger};
+use self::{compliance::items_of, contract::Contract, failures::Failures};
 use super::{
     grade::does,
     judge::Judge,
@@ -23,14 +23,12 @@ use crate::{
         checkpoint::PhaseStatus,
         error::{Error, Result},
         evaluation::{Evaluation, Item, Layers, Mark},
-        finding::Finding,
         journal::Act,
         not_read::NotRead,
         rule::Rule,
         run::OwnRun,
         verification::Step,
     },
-    review::span,
     system::files,
 };
 
@@ -50,14 +48,14 @@ pub fn evaluate(
     let order = Order { name: Some(name), is_read_only: true, ..Order::by("evaluate") };
     let checked = verifier.verify(&turn, &order, tell)?;
     let (snapshot, trees) = (&checked.snapshot, turn.trees());
-    let mut ledger = Ledger::new(snapshot, checked.not_read.clone());
+    let mut failures = Failures::new(snapshot, checked.not_read.clone());
     let mut binding = checked.checkpoint.run().map(|run| run.binding.clone()).unwrap_or_default();
     let test_count = checked.checkpoint.observed().and_then(|observed| observed.test_count);
     let mut layers = Layers { checks: hard_checks(&checked), test_count, ..Layers::default() };
     if !layers.is_cut_short() {
         layers.stubs = items_of(&snapshot.findings, &[Rule::Stub]);
         let served = pages::serve(&contract, &verifier, &turn, snapshot, tell)?;
-        if !Drift::between(&trees, &checked.capture, &span::capture(&trees, snapshot)?)?
+        if !Drift::between(&trees, &checked.capture, &snapshot.capture(&trees)?)?
             .disturbed
             .is_empty()
         {
@@ -81,9 +79,9 @@ pub fn evaluate(
             results: results.as_ref(),
         };
         compliance::fill(&mut layers, &contract, &examination, snapshot);
-        served.attach(&mut layers, &mut ledger.not_read);
-        judging::fill(&mut layers, Judge::of(snapshot, &verifier.cancel), &contract, &mut ledger);
-        ledger.settle(&mut layers, &contract);
+        served.attach(&mut layers, &mut failures.not_read);
+        judging::fill(&mut layers, Judge::of(snapshot, &verifier.cancel), &contract, &mut failures);
+        failures.enter_all(&mut layers, &contract);
     }
     if verifier.cancel.is_set() {
         return Err(Error::unavailable(
@@ -92,17 +90,20 @@ pub fn evaluate(
         ));
     }
     if binding.changes.is_empty() {
-        ledger.not_read.push(NotRead::decisive("the tree", "it changed while the checks ran"));
+        failures.not_read.push(NotRead::decisive("the tree", "it changed while the checks ran"));
     }
-    ledger.not_read.extend(snapshot.code.not_read.iter().cloned());
-    let findings = ledger.findings.into_iter().map(Into::into).collect();
+    failures.not_read.extend(snapshot.code.not_read.iter().cloned());
+    let in_code = failures.findings.iter().filter(|finding| finding.hunk.is_some());
+    let flagged = snapshot.code.flagged(in_code.map(|finding| &finding.location));
+    let findings = failures.findings.into_iter().map(Into::into).collect();
     let evaluation = Evaluation {
         contract: contract.file,
         task,
         binding,
         layers,
         findings,
-        not_read: ledger.not_read,
+        flagged,
+        not_read: failures.not_read,
     };
     record::append(
         snapshot,
@@ -135,17 +136,4 @@ fn hard_checks(Checked { checkpoint, snapshot, .. }: &Checked) -> Vec<Item> {
         _ => Item::new("regression", Mark::Fail, deleted.join("\n")),
     };
     items.chain([regression]).collect()
-}
-
-/// The open findings of these rules. One that does not block is not confirmed, and fails nothing.
-fn items_of(findings: &[Finding], rules: &[Rule]) -> Vec<Item> {
-    let item = |finding: &Finding| {
-        let mark = if finding.blocks() { Mark::Fail } else { Mark::Skipped };
-        Item::new(finding.location.to_string(), mark, &finding.message).at(&finding.location)
-    };
-    findings
-        .iter()
-        .filter(|finding| finding.is_open() && rules.contains(&finding.rule))
-        .map(item)
-        .collect()
 }

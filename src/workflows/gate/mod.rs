@@ -7,6 +7,7 @@ use std::{path::Path, sync::Arc};
 use jiff::Timestamp;
 
 use super::record;
+use crate::domain::ledger::Outcome;
 use crate::{
     domain::{
         error::{Error, Result},
@@ -23,16 +24,10 @@ use crate::{
     },
 };
 
-/// All that the gate gathers, and the verdict on it.
-#[derive(Debug, Clone)]
-pub struct Standing {
-    pub verdict: Verdict,
-    pub findings: Vec<Finding>,
-}
+pub type Standing = Outcome;
 
-pub fn standing(snapshot: &Snapshot) -> Standing {
-    let findings: Vec<Finding> = snapshot.decidable().cloned().collect();
-    Standing { verdict: Verdict::of(&findings, &snapshot.not_read), findings }
+pub fn standing(snapshot: &Snapshot) -> Outcome {
+    snapshot.gate()
 }
 
 pub struct Gated {

@@ -14,6 +14,14 @@ use jiff::Timestamp;
 
 use self::{note::Pause, testing::TestCommands};
 use crate::{
+    analysis::checks::{
+        outcome::{Place, Shown},
+        results,
+    },
+    domain::check::Subject,
+    syntax::secrets,
+};
+use crate::{
     analysis::increment,
     domain::{
         digest::Digest,
@@ -26,8 +34,11 @@ use crate::{
         text::clipped,
     },
     review::{
-        Context, grades,
+        Context,
+        assessments::Assessor,
+        check_commands::read_in,
         increment::IncrementReader,
+        range::{Diff, Range},
         repo::{self, RepoReview},
         snapshot::Snapshot,
     },
@@ -79,7 +90,7 @@ impl Grader {
         let git = Git::discover(&self.folder)?;
         let state = repo::state_of(&self.context, &self.folder)?.store(git.root());
         // The journal is read under the lock, so that of two graders only one grades.
-        let _turn = state.wait_for_turn(Work::RunningChecks, &self.cancel)?;
+        let _turn = state.lock(Work::RunningChecks, &self.cancel)?;
         let snapshot = RepoReview::snapshot_of(&self.context, &self.folder, Timestamp::now())?;
         let trees = Trees { git: &git, state: &state };
         let reader = IncrementReader::new(trees, &self.context, &snapshot);
@@ -89,8 +100,12 @@ impl Grader {
         let commands = TestCommands::of(&git, &snapshot.code)?;
         let judge = Judge::of(&snapshot, &self.cancel)
             .map(|judge| if old_note == OldNote::GradeAfresh { judge.afresh() } else { judge });
-        let asked = format!("{:?}", (&target.id, since, &spec, &commands));
-        let signal = Digest::of(asked + &judge.as_ref().map(Judge::setting).unwrap_or_default());
+        let settings = [
+            commands.time_limit.as_secs().to_string(),
+            judge.as_ref().map(Judge::setting).unwrap_or_default(),
+        ];
+        let asked = [target.id.to_string(), since.clone()].into_iter().chain(spec.words());
+        let signal = Digest::of_parts(asked.chain(commands.lines.clone()).chain(settings));
         let present = reader.capture()?;
 
         let is_same = |Grade { grading, .. }: &&Grade| {
@@ -108,7 +123,8 @@ impl Grader {
         }
 
         let start = reader.start(since, &present.tree, Timestamp::now())?;
-        let (change, mut not_read) = reader.increment(&start.tree, &present.tree)?;
+        let Diff { change, mut not_read, .. } =
+            reader.diff(&Range::to_worktree(start.tree.clone(), present.tree.clone()))?;
         not_read.extend(spec_not_read);
         let mut tracings = reader.trace(&change, &spec);
         let mut grading = Grading {
@@ -126,6 +142,10 @@ impl Grader {
             reasons: Vec::new(),
             proofs: Vec::new(),
             not_read,
+            binding: snapshot.code.binding(),
+            flagged: Default::default(),
+            commands: commands.lines.iter().map(|line| secrets::mask(line).into_owned()).collect(),
+            observed: None,
             judged_hunks: Vec::new(),
             judge_failed: false,
         };
@@ -137,7 +157,25 @@ impl Grader {
                 grading.not_read.push(NotRead::decisive("the increment", "it is empty"));
             }
             None => {
-                let tested = commands.results(&reader, &present, old_note, &self.cancel)?;
+                let tested = commands.results(
+                    &reader,
+                    &present,
+                    old_note == OldNote::GradeAfresh,
+                    &self.cancel,
+                )?;
+                if tested.runs.iter().all(|run| run.disturbed.is_empty()) && !tested.runs.is_empty()
+                {
+                    let place = Place {
+                        root: &git.root().to_string_lossy(),
+                        read: &|path| read_in(git.root(), path),
+                    };
+                    let observed = results::observed(&[&Shown::of(
+                        Subject::Tests,
+                        tested.runs.clone(),
+                        &place,
+                    )]);
+                    grading.observed = Some(snapshot.worktree.state.keep_record(&observed)?);
+                }
                 grading.content_after = tested.content_after;
                 grading.not_read.extend(tested.remarks);
                 acts = noted(
@@ -166,9 +204,17 @@ impl Grader {
         Ok(Graded { grade: self.journal(acts, grading, &snapshot)?, is_repeat: false })
     }
 
-    fn journal(&self, mut acts: Vec<Act>, grading: Grading, snapshot: &Snapshot) -> Result<Grade> {
+    fn journal(
+        &self,
+        mut acts: Vec<Act>,
+        mut grading: Grading,
+        snapshot: &Snapshot,
+    ) -> Result<Grade> {
         let now = Timestamp::now();
-        let mut grade = grades::weighed(grading.clone(), now, &snapshot.code, &snapshot.history);
+        let Snapshot { history, code, verified, .. } = snapshot;
+        grading.flagged = code.flagged(grading.reasons.iter().map(|reason| &reason.kept.location));
+        let assessor = Assessor { history, code, verified, harness: &[] };
+        let mut grade = assessor.grade(now, &grading, &snapshot.ledger());
         grade.grading.verdict = grade.verdict;
         // Damage to the journal can be mended, so it is not recorded as part of the grading.
         acts.push(Act::Grade(Grading { verdict: grade.verdict, ..grading }.into()));

@@ -2,7 +2,6 @@
 
 use std::{collections::BTreeSet, time::Duration};
 
-use super::OldNote;
 use crate::{
     analysis::proof,
     domain::{
@@ -12,8 +11,8 @@ use crate::{
         run::{Ending, OwnRun},
         verification::Step,
     },
-    formats::{harness::lsa_config, text},
-    review::{code::Code, increment::IncrementReader},
+    formats::harness::lsa_config,
+    review::{check_commands::Plan, code::Code, increment::IncrementReader},
     system::{
         command::{Cancel, Job},
         git::{Git, trees::Capture},
@@ -21,10 +20,9 @@ use crate::{
     workflows::verify::{drift::Drift, running},
 };
 
-#[derive(Debug)]
 pub struct TestCommands {
-    lines: Vec<String>,
-    time_limit: Duration,
+    pub lines: Vec<String>,
+    pub time_limit: Duration,
 }
 
 pub struct Tested {
@@ -35,14 +33,17 @@ pub struct Tested {
 }
 
 impl TestCommands {
-    /// From config, else from the harness's gate as of the base commit.
+    /// Those of `verify`. A harness's check of no known kind may be a test too.
     pub fn of(git: &Git, code: &Code) -> Result<Self> {
-        let checks = &code.config.checks;
-        let lines = match checks.command(Step::Tests).filter(|line| !line.is_empty()) {
-            Some(line) => vec![line.to_owned()],
-            None => gate(git, code)?,
-        };
-        Ok(Self { lines, time_limit: checks.time_limit() })
+        let plan = Plan::of(git, code)?;
+        let lines = plan.of_step(Step::Tests).map(|check| check.command.clone());
+        let unknown = plan.of_step(Step::Lint).filter(|check| {
+            check.source == lsa_config::FILE
+                && code.config.checks.command(Step::Tests).is_none()
+                && proof::may_run_tests(&check.command)
+        });
+        let lines = lines.chain(unknown.map(|check| check.command.clone())).collect();
+        Ok(Self { lines, time_limit: code.config.checks.time_limit() })
     }
 
     /// Runs only those that have no stored result for this very content.
@@ -50,7 +51,7 @@ impl TestCommands {
         &self,
         reader: &IncrementReader,
         present: &Capture,
-        old_note: OldNote,
+        is_afresh: bool,
         cancel: &Cancel,
     ) -> Result<Tested> {
         let state = reader.trees.state;
@@ -58,7 +59,7 @@ impl TestCommands {
             Tested { runs: Vec::new(), content_after: present.content, remarks: Vec::new() };
         for line in &self.lines {
             if let Some(stored) = state.run(present.content, line)
-                && old_note != OldNote::GradeAfresh
+                && !is_afresh
             {
                 tested.runs.push(stored);
                 continue;
@@ -93,18 +94,4 @@ impl TestCommands {
         }
         Ok(run)
     }
-}
-
-fn gate(git: &Git, code: &Code) -> Result<Vec<String>> {
-    let Some(base) = code.base_commit(git)? else { return Ok(Vec::new()) };
-    let Some(bytes) = git.read_at(base, lsa_config::FILE) else { return Ok(Vec::new()) };
-    let unreadable = |why: String| {
-        Error::usage(
-            format!("{} as of the base commit {base:.7}: {why}", lsa_config::FILE),
-            "commit a corrected file to the base branch, or set `tests` under [checks]",
-        )
-    };
-    let text = text::decode(&bytes.map_err(|error| unreadable(error.to_string()))?);
-    let gate = lsa_config::gate(&text).map_err(|error| unreadable(error.to_string()))?;
-    Ok(gate.into_iter().map(|(_, line)| line).filter(|line| proof::may_run_tests(line)).collect())
 }

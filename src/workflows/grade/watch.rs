@@ -7,7 +7,10 @@ use std::{
 };
 
 use super::{Graded, Grader, OldNote, note};
-use crate::{domain::error::Result, system::command::Cancel};
+use crate::{
+    domain::error::{ErrorKind, Result},
+    system::command::Cancel,
+};
 
 const POLL: Duration = Duration::from_millis(100);
 
@@ -21,7 +24,12 @@ pub fn follow(grader: &Grader, mut report: impl FnMut(Result<Graded>) -> Control
             handled = found.clone();
             let graded =
                 found.clone().transpose().map(|pause| grader.grade(&pause?, OldNote::Recall));
-            if !grader.cancel.is_set() && graded.is_some_and(|graded| report(graded).is_break()) {
+            // The agent waits for this verdict, so a lock that is held only puts it off.
+            if matches!(&graded, Some(Err(error)) if error.kind == ErrorKind::Busy) {
+                handled = Ok(None);
+            } else if !grader.cancel.is_set()
+                && graded.is_some_and(|graded| report(graded).is_break())
+            {
                 return;
             }
         }

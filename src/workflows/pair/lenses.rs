@@ -14,13 +14,13 @@ use crate::{
         rule::Rule,
     },
     formats::{harness, spec::belongs_to},
-    review::{snapshot::Snapshot, span::Span},
+    review::{range::Diff, snapshot::Snapshot},
     workflows::judge::{self, Judge},
 };
 
 pub struct Lenses<'a> {
     pub snapshot: &'a Snapshot,
-    pub span: &'a Span,
+    pub diff: &'a Diff,
     pub brief: &'a Brief,
     /// When the slice began, where that is known.
     pub began: Option<Timestamp>,
@@ -41,7 +41,7 @@ pub struct Seen {
 
 impl Lenses<'_> {
     pub fn look(&self, judge: Option<&Judge>) -> Seen {
-        let (change, brief) = (&self.span.change, self.brief);
+        let (change, brief) = (&self.diff.change, self.brief);
         let non_goals = NonGoals::new(&brief.envelope, brief.spec.as_ref());
         let root = self.snapshot.worktree.root.to_string_lossy();
         let mut seen = Seen::default();
@@ -75,7 +75,7 @@ impl Lenses<'_> {
     }
 
     fn add_untraced(&self, judge: Option<&Judge>, seen: &mut Seen) {
-        let (change, Some(spec)) = (&self.span.change, &self.brief.spec) else { return };
+        let (change, Some(spec)) = (&self.diff.change, &self.brief.spec) else { return };
         let mut tracings = trace::trace(change, spec, |path| self.is_term(path));
         tracings.attach(spec, self.snapshot.history.decisions.attachments());
         if let Some(judge) = judge {
@@ -95,11 +95,11 @@ impl Lenses<'_> {
     }
 
     fn add_diff_rules(&self, seen: &mut Seen) {
-        let (findings, not_read) = Inspector::default().inspect(&self.span.unmasked);
+        let (findings, not_read) = Inspector::default().inspect(&self.diff.unmasked);
         // Our copy of the start is masked, so a secret that it already held would look new.
         let is_new = |finding: &Finding| {
             finding.rule != Rule::Secret
-                || finding.hunk.is_some_and(|hunk| self.span.change.hunk(hunk).is_some())
+                || finding.hunk.is_some_and(|hunk| self.diff.change.hunk(hunk).is_some())
         };
         seen.findings.extend(findings.into_iter().filter(is_new));
         seen.not_read.extend(not_read);
@@ -114,7 +114,7 @@ impl Lenses<'_> {
     }
 
     fn changed_terms(&self) -> Vec<Finding> {
-        let (change, terms) = (&self.span.change, &self.brief.terms);
+        let (change, terms) = (&self.diff.change, &self.brief.terms);
         let mut findings = Vec::new();
         if let (Some(before), Some(file)) = (self.before, terms.envelopes.first()) {
             findings.extend(envelope::widened(file, &before.terms.paths, &terms.paths));

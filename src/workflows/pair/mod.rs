@@ -1,7 +1,6 @@
 //! One review pass over a slice.
 
 mod brief;
-mod escalate;
 mod lenses;
 mod start;
 
@@ -9,9 +8,9 @@ use std::{cmp::Reverse, path::PathBuf, sync::Arc};
 
 use jiff::Timestamp;
 
-pub use self::escalate::escalate;
 use self::{brief::Search, lenses::Lenses, start::Start};
 use super::{judge::Judge, record};
+use crate::domain::ledger::Outcome;
 use crate::{
     analysis::slice::unasked,
     domain::{
@@ -27,11 +26,9 @@ use crate::{
     },
     render::{self, clock::Clock},
     review::{
-        Context,
+        Context, assessments,
         repo::{self, RepoReview},
-        slices,
         snapshot::Snapshot,
-        span,
     },
     system::{
         command::Cancel,
@@ -63,7 +60,7 @@ impl Review {
         let git = Git::discover(&self.folder)?;
         let state = repo::state_of(&self.context, &self.folder)?.store(git.root());
         // The journal is read under the lock, so that callers at the same moment count each other's rounds.
-        let _turn = state.wait_for_turn(Work::ReviewingSlice, &self.cancel)?;
+        let _turn = state.lock(Work::ReviewingSlice, &self.cancel)?;
         let snapshot = RepoReview::snapshot_of(&self.context, &self.folder, Timestamp::now())?;
         if let Some(damage) = &snapshot.history.damage {
             return Err(Error::unavailable(
@@ -71,7 +68,7 @@ impl Review {
                 &damage.why,
             ));
         }
-        let own = snapshot.slices.iter().find(|slice| slices::is_named(slice, &self.slice));
+        let own = snapshot.slices.iter().find(|slice| slice.is_named(&self.slice));
         let (mut pass, judged, findings) =
             self.pass(&Trees { git: &git, state: &state }, &snapshot, own)?;
         if self.cancel.is_set() {
@@ -83,15 +80,9 @@ impl Review {
         let clock = Clock { now: Timestamp::now(), zone: self.context.environment.zone.clone() };
         let report = state.report_path(&pass.slice, clock.now, pass.round);
         pass.report = report.to_string_lossy().into_owned();
-        let mut slice = match own.cloned() {
-            Some(mut slice) => {
-                slice.add_pass(clock.now, pass.clone());
-                slice
-            }
-            None => Slice::begin(clock.now, pass.clone()),
-        };
+        let mut slice = Slice::after(own.cloned(), clock.now, pass.clone());
         slice.findings = findings;
-        state.keep_report(&report, &render::pair::report(&slice, &clock))?;
+        state.keep_report(&report, &render::text::pair::report(&slice, &clock))?;
         let acts = judged.into_iter().chain([Act::PairReview(pass.into())]).collect();
         record::append(&snapshot, acts, self.via, clock.now)?;
         Ok(slice)
@@ -122,16 +113,16 @@ impl Review {
             Some(head) => {
                 Capture { tree: Tree::of_commit(Some(head)), content: Digest::of(head.to_string()) }
             }
-            None => span::capture(trees, snapshot)?,
+            None => snapshot.capture(trees)?,
         };
-        let since = |start: &Start| start.span(trees, snapshot, &end, head.is_none());
+        let since = |start: &Start| start.diff(trees, snapshot, &end, head.is_none());
         let start = Start::find(trees, snapshot, own, round, self.since.as_deref())?;
-        let span = since(&start)?;
+        let diff = since(&start)?;
 
         let judge = Judge::of(snapshot, &self.cancel);
         let lenses = Lenses {
             snapshot,
-            span: &span,
+            diff: &diff,
             brief: &brief,
             began: start.time,
             before: before.map(|(_, pass)| pass),
@@ -143,7 +134,7 @@ impl Review {
             match Start::at_end_of(trees, before).and_then(|start| since(&start)) {
                 Ok(between) => seen.findings.extend(unasked::findings(
                     &between.change,
-                    &span.change,
+                    &diff.change,
                     &earlier,
                     before.round,
                 )),
@@ -152,41 +143,38 @@ impl Review {
                 }
             }
         }
-        snapshot.history.decisions.seats.restore_ids(&mut seen.findings, &span.change);
+        snapshot.history.decisions.seats.restore_ids(&mut seen.findings, &diff.change);
         seen.findings.sort_by_key(|finding| (finding.rule.lens(), Reverse(finding.severity)));
 
-        let weighed: Vec<_> = seen
-            .findings
-            .iter()
-            .filter_map(|found| snapshot.history.weigh(found.clone(), code))
-            .collect();
-        let blocking: Vec<_> =
-            weighed.iter().filter(|found| found.blocks()).map(|found| found.id).collect();
         let not_read =
-            [brief.not_read, span.not_read, seen.not_read, Vec::from_iter(start.remark)].concat();
-        let flagged = |found: &Finding| {
-            (found.location.file.to_string(), slices::fingerprint(code, &found.location.file))
-        };
-        let pass = Pass {
+            [brief.not_read, diff.not_read, seen.not_read, Vec::from_iter(start.remark)].concat();
+        let mut pass = Pass {
             slice: id.to_owned(),
             round,
-            verdict: Verdict::of(&weighed, &not_read),
-            stop: slice::stop(round, &blocking, before.map_or(&[], |(_, pass)| &pass.blocking)),
+            verdict: Verdict::Undecided,
+            stop: None,
             start: start.words,
             from: trees.state.keep_tree(&start.tree)?,
             to: trees.state.keep_tree(&end.tree)?,
-            base: start::base_of(snapshot),
+            binding: code.binding(),
             content: end.content,
             terms: brief.terms,
-            size: format!("{}, {}", counted(span.change.files.len(), "file"), span.change.size()),
+            size: format!("{}, {}", counted(diff.change.files.len(), "file"), diff.change.size()),
             is_judged: judge.is_some(),
-            flagged: seen.findings.iter().map(flagged).collect(),
+            flagged: code.flagged(seen.findings.iter().map(|found| &found.location)),
             findings: seen.findings.into_iter().map(Into::into).collect(),
-            blocking,
+            blocking: Vec::new(),
             set_aside: seen.set_aside,
             not_read,
             report: String::new(),
         };
-        Ok((pass, seen.judged, weighed))
+        let Outcome { findings, verdict } =
+            snapshot.ledger().outcome(&assessments::of_pass(Timestamp::now(), &pass, code));
+        pass.verdict = verdict;
+        pass.blocking =
+            findings.iter().filter(|found| found.blocks()).map(|found| found.id).collect();
+        pass.stop =
+            slice::stop(round, &pass.blocking, before.map_or(&[], |(_, pass)| &pass.blocking));
+        Ok((pass, seen.judged, findings))
     }
 }

@@ -9,7 +9,10 @@ use crate::{
         pair::Pass,
         slice::{Slice, Standing},
     },
-    review::{snapshot::Snapshot, span::Span},
+    review::{
+        range::{Diff, Range},
+        snapshot::Snapshot,
+    },
     system::git::trees::{Capture, Tree, Trees},
 };
 
@@ -80,11 +83,11 @@ impl Start {
         };
         let tree = trees.state.tree(id)?;
         trees.commit_of(&tree)?;
-        Ok(Self { tree, words, time, base: pass.base.clone(), remark: None })
+        Ok(Self { tree, words, time, base: pass.binding.base.clone(), remark: None })
     }
 
     fn at_base(trees: &Trees, snapshot: &Snapshot) -> Result<Self> {
-        let base = base_of(snapshot);
+        let base = snapshot.code.base_id().cloned();
         let words = base
             .as_ref()
             .map_or("the empty repository".to_owned(), |base| format!("the base, {base:.7}"));
@@ -103,36 +106,28 @@ impl Start {
             tree: Tree::of_commit(commit),
             words,
             time,
-            base: base_of(snapshot),
+            base: snapshot.code.base_id().cloned(),
             remark: None,
         })
     }
 
     /// `is_checked_out` says that `end` is the working tree.
-    pub fn span(
+    pub fn diff(
         &self,
         trees: &Trees,
         snapshot: &Snapshot,
         end: &Capture,
         is_checked_out: bool,
-    ) -> Result<Span> {
+    ) -> Result<Diff> {
         let code = &snapshot.code;
-        let mut listed = if is_checked_out {
-            trees.up_to_now(&self.tree, &end.tree)?
-        } else {
-            trees.between(&self.tree, &end.tree)?
+        let (has_moved, is_own) = (self.base.as_ref() != code.base_id(), code.own_files(trees.git));
+        let range = Range {
+            from: self.tree.clone(),
+            to: end.tree.clone(),
+            ends_at_worktree: is_checked_out,
         };
-        // What a merge or a rebase brought from the default branch is not this branch's work.
-        let is_forked =
-            trees.git.default_branch().is_some_and(|default| Some(default.name) != code.branch);
-        let has_moved = is_forked && self.base != base_of(snapshot);
-        listed.retain(|file| {
-            !code.records.hold(&file.path) && (!has_moved || code.change.file(&file.path).is_some())
-        });
-        Span::of(trees, &listed, &self.tree, &end.tree)
+        range.diff(trees, |file| {
+            !code.records.hold(&file.path) && (!has_moved || is_own(&file.path))
+        })
     }
-}
-
-pub fn base_of(snapshot: &Snapshot) -> Option<String> {
-    snapshot.code.base.as_ref()?.commit.clone()
 }

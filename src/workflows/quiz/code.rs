@@ -9,10 +9,7 @@ use crate::{
         quiz::{Attempt, Quiz},
         quiz_code::QuizCode,
     },
-    review::{
-        quiz_status,
-        snapshot::{History, Snapshot},
-    },
+    review::{history::History, snapshot::Snapshot},
     system::{
         command::Cancel,
         state::{IssuedQuiz, Work},
@@ -46,7 +43,7 @@ pub fn grade(
         )
     })?;
     // The journal is read under the lock, so that of two callers only one is graded.
-    let _turn = state.store(state.folder()).wait_for_turn(Work::GradingQuiz, &Cancel::default())?;
+    let _turn = state.store(state.folder()).lock(Work::GradingQuiz, &Cancel::default())?;
     check_open(&issued, &History::of(state.journal().read()))?;
     let attempt = issued.quiz.grade(&chosen);
     record::append(snapshot, vec![Act::Quiz(attempt.clone())], via, now)?;
@@ -57,7 +54,7 @@ pub(super) fn check_open(
     IssuedQuiz { time, quiz, .. }: &IssuedQuiz,
     history: &History,
 ) -> Result<()> {
-    for (entry, attempt) in quiz_status::attempts(history) {
+    for (entry, attempt) in history.attempts() {
         if attempt.quiz.as_ref() == Some(&quiz.id) {
             let message = format!(
                 "the quiz {} was graded already: {} of {} right",

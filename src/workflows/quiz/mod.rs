@@ -110,7 +110,8 @@ impl Study<'_> {
         let id = ids.find(|id| !is_taken(id)).unwrap_or_default();
         issued.retain(|known| {
             known.quiz.content == content
-                && quiz_status::attempts(history)
+                && history
+                    .attempts()
                     .all(|(_, attempt)| attempt.quiz.as_ref() != Some(&known.quiz.id))
         });
         if let Some(open) = issued.iter().find(|known| {
@@ -123,7 +124,8 @@ impl Study<'_> {
             .iter()
             .flat_map(|known| &known.quiz.questions)
             .map(|question| (Some(question.fact), &question.prompt));
-        let answered = quiz_status::attempts(history)
+        let answered = history
+            .attempts()
             .flat_map(|(_, attempt)| &attempt.answers)
             .map(|answer| (answer.fact, &answer.prompt));
         let asked = shown

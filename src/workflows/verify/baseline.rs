@@ -19,7 +19,7 @@ use crate::{
         text::counted,
         verification::Step,
     },
-    review::{check_commands::Plan, snapshot::Snapshot, span},
+    review::{check_commands::Plan, snapshot::Snapshot},
     workflows::record,
 };
 
@@ -41,11 +41,11 @@ impl Verifier {
                 "no command for types, lint or tests is configured, and none was detected";
             return Err(Error::usage(message, "set them under [checks]; docs/checks.md shows how"));
         }
-        let before = span::capture(&trees, &snapshot)?;
+        let before = snapshot.capture(&trees)?;
         let mut in_place = None;
         if snapshot.code.change.files.is_empty() && before.tree.files.is_empty() {
             let shown = self.observe(git.root(), &plan, &snapshot, tell)?;
-            let drift = Drift::between(&trees, &before, &span::capture(&trees, &snapshot)?)?;
+            let drift = Drift::between(&trees, &before, &snapshot.capture(&trees)?)?;
             // An agent may have begun its work meanwhile.
             in_place = Some(shown).filter(|_| drift.disturbed.is_empty());
         }

@@ -5,7 +5,7 @@ use crate::{
         checkpoint::Checkpoint,
         error::{Error, Result},
     },
-    review::{snapshot::Snapshot, span},
+    review::snapshot::Snapshot,
 };
 
 const SHORTEST_ID: usize = 4;
@@ -38,8 +38,8 @@ pub fn patch(snapshot: &Snapshot, checkpoint: &Checkpoint) -> Result<Vec<u8>> {
             "name one of `dawnwatch verify`",
         )
     })?;
-    span::with_trees(snapshot, |trees| {
-        let now = span::capture(trees, snapshot)?.tree;
+    snapshot.with_trees(|trees| {
+        let now = snapshot.capture(trees)?.tree;
         trees.patch(&now, &trees.state.tree(run.tree)?)
     })
 }

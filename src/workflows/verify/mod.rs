@@ -3,19 +3,23 @@
 pub mod baseline;
 pub mod checkpoints;
 pub mod drift;
+mod order;
 mod phases;
 pub mod running;
 mod summary;
 
-use std::{num::NonZeroU32, path::PathBuf, sync::Arc};
+use std::{path::PathBuf, sync::Arc};
 
 use jiff::Timestamp;
 
+pub use self::order::Order;
 use self::{
     drift::Drift,
     running::{Progress, Runner},
     summary::Summary,
 };
+use crate::domain::{finding::Finding, rule::Rule};
+use crate::system::lock::Lock;
 use crate::{
     analysis::checks::repeat::Round,
     domain::{
@@ -30,7 +34,6 @@ use crate::{
         check_commands::Plan,
         repo::{self, RepoReview},
         snapshot::Snapshot,
-        span,
     },
     system::{
         command::Cancel,
@@ -52,31 +55,6 @@ pub struct Verifier {
     pub cancel: Cancel,
 }
 
-#[derive(Debug, Clone)]
-pub struct Order {
-    pub name: Option<String>,
-    pub stage: Option<String>,
-    pub trigger: String,
-    pub repeat: NonZeroU32,
-    /// Whether the code generator is left out, so that nothing is rewritten.
-    pub is_read_only: bool,
-    /// What the person was shown, and agreed to run.
-    pub agreed: Option<Plan>,
-}
-
-impl Order {
-    pub fn by(trigger: &str) -> Self {
-        Self {
-            name: None,
-            stage: None,
-            trigger: trigger.to_owned(),
-            repeat: NonZeroU32::MIN,
-            is_read_only: false,
-            agreed: None,
-        }
-    }
-}
-
 pub struct Checked {
     pub checkpoint: Checkpoint,
     /// The work that was checked, before this run was journalled.
@@ -85,13 +63,15 @@ pub struct Checked {
     pub capture: Capture,
     pub rounds: Vec<Round>,
     pub not_read: Vec<NotRead>,
+    /// Earlier failures of the checks that this run did not cover.
+    pub still_open: Vec<Finding>,
 }
 
 /// A worktree in which nobody else runs checks for as long as this lives.
 pub struct Turn {
     pub git: Git,
     pub store: Store,
-    _lock: std::fs::File,
+    _lock: Lock,
 }
 
 impl Turn {
@@ -112,7 +92,7 @@ impl Verifier {
         }
         let git = Git::discover(&self.folder)?;
         let store = repo::state_of(&self.context, &self.folder)?.store(git.root());
-        Ok(Turn { _lock: store.wait_for_turn(Work::RunningChecks, &self.cancel)?, git, store })
+        Ok(Turn { _lock: store.lock(Work::RunningChecks, &self.cancel)?, git, store })
     }
 
     pub fn review(&self) -> Result<Arc<Snapshot>> {
@@ -137,7 +117,7 @@ impl Verifier {
         plan.commands.retain(|command| !order.is_read_only || command.phase != Step::ContractSync);
         let mut runner =
             Runner::new(turn.git.root(), &first.code.config.checks, &self.cancel, tell);
-        let delivered = span::capture(&trees, &first)?;
+        let delivered = first.capture(&trees)?;
         let (sync, before) = phases::sync(&mut runner, &plan, &trees, &first, &delivered)?;
         let start =
             if before.content == delivered.content { first.clone() } else { self.review()? };
@@ -145,7 +125,7 @@ impl Verifier {
 
         // The review comes before the second look, so that it is known to be of the same tree.
         let end = self.review()?;
-        let after = span::capture(&trees, &end)?;
+        let after = end.capture(&trees)?;
         let drift = Drift::between(&trees, &before, &after)?;
         let snapshot = if before.content == after.content { &end } else { &start };
         let mut changes = vec![snapshot.code.digest, end.code.digest];
@@ -166,7 +146,24 @@ impl Verifier {
         record::append(snapshot, vec![Act::Verify(run.clone().into())], self.via, now)?;
         let not_read =
             [plan.not_read, runner.not_read, snapshot.verified.not_read.clone()].concat();
+        let is_left = |found: &&Finding| {
+            matches!(found.rule, Rule::CheckFailed | Rule::CheckVacuous | Rule::ScenarioFailed)
+                && found.blocks()
+                && run.findings.iter().all(|own| own.id != found.id)
+        };
+        let left_in = |snapshot: &Snapshot| {
+            snapshot.findings.iter().filter(is_left).cloned().collect::<Vec<_>>()
+        };
+        let still_open =
+            if left_in(&end).is_empty() { Vec::new() } else { left_in(&*self.review()?) };
         let checkpoint = Checkpoint::of_run(now, run, Some(observed.into()));
-        Ok(Checked { checkpoint, snapshot: snapshot.clone(), capture: after, rounds, not_read })
+        Ok(Checked {
+            checkpoint,
+            snapshot: snapshot.clone(),
+            capture: after,
+            rounds,
+            not_read,
+            still_open,
+        })
     }
 }

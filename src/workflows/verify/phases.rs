@@ -18,7 +18,7 @@ use crate::{
         text::{clipped, counted},
         verification::{Step, StepResult},
     },
-    review::{check_commands::Plan, snapshot::Snapshot, span},
+    review::{check_commands::Plan, snapshot::Snapshot},
     system::{
         git::trees::{Capture, Trees},
         state::Store,
@@ -43,7 +43,7 @@ pub fn sync(
     let began = Instant::now();
     let run = runner.run(generator)?;
     let milliseconds = began.elapsed().as_millis() as u64;
-    let synced = span::capture(trees, snapshot)?;
+    let synced = snapshot.capture(trees)?;
     let stale = drift::differing(trees, delivered, &synced)?;
     let failed = |details: &str| StepResult {
         excerpt: last_lines(&run.output),

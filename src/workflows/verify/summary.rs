@@ -5,9 +5,11 @@ use std::collections::{BTreeMap, HashSet};
 use jiff::Timestamp;
 
 use super::{
-    Order,
     drift::{self, Drift},
+    order::Order,
 };
+use crate::analysis::checks::results;
+use crate::formats::text;
 use crate::{
     analysis::checks::{
         findings,
@@ -55,22 +57,9 @@ impl Summary<'_> {
     pub fn observed(&self) -> Observed {
         let shown: Vec<_> =
             Step::COMMANDS.into_iter().filter_map(|step| self.telling(step)).collect();
-        let tests = self.telling(Step::Tests);
-        Observed {
-            ran: shown
-                .iter()
-                .filter(|shown| shown.breakdown.is_none() && shown.vacuity.is_none())
-                .map(|shown| shown.subject)
-                .collect(),
-            test_count: tests
-                .and_then(|tests| tests.counts)
-                .map(|counts| counts.passed.saturating_add(counts.failed)),
-            passed: tests.map(|tests| tests.passed.clone()).unwrap_or_default(),
-            issues: shown.iter().flat_map(|shown| shown.issues.clone()).collect(),
-            uncovered: tests
-                .map(|tests| self.uncovered(&tests.coverage.missed))
-                .unwrap_or_default(),
-        }
+        let uncovered =
+            self.telling(Step::Tests).map(|tests| self.uncovered(&tests.coverage.missed));
+        Observed { uncovered: uncovered.unwrap_or_default(), ..results::observed(&shown) }
     }
 
     /// A report's path may be absolute, or start in a folder of the repository.
@@ -179,7 +168,14 @@ impl Summary<'_> {
         errors.retain(|issue| issue.is_error);
         let mut signatures: Vec<_> = errors
             .iter()
-            .map(|issue| format!("{} {} {:?}", issue.rule, issue.message, issue.symbol))
+            .map(|issue| {
+                format!(
+                    "{} {} {}",
+                    issue.rule,
+                    issue.message,
+                    text::optional(issue.symbol.as_deref())
+                )
+            })
             .collect();
         signatures.sort();
         let what =

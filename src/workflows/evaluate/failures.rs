@@ -13,7 +13,7 @@ use crate::{
     review::snapshot::Snapshot,
 };
 
-pub struct Ledger<'a> {
+pub struct Failures<'a> {
     pub snapshot: &'a Snapshot,
     pub findings: Vec<Finding>,
     pub not_read: Vec<NotRead>,
@@ -21,16 +21,16 @@ pub struct Ledger<'a> {
     pub judged: Vec<String>,
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> Failures<'a> {
     pub fn new(snapshot: &'a Snapshot, not_read: Vec<NotRead>) -> Self {
         Self { snapshot, findings: Vec::new(), not_read, judged: Vec::new() }
     }
 
     /// An item passes after all where a person or config has accepted its finding.
     pub fn enter(&mut self, item: &mut Item, finding: Finding) {
-        let weighed = self.snapshot.history.weigh(finding.clone(), &self.snapshot.code);
-        if !weighed.as_ref().is_some_and(Finding::blocks) {
-            let how = weighed
+        let decided = self.snapshot.ledger().decide(finding.clone());
+        if !decided.as_ref().is_some_and(Finding::blocks) {
+            let how = decided
                 .filter(|found| !found.is_open())
                 .map_or("allowed by config", |found| found.state.name());
             item.set(Mark::Pass, format!("{how}: {}", item.text));
@@ -38,7 +38,7 @@ impl<'a> Ledger<'a> {
         self.findings.push(finding);
     }
 
-    pub fn settle(&mut self, layers: &mut Layers, contract: &Contract) {
+    pub fn enter_all(&mut self, layers: &mut Layers, contract: &Contract) {
         let Layers { criteria, scenarios, constraints, guards, scores, .. } = layers;
         // The other guards are findings of the diff already.
         let guards = guards.iter_mut().take(contract.guards.len());

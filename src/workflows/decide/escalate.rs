@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 
+use super::select;
 use crate::{
     domain::{
         decision::Justification,
@@ -11,12 +12,9 @@ use crate::{
         pair::{Choice, Escalation},
         slice::Slice,
     },
-    review::{
-        slices,
-        snapshot::{History, Snapshot},
-    },
+    review::{assessments, history::History, snapshot::Snapshot},
     system::{command::Cancel, state::Work},
-    workflows::{decide, record},
+    workflows::record,
 };
 
 /// `snapshot` is what the person saw. A blank `reason` is none, which only B needs.
@@ -32,12 +30,11 @@ pub fn escalate(
     record::require_person(worktree)?;
     let seen = named(&snapshot.slices, id)?;
     // The journal is read again under the lock, so that of two who choose A only one does.
-    let _turn = worktree
-        .state
-        .store(&worktree.root)
-        .wait_for_turn(Work::ReviewingSlice, &Cancel::default())?;
-    let present =
-        slices::standing(&History::of(worktree.state.journal().read()), worktree, &snapshot.code);
+    let _turn =
+        worktree.state.store(&worktree.root).lock(Work::ReviewingSlice, &Cancel::default())?;
+    let history = History::of(worktree.state.journal().read());
+    let ledger = snapshot.code.ledger(&history.decisions, &worktree.context.environment.zone);
+    let present = assessments::slices(&history, &snapshot.code, &ledger);
     let slice = named(&present, id)?;
     slice.check(choice)?;
     if slice.time != seen.time {
@@ -52,7 +49,7 @@ pub fn escalate(
         let reason = reason.clone()?;
         let waive = |finding: &Finding| Act::PairOverride {
             slice: id.clone(),
-            covers: decide::covered(finding, snapshot),
+            covers: select::covered(finding, snapshot),
             reason: reason.clone(),
         };
         acts.extend(slice.blocking().map(waive));
@@ -62,7 +59,7 @@ pub fn escalate(
 }
 
 fn named<'a>(all: &'a [Slice], id: &str) -> Result<&'a Slice> {
-    all.iter().find(|slice| slices::is_named(slice, id)).ok_or_else(|| {
+    all.iter().find(|slice| slice.is_named(id)).ok_or_else(|| {
         let known: Vec<_> = all.iter().map(Slice::id).collect();
         let next_step = match known.as_slice() {
             [] => format!("run `dawnwatch pair --slice {id}` first"),
