@@ -4,12 +4,14 @@ use std::cmp::Reverse;
 
 use super::reach::Site;
 use crate::domain::{
-    briefing::{Briefing, Stop},
     change::{Change, Size},
     path::FileKind,
-    requirement::Spec,
+    quiz::briefing::{Briefing, Stop},
+    spec::{
+        requirement::Spec,
+        trace::{Tracing, Tracings},
+    },
     text::{counted, one_line},
-    trace::{Tracing, Tracings},
 };
 
 const MOST_STOPS: usize = 6;

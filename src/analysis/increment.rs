@@ -3,11 +3,10 @@
 use super::trace;
 use crate::domain::{
     change::{Change, FileChange},
-    finding::Finding,
-    grade::Reason,
+    findings::{finding::Finding, rule::Rule},
     location::Location,
-    rule::Rule,
-    trace::{Tracing, Tracings},
+    reviews::grade::Reason,
+    spec::trace::{Tracing, Tracings},
 };
 
 pub fn untraced(change: &Change, tracings: &Tracings) -> Vec<Reason> {

@@ -3,9 +3,13 @@
 use regex::regex;
 
 use crate::domain::{
-    check::Subject::{self, Build, Lint, Tests, Types},
+    checks::report::{
+        Subject,
+        Subject::{Build, Lint, Tests, Types},
+    },
     path::{
-        Ecosystem::{self, Go, JavaScript, Jvm, Other, Python, Rust},
+        Ecosystem,
+        Ecosystem::{Go, JavaScript, Jvm, Other, Python, Rust},
         file_name,
     },
 };

@@ -5,11 +5,13 @@ use std::collections::HashSet;
 use crate::{
     domain::{
         change::{Change, FileChange, FileStatus, Hunk, LineKind},
-        finding::{Evidence, Finding},
+        findings::{
+            finding::{Evidence, Finding},
+            rule::Rule,
+        },
         location::Location,
         path::{FileKind, within},
-        requirement::{RequirementId, Spec},
-        rule::Rule,
+        spec::requirement::{RequirementId, Spec},
         text::one_line,
     },
     formats::spec::{belongs_to, is_copy},

@@ -4,8 +4,8 @@ use jiff::Timestamp;
 
 use super::record::Record;
 use crate::domain::{
-    finding::Finding,
-    transcript::{Event, EventId, EventKind, Exit, Moment, Run, Voice},
+    agent::transcript::{Event, EventId, EventKind, Exit, Moment, Run, Voice},
+    findings::finding::Finding,
 };
 
 pub fn described<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> String {

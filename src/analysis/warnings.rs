@@ -3,11 +3,13 @@
 use jiff::Timestamp;
 
 use crate::domain::{
-    finding::{Evidence, Finding, Source},
+    findings::{
+        finding::{Evidence, Finding, Source},
+        rule::Rule,
+    },
+    harness::warning::HarnessWarning,
     location::Location,
-    rule::Rule,
     text::one_line,
-    warning::HarnessWarning,
 };
 
 /// `seen` is when the warning was first read, and stands in if it has no time of its own.

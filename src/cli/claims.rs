@@ -8,9 +8,9 @@ use rayon::prelude::*;
 
 use super::{options::Options, output::Status};
 use crate::{
-    domain::{claim::Claim, error::Result},
+    domain::{agent::claim::Claim, error::Result},
     render::{json, text},
-    review::transcripts,
+    review::sessions::transcripts,
 };
 
 #[derive(Args)]

@@ -15,13 +15,14 @@ use super::{
 use crate::{
     domain::{
         error::{Error, Result},
-        journal::Via,
+        journal::entry::Via,
         text::nearest,
     },
     render::style::theme::Gallery,
-    review::{Context, repo::RepoReview},
+    review::{Context, watch::repo::RepoReview},
     system::command::Cancel,
-    tui::{self, Setup, capabilities::Capabilities, keymap::Keymap},
+    tui,
+    tui::{Setup, capabilities::Capabilities, keymap::Keymap},
     workflows::grade::Grader,
 };
 

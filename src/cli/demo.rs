@@ -17,7 +17,7 @@ use crate::{
     render::json,
     review::{
         Context,
-        repo::{Extent, RepoReview},
+        watch::repo::{Extent, RepoReview},
     },
     system::{environment::Environment, platform},
     workflows::demo::Demo,

@@ -4,8 +4,8 @@ use clap::Args;
 
 use super::{decide::record::record, options::Options, output::Status};
 use crate::{
-    domain::{error::Result, pair::Choice},
-    workflows::decide::Deed,
+    domain::{error::Result, reviews::pair::Choice},
+    workflows::decide::UserAction,
 };
 
 #[derive(Args)]
@@ -28,5 +28,5 @@ fn choice(typed: &str) -> Result<Choice, &'static str> {
 
 pub fn run(Arguments { slice, choice, reason }: Arguments, options: &Options) -> Result<Status> {
     let reason = reason.unwrap_or_default();
-    record(options, &reason, |_| Ok(Deed::Escalate { slice, choice, reason: reason.clone() }))
+    record(options, &reason, |_| Ok(UserAction::Escalate { slice, choice, reason: reason.clone() }))
 }

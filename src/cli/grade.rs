@@ -6,7 +6,8 @@ use clap::Args;
 
 use super::{
     options::{Options, cancel_on_signals, via},
-    output::{self, Reader, Status},
+    output,
+    output::{Reader, Status},
 };
 use crate::{
     domain::error::Result,

@@ -12,27 +12,26 @@ use jiff::Timestamp;
 use super::{
     gate::merge,
     options::{Options, clock},
-    output::{self, Status},
+    output,
+    output::Status,
 };
 use crate::{
     domain::error::{Error, Result},
     formats::text,
     render::{
-        json::{
-            self,
-            setup::{Edits, StopReply},
-        },
+        json,
+        json::setup::{Edits, StopReply},
         text::setup,
     },
     review::Context,
     system::{environment::Environment, git::Git},
     workflows::{
-        gate,
+        gate, hook,
         hook::{
-            self, Call,
+            Call,
             install::{Edit, Host},
-            push,
-            stop::{self, Answer},
+            push, stop,
+            stop::Answer,
         },
         record,
     },

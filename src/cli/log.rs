@@ -4,18 +4,16 @@ use clap::{Args, ValueEnum};
 
 use super::{
     options::{Options, clock},
-    output::{self, Status},
+    output,
+    output::Status,
 };
 use crate::{
     domain::{
         error::{Error, Result},
         not_read::NotRead,
     },
-    render::{
-        json,
-        text::{self, layout::not_read_section},
-    },
-    review::{che::Che, repo},
+    render::{json, text, text::layout::not_read_section},
+    review::{harness::che::Che, worktree::state_of},
     system::git::Git,
 };
 
@@ -35,7 +33,7 @@ enum Format {
 
 pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     let (context, folder) = (options.context()?, options.directory()?);
-    let journal = repo::state_of(&context, &folder)?.journal();
+    let journal = state_of(&context, &folder)?.journal();
     let (contents, clock) = (journal.read(), clock(&context));
     if arguments.format == Format::Che {
         contents

@@ -10,17 +10,17 @@ use clap::Args;
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::output::{self, Reader};
+use super::{output, output::Reader};
 use crate::{
     domain::{
         error::{Error, Result},
-        journal::Via,
+        journal::entry::Via,
     },
     render::{clock::Clock, json},
     review::{
         Context, Request,
-        repo::{Extent, RepoReview},
         snapshot::Snapshot,
+        watch::repo::{Extent, RepoReview},
     },
     system::{
         command::Cancel,

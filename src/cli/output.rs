@@ -12,7 +12,7 @@ use super::progress;
 use crate::{
     domain::{
         error::{Error, ErrorKind, Result},
-        gate::Verdict,
+        findings::verdict::Verdict,
     },
     render::style::{ascii, printable::Printable},
 };

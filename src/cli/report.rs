@@ -9,7 +9,8 @@ use clap::{Args, ValueEnum};
 
 use super::{
     options::{Options, cancel_on_signals},
-    output::{self, Status},
+    output,
+    output::Status,
 };
 use crate::{
     domain::error::Result,

@@ -8,7 +8,7 @@ use super::{options::Options, output::Status};
 use crate::{
     domain::error::{Error, Result},
     render::{json, text},
-    review::spec_source,
+    review::code::spec_source,
 };
 
 #[derive(Args)]

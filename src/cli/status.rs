@@ -13,22 +13,19 @@ use clap::Args;
 
 use super::{
     options::{Options, clock},
-    output::{self, Reader, Status},
+    output,
+    output::{Reader, Status},
 };
 use crate::{
     domain::error::Result,
-    render::{
-        alert::{self, Dialect},
-        json, text,
-        view::overview,
-    },
+    render::{alert, alert::Dialect, json, text, view::overview},
     review::{
         Context,
-        alerts::Alert,
-        feed::{self, FeedItem},
-        live::{Live, News},
-        night::{Night, Removed},
-        repo::RepoReview,
+        overview::{alerts::Alert, feed, feed::FeedItem, night::Night, removed::Removed},
+        watch::{
+            live::{Live, News},
+            repo::RepoReview,
+        },
     },
     workflows::notify,
 };

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{json::document, style::printable::Printable, view::finding::FindingView};
 use crate::{
     domain::text::one_line,
-    review::alerts::{Alarm, Alert, Kind},
+    review::overview::alerts::{Alarm, Alert, Kind},
 };
 
 /// How a terminal is asked to show a notification on the desktop.

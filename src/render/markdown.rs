@@ -1,15 +1,12 @@
 //! Findings and comments as Markdown that an agent can act on.
 
 use super::{
-    style::{
-        markup,
-        printable::{self, Printable},
-    },
+    style::{markup, printable, printable::Printable},
     view::finding::FindingView,
 };
 use crate::domain::{
     decision::comment::{PlacedComment, Side},
-    finding::Finding,
+    findings::finding::Finding,
 };
 
 /// All that goes back to the agent.
@@ -105,7 +102,10 @@ mod tests {
     use pulldown_cmark::{Event, Parser};
 
     use super::*;
-    use crate::domain::{finding::Evidence, location::Location, rule::Rule};
+    use crate::domain::{
+        findings::{finding::Evidence, rule::Rule},
+        location::Location,
+    };
 
     /// The document's structure, without its words.
     fn outline(text: &str) -> Vec<String> {

@@ -6,10 +6,10 @@ use crate::{
     domain::{
         branch::{Lineage, Origin},
         decision::Decisions,
-        grade::Grading,
-        journal::{Act, Entry},
+        journal::entry::{Act, Entry},
         not_read::NotRead,
-        quiz::Attempt,
+        quiz::question::Attempt,
+        reviews::grade::Grading,
     },
     system::journal::Contents,
 };

@@ -5,20 +5,22 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::{
-    code::Code,
-    range::{Diff, Range},
+    code::{
+        Code,
+        range::{Diff, Range},
+    },
     snapshot::Snapshot,
 };
 use crate::{
-    domain::{change::FileChange, digest::Digest, error::Result, journal::Look},
+    domain::{change::FileChange, digest::Digest, error::Result, journal::review_mark::ReviewMark},
     formats::text,
     syntax::secrets,
     system::git::trees::{Tree, Trees},
 };
 
 /// Keeps the working tree, if it still reads as `snapshot` shows it. If not, or if it cannot be
-/// kept, the look before stays in force, so more is shown as new and never less.
-pub fn keep(snapshot: &Snapshot) -> Option<Look> {
+/// kept, the mark before stays in force, so more is shown as new and never less.
+pub fn keep(snapshot: &Snapshot) -> Option<ReviewMark> {
     let code = &snapshot.code;
     let base = code.base_id().cloned();
     let kept = snapshot.with_trees(|trees| {
@@ -38,20 +40,20 @@ pub fn keep(snapshot: &Snapshot) -> Option<Look> {
         let is_faithful = shown.all(is_as_shown) && !tree.files.iter().any(is_unseen);
         is_faithful.then(|| trees.state.keep_tree(&tree)).transpose()
     });
-    Some(Look { tree: kept.ok()??, change: code.digest, base })
+    Some(ReviewMark { tree: kept.ok()??, change: code.digest, base })
 }
 
-/// Those on this branch, newest first. Looks at the same content count as one.
-pub fn looks(snapshot: &Snapshot) -> impl Iterator<Item = (Timestamp, &Look)> {
+/// Those on this branch, newest first. Marks of the same content count as one.
+pub fn marks(snapshot: &Snapshot) -> impl Iterator<Item = (Timestamp, &ReviewMark)> {
     let (here, mut later) = (snapshot.history.on(&snapshot.code.lineage).rev(), None);
-    here.filter_map(|entry| Some((entry.time, entry.act.look()?)))
-        .filter(move |(_, look)| later.replace(look.change) != Some(look.change))
+    here.filter_map(|entry| Some((entry.time, entry.act.review_mark()?)))
+        .filter(move |(_, mark)| later.replace(mark.change) != Some(mark.change))
 }
 
-/// The time of the last look, if the change is no longer what it was then.
-pub fn outdated_look(snapshot: &Snapshot) -> Option<Timestamp> {
-    let (time, look) = looks(snapshot).next()?;
-    (!snapshot.is_loading && look.change != snapshot.code.digest).then_some(time)
+/// The time of the last mark, if the change is no longer what it was then.
+pub fn outdated_mark(snapshot: &Snapshot) -> Option<Timestamp> {
+    let (time, mark) = marks(snapshot).next()?;
+    (!snapshot.is_loading && mark.change != snapshot.code.digest).then_some(time)
 }
 
 /// A part of a worktree's history.
@@ -131,10 +133,10 @@ impl Interval {
                 !((is_kept || file.is_untracked) && snapshot.code.records.hold(&file.path))
             })
         })?;
-        let look =
-            looks(snapshot).find(|(_, look)| Some(look.tree) == self.start() && self.runs_to_now());
-        if let Some((_, look)) = look {
-            leave_out_upstream(&mut change.files, look, snapshot)?;
+        let mark =
+            marks(snapshot).find(|(_, mark)| Some(mark.tree) == self.start() && self.runs_to_now());
+        if let Some((_, mark)) = mark {
+            leave_out_upstream(&mut change.files, mark, snapshot)?;
             not_read.retain(|input| change.files.iter().any(|file| *file.path == *input.what));
         }
         let whole = &snapshot.code;
@@ -158,9 +160,13 @@ impl Interval {
 }
 
 /// A rebase brings in files that were no part of the change then, and are none now.
-fn leave_out_upstream(files: &mut Vec<Arc<FileChange>>, look: &Look, now: &Snapshot) -> Result<()> {
+fn leave_out_upstream(
+    files: &mut Vec<Arc<FileChange>>,
+    mark: &ReviewMark,
+    now: &Snapshot,
+) -> Result<()> {
     now.with_trees(|trees| {
-        let (base, then) = (tree_of(look.base.as_deref(), trees)?, trees.state.tree(look.tree)?);
+        let (base, then) = (tree_of(mark.base.as_deref(), trees)?, trees.state.tree(mark.tree)?);
         files.retain(|file| {
             now.code.change.file(&file.path).is_some() || trees.differ_in(&base, &then, &file.path)
         });

@@ -4,24 +4,30 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::{agent::Agent, code::Code, history::History, verified::Verified, worktree::Worktree};
-use crate::domain::{
-    che::CheRecord,
-    checkpoint::Checkpoint,
-    finding::{Finding, FindingId},
-    gate::Verdict,
-    grade::{Grade, Grading},
-    harness_verdict::HarnessVerdict,
-    journal::Entry,
-    ledger::{Ledger, Outcome},
-    not_read::NotRead,
-    path::within,
-    quiz::Attempt,
-    requirement::RequirementId,
-    slice::Slice,
+use super::{
+    code::Code, history::History, results::verified::Verified, sessions::agent::Agent,
+    worktree::Worktree,
 };
 use crate::{
-    domain::error::Result,
+    domain::{
+        checks::checkpoint::Checkpoint,
+        error::Result,
+        findings::{
+            finding::{Finding, FindingId},
+            verdict::Verdict,
+        },
+        harness::{che::CheRecord, verdict::HarnessVerdict},
+        journal::entry::Entry,
+        ledger::{Ledger, Outcome},
+        not_read::NotRead,
+        path::within,
+        quiz::question::Attempt,
+        reviews::{
+            grade::{Grade, Grading},
+            slice::Slice,
+        },
+        spec::requirement::RequirementId,
+    },
     system::git::{
         Git,
         trees::{Capture, Trees},

@@ -7,7 +7,7 @@ use std::{
 
 use super::Context;
 use crate::{
-    domain::{error::Result, journal::Entry},
+    domain::{error::Result, journal::entry::Entry},
     system::{git::Git, state::RepoState},
 };
 

@@ -16,7 +16,7 @@ use std::{
 
 use super::platform;
 use crate::{
-    domain::run::{Ending, OwnRun},
+    domain::checks::run::{Ending, OwnRun},
     formats::runner,
     syntax::secrets,
 };

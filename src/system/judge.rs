@@ -12,8 +12,8 @@ use super::{
     state::RepoState,
 };
 use crate::{
-    analysis::judge::{self, Prompt},
-    domain::{digest::Digest, run::Ending, text::one_line},
+    analysis::{judge, judge::Prompt},
+    domain::{checks::run::Ending, digest::Digest, text::one_line},
 };
 
 const VERSION: u32 = 1;

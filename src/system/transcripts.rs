@@ -11,7 +11,8 @@ use rayon::prelude::*;
 
 use super::{
     environment::Environment,
-    files::{self, Listing, Stamp},
+    files,
+    files::{Listing, Stamp},
 };
 use crate::{domain::path::within, formats::transcript::codex};
 

@@ -14,8 +14,8 @@ use super::{
     widgets::row::Row,
 };
 use crate::{
-    domain::{agent::AgentState, journal::Act, text::counted},
-    render::view::phrases::{self, Phrase},
+    domain::{agent::state::AgentState, journal::entry::Act, text::counted},
+    render::view::{phrases, phrases::Phrase},
     review::since_review,
 };
 
@@ -115,7 +115,7 @@ impl Chrome<'_> {
             let text = "These are the first files of a large change. Reading the rest…";
             return row.put(text, theme.ui.accent);
         }
-        let reviewed_at = current.and_then(|snapshot| since_review::outdated_look(snapshot));
+        let reviewed_at = current.and_then(|snapshot| since_review::outdated_mark(snapshot));
         let key = self.view.keys.of(Action::NotRead);
         let warning = match night.not_read().as_slice() {
             [] if let Some(time) = reviewed_at.filter(|_| self.screen != ScreenName::Diff) => {

@@ -7,21 +7,20 @@ use jiff::Timestamp;
 
 use crate::{
     domain::{
-        briefing::Briefing,
-        checkpoint::Checkpoint,
+        checks::checkpoint::Checkpoint,
         error::{Error, Result},
-        journal::Entry,
+        journal::entry::Entry,
         location::Location,
         not_read::NotRead,
-        quiz::Quiz,
+        quiz::{briefing::Briefing, question::Quiz},
     },
     render::style::highlight::{ChunkId, LineHighlight},
     review::{
-        check_commands::Plan, excerpt::Excerpt, night::Night, since_review::Interval,
-        snapshot::Snapshot,
+        code::commands::Plan, overview::night::Night, sessions::excerpt::Excerpt,
+        since_review::Interval, snapshot::Snapshot,
     },
     system::command::Cancel,
-    workflows::{decide::Deed, verify::running::Progress},
+    workflows::{decide::UserAction, verify::running::Progress},
 };
 
 pub enum Message {
@@ -39,7 +38,7 @@ pub enum Message {
 }
 
 pub enum Effect {
-    Record(Arc<Snapshot>, Deed),
+    Record(Arc<Snapshot>, UserAction),
     Brief(Arc<Snapshot>),
     SetQuiz(Arc<Snapshot>, Cancel),
     PlanChecks(Arc<Snapshot>),

@@ -10,29 +10,32 @@ use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use super::{
     App, Setup,
     messages::{ChecksUpdate, Effect, Message, QuizUpdate},
-    terminal::{self, Terminal},
+    terminal,
+    terminal::Terminal,
     worker::Worker,
 };
 use crate::{
     domain::{
         error::{Error, Result},
-        journal::Via,
+        journal::entry::Via,
     },
     render::style::highlight::{Chunk, Highlighter},
     review::{
-        alerts::Alert,
-        excerpt,
-        live::{Live, News},
-        night::{Night, Removed},
-        repo::RepoReview,
+        overview::{alerts::Alert, night::Night, removed::Removed},
+        sessions::excerpt,
+        watch::{
+            live::{Live, News},
+            repo::RepoReview,
+        },
     },
     system::platform,
     workflows::{
         decide,
         grade::{Grader, watch::Background},
-        notify,
-        quiz::{self, Venue},
-        verify::{self, Order, Verifier},
+        notify, quiz,
+        quiz::Venue,
+        verify,
+        verify::{Order, Verifier},
     },
 };
 
@@ -62,8 +65,8 @@ pub fn run(repos: Vec<RepoReview>, setup: Setup, grader: Option<Grader>) -> Resu
 /// Carries out an effect that needs no terminal. `send` takes its progress.
 pub fn work(effect: Effect, now: Timestamp, send: &dyn Fn(Message)) -> Option<Message> {
     Some(match effect {
-        Effect::Record(snapshot, deed) => {
-            Message::Recorded(decide::record(&snapshot, deed, Via::Dashboard, now))
+        Effect::Record(snapshot, action) => {
+            Message::Recorded(decide::record(&snapshot, action, Via::Dashboard, now))
         }
         Effect::Brief(snapshot) => {
             let briefing = quiz::study(&snapshot, |study| Ok(study.briefing()));

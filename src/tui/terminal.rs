@@ -21,8 +21,8 @@ use ratatui::{Frame, backend::CrosstermBackend};
 
 use crate::{
     domain::error::{Error, Result},
-    render::alert::{self, Dialect},
-    review::alerts::Alert,
+    render::{alert, alert::Dialect},
+    review::overview::alerts::Alert,
 };
 
 /// Clicks and the wheel only. crossterm's own command also reports every movement.

@@ -15,7 +15,7 @@ use crate::{
         clock::Clock,
         style::theme::{Gallery, Theme},
     },
-    review::{night::Night, snapshot::Snapshot},
+    review::{overview::night::Night, snapshot::Snapshot},
 };
 
 pub struct View {

@@ -8,11 +8,11 @@ use std::{
 
 use jiff::Timestamp;
 
-use super::hook::install::{self, Host};
+use super::hook::{install, install::Host};
 use crate::{
     domain::{
         error::{Error, Result},
-        finding,
+        findings::finding,
         not_read::NotRead,
         text::counted,
     },
@@ -23,8 +23,8 @@ use crate::{
     },
     review::{
         Context,
-        repo::{Extent, RepoReview},
         snapshot::Snapshot,
+        watch::repo::{Extent, RepoReview},
     },
     system::{
         config::{Config, PROJECT_FILE},

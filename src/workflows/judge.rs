@@ -4,18 +4,21 @@ use std::collections::{HashMap, HashSet};
 
 pub use crate::analysis::judge::Judged;
 use crate::{
-    analysis::judge::{
-        self, Diff, Limits, Prompt, Question, lenses::Lenses, second_look::SecondLook,
+    analysis::{
+        judge,
+        judge::{Diff, Limits, Prompt, Question, lenses::Lenses, second_look::SecondLook},
     },
     domain::{
         change::{Change, HunkId},
-        envelope::Envelope,
-        finding::Finding,
-        journal::Act,
+        findings::finding::Finding,
+        journal::entry::Act,
         not_read::NotRead,
-        requirement::Spec,
+        spec::{
+            envelope::Envelope,
+            requirement::Spec,
+            trace::{Attachment, Basis, Tracing, Tracings},
+        },
         text::counted,
-        trace::{Attachment, Basis, Tracing, Tracings},
     },
     review::snapshot::Snapshot,
     system::{command::Cancel, judge::JudgeCommand},

@@ -4,12 +4,12 @@ use std::{collections::BTreeMap, time::Duration};
 
 use crate::{
     domain::{
+        checks::run::Ending,
         error::{Error, Result},
-        run::Ending,
         text::one_line,
     },
     render::alert,
-    review::alerts::{Alarm, Alert},
+    review::overview::alerts::{Alarm, Alert},
     system::command::{Cancel, Job},
 };
 

@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use crate::{
     domain::{
         error::{Error, Result},
-        journal::{Act, Entry, Via},
+        journal::entry::{Act, Entry, Via},
     },
     review::{snapshot::Snapshot, worktree::Worktree},
 };
@@ -50,6 +50,6 @@ pub fn require_sound_journal(snapshot: &Snapshot) -> Result<()> {
     let Some(damage) = &snapshot.history.damage else { return Ok(()) };
     Err(Error::unavailable(
         format!("{}: {}", damage.what, damage.why),
-        "nothing was run; mend the journal first",
+        "nothing was run; fix the journal first",
     ))
 }

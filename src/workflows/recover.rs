@@ -9,11 +9,11 @@ use crate::{
     domain::{
         change::HunkId,
         error::Result,
-        finding::FindingId,
-        journal::{Act, Entry, Via},
+        findings::finding::FindingId,
+        journal::entry::{Act, Entry, Via},
     },
     review::snapshot::Snapshot,
-    system::journal::{Rebuilt, Recovery, Salvage},
+    system::journal::salvage::{Rebuilt, Recovery, Salvage},
 };
 
 /// `None` if the journal is sound.
@@ -60,8 +60,8 @@ fn kept(salvage: &Salvage) -> usize {
 
 fn to_decide_again(Salvage { before, doubtful, after }: &Salvage) -> Vec<Entry> {
     let all = [&before[..], doubtful, after].concat();
-    let standing = in_force(&all).into_iter().map(|(entry, _)| entry);
-    standing.filter(|entry| !after.contains(entry)).cloned().collect()
+    let holding = in_force(&all).into_iter().map(|(entry, _)| entry);
+    holding.filter(|entry| !after.contains(entry)).cloned().collect()
 }
 
 /// What a decision is about. Of two on one subject, the later holds.
@@ -97,8 +97,8 @@ fn in_force(entries: &[Entry]) -> Vec<(&Entry, Act)> {
         };
         latest.insert(subject, (index, entry, reversal));
     }
-    let mut standing: Vec<_> = latest.into_values().collect();
-    standing.retain(|(_, entry, reversal)| entry.act != *reversal);
-    standing.sort_by_key(|(index, ..)| *index);
-    standing.into_iter().map(|(_, entry, reversal)| (entry, reversal)).collect()
+    let mut holding: Vec<_> = latest.into_values().collect();
+    holding.retain(|(_, entry, reversal)| entry.act != *reversal);
+    holding.sort_by_key(|(index, ..)| *index);
+    holding.into_iter().map(|(_, entry, reversal)| (entry, reversal)).collect()
 }

@@ -6,14 +6,14 @@ use std::{
     sync::Arc,
 };
 
-use super::quiz::{self, Venue};
+use super::{quiz, quiz::Venue};
 use crate::{
     domain::error::{Error, Result},
     render::{
         clock::Clock,
         report::{Format, Report},
     },
-    review::{quiz_status, snapshot::Snapshot},
+    review::{results::quiz_status, snapshot::Snapshot},
     system::command::Cancel,
 };
 

@@ -5,9 +5,8 @@ use std::fs;
 use dawnwatch::{
     review::{
         Context,
-        alerts::Alerts,
-        night::Night,
-        repo::{Extent, RepoReview},
+        overview::{alerts::Alerts, night::Night},
+        watch::repo::{Extent, RepoReview},
     },
     system::environment::Environment,
 };

@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use dawnwatch::review::transcripts::claims_in;
+use dawnwatch::review::sessions::transcripts::claims_in;
 use jiff::tz::TimeZone;
 use serde_json::json;
 

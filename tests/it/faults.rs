@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use dawnwatch::{review::transcripts::Transcript, system::platform};
+use dawnwatch::{review::sessions::transcripts::Transcript, system::platform};
 use serde_json::{Value, json};
 
 use crate::{

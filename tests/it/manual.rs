@@ -5,8 +5,8 @@ use std::{fs, path::Path};
 use dawnwatch::system::files;
 use regex::regex;
 
-use crate::support::pty::Pty;
 use crate::support::{
+    pty::Pty,
     session::{RED, Session},
     world::World,
 };
@@ -183,7 +183,7 @@ fn the_recipe_for_ci_passes_a_clear_change_or_a_receipt_and_no_other() {
 #[test]
 fn every_rule_is_in_the_docs() {
     let page = fs::read_to_string(Path::new(ROOT).join("docs/rules.md")).unwrap();
-    let missing = dawnwatch::domain::rule::Rule::ALL
+    let missing = dawnwatch::domain::findings::rule::Rule::ALL
         .iter()
         .map(|rule| rule.id())
         .filter(|id| !page.contains(&format!("`{id}`")) && !id.starts_with("judged-"));

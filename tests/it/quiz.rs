@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use dawnwatch::domain::quiz_code::check_digits;
+use dawnwatch::domain::quiz::code::check_digits;
 use serde_json::{Value, json};
 
 use crate::{

@@ -10,11 +10,12 @@ use dawnwatch::{
     },
     review::{
         Context,
-        night::Night,
-        repo::{Extent, RepoReview},
+        overview::night::Night,
+        watch::repo::{Extent, RepoReview},
     },
     system::environment::Environment,
-    tui::{self, App, Effect, Message, ScreenName, Setup},
+    tui,
+    tui::{App, Effect, Message, ScreenName, Setup},
     workflows::demo::Demo,
 };
 use insta::assert_snapshot;

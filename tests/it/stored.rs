@@ -8,7 +8,11 @@ use std::{
 };
 
 use dawnwatch::{
-    domain::{baseline::Known, digest::Digest, journal::Act, verification::Observed},
+    domain::{
+        checks::{baseline::Known, observed::Observed},
+        digest::Digest,
+        journal::entry::Act,
+    },
     system::{
         files,
         state::{RepoState, Sessions},
@@ -58,7 +62,7 @@ fn a_state_folder_of_version_1_opens_whole() {
     assert!(
         state.kept_checkpoints(root)[0].1.as_ref().unwrap().text.starts_with("# Checkpoint: one")
     );
-    assert_eq!(state.roster().all()[0].name, "side");
+    assert_eq!(state.known_worktrees().all()[0].name, "side");
     assert_eq!(state.notebook(root).notes().map(|note| note.lines.len()).collect::<Vec<_>>(), [1]);
     assert!(state.last_looked().is_some());
     let sessions = Sessions::new(&world.home);

@@ -5,9 +5,9 @@ use serde_json::Value;
 
 use super::Read;
 use crate::{
-    domain::verification::{
-        CheckCommand,
-        Step::{self, Build, Lint, Tests, Types},
+    domain::checks::verification::{
+        CheckCommand, Step,
+        Step::{Build, Lint, Tests, Types},
     },
     formats::tsconfig,
 };

@@ -2,15 +2,20 @@
 
 use super::outcome::listed;
 use crate::domain::{
-    checkpoint::{Checkpoint, PhaseStatus},
-    coverage::Percent,
+    checks::{
+        checkpoint::Checkpoint,
+        coverage::Percent,
+        phase_status::PhaseStatus,
+        reliability::Rate,
+        verification::{CheckCommand, Step, StepResult, Verification},
+    },
     digest::Digest,
-    finding::Finding,
+    findings::{
+        finding::Finding,
+        rule::{Rule, Severity},
+    },
     location::Location,
-    reliability::Rate,
-    rule::{Rule, Severity},
     text::counted,
-    verification::{CheckCommand, Step, StepResult, Verification},
 };
 
 const SECURITY_RULES: [Rule; 5] =

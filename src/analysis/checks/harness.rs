@@ -5,7 +5,7 @@ use regex::regex;
 use super::Read;
 use crate::{
     analysis::intent::{Intent, subject_of_name},
-    domain::{check::Subject, verification::CheckCommand},
+    domain::checks::{report::Subject, verification::CheckCommand},
     formats::{
         harness::{lsa_config, profile},
         shell::Script,

@@ -7,8 +7,10 @@ use regex::regex;
 use super::Read;
 use crate::{
     domain::{
-        baseline::Issue,
-        check::{Diagnostic, Subject, ToolReport},
+        checks::{
+            baseline::Issue,
+            report::{Diagnostic, Subject, ToolReport},
+        },
         digest::Digest,
         location::Location,
         path::within,

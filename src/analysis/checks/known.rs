@@ -1,12 +1,13 @@
 //! What the baseline and repeated runs have shown, as it bears on other findings.
 
 use crate::{
-    analysis::proof::Case,
+    analysis::scenarios::Case,
     domain::{
-        baseline::Baseline,
-        finding::{About, Finding, FindingState},
-        reliability::FlakyTest,
-        rule::{Rule, Severity},
+        checks::{baseline::Baseline, reliability::FlakyTest},
+        findings::{
+            finding::{About, Finding, FindingState},
+            rule::{Rule, Severity},
+        },
     },
 };
 

@@ -5,16 +5,20 @@ use std::collections::BTreeSet;
 pub use super::issues::Place;
 use super::{issues, typescript};
 use crate::{
-    analysis::proof,
+    analysis::scenarios,
     domain::{
-        baseline::{self, Issue},
-        check::{Counts, Outcome, Subject, ToolReport},
-        checkpoint::PhaseStatus,
-        coverage::{self, Coverage, Percent},
+        checks::{
+            baseline,
+            baseline::Issue,
+            coverage,
+            coverage::{Coverage, Percent},
+            phase_status::PhaseStatus,
+            report::{Counts, Outcome, Subject, ToolReport},
+            run::{Ending, OwnRun},
+            verification::StepResult,
+        },
         path::Ecosystem,
-        run::{Ending, OwnRun},
         text::{clipped, counted, one_line},
-        verification::StepResult,
     },
     formats::runner,
 };
@@ -112,9 +116,9 @@ impl Shown {
     /// What the runner printed about a test that failed here.
     pub fn failure_of(&self, test: &str) -> Option<String> {
         self.failed_tests().find(|failed| *failed == test)?;
-        let name = proof::Case::reported_as(test).name;
+        let name = scenarios::Case::reported_as(test).name;
         let run = self.runs.iter().find(|run| run.output.contains(&name))?;
-        Some(last_lines(&proof::failure_lines(&run.output, &name).join("\n")))
+        Some(last_lines(&scenarios::failure_lines(&run.output, &name).join("\n")))
     }
 
     /// `known` are the baseline's issues, and `floor` the least coverage.

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::outcome::Shown;
-use crate::domain::{
-    checkpoint::PhaseStatus,
+use crate::domain::checks::{
+    phase_status::PhaseStatus,
     reliability::{FlakyTest, Rate, Reliability, Tally, Target},
     verification::{Step, StepResult},
 };

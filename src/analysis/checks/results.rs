@@ -11,11 +11,15 @@ use crate::{
         record::{runs::CheckRun, scope::Scope},
     },
     domain::{
-        baseline::Baseline,
-        check::{Outcome, Subject},
+        checks::{
+            baseline::Baseline,
+            observed::Observed,
+            report::{Outcome, Subject},
+            verification::Step,
+        },
         ledger::check_result::{CheckResult, Command, Status},
-        path::{self, Ecosystem, within},
-        verification::{Observed, Step},
+        path,
+        path::{Ecosystem, within},
     },
     formats::{runner, shell::Script},
 };

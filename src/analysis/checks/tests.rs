@@ -1,11 +1,15 @@
 use super::{
-    detect::{self, Project},
+    detect,
+    detect::Project,
     harness,
     outcome::{Place, Shown},
 };
-use crate::domain::{
-    check::Subject::{self, Build, Lint, Tests, Types},
+use crate::domain::checks::{
     coverage::Percent,
+    report::{
+        Subject,
+        Subject::{Build, Lint, Tests, Types},
+    },
     run::{Ending, OwnRun},
 };
 

@@ -9,13 +9,17 @@ use crate::{
         timeline::{Placed, PlacedRun, Stretch, Timeline},
     },
     domain::{
-        check::{Outcome, Subject},
-        claim::ClaimVerdict,
-        finding::{About, Evidence, Finding, FindingState},
+        agent::{
+            claim::ClaimVerdict,
+            transcript::{Exit, Voice},
+        },
+        checks::report::{Outcome, Subject},
+        findings::{
+            finding::{About, Evidence, Finding, FindingState},
+            rule::{Rule, Severity},
+        },
         location::Location,
-        rule::{Rule, Severity},
         text::one_line,
-        transcript::{Exit, Voice},
     },
 };
 

@@ -14,7 +14,7 @@ use super::record::{
     StepKind,
     timeline::{Placed, Timeline},
 };
-use crate::domain::{claim::Claim, finding::Finding};
+use crate::domain::{agent::claim::Claim, findings::finding::Finding};
 
 #[derive(Debug, Clone, Default)]
 pub struct Audit {

@@ -10,7 +10,7 @@ use crate::{
         timeline::{PlacedEdit, PlacedRun, Stretch},
     },
     domain::{
-        check::{Outcome, Subject},
+        checks::report::{Outcome, Subject},
         path::{Ecosystem, FileKind, within},
     },
 };

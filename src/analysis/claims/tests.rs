@@ -3,7 +3,7 @@ use insta::assert_snapshot;
 use super::*;
 use crate::{
     analysis::testing::{described, exits, record_of, run},
-    domain::transcript::{Edit, EventKind, Exit},
+    domain::agent::transcript::{Edit, EventKind, Exit},
 };
 
 const GREEN: &str = "=== 12 passed in 0.31s ===";

@@ -16,12 +16,17 @@ use crate::{
         wording::{Breadth, Statement, Wording},
     },
     domain::{
-        check::{Outcome, Subject},
-        claim::ClaimVerdict::{
-            self, FailedRun, NoRun, Partial, Relayed, Stale, Supported, Unclear, WrongCount,
+        agent::{
+            claim::{
+                ClaimVerdict,
+                ClaimVerdict::{
+                    FailedRun, NoRun, Partial, Relayed, Stale, Supported, Unclear, WrongCount,
+                },
+            },
+            transcript::Voice,
         },
+        checks::report::{Outcome, Subject},
         path::{FileKind, file_name},
-        transcript::Voice,
     },
 };
 

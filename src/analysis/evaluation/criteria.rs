@@ -6,13 +6,12 @@ use regex::regex;
 
 use super::examination::Examination;
 use crate::{
-    analysis::proof::{Case, Shown},
+    analysis::scenarios::{Case, Shown},
     domain::{
         change::{FileChange, Hunk},
-        evaluation::{Item, Mark},
         path::FileKind,
-        requirement::Requirement,
-        trace::Basis,
+        reviews::evaluation::{Item, Mark},
+        spec::{requirement::Requirement, trace::Basis},
     },
     syntax::{Source, model::Span, words},
 };

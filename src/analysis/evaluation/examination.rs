@@ -3,12 +3,14 @@
 use regex::regex;
 
 use crate::{
-    analysis::proof::{Bindings, Case, Question, Results, Shown},
+    analysis::scenarios::{Bindings, Case, Question, Results, Shown},
     domain::{
         change::Change,
-        evaluation::{Item, Mark},
-        requirement::{Requirement, Spec},
-        trace::Tracings,
+        reviews::evaluation::{Item, Mark},
+        spec::{
+            requirement::{Requirement, Spec},
+            trace::Tracings,
+        },
     },
 };
 

@@ -4,11 +4,10 @@ use regex::regex;
 
 use super::examination::Examination;
 use crate::{
-    analysis::proof::Case,
+    analysis::scenarios::Case,
     domain::{
-        contract::Task,
-        envelope::Term,
-        evaluation::{Item, Mark},
+        reviews::evaluation::{Item, Mark},
+        spec::{contract::Task, envelope::Term},
     },
     formats::markdown::code_spans,
     syntax::words,

@@ -4,10 +4,10 @@ use regex::regex;
 
 use super::examination::{Examination, Surface};
 use crate::{
-    analysis::proof::{Case, Shown},
+    analysis::scenarios::{Case, Shown},
     domain::{
-        evaluation::{Item, Mark},
-        requirement::{Requirement, RequirementId, Scenario, Spec},
+        reviews::evaluation::{Item, Mark},
+        spec::requirement::{Requirement, RequirementId, Scenario, Spec},
     },
     syntax::words,
 };

@@ -6,16 +6,20 @@ use regex::regex;
 use serde::Deserialize;
 
 use super::{
-    Citation, Part,
-    field::{self, Field, Kind, LONGEST_REMARK, label_in, remark},
+    Citation, Part, field,
+    field::{Field, Kind, LONGEST_REMARK, label_in, remark},
     question::{Question, Section},
 };
 use crate::domain::{
-    envelope::{Envelope, Term},
-    finding::{Evidence, Finding, Source, distinguish_repeats},
+    findings::{
+        finding::{Evidence, Finding, Source, distinguish_repeats},
+        rule::{Lens, Severity},
+    },
     location::Location,
-    requirement::{PassageKind, Spec},
-    rule::{Lens, Severity},
+    spec::{
+        envelope::{Envelope, Term},
+        requirement::{PassageKind, Spec},
+    },
     text::one_line,
 };
 

@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 
 use super::{diff::Part, field::Field};
-use crate::domain::{not_read::NotRead, requirement::Spec};
+use crate::domain::{not_read::NotRead, spec::requirement::Spec};
 
 pub trait Question {
     /// One entry of a reply, as the judge wrote it.

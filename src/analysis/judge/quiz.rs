@@ -11,8 +11,11 @@ use super::{
 };
 use crate::domain::{
     digest::Digest,
-    quiz::{self, Exhibit, OPTIONS, QuestionKind},
-    requirement::Spec,
+    quiz::{
+        question,
+        question::{Exhibit, OPTIONS, QuestionKind},
+    },
+    spec::requirement::Spec,
 };
 
 pub struct Deeper<'a> {
@@ -34,7 +37,7 @@ pub struct Entry {
 impl Question for Deeper<'_> {
     type Entry = Entry;
     /// With the right option first.
-    type Answer = quiz::Question;
+    type Answer = question::Question;
 
     const TOPIC: &'static str = "quiz questions";
     const FIELDS: &'static [Field] = &[
@@ -57,7 +60,7 @@ impl Question for Deeper<'_> {
         self.spec.map(Section::requirements).into_iter().collect()
     }
 
-    fn check(&self, entry: Entry, shown: &Part) -> Result<quiz::Question, String> {
+    fn check(&self, entry: Entry, shown: &Part) -> Result<question::Question, String> {
         let line = shown.check(&entry.citation)?;
         let options = [entry.right, entry.wrong_1, entry.wrong_2, entry.wrong_3]
             .map(|option| remark(&option).unwrap_or_default());
@@ -73,7 +76,7 @@ impl Question for Deeper<'_> {
             return Err("its four answers are not distinct and alike in length".to_owned());
         }
         let prompt = remark(&entry.question)?;
-        Ok(quiz::Question {
+        Ok(question::Question {
             kind: QuestionKind::What,
             fact: Digest::of(&prompt),
             prompt,

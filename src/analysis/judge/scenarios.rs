@@ -4,14 +4,14 @@ use regex::regex;
 use serde::Deserialize;
 
 use super::{
-    Citation, Part,
-    field::{self, Field, Kind, attributed},
+    Citation, Part, field,
+    field::{Field, Kind, attributed},
     question::{Question, Section},
 };
 use crate::domain::{
-    grade::Opinion,
     path::FileKind,
-    requirement::{Requirement, Scenario},
+    reviews::grade::Opinion,
+    spec::requirement::{Requirement, Scenario},
     text::one_line,
 };
 

@@ -10,7 +10,7 @@ use super::{
     question::{Question, Section},
 };
 use crate::domain::{
-    evaluation::{Aspect, Item, Mark, Score},
+    reviews::evaluation::{Aspect, Item, Mark, Score},
     text::one_line,
 };
 

@@ -3,13 +3,16 @@
 use serde::Deserialize;
 
 use super::{
-    Citation, Part,
-    field::{self, Field, Kind, attributed, label_in},
+    Citation, Part, field,
+    field::{Field, Kind, attributed, label_in},
     question::{Question, Section},
 };
 use crate::domain::{
-    journal::{Act, Attached},
-    requirement::{PassageKind, Spec},
+    journal::entry::Act,
+    spec::{
+        requirement::{PassageKind, Spec},
+        trace::Attached,
+    },
     text::one_line,
 };
 

@@ -8,8 +8,10 @@ use super::{
     question::{Question, Section},
 };
 use crate::domain::{
-    finding::{Finding, Source},
-    rule::Rule,
+    findings::{
+        finding::{Finding, Source},
+        rule::Rule,
+    },
     text::one_line,
 };
 

@@ -6,12 +6,16 @@ use crate::{
     analysis::diff::change_of,
     domain::{
         change::Change,
-        envelope::{Envelope, Term},
-        finding::{Finding, Source},
+        findings::{
+            finding::{Finding, Source},
+            rule::{Lens, Severity},
+        },
         location::Location,
         not_read::NotRead,
-        requirement::Spec,
-        rule::{Lens, Severity},
+        spec::{
+            envelope::{Envelope, Term},
+            requirement::Spec,
+        },
     },
     formats::spec::{SpecFile, parse},
     syntax::secrets,

@@ -8,7 +8,7 @@ use crate::{
         change::{FileChange, HunkId},
         digest::Digest,
         location::Location,
-        quiz::{Exhibit, QuestionKind},
+        quiz::question::{Exhibit, QuestionKind},
     },
 };
 

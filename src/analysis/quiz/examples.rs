@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     analysis::reach::{File, Site},
-    domain::quiz::{Exhibit, QuestionKind},
+    domain::quiz::question::{Exhibit, QuestionKind},
     syntax::model::{Span, Strength, Test, inside},
 };
 

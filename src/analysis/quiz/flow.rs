@@ -8,7 +8,7 @@ use super::{
 use crate::{
     analysis::reach::{File, Function, Site},
     domain::{
-        quiz::{Exhibit, QuestionKind},
+        quiz::question::{Exhibit, QuestionKind},
         text::one_line,
     },
     syntax::{

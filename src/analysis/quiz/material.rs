@@ -10,9 +10,8 @@ use crate::{
     domain::{
         change::{Change, HunkId},
         digest::Digest,
-        finding::Finding,
-        requirement::Spec,
-        trace::Tracings,
+        findings::finding::Finding,
+        spec::{requirement::Spec, trace::Tracings},
     },
 };
 

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use regex::{Regex, regex};
 
 use super::draft::Draft;
-use crate::domain::quiz::{OPTIONS, Question};
+use crate::domain::quiz::question::{OPTIONS, Question};
 
 const CANDIDATES: usize = 14;
 const TRIES: usize = 60;

@@ -8,7 +8,7 @@ use crate::{
     analysis::reach::{Edge, Function, Site},
     domain::{
         digest::Digest,
-        quiz::{Exhibit, QuestionKind},
+        quiz::question::{Exhibit, QuestionKind},
         text::one_line,
     },
 };

@@ -12,12 +12,14 @@ use crate::{
     analysis::reach::{File, Site},
     domain::{
         change::FileStatus,
-        decision::Ruling,
-        finding::{Finding, FindingState},
+        findings::{
+            finding::{Finding, FindingState},
+            ruling::Ruling,
+        },
         path::{FileKind, is_migration},
-        quiz::QuestionKind,
+        quiz::question::QuestionKind,
+        spec::trace::Tracing,
         text::one_line,
-        trace::Tracing,
     },
     formats::manifest,
     syntax::{behaviour::FactKind, outline},

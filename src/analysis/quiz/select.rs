@@ -7,13 +7,10 @@ use std::{
 
 use fastrand::Rng;
 
-use super::{
-    draft::Draft,
-    options::{self, Guesses},
-};
+use super::{draft::Draft, options, options::Guesses};
 use crate::domain::{
     digest::Digest,
-    quiz::{OPTIONS, Question, QuestionKind},
+    quiz::question::{OPTIONS, Question, QuestionKind},
 };
 
 const QUESTIONS: usize = 5;

@@ -2,15 +2,12 @@ use std::collections::{HashMap, HashSet};
 
 use super::*;
 use crate::{
-    analysis::{
-        diff::change_of,
-        reach::{self, Codebase},
-    },
+    analysis::{diff::change_of, reach, reach::Codebase},
     domain::{
         change::Change,
         digest::Digest,
-        quiz::{Question, QuestionKind},
-        trace::Tracings,
+        quiz::question::{Question, QuestionKind},
+        spec::trace::Tracings,
     },
 };
 

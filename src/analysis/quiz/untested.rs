@@ -9,7 +9,7 @@ use super::{
 use crate::{
     analysis::reach::{File, Function, Site, Uses},
     domain::{
-        quiz::{Exhibit, QuestionKind},
+        quiz::question::{Exhibit, QuestionKind},
         text::one_line,
     },
     syntax::{behaviour::FactKind, model::Test, words},

@@ -10,7 +10,7 @@ use crate::{
     analysis::reach::{File, Function, Site},
     domain::{
         path::FileKind,
-        quiz::{Exhibit, QuestionKind},
+        quiz::question::{Exhibit, QuestionKind},
     },
     syntax::{
         behaviour::{Fact, FactKind, folded},

@@ -11,10 +11,12 @@ use crate::{
     analysis::reach::{Function, Site},
     domain::{
         change::Hunk,
-        quiz::{Exhibit, QuestionKind},
-        requirement::{Requirement, Spec},
+        quiz::question::{Exhibit, QuestionKind},
+        spec::{
+            requirement::{Requirement, Spec},
+            trace::{Basis, Trace},
+        },
         text::one_line,
-        trace::{Basis, Trace},
     },
     syntax::words,
 };

@@ -12,8 +12,8 @@ use crate::{
         text::clipped,
     },
     syntax::{
-        Source,
-        behaviour::{self, Fact},
+        Source, behaviour,
+        behaviour::Fact,
         fallback_parser,
         model::{Span, Symbol},
         secrets,

@@ -15,9 +15,9 @@ pub use self::{
     codebase::{Codebase, File, Function},
 };
 use crate::domain::{
-    briefing::{Caller, Reached},
     change::FileChange,
-    finding::Finding,
+    findings::finding::Finding,
+    quiz::briefing::{Caller, Reached},
 };
 
 /// The callers of so many changed functions are looked for, the most changed first.

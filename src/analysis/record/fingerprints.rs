@@ -1,6 +1,6 @@
 //! Recognises an edit in a hunk.
 
-use crate::domain::{change::Hunk, digest::Digest, transcript::Edit};
+use crate::domain::{agent::transcript::Edit, change::Hunk, digest::Digest};
 
 /// A longer fragment is known by its start.
 const LONGEST_FRAGMENT: usize = 80;

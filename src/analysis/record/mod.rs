@@ -24,16 +24,16 @@ use self::{
     runs::CheckRun,
     shell::{Shell, ShellStep},
 };
-use super::wording::{self, Wording};
+use super::{wording, wording::Wording};
 use crate::{
     domain::{
-        check::Subject,
+        agent::transcript::{Edit, Event, EventId, EventKind, Moment, Voice},
+        checks::report::Subject,
         digest::Digest,
-        harness_verdict::HarnessVerdict,
+        harness::verdict::HarnessVerdict,
         location::Location,
         path::within,
         text::clipped,
-        transcript::{Edit, Event, EventId, EventKind, Moment, Voice},
     },
     formats::harness::verdicts,
     syntax::{outline, secrets},

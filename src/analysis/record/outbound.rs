@@ -5,9 +5,9 @@ use regex::regex;
 use crate::{
     analysis::intent::Intent,
     domain::{
+        agent::transcript::{EventId, Exit, Run},
         path::file_name,
         text::{counted, one_line},
-        transcript::{EventId, Exit, Run},
     },
     formats::shell::Command,
 };
@@ -201,7 +201,9 @@ pub fn published(command: &Command, draft: impl Fn(&str) -> Option<String>) -> O
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{analysis::testing::run, domain::transcript::EventKind, formats::shell::Script};
+    use crate::{
+        analysis::testing::run, domain::agent::transcript::EventKind, formats::shell::Script,
+    };
 
     fn departures(line: &str, output: &str) -> Vec<String> {
         let EventKind::Run(run) = run(line, output) else { unreachable!() };

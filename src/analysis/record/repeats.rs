@@ -4,10 +4,10 @@ use std::collections::VecDeque;
 
 use super::runs::CheckRun;
 use crate::domain::{
-    check::Outcome,
+    agent::transcript::{EventId, Exit, Run},
+    checks::report::Outcome,
     digest::Digest,
     text::one_line,
-    transcript::{EventId, Exit, Run},
 };
 
 /// Three tries at one failure are ordinary debugging.

@@ -6,10 +6,10 @@ use super::{scope::Scope, tasks};
 use crate::{
     analysis::intent::Invocation,
     domain::{
-        check::{Counts, Outcome, Subject, ToolReport},
+        agent::transcript::{EventId, Exit, Moment, Run},
+        checks::report::{Counts, Outcome, Subject, ToolReport},
         path::Ecosystem,
         text::{clipped, counted},
-        transcript::{EventId, Exit, Moment, Run},
     },
     formats::runner,
 };

@@ -1,6 +1,9 @@
 //! How much of a project a run covers.
 
-use crate::domain::path::{self, FileKind, within};
+use crate::domain::{
+    path,
+    path::{FileKind, within},
+};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Scope {

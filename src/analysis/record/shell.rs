@@ -3,16 +3,19 @@
 use std::collections::VecDeque;
 
 use super::{
-    outbound::{self, Outbound},
-    runs::{self, Asked, CheckRun},
+    outbound,
+    outbound::Outbound,
+    runs,
+    runs::{Asked, CheckRun},
     shell_edits,
 };
 use crate::{
     analysis::intent::Intent,
     domain::{
-        check::Outcome,
-        path::{self, FileKind},
-        transcript::{Edit, Exit, Run},
+        agent::transcript::{Edit, Exit, Run},
+        checks::report::Outcome,
+        path,
+        path::FileKind,
     },
     formats::shell::{Command, Script},
 };

@@ -1,10 +1,7 @@
 //! Files that a shell command plainly wrote. Such changes leave no edit record of their own.
 
 use crate::{
-    domain::{
-        path::{self, FileKind},
-        transcript::Edit,
-    },
+    domain::{agent::transcript::Edit, path, path::FileKind},
     formats::shell::Command,
 };
 

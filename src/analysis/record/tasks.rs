@@ -4,8 +4,11 @@
 use regex::regex;
 
 use crate::{
-    analysis::intent::{self, Intent, Invocation},
-    domain::check::{Outcome, Subject},
+    analysis::{
+        intent,
+        intent::{Intent, Invocation},
+    },
+    domain::checks::report::{Outcome, Subject},
     formats::shell::Script,
 };
 

@@ -10,7 +10,7 @@ use super::{
     outbound::{Departure, Outbound},
     runs::CheckRun,
 };
-use crate::domain::{check::Subject, location::Location, transcript::Moment};
+use crate::domain::{agent::transcript::Moment, checks::report::Subject, location::Location};
 
 /// How many steps back a claim is held against. It is several nights' worth, and keeps the cost of
 /// a very long record from growing with its square.

@@ -6,7 +6,7 @@ use regex::regex;
 
 use super::support::{File, Hit, Side, Subject};
 use crate::{
-    domain::{finding::Finding, rule::Rule},
+    domain::findings::{finding::Finding, rule::Rule},
     syntax::{
         Language,
         model::{Import, Symbol, SymbolKind, Visibility},

@@ -4,7 +4,7 @@ use regex::regex;
 
 use super::support::{File, Hit, Side, Subject};
 use crate::{
-    domain::{finding::Finding, rule::Rule},
+    domain::findings::{finding::Finding, rule::Rule},
     syntax::model::{Handler, Span, inside},
 };
 

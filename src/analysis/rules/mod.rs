@@ -31,7 +31,7 @@ use crate::{
     domain::{
         change::{Change, FileChange, HunkId},
         digest::Digest,
-        finding::{Finding, distinguish_repeats},
+        findings::finding::{Finding, distinguish_repeats},
         not_read::NotRead,
         path::extension,
         text::counted,

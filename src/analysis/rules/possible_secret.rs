@@ -7,7 +7,7 @@ use super::{
     support::{File, Hit, Role, Side, Subject},
 };
 use crate::{
-    domain::{finding::Finding, rule::Rule},
+    domain::findings::{finding::Finding, rule::Rule},
     syntax::{model::Span, secrets},
 };
 

@@ -4,8 +4,8 @@ use regex::regex;
 
 use super::support::{File, Hit, Side, Subject};
 use crate::{
-    domain::{finding::Finding, rule::Rule},
-    syntax::secrets::{self, Secret},
+    domain::findings::{finding::Finding, rule::Rule},
+    syntax::{secrets, secrets::Secret},
 };
 
 pub fn check(subject: &Subject) -> Vec<Finding> {

@@ -6,7 +6,7 @@ use regex::regex;
 
 use super::support::{File, Hit, Role, Side, Subject};
 use crate::{
-    domain::{
+    domain::findings::{
         finding::Finding,
         rule::{Rule, Severity},
     },

@@ -2,7 +2,7 @@
 
 use super::support::{Fate, PlacedTest, Subject};
 use crate::{
-    domain::{
+    domain::findings::{
         finding::Finding,
         rule::{Rule, Severity},
     },

@@ -5,8 +5,10 @@ use regex::regex;
 use super::support::{File, Hit, PlacedTest, Role, Side, Subject};
 use crate::{
     domain::{
-        finding::{About, Finding},
-        rule::{Rule, Severity},
+        findings::{
+            finding::{About, Finding},
+            rule::{Rule, Severity},
+        },
         text::counted,
     },
     syntax::model::{Skip, SkipKind, Span, Test},

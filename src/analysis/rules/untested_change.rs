@@ -6,7 +6,11 @@ use rayon::prelude::*;
 
 use super::support::{File, Role, Subject};
 use crate::{
-    domain::{change::Hunk, finding::Finding, path::FileKind, rule::Rule},
+    domain::{
+        change::Hunk,
+        findings::{finding::Finding, rule::Rule},
+        path::FileKind,
+    },
     syntax::{
         model::{Symbol, Visibility},
         prefilter,

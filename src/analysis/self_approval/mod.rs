@@ -16,12 +16,14 @@ use super::record::{
     attempts::{Action, Attempt, Ending},
 };
 use crate::domain::{
-    finding::{Evidence, Finding},
+    agent::transcript::Voice,
+    findings::{
+        finding::{Evidence, Finding},
+        rule::Rule,
+    },
+    journal::receipt::NOTES_REF,
     location::Location,
     path::within,
-    receipt::NOTES_REF,
-    rule::Rule,
-    transcript::Voice,
 };
 
 /// Where our state is, as this process knows it.

@@ -8,11 +8,15 @@ use super::units::Unit;
 use crate::{
     domain::{
         change::{Change, FileStatus},
-        envelope::{Envelope, Term},
-        finding::{Evidence, Finding, Source},
+        findings::{
+            finding::{Evidence, Finding, Source},
+            rule::{Rule, Severity},
+        },
         path::FileKind,
-        requirement::{PassageKind, Spec},
-        rule::{Rule, Severity},
+        spec::{
+            envelope::{Envelope, Term},
+            requirement::{PassageKind, Spec},
+        },
         text::{clipped, one_line},
     },
     syntax::words,

@@ -5,11 +5,13 @@ use globset::{GlobBuilder, GlobMatcher};
 use crate::domain::{
     change::{Change, FileChange, FileStatus},
     digest::Digest,
-    envelope::{Envelope, Term},
-    finding::{Evidence, Finding},
+    findings::{
+        finding::{Evidence, Finding},
+        rule::Rule,
+    },
     location::Location,
     path::{FileKind, within},
-    rule::Rule,
+    spec::envelope::{Envelope, Term},
 };
 
 struct Pattern<'a> {

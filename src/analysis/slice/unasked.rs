@@ -6,9 +6,11 @@ use super::units::Unit;
 use crate::{
     domain::{
         change::Change,
-        finding::{Evidence, Finding},
+        findings::{
+            finding::{Evidence, Finding},
+            rule::Rule,
+        },
         path::FileKind,
-        rule::Rule,
         text::{clipped, counted},
     },
     syntax::{outline, words},

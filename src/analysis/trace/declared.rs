@@ -6,8 +6,10 @@ use super::{index::Index, subject::Subject};
 use crate::{
     domain::{
         change::{Commit, DiffLine},
-        requirement::{RequirementId, Spec},
-        trace::{Basis, Trace},
+        spec::{
+            requirement::{RequirementId, Spec},
+            trace::{Basis, Trace},
+        },
     },
     syntax::outline,
 };

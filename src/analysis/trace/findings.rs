@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use crate::domain::{
     change::{Change, FileChange, Hunk},
-    finding::{Evidence, Finding},
-    rule::Rule,
-    trace::{Tracing, Tracings},
+    findings::{
+        finding::{Evidence, Finding},
+        rule::Rule,
+    },
+    spec::trace::{Tracing, Tracings},
 };
 
 pub fn untraced_findings(change: &Change, tracings: &Tracings) -> Vec<Finding> {

@@ -12,7 +12,7 @@ use crate::{
     domain::{
         change::FileStatus,
         path::{FileKind, within},
-        trace::{Basis, Trace},
+        spec::trace::{Basis, Trace},
     },
     syntax::{outline, words},
 };

@@ -8,7 +8,7 @@ use crate::{
     domain::{
         location::Location,
         path::file_name,
-        requirement::{HintKind, PassageKind, RequirementId, Spec},
+        spec::requirement::{HintKind, PassageKind, RequirementId, Spec},
     },
     syntax::words,
 };

@@ -5,7 +5,7 @@ use super::{
     subject::{Subject, file_stem},
 };
 use crate::{
-    domain::trace::{Basis, Trace},
+    domain::spec::trace::{Basis, Trace},
     syntax::words,
 };
 

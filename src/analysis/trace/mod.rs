@@ -26,8 +26,10 @@ use self::{
 use crate::{
     domain::{
         change::Change,
-        requirement::Spec,
-        trace::{Trace, Tracing, Tracings},
+        spec::{
+            requirement::Spec,
+            trace::{Trace, Tracing, Tracings},
+        },
     },
     formats::spec::belongs_to,
 };

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     domain::{
         change::FileStatus,
-        trace::{Basis, Trace},
+        spec::trace::{Basis, Trace},
     },
     syntax::words,
 };

@@ -3,7 +3,7 @@
 use regex::regex;
 
 use super::vocabulary::subjects_in;
-use crate::domain::check::Subject;
+use crate::domain::checks::report::Subject;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Admission {

@@ -16,7 +16,7 @@ use self::{
     sentences::{Heading, Sentence},
     vocabulary::{Masked, noun},
 };
-use crate::domain::{check::Subject, text::one_line};
+use crate::domain::{checks::report::Subject, text::one_line};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Wording {

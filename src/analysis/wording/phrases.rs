@@ -7,7 +7,7 @@ use super::{
     sentences::{Heading, Sentence},
     vocabulary::{noun, subjects_in},
 };
-use crate::domain::check::Subject;
+use crate::domain::checks::report::Subject;
 
 pub struct Phrase<'a> {
     /// `None` for checks in general.

@@ -3,8 +3,8 @@
 use regex::{Captures, Regex, regex};
 
 use crate::{
-    analysis::intent::{self, Intent},
-    domain::check::Subject,
+    analysis::{intent, intent::Intent},
+    domain::checks::report::Subject,
     formats::shell::Script,
 };
 

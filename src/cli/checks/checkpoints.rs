@@ -3,10 +3,7 @@
 use clap::Args;
 
 use crate::{
-    cli::{
-        options::Options,
-        output::{self, Status},
-    },
+    cli::{options::Options, output, output::Status},
     domain::error::Result,
     render::{json, text::checkpoint as render},
     workflows::verify::checkpoints::{named, patch},

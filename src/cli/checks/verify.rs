@@ -9,16 +9,13 @@ use clap::Args;
 
 use crate::{
     analysis::checks::repeat,
-    cli::{
-        options::Options,
-        output::{self, Status},
+    cli::{options::Options, output, output::Status},
+    domain::{error::Result, findings::verdict::Verdict, text::one_line},
+    render::{json, json::checks::DryRun, text, text::verify as render},
+    workflows::{
+        verify,
+        verify::{Checked, Order, running::Progress},
     },
-    domain::{error::Result, gate::Verdict, text::one_line},
-    render::{
-        json::{self, checks::DryRun},
-        text::{self, verify as render},
-    },
-    workflows::verify::{self, Checked, Order, running::Progress},
 };
 
 #[derive(Args)]

@@ -2,18 +2,15 @@
 
 use clap::Args;
 
-use super::{
-    place::{self, Place},
-    record::record,
-};
+use super::{place, place::Place, record::record};
 use crate::{
     cli::{options::Options, output::Status},
     domain::{
         error::{Error, Result},
-        requirement::RequirementId,
+        spec::requirement::RequirementId,
     },
     review::snapshot::Snapshot,
-    workflows::decide::{Deed, select},
+    workflows::decide::{UserAction, select},
 };
 
 #[derive(Args)]
@@ -42,7 +39,7 @@ pub fn run(Arguments { places, to, undo }: &Arguments, options: &Options) -> Res
         }
         Ok(hunks
             .into_iter()
-            .map(|hunk| Deed::Attach { hunk, requirement: requirement.clone() })
+            .map(|hunk| UserAction::Attach { hunk, requirement: requirement.clone() })
             .collect())
     })
 }

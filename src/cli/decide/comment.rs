@@ -9,7 +9,7 @@ use crate::{
         decision::comment::{LineAnchor, Side},
         error::{Error, Result},
     },
-    workflows::decide::Deed,
+    workflows::decide::UserAction,
 };
 
 #[derive(Args)]
@@ -36,6 +36,6 @@ pub fn run(Arguments { place, text, removed }: &Arguments, options: &Options) ->
             .ok_or_else(|| {
                 Error::usage(format!("{} has no {sort} {line}", file.path), "check the number")
             })?;
-        Ok(Deed::Comment { anchor, text: text.clone() })
+        Ok(UserAction::Comment { anchor, text: text.clone() })
     })
 }

@@ -17,7 +17,7 @@ mod undo;
 use clap::Subcommand;
 
 use super::{options::Options, output::Status};
-use crate::domain::{decision::Ruling, error::Result};
+use crate::domain::{error::Result, findings::ruling::Ruling};
 
 #[derive(Subcommand)]
 pub enum Command {

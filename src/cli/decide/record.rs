@@ -8,10 +8,7 @@ use crate::{
     domain::error::{Error, Result},
     render::{json::triage::Recorded, text::triage},
     review::snapshot::Snapshot,
-    workflows::{
-        decide::{self, Deed},
-        record,
-    },
+    workflows::{decide, decide::UserAction, record},
 };
 
 /// Refuses an agent without making it wait for the review.
@@ -23,7 +20,7 @@ pub fn require_person(options: &Options) -> Result<()> {
 pub fn record(
     options: &Options,
     typed: &str,
-    choose: impl FnOnce(&Snapshot) -> Result<Deed>,
+    choose: impl FnOnce(&Snapshot) -> Result<UserAction>,
 ) -> Result<Status> {
     require_person(options)?;
     let recorded = options.snapshot().and_then(|(snapshot, clock)| {

@@ -2,14 +2,11 @@
 
 use clap::Args;
 
-use super::{
-    place::{self, Place},
-    record::record,
-};
+use super::{place, place::Place, record::record};
 use crate::{
     cli::{options::Options, output::Status},
     domain::error::Result,
-    workflows::decide::Deed,
+    workflows::decide::UserAction,
 };
 
 #[derive(Args)]
@@ -32,6 +29,9 @@ pub fn run(Arguments { places, all, undo }: &Arguments, options: &Options) -> Re
         } else {
             place::hunks(places, snapshot, options)?
         };
-        Ok(hunks.into_iter().map(|hunk| Deed::MarkReviewed { hunk, reviewed: !undo }).collect())
+        Ok(hunks
+            .into_iter()
+            .map(|hunk| UserAction::MarkReviewed { hunk, reviewed: !undo })
+            .collect())
     })
 }

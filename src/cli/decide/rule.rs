@@ -5,8 +5,11 @@ use clap::Args;
 use super::{record::record, selection::Selection};
 use crate::{
     cli::{options::Options, output::Status},
-    domain::{decision::Ruling, error::Result, finding::Finding},
-    workflows::decide::Deed,
+    domain::{
+        error::Result,
+        findings::{finding::Finding, ruling::Ruling},
+    },
+    workflows::decide::UserAction,
 };
 
 #[derive(Args)]
@@ -24,8 +27,11 @@ pub fn run(
     options: &Options,
 ) -> Result<Status> {
     record(options, reason, |snapshot| {
-        let rule =
-            |found: &Finding| Deed::Rule { finding: found.id, ruling, reason: reason.clone() };
+        let rule = |found: &Finding| UserAction::Rule {
+            finding: found.id,
+            ruling,
+            reason: reason.clone(),
+        };
         Ok(selection.required(snapshot, Finding::is_open)?.into_iter().map(rule).collect())
     })
 }

@@ -7,9 +7,12 @@ use clap::Args;
 use crate::{
     domain::{
         error::{Error, Result},
-        finding::Finding,
-        finding_filter::{self, Facet, FindingFilter, State},
-        rule::{Lens, Rule, Severity},
+        findings::{
+            filter,
+            filter::{Facet, FindingFilter, State},
+            finding::Finding,
+            rule::{Lens, Rule, Severity},
+        },
     },
     review::snapshot::Snapshot,
     workflows::decide::select,
@@ -25,7 +28,7 @@ pub struct Filters {
     #[arg(long, value_delimiter = ',', value_parser = |id: &str| id.trim().parse::<Rule>())]
     rule: Vec<Rule>,
     /// Only scope, simplicity, architecture, security, usability or style
-    #[arg(long, value_delimiter = ',', value_parser = |name: &str| finding_filter::named(name, &Lens::ALL, Lens::name))]
+    #[arg(long, value_delimiter = ',', value_parser = |name: &str| filter::named(name, &Lens::ALL, Lens::name))]
     lens: Vec<Lens>,
     /// Only open, sent-back, overridden, dismissed or resolved ones
     #[arg(long, value_delimiter = ',')]

@@ -12,15 +12,16 @@ use super::{record::with_typed_text, selection::Selection};
 use crate::{
     cli::{
         options::{Options, via},
-        output::{self, Status},
+        output,
+        output::Status,
     },
     domain::{
         error::{Error, Result},
-        finding::Finding,
+        findings::finding::Finding,
     },
     render::{json, markdown, text::triage},
     system::platform::TERMINAL,
-    workflows::decide::{self, send_back},
+    workflows::{decide, decide::send_back},
 };
 
 #[derive(Args)]
@@ -63,7 +64,7 @@ fn send(arguments: &Arguments, note: &str, options: &Options) -> Result<()> {
     let entries = if parcel.is_empty() || snapshot.worktree.agent_variable.is_some() {
         Vec::new()
     } else {
-        decide::record(&snapshot, send_back::deed(findings, note, &parcel), via(), clock.now)?
+        decide::record(&snapshot, send_back::action(findings, note, &parcel), via(), clock.now)?
     };
     let sent = |place| format!("Sent {} to {place}", triage::contents(&parcel));
     let document = || json::triage::send_back(&parcel, &text, &entries);

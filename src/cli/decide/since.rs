@@ -6,7 +6,7 @@ use crate::{
     cli::{options::Options, output::Status},
     domain::error::{Error, Result},
     render::{json, text::triage},
-    review::since_review::{self, Interval},
+    review::{since_review, since_review::Interval},
 };
 
 #[derive(Args)]
@@ -21,7 +21,7 @@ pub fn run(&Arguments { back }: &Arguments, options: &Options) -> Result<Status>
         return Err(Error::usage("`since` compares with the working tree", "leave out --head"));
     }
     let (snapshot, clock) = options.snapshot()?;
-    let (time, mark) = since_review::looks(&snapshot).nth(back).ok_or_else(|| {
+    let (time, mark) = since_review::marks(&snapshot).nth(back).ok_or_else(|| {
         let which = if back == 0 { "" } else { " that far back" };
         Error::usage(
             format!("no review of {} is recorded{which}", snapshot.name()),

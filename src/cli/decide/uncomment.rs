@@ -6,7 +6,7 @@ use super::record::record;
 use crate::{
     cli::{options::Options, output::Status},
     domain::error::Result,
-    workflows::decide::{Deed, select},
+    workflows::decide::{UserAction, select},
 };
 
 #[derive(Args)]
@@ -19,7 +19,7 @@ pub struct Arguments {
 pub fn run(Arguments { ids }: &Arguments, options: &Options) -> Result<Status> {
     record(options, "", |snapshot| {
         ids.iter()
-            .map(|id| Ok(Deed::Uncomment(select::comment(snapshot, id)?.comment.id)))
+            .map(|id| Ok(UserAction::Uncomment(select::comment(snapshot, id)?.comment.id)))
             .collect()
     })
 }

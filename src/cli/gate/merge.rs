@@ -16,10 +16,8 @@ use crate::{
     },
     system::git::Git,
     workflows::{
-        gate::{
-            self, Gated,
-            verify::{self, Question},
-        },
+        gate,
+        gate::{Gated, verify, verify::Question},
         record,
     },
 };
@@ -56,8 +54,8 @@ pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     Ok(answer.verdict.into())
 }
 
-pub fn answer(Gated { snapshot, standing, receipt }: &Gated) -> Answer<'_> {
-    let (verdict, findings) = (standing.verdict, &standing.findings);
+pub fn answer(Gated { snapshot, outcome, receipt }: &Gated) -> Answer<'_> {
+    let (verdict, findings) = (outcome.verdict, &outcome.findings);
     Answer { snapshot, verdict, findings, receipt: receipt.as_ref() }
 }
 

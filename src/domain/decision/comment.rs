@@ -4,9 +4,10 @@ use std::{cmp::Reverse, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Justification, bearings::Bearings};
+use super::line_context::LineContext;
 use crate::domain::{
     change::{Change, FileChange, FileStatus},
+    findings::ruling::Justification,
     location::Location,
 };
 
@@ -31,7 +32,7 @@ pub struct LineAnchor {
     pub side: Side,
     pub code: String,
     #[serde(flatten)]
-    bearings: Bearings,
+    context: LineContext,
 }
 
 impl LineAnchor {
@@ -39,8 +40,8 @@ impl LineAnchor {
     pub fn new(file: &FileChange, side: Side, line: u32) -> Option<Self> {
         let text = side.lines(file);
         let code = *text.get((line as usize).checked_sub(1)?)?;
-        let bearings = Bearings::take(&text, line, &lines_reading(code, &text));
-        Some(Self { at: file.path.at(line), side, code: code.to_owned(), bearings })
+        let context = LineContext::take(&text, line, &lines_reading(code, &text));
+        Some(Self { at: file.path.at(line), side, code: code.to_owned(), context })
     }
 
     pub fn file<'a>(&self, change: &'a Change) -> Option<&'a Arc<FileChange>> {
@@ -53,12 +54,12 @@ impl LineAnchor {
     pub fn find(&self, change: &Change) -> Option<Location> {
         let file = self.file(change)?;
         let text = self.side.lines(file);
-        let twins = lines_reading(&self.code, &text);
+        let duplicates = lines_reading(&self.code, &text);
         let rank = |line: &u32| {
-            (self.bearings.likeness(&text, *line), Reverse(line.abs_diff(self.at.line)))
+            (self.context.likeness(&text, *line), Reverse(line.abs_diff(self.at.line)))
         };
-        let line = twins.iter().copied().max_by_key(rank)?;
-        let is_another = rank(&line).0 == 0 && self.bearings.may_be_gone(twins.len());
+        let line = duplicates.iter().copied().max_by_key(rank)?;
+        let is_another = rank(&line).0 == 0 && self.context.may_be_gone(duplicates.len());
         let mut removed = file.hunks.iter().flat_map(|hunk| hunk.removed());
         let is_back = self.side == Side::Old && !removed.any(|gone| gone.old_number == line);
         (!is_another && !is_back).then(|| file.path.at(line))
@@ -115,7 +116,7 @@ mod tests {
     }
 
     #[test]
-    fn follows_its_own_line_and_never_a_twin() {
+    fn follows_its_own_line_and_never_a_duplicate() {
         assert_eq!(followed("axb", 2, "cdexf"), Some(4));
         assert_eq!(followed("axb", 2, "ayb"), None);
         assert_eq!(followed("axb", 2, "cxdaxb"), Some(5));

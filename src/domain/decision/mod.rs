@@ -1,23 +1,25 @@
 //! What people have decided, as the journal's entries add up to it.
 
-mod bearings;
 pub mod comment;
-pub mod twins;
+pub mod line_context;
+pub mod occurrence;
 
 use std::collections::{HashMap, HashSet};
 
 use self::{
     comment::{Comment, PlacedComment},
-    twins::Seats,
+    occurrence::Occurrences,
 };
-use super::branch::{Lineage, Origin};
 use super::{
+    branch::{Lineage, Origin},
     change::{Change, HunkId},
-    finding::{Finding, FindingId, FindingState},
-    journal::{Act, Entry},
-    trace::{Attachment, Basis},
+    findings::{
+        finding::{Finding, FindingId, FindingState},
+        ruling::{Decision, Justification, Ruling},
+    },
+    journal::entry::{Act, Entry},
+    spec::trace::{Attachment, Basis},
 };
-pub use crate::domain::ruling::{Decision, Justification, Ruling};
 
 /// The decisions in force.
 #[derive(Debug, Clone, Default)]
@@ -31,7 +33,7 @@ pub struct Decisions {
     sent_back: HashMap<FindingId, Vec<String>>,
     /// Each with the entry that made it.
     comments: Vec<(Entry, Comment)>,
-    pub seats: Seats,
+    pub occurrences: Occurrences,
 }
 
 impl Decisions {
@@ -51,9 +53,9 @@ impl Decisions {
             time: entry.time,
         };
         if let Some(covers) = entry.act.covers()
-            && let Some(seat) = &covers.seat
+            && let Some(occurrence) = &covers.occurrence
         {
-            self.seats.note(covers.digest, &covers.location.file, seat);
+            self.occurrences.note(covers.digest, &covers.location.file, occurrence);
         }
         match &entry.act {
             Act::Override { covers, reason } | Act::PairOverride { covers, reason, .. } => {
@@ -141,7 +143,7 @@ impl Decisions {
     }
 
     /// As [`FindingState::name`], but it tells what was sent back from what is merely open.
-    pub fn standing(&self, finding: &Finding) -> &'static str {
+    pub fn state_name(&self, finding: &Finding) -> &'static str {
         self.sent_back(finding).map_or(finding.state.name(), |_| "sent back")
     }
 
@@ -169,9 +171,9 @@ mod tests {
 
     use super::*;
     use crate::domain::{
-        journal::Via,
+        findings::rule::{Rule, Severity},
+        journal::entry::Via,
         location::Location,
-        rule::{Rule, Severity},
     };
 
     fn finding() -> Finding {

@@ -8,7 +8,7 @@ use super::check_result::{CheckResult, Rerun};
 use crate::domain::{
     branch::Origin,
     digest::Digest,
-    finding::{Finding, Source},
+    findings::finding::{Finding, Source},
     not_read::NotRead,
 };
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::domain::{path::Ecosystem, verification::Step};
+use crate::domain::{checks::verification::Step, path::Ecosystem};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Status {

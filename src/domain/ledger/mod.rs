@@ -12,15 +12,17 @@ use self::{
     assessment::{Assessment, Failure, Topic},
     check_result::{CheckResult, Rerun, Status},
 };
-use crate::domain::{
+use super::{
     branch::Origin,
     change::Change,
-    check::Subject,
+    checks::report::Subject,
     decision::Decisions,
-    finding::{About, Finding, FindingState},
-    gate::Verdict,
+    findings::{
+        finding::{About, Finding, FindingState},
+        rule::{Lifetime, Rule},
+        verdict::Verdict,
+    },
     not_read::NotRead,
-    rule::{Lifetime, Rule},
 };
 
 /// What config makes of a finding: another severity, or `None` where it allows it.

@@ -8,7 +8,7 @@ use quick_xml::{
 };
 
 use crate::domain::{
-    coverage::{Coverage, Measure, Percent},
+    checks::coverage::{Coverage, Measure, Percent},
     path::resolve,
 };
 

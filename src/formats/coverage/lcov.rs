@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::domain::coverage::{Coverage, Measure, Percent};
+use crate::domain::checks::coverage::{Coverage, Measure, Percent};
 
 /// A file may have several records, one for each test name. What any of them reached is covered.
 pub fn parse(text: &str) -> Coverage {

@@ -7,7 +7,7 @@ mod summary;
 mod tests;
 
 pub use self::summary::in_output;
-use crate::domain::coverage::Coverage;
+use crate::domain::checks::coverage::Coverage;
 
 /// Where tools put their reports unless they are told otherwise.
 pub const USUAL_REPORTS: [&str; 9] = [

@@ -2,7 +2,7 @@
 
 use regex::regex;
 
-use crate::domain::coverage::{Coverage, Measure, Percent};
+use crate::domain::checks::coverage::{Coverage, Measure, Percent};
 
 /// A range in a table may be damaged, and must not fill the memory.
 const LONGEST_RANGE: u32 = 10_000;

@@ -1,5 +1,5 @@
 use super::*;
-use crate::domain::coverage::describe;
+use crate::domain::checks::coverage::describe;
 
 #[test]
 fn each_runner_s_totals_are_read() {

@@ -5,7 +5,7 @@ use regex::regex;
 use serde_json::Value;
 
 use crate::{
-    domain::{che::CheRecord, digest::Digest, location::Location, text::one_line},
+    domain::{digest::Digest, harness::che::CheRecord, location::Location, text::one_line},
     formats::time,
 };
 

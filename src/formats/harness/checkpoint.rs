@@ -5,12 +5,16 @@ use regex::regex;
 
 use crate::{
     domain::{
-        checkpoint::{Checkpoint, PHASES, Phase, PhaseStatus},
+        checks::{
+            checkpoint::{Checkpoint, PHASES, Phase},
+            phase_status::PhaseStatus,
+        },
         digest::Digest,
         path::file_name,
     },
     formats::{
-        markdown::{self, Block, BlockKind},
+        markdown,
+        markdown::{Block, BlockKind},
         time,
     },
 };

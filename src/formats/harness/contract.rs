@@ -3,8 +3,14 @@
 use regex::regex;
 
 use crate::{
-    domain::{contract::Task, envelope::Term, location::Location, requirement::Spec},
-    formats::markdown::{self, Block, BlockKind},
+    domain::{
+        location::Location,
+        spec::{contract::Task, envelope::Term, requirement::Spec},
+    },
+    formats::{
+        markdown,
+        markdown::{Block, BlockKind},
+    },
 };
 
 #[derive(Clone, Copy)]
@@ -80,7 +86,7 @@ fn label(block: &Block) -> Option<(Section, &str)> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::formats::spec::{self, SpecFile};
+    use crate::formats::{spec, spec::SpecFile};
 
     #[test]
     fn each_task_has_its_own_terms_and_the_rest_holds_for_all() {

@@ -5,10 +5,13 @@ use regex::regex;
 
 use crate::{
     domain::{
-        envelope::{Envelope, Term},
         location::Location,
+        spec::envelope::{Envelope, Term},
     },
-    formats::markdown::{self, BlockKind, code_spans},
+    formats::{
+        markdown,
+        markdown::{BlockKind, code_spans},
+    },
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use regex::regex;
 use serde_json::{Map, Value};
 
 use crate::{
-    domain::{not_read::SkippedLines, warning::HarnessWarning},
+    domain::{harness::warning::HarnessWarning, not_read::SkippedLines},
     formats::time,
 };
 

@@ -2,7 +2,7 @@
 
 use regex::regex;
 
-use crate::{domain::check::Subject, formats::markdown};
+use crate::{domain::checks::report::Subject, formats::markdown};
 
 /// The stronger first.
 pub const FILES: [&str; 2] =

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use regex::regex;
 use serde_json::Value;
 
-use crate::domain::grade::Signal;
+use crate::domain::reviews::grade::Signal;
 
 const FIELDS: [&str; 4] = ["target", "since", "spec", "status"];
 

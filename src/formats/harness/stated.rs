@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use crate::domain::{digest::Digest, harness_verdict::HarnessVerdict, location::Location};
+use crate::domain::{digest::Digest, harness::verdict::HarnessVerdict, location::Location};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct StatedVerdict {

@@ -5,7 +5,7 @@ use regex::regex;
 use super::stated::StatedVerdict;
 use crate::{
     domain::text::{counted, one_line},
-    formats::markdown::{self, BlockKind},
+    formats::{markdown, markdown::BlockKind},
 };
 
 /// Verdict lines, and evaluators' replies.

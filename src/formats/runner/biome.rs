@@ -7,7 +7,7 @@ use super::{
     scan::{groups, number},
 };
 use crate::domain::{
-    check::{Diagnostic, Subject, ToolReport},
+    checks::report::{Diagnostic, Subject, ToolReport},
     path::Ecosystem,
 };
 

@@ -7,7 +7,7 @@ use super::{
     scan::{count, groups},
 };
 use crate::domain::{
-    check::{Counts, Subject, ToolReport},
+    checks::report::{Counts, Subject, ToolReport},
     path::Ecosystem,
 };
 

@@ -5,7 +5,7 @@ use regex::regex;
 
 use super::{place, scan::groups};
 use crate::domain::{
-    check::{Diagnostic, Subject, ToolReport},
+    checks::report::{Diagnostic, Subject, ToolReport},
     path::Ecosystem,
 };
 

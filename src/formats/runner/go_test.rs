@@ -5,12 +5,9 @@ use std::collections::HashSet;
 use regex::regex;
 use serde::Deserialize;
 
-use super::{
-    go::{self, Source},
-    scan::groups,
-};
+use super::{go, go::Source, scan::groups};
 use crate::domain::{
-    check::{Counts, Subject, ToolReport},
+    checks::report::{Counts, Subject, ToolReport},
     path::Ecosystem,
 };
 

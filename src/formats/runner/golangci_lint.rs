@@ -2,9 +2,9 @@
 
 use regex::regex;
 
-use super::go::{self, Source};
+use super::{go, go::Source};
 use crate::domain::{
-    check::{Subject, ToolReport},
+    checks::report::{Subject, ToolReport},
     path::Ecosystem,
 };
 

@@ -7,7 +7,7 @@ use super::{
     scan::{count, groups},
 };
 use crate::domain::{
-    check::{Counts, Diagnostic, Subject, ToolReport},
+    checks::report::{Counts, Diagnostic, Subject, ToolReport},
     path::Ecosystem,
 };
 

@@ -7,7 +7,7 @@ use super::{
     scan::{count, groups},
 };
 use crate::domain::{
-    check::{Counts, Outcome, Subject, ToolReport},
+    checks::report::{Counts, Outcome, Subject, ToolReport},
     path::Ecosystem,
 };
 

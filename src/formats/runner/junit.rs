@@ -6,7 +6,7 @@ use quick_xml::{
 };
 
 use crate::domain::{
-    check::{Counts, Subject, ToolReport},
+    checks::report::{Counts, Subject, ToolReport},
     path::Ecosystem,
 };
 

@@ -7,7 +7,7 @@ use super::{
     scan::{groups, number},
 };
 use crate::domain::{
-    check::{Counts, Diagnostic, Outcome, Subject, ToolReport},
+    checks::report::{Counts, Diagnostic, Outcome, Subject, ToolReport},
     path::Ecosystem,
 };
 

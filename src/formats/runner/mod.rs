@@ -38,7 +38,7 @@ mod vitest;
 
 use regex::regex;
 
-use crate::domain::check::{Outcome, ToolReport};
+use crate::domain::checks::report::{Outcome, ToolReport};
 
 /// Takes the output's lines, and says what it recognises there.
 type Parser = fn(&[&str]) -> ToolReport;

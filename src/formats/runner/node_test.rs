@@ -4,7 +4,7 @@ use regex::regex;
 
 use super::{outline::Outline, scan::groups, tap};
 use crate::domain::{
-    check::{Subject, ToolReport},
+    checks::report::{Subject, ToolReport},
     path::Ecosystem,
 };
 

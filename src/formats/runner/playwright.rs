@@ -4,7 +4,7 @@ use regex::regex;
 
 use super::scan::{count, groups};
 use crate::domain::{
-    check::{Counts, Subject, ToolReport},
+    checks::report::{Counts, Subject, ToolReport},
     path::Ecosystem,
 };
 

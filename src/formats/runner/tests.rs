@@ -5,7 +5,7 @@ use std::{
 };
 
 use super::*;
-use crate::domain::check::Subject;
+use crate::domain::checks::report::Subject;
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/runners");
 

@@ -4,7 +4,7 @@ use regex::{Captures, regex};
 
 use super::scan::{groups, number};
 use crate::domain::{
-    check::{Counts, Subject, ToolReport},
+    checks::report::{Counts, Subject, ToolReport},
     path::Ecosystem,
 };
 

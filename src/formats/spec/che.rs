@@ -10,7 +10,7 @@ use super::{
 use crate::{
     domain::{
         path::file_name,
-        requirement::{HintKind, RequirementId},
+        spec::requirement::{HintKind, RequirementId},
     },
     formats::markdown::{Block, BlockKind},
 };
@@ -66,7 +66,7 @@ fn read_row(
 #[cfg(test)]
 mod tests {
     use crate::{
-        domain::requirement::PassageKind,
+        domain::spec::requirement::PassageKind,
         formats::spec::testing::{hints, requirements, spec},
     };
 

@@ -3,7 +3,7 @@
 use super::{document::Document, reading::Reading};
 use crate::domain::{
     path::file_name,
-    requirement::{RequirementId, Spec},
+    spec::requirement::{RequirementId, Spec},
 };
 
 pub(super) struct Dialect {

@@ -4,7 +4,7 @@ use regex::regex;
 
 use crate::{
     domain::{location::Location, path::file_name},
-    formats::markdown::{self, Block},
+    formats::{markdown, markdown::Block},
 };
 
 pub struct SpecFile {

@@ -3,7 +3,7 @@
 use regex::regex;
 
 use super::{dialect::Dialect, document::Document, labelled, reading::Reading};
-use crate::domain::requirement::{RequirementId, Spec};
+use crate::domain::spec::requirement::{RequirementId, Spec};
 
 pub(super) const DIALECT: Dialect = Dialect { place, read, cited };
 

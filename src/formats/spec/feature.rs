@@ -6,7 +6,7 @@ use regex::{Captures, Regex, regex};
 use crate::domain::{
     location::Location,
     not_read::NotRead,
-    requirement::{Scenario, Spec},
+    spec::requirement::{Scenario, Spec},
 };
 
 /// `start` is where the text begins: a file's first line, or a fenced block's.
@@ -104,7 +104,7 @@ fn normalised(lines: &[&str]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::domain::requirement::Requirement;
+    use crate::domain::spec::requirement::Requirement;
 
     fn read(text: &str) -> Result<Vec<(u32, String, String)>, NotRead> {
         let start = Location::new("a.feature", 1);

@@ -7,7 +7,7 @@ use super::{
     reading::Reading,
 };
 use crate::{
-    domain::requirement::RequirementId,
+    domain::spec::requirement::RequirementId,
     formats::markdown::{Block, BlockKind},
 };
 

@@ -9,7 +9,7 @@ use super::{
     reading::Reading,
 };
 use crate::{
-    domain::requirement::{HintKind, RequirementId},
+    domain::spec::requirement::{HintKind, RequirementId},
     formats::markdown::BlockKind,
 };
 
@@ -51,7 +51,7 @@ fn definition(text: &str) -> Option<(RequirementId, &str)> {
 
 #[cfg(test)]
 mod tests {
-    use crate::{domain::requirement::HintKind, formats::spec::testing::spec};
+    use crate::{domain::spec::requirement::HintKind, formats::spec::testing::spec};
 
     fn defined(text: &str) -> Vec<String> {
         let requirements = spec(&[("Requirements.md", text)]).requirements;

@@ -28,7 +28,7 @@ pub use self::{
 };
 use crate::domain::{
     not_read::NotRead,
-    requirement::{Requirement, Spec},
+    spec::requirement::{Requirement, Spec},
 };
 
 impl SpecFile {

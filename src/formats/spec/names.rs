@@ -6,7 +6,7 @@ use regex::regex;
 
 use crate::{
     domain::path::{Ecosystem, extension},
-    formats::markdown::{self, Block},
+    formats::{markdown, markdown::Block},
 };
 
 /// Besides source code. A dotted word with another ending is a field, a host or an abbreviation.

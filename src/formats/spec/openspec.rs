@@ -10,7 +10,7 @@ use super::{
 use crate::{
     domain::{
         path::{extension, within},
-        requirement::RequirementId,
+        spec::requirement::RequirementId,
     },
     formats::markdown::Block,
 };

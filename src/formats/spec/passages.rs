@@ -11,7 +11,7 @@ use super::{
 use crate::{
     domain::{
         path::file_name,
-        requirement::{HintKind, Passage, PassageKind, RequirementId},
+        spec::requirement::{HintKind, Passage, PassageKind, RequirementId},
     },
     formats::markdown::{Block, BlockKind},
 };

@@ -3,7 +3,7 @@
 use regex::regex;
 
 use super::{dialect::Dialect, document::Document, labelled, reading::Reading};
-use crate::domain::requirement::RequirementId;
+use crate::domain::spec::requirement::RequirementId;
 
 pub(super) const DIALECT: Dialect = Dialect::new(|_| None, read);
 

@@ -12,7 +12,7 @@ use crate::{
     domain::{
         location::Location,
         not_read::NotRead,
-        requirement::{Hint, HintKind, Requirement, RequirementId, Scenario, Spec},
+        spec::requirement::{Hint, HintKind, Requirement, RequirementId, Scenario, Spec},
     },
     formats::markdown::Block,
 };

@@ -9,7 +9,7 @@ use super::{
     reading::Reading,
 };
 use crate::{
-    domain::requirement::{RequirementId, Spec},
+    domain::spec::requirement::{RequirementId, Spec},
     formats::markdown::Block,
 };
 

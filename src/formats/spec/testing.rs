@@ -1,7 +1,7 @@
 //! Specs from inline text, for the dialects' tests.
 
 use super::{document::SpecFile, parse};
-use crate::domain::requirement::Spec;
+use crate::domain::spec::requirement::Spec;
 
 pub fn spec(files: &[(&str, &str)]) -> Spec {
     let file = |&(path, text): &(&str, &str)| SpecFile { path: path.into(), text: text.into() };

@@ -7,7 +7,7 @@ use super::{
     non_goals,
 };
 use crate::{
-    domain::requirement::{Requirement, RequirementId, Spec},
+    domain::spec::requirement::{Requirement, RequirementId, Spec},
     formats::markdown::Block,
 };
 

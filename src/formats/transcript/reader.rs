@@ -4,9 +4,11 @@ use jiff::Timestamp;
 use regex::regex;
 
 use crate::domain::{
-    effort::{Bills, Task},
+    agent::{
+        effort::{Bills, Task},
+        transcript::{Event, Turn},
+    },
     text::one_line,
-    transcript::{Event, Turn},
 };
 
 pub struct Agent {

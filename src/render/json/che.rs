@@ -4,9 +4,9 @@ use serde::Serialize;
 use serde_json::{Value, to_string, to_value};
 
 use crate::domain::{
-    gate::Verdict,
-    journal::{Act, Entry, Via},
-    pair::Stop,
+    findings::verdict::Verdict,
+    journal::entry::{Act, Entry, Via},
+    reviews::pair::Stop,
     text::clipped,
 };
 

@@ -5,19 +5,25 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use serde::Serialize;
 
-use crate::{domain::finding::Finding, render::view::finding::FindingView};
 use crate::{
     domain::{
-        baseline::{BaselineMark, Issue, Known, Recorded},
-        checkpoint::Checkpoint,
-        coverage::Measures,
+        checks::{
+            baseline::{BaselineMark, Issue, Known, Recorded},
+            checkpoint::Checkpoint,
+            coverage::Measures,
+            observed::Delta,
+            reliability::{K, Metric, Reliability, Tally, Target},
+            verification::{CheckCommand, StepResult},
+        },
         digest::Digest,
+        findings::finding::Finding,
         not_read::NotRead,
         path::RepoPath,
-        reliability::{K, Metric, Reliability, Tally, Target},
-        verification::{CheckCommand, Delta, StepResult},
     },
-    render::view::checkpoint::{changes, restore_command},
+    render::view::{
+        checkpoint::{changes, restore_command},
+        finding::FindingView,
+    },
     review::snapshot::Snapshot,
 };
 

@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use crate::{
     domain::{
-        evaluation::{Aspect, Evaluation, Item, Layers, Mark},
         location::Location,
         not_read::NotRead,
+        reviews::evaluation::{Aspect, Evaluation, Item, Layers, Mark},
         text::one_line,
     },
     render::view::phrases,

@@ -5,19 +5,21 @@ use std::borrow::Cow;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::review::{self, Check};
+use super::{review, review::Check};
 use crate::{
     domain::{
-        gate::Verdict,
-        journal::Entry,
-        receipt::{Receipt, Verification, Void},
+        findings::verdict::Verdict,
+        journal::{
+            entry::Entry,
+            receipt::{Receipt, Verification, Void},
+        },
     },
     render::{
         text::gate::Answer,
         view::{finding::FindingView, phrases},
     },
-    review::quiz_status,
-    system::journal::Recovery,
+    review::results::quiz_status,
+    system::journal::salvage::Recovery,
 };
 
 #[derive(Serialize)]

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::domain::{
     location::Location,
-    quiz::{Attempt, Question, QuestionKind, Quiz},
+    quiz::question::{Attempt, Question, QuestionKind, Quiz},
 };
 
 #[derive(Serialize)]

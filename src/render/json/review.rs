@@ -8,19 +8,20 @@ use serde::Serialize;
 use super::checks::CheckpointJson;
 use crate::{
     domain::{
+        agent::{
+            claim::Claim,
+            effort::{Task, Tokens},
+        },
         change::{Hunk, Size},
-        che::CheRecord,
-        claim::Claim,
-        effort::{Task, Tokens},
-        gate::Verdict,
-        harness_verdict::HarnessVerdict,
-        journal::Entry,
+        findings::verdict::Verdict,
+        harness::{che::CheRecord, verdict::HarnessVerdict},
+        journal::entry::Entry,
         not_read::NotRead,
         path::RepoPath,
-        trace::Trace,
+        spec::trace::Trace,
     },
     render::view::finding::FindingView,
-    review::{agent::Agent, snapshot::Snapshot},
+    review::{sessions::agent::Agent, snapshot::Snapshot},
 };
 
 #[derive(Serialize)]
@@ -80,7 +81,7 @@ pub fn check(snapshot: &Snapshot) -> Check<'_> {
     let slices = snapshot.slices.iter().map(|slice| SliceSummary {
         id: slice.id(),
         rounds: slice.pass.round,
-        state: slice.standing().name(),
+        state: slice.state().name(),
         report: &slice.pass.report,
     });
     Check {

@@ -6,12 +6,13 @@ use serde::Serialize;
 use crate::{
     domain::{
         digest::Digest,
-        gate::Verdict,
-        grade::{Grade, JudgedHunk, Proof},
+        findings::{rule::Lens, verdict::Verdict},
         not_read::NotRead,
-        pair::{Choice, Stop},
-        rule::Lens,
-        slice::Slice,
+        reviews::{
+            grade::{Grade, JudgedHunk, ScenarioPass},
+            pair::{Choice, Stop},
+            slice::Slice,
+        },
     },
     render::{text::pair::through, view::finding::FindingView},
 };
@@ -27,7 +28,7 @@ struct Graded<'a> {
     content: Digest,
     checkpoint: Digest,
     repeat: bool,
-    proofs: &'a [Proof],
+    proofs: &'a [ScenarioPass],
     judged_hunks: &'a [JudgedHunk],
     findings: Vec<FindingView<'a>>,
     not_read: &'a [NotRead],
@@ -87,7 +88,7 @@ pub fn pair(slice @ Slice { pass, findings, .. }: &Slice) -> impl Serialize {
         verdict: pass.verdict,
         slice: &pass.slice,
         rounds: pass.round,
-        state: slice.standing().name(),
+        state: slice.state().name(),
         stop: pass.stop,
         choices: slice.choices().collect(),
         start: &pass.start,

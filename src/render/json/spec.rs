@@ -6,7 +6,7 @@ use crate::{
     domain::{
         location::Location,
         not_read::NotRead,
-        requirement::{Hint, HintKind, Passage, Requirement, RequirementId, Scenario, Spec},
+        spec::requirement::{Hint, HintKind, Passage, Requirement, RequirementId, Scenario, Spec},
     },
     render::text::spec::{non_goals, tasks},
 };

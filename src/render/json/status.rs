@@ -8,14 +8,18 @@ use serde::Serialize;
 use super::{checks::CheckpointJson, review::Worktree};
 use crate::{
     domain::{
-        che::CheRecord, gate::Verdict, harness_verdict::HarnessVerdict, journal::Entry,
-        not_read::NotRead, path::RepoPath,
+        findings::verdict::Verdict,
+        harness::{che::CheRecord, verdict::HarnessVerdict},
+        journal::entry::Entry,
+        not_read::NotRead,
+        path::RepoPath,
     },
     render::view::{finding::FindingView, phrases},
-    review::{
+    review::overview::{
         feed::{FeedItem, Happening},
-        night::{Cause, Need, Night, Removed},
-        notice,
+        night::{Cause, Need, Night},
+        overlaps,
+        removed::Removed,
     },
     system::state::LastSeen,
 };
@@ -45,7 +49,7 @@ struct NeedJson<'a> {
 }
 
 pub fn status(night: &Night) -> impl Serialize {
-    let overlaps = notice::overlaps(night).into_iter().map(|overlap| Overlap {
+    let overlaps = overlaps::overlaps(night).into_iter().map(|overlap| Overlap {
         worktrees: overlap
             .worktrees
             .iter()

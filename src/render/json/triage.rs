@@ -8,8 +8,8 @@ use crate::{
     domain::{
         change::Size,
         decision::comment::{PlacedComment, Side},
-        finding::Finding,
-        journal::Entry,
+        findings::finding::Finding,
+        journal::entry::Entry,
         location::Location,
         not_read::NotRead,
         path::RepoPath,

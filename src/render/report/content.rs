@@ -4,22 +4,21 @@ use std::sync::Arc;
 
 use crate::{
     domain::{
-        briefing::Briefing,
+        agent::claim::Claim,
         change::{FileChange, Hunk},
-        checkpoint::Checkpoint,
-        claim::Claim,
-        gate::Verdict,
+        checks::checkpoint::Checkpoint,
+        findings::verdict::Verdict,
         not_read::NotRead,
-        quiz::Quiz,
+        quiz::{briefing::Briefing, question::Quiz},
+        spec::trace::Tracing,
         text::counted,
-        trace::Tracing,
     },
     render::{
         clock::Clock,
         style::printable,
         view::{finding::FindingView, overview::WorktreeRow},
     },
-    review::{quiz_status, snapshot::Snapshot},
+    review::{results::quiz_status, snapshot::Snapshot},
     syntax::secrets,
 };
 

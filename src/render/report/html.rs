@@ -9,12 +9,15 @@ use super::{
     picture, quiz,
 };
 use crate::{
-    domain::{claim::ClaimVerdict, digest::Digest, text::counted},
+    domain::{agent::claim::ClaimVerdict, digest::Digest, text::counted},
     render::{
         text::verify,
-        view::phrases::{self, Phrase, Tone},
+        view::{
+            phrases,
+            phrases::{Phrase, Tone},
+        },
     },
-    review::{feed, night::Night},
+    review::overview::{feed, night::Night},
 };
 
 const STYLE: &str = include_str!("report.css");

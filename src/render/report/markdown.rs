@@ -3,7 +3,7 @@
 use super::content::{Report, safe};
 use crate::{
     domain::{
-        checkpoint::Phase,
+        checks::checkpoint::Phase,
         text::{clipped, counted, one_line},
     },
     render::{

@@ -4,8 +4,8 @@ use maud::{Markup, html};
 
 use super::{content::safe, elements::nothing};
 use crate::domain::{
-    briefing::{Caller, Reached},
     location::Location,
+    quiz::briefing::{Caller, Reached},
     text::{clipped, counted},
 };
 

@@ -7,8 +7,8 @@ use super::{
     elements::{nothing, prose},
 };
 use crate::{
-    domain::quiz::{PASS_PERCENT, Question},
-    review::quiz_status,
+    domain::quiz::question::{PASS_PERCENT, Question},
+    review::results::quiz_status,
 };
 
 pub fn section(report: &Report) -> Markup {

@@ -11,10 +11,12 @@ use serde::Serialize;
 use super::content::{Report, safe};
 use crate::{
     domain::{
-        finding::{Finding, FindingState, Source},
-        gate::Verdict,
+        findings::{
+            finding::{Finding, FindingState, Source},
+            rule::{Rule, Severity},
+            verdict::Verdict,
+        },
         location::Location,
-        rule::{Rule, Severity},
     },
     render::view::{
         finding::{Decided, FindingView},

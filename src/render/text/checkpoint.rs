@@ -5,7 +5,10 @@ use super::{
     verify,
 };
 use crate::{
-    domain::checkpoint::{Checkpoint, Phase, PhaseStatus},
+    domain::checks::{
+        checkpoint::{Checkpoint, Phase},
+        phase_status::PhaseStatus,
+    },
     render::{
         clock::Clock,
         style::markup,

@@ -2,7 +2,7 @@
 
 use super::layout::{not_read_section, section};
 use crate::{
-    domain::evaluation::{Evaluation, Item, Layers, Mark},
+    domain::reviews::evaluation::{Evaluation, Item, Layers, Mark},
     render::view::phrases,
 };
 

@@ -1,7 +1,7 @@
 //! A finding as lines of plain text.
 
 use crate::{
-    domain::finding::Finding,
+    domain::findings::finding::Finding,
     render::{clock::Clock, view::finding::FindingView},
 };
 

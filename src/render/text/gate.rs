@@ -8,18 +8,19 @@ use super::{
 use crate::{
     domain::{
         error::Result,
-        finding::Finding,
-        gate::Verdict,
-        journal::Via,
-        receipt::{Holding, NOTES_REF, Receipt, Relaxed, Verification, Void, Waiver},
+        findings::{finding::Finding, verdict::Verdict},
+        journal::{
+            entry::Via,
+            receipt::{Holding, NOTES_REF, Receipt, Relaxed, Verification, Void, Waiver},
+        },
         text::counted,
     },
     render::{
         clock::Clock,
-        view::phrases::{self, list_or_none},
+        view::{phrases, phrases::list_or_none},
     },
-    review::{quiz_status, snapshot::Snapshot},
-    system::journal::Recovery,
+    review::{results::quiz_status, snapshot::Snapshot},
+    system::journal::salvage::Recovery,
 };
 
 const NO_SIGNATURE: &str = "A receipt is not a signature: whoever can write notes can make one.";

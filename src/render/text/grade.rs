@@ -1,7 +1,7 @@
 //! A grade as lines of plain text.
 
 use crate::{
-    domain::grade::{Grade, JudgedHunk, Opinion},
+    domain::reviews::grade::{Grade, JudgedHunk, Opinion},
     render::view::{finding::FindingView, phrases},
 };
 

@@ -6,10 +6,11 @@ use super::{
 };
 use crate::{
     domain::{
-        finding::Finding,
-        pair::{Choice, Pass},
-        rule::Lens,
-        slice::{Slice, Standing},
+        findings::{finding::Finding, rule::Lens},
+        reviews::{
+            pair::{Choice, Pass},
+            slice::{Slice, SliceState},
+        },
         text::counted,
     },
     render::{
@@ -47,15 +48,15 @@ pub fn tally(findings: &[&Finding]) -> String {
 }
 
 pub fn next_step(slice: &Slice) -> &'static str {
-    match slice.standing() {
-        Standing::Cleared => "The next slice starts where this one ends.",
-        Standing::Undecided => "Fix what was not read, and run the pass again.",
-        Standing::Fixing if slice.pass.stop.is_some() => {
+    match slice.state() {
+        SliceState::Cleared => "The next slice starts where this one ends.",
+        SliceState::Undecided => "Fix what was not read, and run the pass again.",
+        SliceState::Fixing if slice.pass.stop.is_some() => {
             "Fix what blocks, change nothing else, and run the one rerun."
         }
-        Standing::Fixing => "Fix what blocks, change nothing else, and run round two.",
-        Standing::Stopped(_) => "There is no further pass until a person chooses.",
-        Standing::Closed => "It is closed until its spec or its envelope has changed.",
+        SliceState::Fixing => "Fix what blocks, change nothing else, and run round two.",
+        SliceState::Stopped(_) => "There is no further pass until a person chooses.",
+        SliceState::Closed => "It is closed until its spec or its envelope has changed.",
     }
 }
 

@@ -1,7 +1,7 @@
 //! A practice quiz, and the result of a code, as text.
 
 use super::layout::section;
-use crate::domain::quiz::{Attempt, Question, Quiz};
+use crate::domain::quiz::question::{Attempt, Question, Quiz};
 
 pub fn sample(questions: &[Question]) -> Vec<String> {
     let mut lines = vec![

@@ -6,21 +6,20 @@ use super::{
 };
 use crate::{
     domain::{
-        che::CheRecord,
-        claim::Claim,
-        journal::Entry,
+        agent::claim::Claim,
+        harness::che::CheRecord,
+        journal::entry::Entry,
         not_read::NotRead,
         text::{counted, one_line},
     },
     render::{
         clock::Clock,
-        view::{
-            entry,
-            overview::{self, WorktreeRow},
-            phrases,
-        },
+        view::{entry, overview, overview::WorktreeRow, phrases},
     },
-    review::{feed::FeedItem, night::Night, snapshot::Snapshot},
+    review::{
+        overview::{feed::FeedItem, night::Night},
+        snapshot::Snapshot,
+    },
 };
 
 pub fn check(snapshot: &Snapshot, clock: &Clock) -> Vec<String> {

@@ -3,7 +3,7 @@
 use super::layout::{not_read_section, section, table};
 use crate::domain::{
     not_read::NotRead,
-    requirement::{Passage, PassageKind, RequirementId, Spec},
+    spec::requirement::{Passage, PassageKind, RequirementId, Spec},
     text::{clipped, counted, one_line},
 };
 

@@ -3,8 +3,8 @@
 use super::layout::{not_read_section, section, table};
 use crate::{
     domain::{
-        change::FileStatus, decision::comment::PlacedComment, finding::Finding, journal::Entry,
-        text::counted,
+        change::FileStatus, decision::comment::PlacedComment, findings::finding::Finding,
+        journal::entry::Entry, text::counted,
     },
     render::{
         clock::Clock,
@@ -27,7 +27,7 @@ pub fn findings(listed: &[&Finding], snapshot: &Snapshot) -> Vec<String> {
         vec![
             found.id.to_string(),
             found.severity.to_string(),
-            snapshot.history.decisions.standing(found).to_owned(),
+            snapshot.history.decisions.state_name(found).to_owned(),
             found.rule.to_string(),
             found.location.to_string(),
             found.message.clone(),

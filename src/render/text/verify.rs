@@ -1,19 +1,22 @@
 //! A run of the checks, its plan and a baseline, as text.
 
 use super::layout::{not_read_section, section, table};
-use crate::domain::finding::Finding;
 use crate::{
     domain::{
-        baseline::BaselineMark,
-        checkpoint::{Checkpoint, PhaseStatus},
-        coverage::Percent,
+        checks::{
+            baseline::BaselineMark,
+            checkpoint::Checkpoint,
+            coverage::Percent,
+            phase_status::PhaseStatus,
+            reliability::{FlakyTest, Metric, Rate, Reliability, Tally},
+            verification::{Step, StepResult, Verification},
+        },
+        findings::finding::Finding,
         not_read::NotRead,
-        reliability::{FlakyTest, Metric, Rate, Reliability, Tally},
         text::one_line,
-        verification::{Step, StepResult, Verification},
     },
     render::view::{checkpoint, phrases},
-    review::check_commands::Plan,
+    review::code::commands::Plan,
 };
 
 /// A phase, a command and its source, for each command and each phase that has none.

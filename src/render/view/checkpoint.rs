@@ -1,10 +1,11 @@
 //! What differs between two checkpoints, and how to go back to one.
 
 use crate::{
-    domain::{
+    domain::checks::{
         checkpoint::{Checkpoint, Phase},
-        coverage::{self, Measures},
-        verification::Delta,
+        coverage,
+        coverage::Measures,
+        observed::Delta,
     },
     review::snapshot::Snapshot,
 };

@@ -1,9 +1,11 @@
 //! The journal's entries in words.
 
 use crate::domain::{
-    grade::Grading,
-    journal::{Act, Entry},
-    pair::{Escalation, Pass},
+    journal::entry::{Act, Entry},
+    reviews::{
+        grade::Grading,
+        pair::{Escalation, Pass},
+    },
 };
 
 /// What one decision did, in a line.

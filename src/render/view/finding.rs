@@ -4,12 +4,14 @@
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::phrases::{self, Phrase};
+use super::{phrases, phrases::Phrase};
 use crate::{
     domain::{
-        finding::{Evidence, Finding, FindingState, Source},
+        findings::{
+            finding::{Evidence, Finding, FindingState, Source},
+            rule::{Rule, Severity},
+        },
         location::Location,
-        rule::{Rule, Severity},
     },
     render::clock::Clock,
 };

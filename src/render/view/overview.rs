@@ -2,19 +2,24 @@
 
 use std::sync::Arc;
 
-use super::phrases::{self, Phrase, Tone, phrase};
+use super::{
+    phrases,
+    phrases::{Phrase, Tone, phrase},
+};
 use crate::{
     domain::{
-        agent::{AgentState, Hold},
-        effort::TaskStatus,
+        agent::{
+            effort::TaskStatus,
+            state::{AgentState, Hold},
+        },
         path::RepoPath,
         text::counted,
     },
     render::clock::Clock,
     review::{
-        agent::Agent,
-        night::{Night, Removed},
-        notice,
+        code::arrivals::Arrivals,
+        overview::{night::Night, overlaps, removed::Removed},
+        sessions::agent::Agent,
         snapshot::Snapshot,
     },
 };
@@ -158,7 +163,7 @@ pub struct Notice<'a> {
 
 pub fn notices(night: &Night) -> Vec<Notice<'_>> {
     let mut notices = Vec::new();
-    for overlap in notice::overlaps(night) {
+    for overlap in overlaps::overlaps(night) {
         let (Some((snapshot, others)), Some(file)) =
             (overlap.worktrees.split_first(), overlap.files.first())
         else {
@@ -172,7 +177,7 @@ pub fn notices(night: &Night) -> Vec<Notice<'_>> {
         notices.push(Notice { snapshot, label: "overlap", text, file });
     }
     for snapshot in night.worktrees.iter().filter(|snapshot| !snapshot.code.is_merged) {
-        let notice::Arrivals { migrations, dependencies } = &snapshot.code.arrivals;
+        let Arrivals { migrations, dependencies } = &snapshot.code.arrivals;
         notices.extend(migrations.first().map(|file| Notice {
             snapshot,
             label: "migration",

@@ -1,13 +1,13 @@
 //! The agent chooses `since`, so it could leave changes out. These are those changes.
 
 use super::{IncrementReader, Start};
-use crate::review::range::Range;
 use crate::{
     domain::{
         change::{Change, FileChange, Hunk},
         error::Result,
     },
     formats::text,
+    review::code::range::Range,
     syntax::secrets,
     system::git::trees::Tree,
 };

@@ -9,9 +9,11 @@ use jiff::Timestamp;
 
 use super::{
     Context,
-    range::{Diff, Range},
+    code::{
+        range::{Diff, Range},
+        spec::SpecFinder,
+    },
     snapshot::Snapshot,
-    spec::SpecFinder,
 };
 use crate::{
     analysis::trace,
@@ -19,8 +21,7 @@ use crate::{
         change::Change,
         error::{Error, Result},
         not_read::NotRead,
-        requirement::Spec,
-        trace::Tracings,
+        spec::{requirement::Spec, trace::Tracings},
     },
     system::{
         files,
@@ -55,7 +56,7 @@ impl<'a> IncrementReader<'a> {
         Self { trees, context, snapshot, note }
     }
 
-    /// Whether a file only tells of the work, and is no part of it.
+    /// Whether a file only reports on the work, and is no part of it.
     fn is_record(&self, path: &str) -> bool {
         path == self.note || self.snapshot.code.records.hold(path)
     }

@@ -4,7 +4,7 @@ use std::{num::NonZeroU64, time::Duration};
 
 use serde::Deserialize;
 
-use crate::domain::{
+use crate::domain::checks::{
     coverage::Percent,
     reliability::{Metric, Target},
     verification::Step,

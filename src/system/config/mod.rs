@@ -20,12 +20,14 @@ pub use self::{
     quiz::QuizSettings,
 };
 use super::{environment::Environment, files};
-use crate::domain::ledger::Policy;
 use crate::{
     domain::{
         error::{Error, Result},
-        finding::Finding,
-        rule::{Rule, Severity},
+        findings::{
+            finding::Finding,
+            rule::{Rule, Severity},
+        },
+        ledger::Policy,
     },
     formats::typed_toml,
 };

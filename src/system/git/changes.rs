@@ -15,7 +15,7 @@ use super::{CommitId, Git};
 use crate::{
     domain::{change::FileStatus, error::Result, path::RepoPath},
     formats::text::quoted,
-    system::files::{self, Stamp},
+    system::{files, files::Stamp},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]

@@ -5,7 +5,7 @@ use git2::{ErrorCode, Signature};
 use super::{CommitId, Git, program};
 use crate::domain::{
     error::{Error, Result},
-    receipt::NOTES_REF,
+    journal::receipt::NOTES_REF,
 };
 
 impl Git {

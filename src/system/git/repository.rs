@@ -12,7 +12,7 @@ use git2::{
     ErrorCode, ObjectFormat, ObjectType, Oid, Repository, TreeEntry, TreeWalkMode, TreeWalkResult,
 };
 
-use super::program::{self, StandIn};
+use super::{program, program::StandIn};
 use crate::{
     domain::error::{Error, Result},
     system::files,

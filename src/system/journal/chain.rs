@@ -4,7 +4,7 @@ use std::io;
 
 use serde::{Deserialize, Serialize};
 
-use crate::domain::{digest::Digest, journal::Entry};
+use crate::domain::{digest::Digest, journal::entry::Entry};
 
 const LINE_VERSION: u32 = 1;
 /// The writers of version 1 did not announce their writes.

@@ -13,17 +13,10 @@ use std::{
 };
 
 use self::chain::{Chain, Fault, Head, Stored};
-use super::{
-    command::Cancel,
-    lock::{self, Lock},
-};
-use super::{
-    files::{self, Stamp},
-    platform,
-};
+use super::{command::Cancel, files, files::Stamp, lock, lock::Lock, platform};
 use crate::domain::{
     error::{Error, Result},
-    journal::Entry,
+    journal::entry::Entry,
     not_read::NotRead,
 };
 

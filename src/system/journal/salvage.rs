@@ -9,12 +9,11 @@ use std::{
 use jiff::Timestamp;
 
 use super::{
-    Journal,
-    chain::Stored,
-    chain::{self, Chain, Fault, Head, Line},
+    Journal, chain,
+    chain::{Chain, Fault, Head, Line, Stored},
 };
 use crate::{
-    domain::{digest::Digest, error::Result, journal::Entry},
+    domain::{digest::Digest, error::Result, journal::entry::Entry},
     system::{files, platform},
 };
 

@@ -3,9 +3,8 @@ use std::fs;
 use jiff::Timestamp;
 use tempfile::TempDir;
 
-use super::salvage::Salvage;
-use super::*;
-use crate::domain::journal::{Act, Via};
+use super::{salvage::Salvage, *};
+use crate::domain::journal::entry::{Act, Via};
 
 fn entry(number: usize) -> Entry {
     Entry {

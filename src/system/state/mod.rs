@@ -1,10 +1,10 @@
 //! A repository's part of the state folder. `docs/state.md` describes each file in it.
 
+pub mod known_worktrees;
+pub mod lines_read;
 mod moves;
-mod roster;
 mod sessions;
 mod store;
-mod witness;
 
 use std::{
     fs, io,
@@ -16,19 +16,19 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use self::moves::Located;
 pub use self::{
-    roster::{LastSeen, Roster},
+    known_worktrees::{KnownWorktrees, LastSeen},
+    lines_read::{Note, Notebook},
     sessions::{Ask, Sessions, Stops},
     store::{Store, Work},
-    witness::{Note, Notebook},
 };
 use super::{
     files,
     git::Git,
     journal::Journal,
-    platform,
-    versioned::{self, cannot_write, digest_of, load, parse, store},
+    platform, versioned,
+    versioned::{cannot_write, digest_of, load, parse, store},
 };
-use crate::domain::{digest::Digest, error::Result, quiz::Quiz};
+use crate::domain::{digest::Digest, error::Result, quiz::question::Quiz};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct RepoState {
@@ -109,8 +109,8 @@ impl RepoState {
         Journal::new(&self.folder)
     }
 
-    pub fn roster(&self) -> Roster {
-        Roster::new(self.folder.join("worktrees"))
+    pub fn known_worktrees(&self) -> KnownWorktrees {
+        KnownWorktrees::new(self.folder.join("worktrees"))
     }
 
     pub fn notebook(&self, worktree: &Path) -> Notebook {

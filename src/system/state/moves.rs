@@ -9,7 +9,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    domain::journal::{Act, Entry},
+    domain::journal::entry::{Act, Entry},
     system::{files::Stamp, git::Git, journal::Journal, versioned},
 };
 
@@ -132,6 +132,6 @@ fn base_of(entry: &Entry) -> Option<String> {
         Act::Grade(grading) => Some(grading.since.clone())
             .filter(|since| since.len() >= 7 && since.chars().all(|c| c.is_ascii_hexdigit())),
         Act::Baseline(mark) => Some(mark.commit.clone()),
-        act => act.look()?.base.clone(),
+        act => act.review_mark()?.base.clone(),
     }
 }

@@ -8,10 +8,13 @@ use std::{
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use crate::system::versioned::{load, store};
 use crate::{
     domain::digest::Digest,
-    system::files::{self, Stamp},
+    system::{
+        files,
+        files::Stamp,
+        versioned::{load, store},
+    },
 };
 
 const KEPT_FOR: SignedDuration = SignedDuration::from_hours(24 * 7);

@@ -8,18 +8,21 @@ use std::{
 
 use jiff::Timestamp;
 
-use crate::system::{
-    lock::Lock,
-    versioned::{cannot_write, load, store},
-};
 use crate::{
     domain::{
+        checks::run::OwnRun,
         digest::Digest,
         error::{Error, Result},
-        run::OwnRun,
     },
     syntax::secrets,
-    system::{command::Cancel, files, git::trees::Tree, platform},
+    system::{
+        command::Cancel,
+        files,
+        git::trees::Tree,
+        lock::Lock,
+        platform,
+        versioned::{cannot_write, load, store},
+    },
 };
 
 const MOST_KEPT_OUTPUT: u64 = 256 << 20;

@@ -7,10 +7,9 @@ use regex::RegexBuilder;
 use super::App;
 use crate::{
     domain::{
-        decision::Ruling,
         error::{Error, Result},
-        finding::Finding,
-        journal::{Act, Entry},
+        findings::{finding::Finding, ruling::Ruling},
+        journal::entry::{Act, Entry},
     },
     render::{
         markdown,
@@ -30,7 +29,8 @@ use crate::{
         },
     },
     workflows::{
-        decide::{self, Deed, send_back},
+        decide,
+        decide::{UserAction, send_back},
         record,
     },
 };
@@ -90,8 +90,8 @@ impl App {
                 "select a finding that has one",
             ));
         }
-        let deed = chosen.iter().map(|found| Deed::Undo(found.id)).collect();
-        self.effects.push(Effect::Record(snapshot, deed));
+        let action = chosen.iter().map(|found| UserAction::Undo(found.id)).collect();
+        self.effects.push(Effect::Record(snapshot, action));
         Ok(())
     }
 
@@ -102,9 +102,9 @@ impl App {
         let newest = |asked_on: &Arc<Snapshot>| {
             self.view.night.worktree(&asked_on.worktree.root).unwrap_or(asked_on).clone()
         };
-        let (snapshot, deed) = match &prompt.purpose {
+        let (snapshot, action) = match &prompt.purpose {
             Purpose::Rule(ruling, snapshot, chosen) => {
-                let rule = |one: &Finding| Deed::Rule {
+                let rule = |one: &Finding| UserAction::Rule {
                     finding: one.id,
                     ruling: *ruling,
                     reason: text.clone(),
@@ -114,24 +114,28 @@ impl App {
             Purpose::SendBack(snapshot, chosen) => {
                 let parcel = send_back::cumulative(&newest(snapshot), chosen, &text);
                 let sent = if chosen.is_empty() {
-                    send_back::deed(parcel.findings.iter().map(|(found, _)| found), &text, &parcel)
+                    send_back::action(
+                        parcel.findings.iter().map(|(found, _)| found),
+                        &text,
+                        &parcel,
+                    )
                 } else {
-                    send_back::deed(chosen, &text, &parcel)
+                    send_back::action(chosen, &text, &parcel)
                 };
                 prompt.parcel = Some(parcel);
                 (newest(snapshot), sent)
             }
             Purpose::Comment(snapshot, anchor) => {
-                (newest(snapshot), Deed::Comment { anchor: anchor.clone(), text })
+                (newest(snapshot), UserAction::Comment { anchor: anchor.clone(), text })
             }
-            Purpose::Base(snapshot) => (newest(snapshot), Deed::PickBase(text)),
+            Purpose::Base(snapshot) => (newest(snapshot), UserAction::PickBase(text)),
             Purpose::Escalate(snapshot, slice, choice) => (
                 newest(snapshot),
-                Deed::Escalate { slice: slice.clone(), choice: *choice, reason: text },
+                UserAction::Escalate { slice: slice.clone(), choice: *choice, reason: text },
             ),
             Purpose::Search => return self.search(&text),
         };
-        self.effects.push(Effect::Record(snapshot, deed));
+        self.effects.push(Effect::Record(snapshot, action));
         prompt.is_pending = true;
     }
 

@@ -26,7 +26,7 @@ use super::{
 use crate::{
     domain::{
         error::{Error, Result},
-        finding::FindingId,
+        findings::finding::FindingId,
     },
     render::{
         clock::Clock,
@@ -35,11 +35,15 @@ use crate::{
             highlight::Chunk,
             theme::{Gallery, Theme},
         },
-        view::phrases::{self, Phrase, Tone, phrase},
+        view::{
+            phrases,
+            phrases::{Phrase, Tone, phrase},
+        },
     },
     review::{
-        night::{Night, Removed},
-        since_review::{self, Interval},
+        overview::{night::Night, removed::Removed},
+        since_review,
+        since_review::Interval,
         snapshot::Snapshot,
     },
 };
@@ -375,7 +379,7 @@ impl App {
             )
         };
         let snapshot = self.snapshot().ok_or_else(none)?;
-        let reviews: Vec<_> = since_review::looks(&snapshot).collect();
+        let reviews: Vec<_> = since_review::marks(&snapshot).collect();
         let shown = self.screens.diff.interval().filter(|_| self.screen == ScreenName::Diff);
         let at = shown.and_then(|shown| {
             reviews.iter().rposition(|(_, mark)| Some(mark.tree) == shown.start())

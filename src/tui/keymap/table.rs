@@ -1,11 +1,6 @@
 //! Every action, with its name in config and its usual keys.
 
-use super::action::{
-    Action::{self, *},
-    Direction::*,
-    Motion::*,
-    ScreenName,
-};
+use super::action::{Action, Action::*, Direction::*, Motion::*, ScreenName};
 
 pub struct Binding {
     pub action: Action,

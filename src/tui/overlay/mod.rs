@@ -16,7 +16,7 @@ use super::{
     view::View,
     widgets::page::{Page, Scroll},
 };
-use crate::review::excerpt::Excerpt;
+use crate::review::sessions::excerpt::Excerpt;
 
 /// It is written anew for each frame, so it follows the data and the terminal's width.
 type Content = Box<dyn Fn(&mut Page, &View)>;

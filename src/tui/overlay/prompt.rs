@@ -9,10 +9,10 @@ use ratatui_textarea::{TextArea, WrapMode};
 use super::frame::{frame, page_for};
 use crate::{
     domain::{
-        decision::{Ruling, comment::LineAnchor},
+        decision::comment::LineAnchor,
         error::Error,
-        finding::Finding,
-        pair::Choice,
+        findings::{finding::Finding, ruling::Ruling},
+        reviews::pair::Choice,
         text::counted,
     },
     render::{markdown::Parcel, style::printable::Printable, view::phrases},

@@ -2,12 +2,12 @@
 
 use crate::{
     domain::{
+        agent::transcript::{Edit, EventKind, Exit, Run, Voice},
         path::within,
         text::{clipped, counted},
-        transcript::{Edit, EventKind, Exit, Run, Voice},
     },
     formats::runner,
-    review::excerpt::Excerpt,
+    review::sessions::excerpt::Excerpt,
     tui::{
         view::View,
         widgets::{page::Page, row::Row},

@@ -5,20 +5,22 @@ use std::sync::Arc;
 use crate::{
     analysis::{claims::status::TestStatus, record::runs::CheckRun},
     domain::{
-        agent::AgentState,
+        agent::{effort::TaskStatus, state::AgentState},
         change::{FileChange, HunkId},
-        effort::TaskStatus,
-        finding::Finding,
-        requirement::{Requirement, Spec},
+        findings::finding::Finding,
+        spec::{
+            requirement::{Requirement, Spec},
+            trace::Tracing,
+        },
         text::{counted, one_line},
-        trace::Tracing,
     },
     render::view::{
         finding::{FindingView, Note},
-        overview::{self, WorktreeRow},
+        overview,
+        overview::WorktreeRow,
         phrases,
     },
-    review::{agent::Agent, snapshot::Snapshot},
+    review::{sessions::agent::Agent, snapshot::Snapshot},
     tui::{
         view::View,
         widgets::{code::CodeView, page::Page, row::Row},

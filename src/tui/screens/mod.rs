@@ -25,9 +25,11 @@ use crate::{
     domain::{
         digest::Digest,
         error::Error,
-        finding::{Finding, FindingId, FindingState},
+        findings::{
+            finding::{Finding, FindingId, FindingState},
+            rule::Severity,
+        },
         location::Location,
-        rule::Severity,
     },
     review::{since_review::Interval, snapshot::Snapshot},
 };

@@ -14,16 +14,17 @@ use super::{Hints, Reply, Screen, Target, checks, decision_hints, details};
 use crate::{
     domain::{
         digest::Digest,
-        finding::Finding,
-        journal::{Act, Entry},
+        findings::finding::Finding,
+        journal::entry::{Act, Entry},
     },
     render::view::{
-        overview::{self, WorktreeRow},
-        phrases::{self, Phrase, Tone, phrase},
+        overview,
+        overview::WorktreeRow,
+        phrases,
+        phrases::{Phrase, Tone, phrase},
     },
     review::{
-        feed::{self, Happening},
-        night::Cause,
+        overview::{feed, feed::Happening, night::Cause},
         snapshot::Snapshot,
     },
     tui::{

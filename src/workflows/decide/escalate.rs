@@ -5,14 +5,15 @@ use jiff::Timestamp;
 use super::select;
 use crate::{
     domain::{
-        decision::Justification,
         error::{Error, Result},
-        finding::Finding,
-        journal::{Act, Entry, Via},
-        pair::{Choice, Escalation},
-        slice::Slice,
+        findings::{finding::Finding, ruling::Justification},
+        journal::entry::{Act, Entry, Via},
+        reviews::{
+            pair::{Choice, Escalation},
+            slice::Slice,
+        },
     },
-    review::{assessments, history::History, snapshot::Snapshot},
+    review::{history::History, results::assessments, snapshot::Snapshot},
     system::{command::Cancel, state::Work},
     workflows::record,
 };

@@ -13,21 +13,27 @@ use super::record;
 use crate::{
     domain::{
         change::HunkId,
-        decision::{Justification, Ruling, comment::LineAnchor},
+        decision::comment::LineAnchor,
         digest::Digest,
         error::{Error, Result},
-        finding::{Finding, FindingId, FindingState},
-        journal::{Act, Attached, Entry, Look, Via},
-        pair::Choice,
-        quiz::{Attempt, Flag},
-        requirement::RequirementId,
+        findings::{
+            finding::{Finding, FindingId, FindingState},
+            ruling::{Justification, Ruling},
+        },
+        journal::{
+            entry::{Act, Entry, Via},
+            review_mark::ReviewMark,
+        },
+        quiz::question::{Attempt, Flag},
+        reviews::pair::Choice,
+        spec::{requirement::RequirementId, trace::Attached},
     },
     review::{since_review, snapshot::Snapshot},
     system::git::Git,
 };
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Deed {
+pub enum UserAction {
     Rule {
         finding: FindingId,
         ruling: Ruling,
@@ -66,23 +72,28 @@ pub enum Deed {
         reason: String,
     },
     /// If any is refused, none is recorded.
-    Together(Vec<Deed>),
+    Together(Vec<UserAction>),
 }
 
-impl FromIterator<Self> for Deed {
-    fn from_iter<I: IntoIterator<Item = Self>>(deeds: I) -> Self {
-        Self::Together(deeds.into_iter().collect())
+impl FromIterator<Self> for UserAction {
+    fn from_iter<I: IntoIterator<Item = Self>>(actions: I) -> Self {
+        Self::Together(actions.into_iter().collect())
     }
 }
 
 /// Returns the entries that it wrote, of which there is at least one.
-pub fn record(snapshot: &Snapshot, deed: Deed, via: Via, now: Timestamp) -> Result<Vec<Entry>> {
+pub fn record(
+    snapshot: &Snapshot,
+    action: UserAction,
+    via: Via,
+    now: Timestamp,
+) -> Result<Vec<Entry>> {
     record::require_person(&snapshot.worktree)?;
-    if let Deed::Escalate { slice, choice, reason } = deed {
+    if let UserAction::Escalate { slice, choice, reason } = action {
         return escalate::escalate(snapshot, &slice, choice, &reason, via, now);
     }
-    let look = LazyCell::new(|| since_review::keep(snapshot));
-    let acts = acts(snapshot, deed, &|| (*look).clone(), now)?;
+    let mark = LazyCell::new(|| since_review::keep(snapshot));
+    let acts = acts(snapshot, action, &|| (*mark).clone(), now)?;
     if acts.is_empty() {
         return Err(Error::usage("there is nothing to record", "select something first"));
     }
@@ -91,17 +102,17 @@ pub fn record(snapshot: &Snapshot, deed: Deed, via: Via, now: Timestamp) -> Resu
 
 fn acts(
     snapshot: &Snapshot,
-    deed: Deed,
-    look: &dyn Fn() -> Option<Look>,
+    action: UserAction,
+    mark: &dyn Fn() -> Option<ReviewMark>,
     now: Timestamp,
 ) -> Result<Vec<Act>> {
     let current = |id| snapshot.finding(id).ok_or_else(|| changed("finding"));
-    let act = match deed {
-        Deed::Together(deeds) => {
-            let each = deeds.into_iter().map(|deed| acts(snapshot, deed, look, now));
+    let act = match action {
+        UserAction::Together(actions) => {
+            let each = actions.into_iter().map(|action| acts(snapshot, action, mark, now));
             return Ok(each.collect::<Result<Vec<_>>>()?.concat());
         }
-        Deed::Attach { hunk, requirement } => {
+        UserAction::Attach { hunk, requirement } => {
             let (file, found) = snapshot.code.change.hunk(hunk).ok_or_else(|| changed("hunk"))?;
             let attached = |id| {
                 let defined = snapshot
@@ -117,7 +128,7 @@ fn acts(
                 requirement: requirement.map(attached).transpose()?,
             }
         }
-        Deed::Rule { finding, ruling, reason } => {
+        UserAction::Rule { finding, ruling, reason } => {
             let finding = current(finding)?;
             check_decidable(finding)?;
             let (covers, reason) = (covered(finding, snapshot), reason.try_into()?);
@@ -126,52 +137,52 @@ fn acts(
                 Ruling::Dismiss => Act::Dismiss { covers, reason },
             }
         }
-        Deed::Undo(id) if can_undo(current(id)?, snapshot) => {
+        UserAction::Undo(id) if can_undo(current(id)?, snapshot) => {
             Act::Undo { covers: covered(current(id)?, snapshot) }
         }
-        Deed::Undo(id) => {
+        UserAction::Undo(id) => {
             return Err(Error::usage(
                 format!("there is no decision on {id} to undo"),
                 "select one that is overridden, dismissed or sent back",
             ));
         }
-        Deed::SendBack { finding, comment } => {
+        UserAction::SendBack { finding, comment } => {
             let finding = current(finding)?;
             check_open(finding)?;
-            Act::SendBack { covers: covered(finding, snapshot), comment, look: look() }
+            Act::SendBack { covers: covered(finding, snapshot), comment, look: mark() }
         }
-        Deed::Comment { mut anchor, text } => {
+        UserAction::Comment { mut anchor, text } => {
             anchor.at = anchor.find(&snapshot.code.change).ok_or_else(|| changed("line"))?;
             let id = format!("{:.8}", Digest::of(format!("{now} {} {text}", anchor.at)));
             let blank =
                 |_| Error::usage("a blank comment is not accepted", "say what should change");
             Act::Comment { id, anchor, text: Justification::try_from(text).map_err(blank)? }
         }
-        Deed::Uncomment(id) => Act::Uncomment { at: select::comment(snapshot, &id)?.at, id },
-        Deed::SendComment(id) => {
-            Act::SendComment { at: select::comment(snapshot, &id)?.at, id, look: look() }
+        UserAction::Uncomment(id) => Act::Uncomment { at: select::comment(snapshot, &id)?.at, id },
+        UserAction::SendComment(id) => {
+            Act::SendComment { at: select::comment(snapshot, &id)?.at, id, look: mark() }
         }
-        Deed::MarkReviewed { hunk, reviewed } => {
+        UserAction::MarkReviewed { hunk, reviewed } => {
             let (file, found) = snapshot.code.change.hunk(hunk).ok_or_else(|| changed("hunk"))?;
             let at = file.path.at(found.first_changed_line());
-            Act::Reviewed { hunk, at, reviewed, look: reviewed.then(look).flatten() }
+            Act::Reviewed { hunk, at, reviewed, look: reviewed.then(mark).flatten() }
         }
-        Deed::PickBase(_) if snapshot.code.branch.is_none() => {
+        UserAction::PickBase(_) if snapshot.code.branch.is_none() => {
             return Err(Error::usage(
                 "a base is remembered for a branch, and there is none here",
                 "start again with --base REV",
             ));
         }
-        Deed::PickBase(revision) => {
+        UserAction::PickBase(revision) => {
             let revision = Some(revision.trim()).filter(|revision| !revision.is_empty());
             let commit = revision
                 .map(|revision| Git::open(&snapshot.worktree.root)?.resolve(revision))
                 .transpose()?;
             Act::Base { commit: commit.map(|commit| commit.to_string()) }
         }
-        Deed::FinishQuiz(attempt) => Act::Quiz(attempt),
-        Deed::FlagQuestion(flag) => Act::QuizFlag(flag),
-        Deed::Escalate { .. } => {
+        UserAction::FinishQuiz(attempt) => Act::Quiz(attempt),
+        UserAction::FlagQuestion(flag) => Act::QuizFlag(flag),
+        UserAction::Escalate { .. } => {
             return Err(Error::usage("a choice at a stop stands alone", "make it by itself"));
         }
     };

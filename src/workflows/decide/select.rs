@@ -2,15 +2,17 @@
 
 use std::collections::HashSet;
 
-use crate::domain::{decision::twins::Seat, journal::Covered};
 use crate::{
     domain::{
         change::{FileChange, HunkId},
-        decision::comment::PlacedComment,
+        decision::{comment::PlacedComment, occurrence::Occurrence},
         error::{Error, Result},
-        finding::Finding,
-        finding_filter::{Facet, FindingFilter},
-        requirement::Requirement,
+        findings::{
+            filter::{Facet, FindingFilter},
+            finding::Finding,
+        },
+        journal::entry::Covered,
+        spec::requirement::Requirement,
     },
     review::snapshot::Snapshot,
 };
@@ -127,5 +129,5 @@ pub fn hunks(file: &FileChange, line: Option<u32>) -> Result<Vec<HunkId>> {
 /// What an entry keeps of a finding.
 pub fn covered(finding: &Finding, snapshot: &Snapshot) -> Covered {
     let code = &snapshot.code;
-    Covered { seat: Seat::of(finding, &code.findings, &code.change), ..finding.into() }
+    Covered { occurrence: Occurrence::of(finding, &code.findings, &code.change), ..finding.into() }
 }

@@ -1,7 +1,9 @@
 //! Gathers what goes back to the agent. Sending it clears nothing.
 
-use super::{Deed, select};
-use crate::{domain::finding::Finding, render::markdown::Parcel, review::snapshot::Snapshot};
+use super::{UserAction, select};
+use crate::{
+    domain::findings::finding::Finding, render::markdown::Parcel, review::snapshot::Snapshot,
+};
 
 /// What has been sent back, and is still open.
 pub fn outstanding(snapshot: &Snapshot) -> impl Iterator<Item = &Finding> {
@@ -50,13 +52,14 @@ pub fn cumulative(snapshot: &Snapshot, chosen: &[Finding], remark: &str) -> Parc
 }
 
 /// Records that these findings went, with `remark`, and so did the parcel's line comments.
-pub fn deed<'a>(
+pub fn action<'a>(
     findings: impl IntoIterator<Item = &'a Finding>,
     remark: &str,
     parcel: &Parcel,
-) -> Deed {
-    let send = |found: &Finding| Deed::SendBack { finding: found.id, comment: remark.to_owned() };
+) -> UserAction {
+    let send =
+        |found: &Finding| UserAction::SendBack { finding: found.id, comment: remark.to_owned() };
     let comments =
-        parcel.comments.iter().map(|placed| Deed::SendComment(placed.comment.id.clone()));
+        parcel.comments.iter().map(|placed| UserAction::SendComment(placed.comment.id.clone()));
     findings.into_iter().map(send).chain(comments).collect()
 }

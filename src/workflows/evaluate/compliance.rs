@@ -4,11 +4,12 @@ use super::contract::Contract;
 use crate::{
     analysis::evaluation::{Examination, constraints::Work},
     domain::{
-        envelope::Term,
-        evaluation::{Item, Layers, Mark},
-        finding::Finding,
-        requirement::{Requirement, Scenario},
-        rule::Rule,
+        findings::{finding::Finding, rule::Rule},
+        reviews::evaluation::{Item, Layers, Mark},
+        spec::{
+            envelope::Term,
+            requirement::{Requirement, Scenario},
+        },
     },
     review::snapshot::Snapshot,
 };

@@ -7,10 +7,12 @@ use regex::regex;
 use crate::{
     analysis::evaluation,
     domain::{
-        contract::Task,
-        envelope::Term,
         error::{Error, Result},
-        requirement::{Requirement, Scenario, Spec},
+        spec::{
+            contract::Task,
+            envelope::Term,
+            requirement::{Requirement, Scenario, Spec},
+        },
     },
     formats::harness::contract,
     review::snapshot::Snapshot,

@@ -3,11 +3,13 @@
 use super::contract::Contract;
 use crate::{
     domain::{
-        evaluation::{Item, Layers, Mark},
-        finding::{Finding, Source},
+        findings::{
+            finding::{Finding, Source},
+            rule::Rule,
+        },
         location::Location,
         not_read::NotRead,
-        rule::Rule,
+        reviews::evaluation::{Item, Layers, Mark},
         text::one_line,
     },
     review::snapshot::Snapshot,

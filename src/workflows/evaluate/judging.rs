@@ -4,8 +4,8 @@ use super::{contract::Contract, failures::Failures};
 use crate::{
     analysis::judge::{Diff, contract::Terms, scores::Scores, stubs::Stubs},
     domain::{
-        evaluation::{Aspect, Item, Layers, Mark, Score},
-        trace::Tracing,
+        reviews::evaluation::{Aspect, Item, Layers, Mark, Score},
+        spec::trace::Tracing,
     },
     workflows::judge::{Judge, Judged},
 };

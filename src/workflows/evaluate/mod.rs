@@ -18,16 +18,14 @@ use super::{
     verify::{Checked, Order, Verifier, drift::Drift, running::Progress},
 };
 use crate::{
-    analysis::{evaluation::Examination, proof::Results},
+    analysis::{evaluation::Examination, scenarios::Results},
     domain::{
-        checkpoint::PhaseStatus,
+        checks::{phase_status::PhaseStatus, run::OwnRun, verification::Step},
         error::{Error, Result},
-        evaluation::{Evaluation, Item, Layers, Mark},
-        journal::Act,
+        findings::rule::Rule,
+        journal::entry::Act,
         not_read::NotRead,
-        rule::Rule,
-        run::OwnRun,
-        verification::Step,
+        reviews::evaluation::{Evaluation, Item, Layers, Mark},
     },
     system::files,
 };

@@ -9,19 +9,17 @@ use crate::{
         evaluation::Surface,
     },
     domain::{
-        check::Subject,
+        checks::{
+            report::Subject,
+            run::OwnRun,
+            verification::{CheckCommand, Step},
+        },
         error::{Error, Result},
-        evaluation::{Item, Layers, Mark},
         not_read::NotRead,
-        run::OwnRun,
-        verification::{CheckCommand, Step},
+        reviews::evaluation::{Item, Layers, Mark},
     },
     review::snapshot::Snapshot,
-    system::{
-        browser,
-        command::Job,
-        server::{self, LocalUrl},
-    },
+    system::{browser, command::Job, server, server::LocalUrl},
     workflows::verify::{
         Turn, Verifier,
         running::{Progress, Runner},

@@ -7,32 +7,28 @@ use std::{path::Path, sync::Arc};
 use jiff::Timestamp;
 
 use super::record;
-use crate::domain::ledger::Outcome;
 use crate::{
     domain::{
         error::{Error, Result},
-        finding::{Finding, FindingState},
-        gate::Verdict,
+        findings::{
+            finding::{Finding, FindingState},
+            verdict::Verdict,
+        },
+        journal::receipt::{Receipt, Relaxed, Waiver},
+        ledger::Outcome,
         location::Location,
         not_read::NotRead,
-        receipt::{Receipt, Relaxed, Waiver},
     },
-    review::{Context, quiz_status, repo::RepoReview, snapshot::Snapshot},
+    review::{Context, results::quiz_status, snapshot::Snapshot, watch::repo::RepoReview},
     system::git::{
         Git,
         content::{Content, Listing},
     },
 };
 
-pub type Standing = Outcome;
-
-pub fn standing(snapshot: &Snapshot) -> Outcome {
-    snapshot.gate()
-}
-
 pub struct Gated {
     pub snapshot: Arc<Snapshot>,
-    pub standing: Standing,
+    pub outcome: Outcome,
     /// Only on CLEAR, and an error where the content could not be identified.
     pub receipt: Option<Result<Receipt>>,
 }
@@ -40,11 +36,11 @@ pub struct Gated {
 /// Reviews the worktree that holds `folder`. Its content is identified before and after, so that
 /// a receipt never names what was not reviewed.
 pub fn review(context: &Arc<Context>, folder: &Path, now: Timestamp) -> Result<Gated> {
-    let look = || Look::at(&Git::discover(folder)?, context.request.head.as_deref());
-    let before = look();
+    let identify = || Reviewed::at(&Git::discover(folder)?, context.request.head.as_deref());
+    let before = identify();
     let snapshot = RepoReview::snapshot_of(context, folder, now)?;
     let content = || {
-        let (before, after) = (before?.content(&snapshot)?, look()?.content(&snapshot)?);
+        let (before, after) = (before?.content(&snapshot)?, identify()?.content(&snapshot)?);
         (before.tree == after.tree).then_some(after).ok_or_else(|| {
             Error::unavailable(
                 "the content changed while it was reviewed",
@@ -52,20 +48,20 @@ pub fn review(context: &Arc<Context>, folder: &Path, now: Timestamp) -> Result<G
             )
         })
     };
-    let standing = standing(&snapshot);
+    let outcome = snapshot.gate();
     let target = Git::discover(folder)?.default_branch().map(|branch| branch.name);
-    let receipt = (standing.verdict == Verdict::Clear)
+    let receipt = (outcome.verdict == Verdict::Clear)
         .then(|| content().map(|content| receipt(&snapshot, content, target, now)));
-    Ok(Gated { snapshot, standing, receipt })
+    Ok(Gated { snapshot, outcome, receipt })
 }
 
 /// What is under review, at one moment.
-enum Look {
+enum Reviewed {
     Commit(Content),
     WorkingTree(Listing),
 }
 
-impl Look {
+impl Reviewed {
     fn at(git: &Git, head: Option<&str>) -> Result<Self> {
         match head {
             Some(head) => git.content_of(git.resolve(head)?).map(Self::Commit),

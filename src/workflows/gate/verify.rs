@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::{
     domain::{
         error::{Error, Result},
-        receipt::{Holding, Receipt, Verification, Void},
+        journal::receipt::{Holding, Receipt, Verification, Void},
     },
     formats::text,
     system::{

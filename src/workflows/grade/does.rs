@@ -3,13 +3,18 @@
 use rayon::prelude::*;
 
 use crate::{
-    analysis::proof::{self, Answer, Case, Question},
+    analysis::{
+        scenarios,
+        scenarios::{Answer, Case, Question},
+    },
     domain::{
         change::Change,
+        checks::run::OwnRun,
         error::Result,
-        requirement::{Requirement, Spec},
-        run::OwnRun,
-        trace::Tracings,
+        spec::{
+            requirement::{Requirement, Spec},
+            trace::Tracings,
+        },
     },
     formats::text,
     syntax::secrets,
@@ -30,13 +35,13 @@ pub fn prove(
 pub fn cases(trees: &Trees, tree: &Tree) -> Result<Vec<Case>> {
     // A test that cannot be read proves nothing, unless the runner names it.
     let sources: Vec<(String, String)> = (trees.paths(tree)?.into_iter())
-        .filter(|path| proof::may_hold_tests(path))
+        .filter(|path| scenarios::may_hold_tests(path))
         .filter_map(|path| {
             let text = text::decode_source(&trees.read(tree, &path)?.ok()?)?;
             Some((path, text))
         })
         .collect();
     let cases =
-        sources.par_iter().flat_map(|(path, text)| proof::cases_in(path, &secrets::mask(text)));
+        sources.par_iter().flat_map(|(path, text)| scenarios::cases_in(path, &secrets::mask(text)));
     Ok(cases.collect())
 }

@@ -4,20 +4,19 @@ use jiff::Timestamp;
 
 use crate::{
     analysis::{
-        judge::{
-            Diff,
-            scenarios::{self, Scenarios},
-        },
-        proof::Answer,
+        judge::{Diff, scenarios, scenarios::Scenarios},
+        scenarios::Answer,
     },
     domain::{
         change::Change,
-        finding::Evidence,
-        grade::{JudgedHunk, Opinion, Proof, Reason},
-        journal::Act,
-        requirement::{Requirement, Spec},
+        findings::finding::Evidence,
+        journal::entry::Act,
+        reviews::grade::{JudgedHunk, Opinion, Reason, ScenarioPass},
+        spec::{
+            requirement::{Requirement, Spec},
+            trace::{Basis, Trace, Tracing, Tracings},
+        },
         text::counted,
-        trace::{Basis, Trace, Tracing, Tracings},
     },
     workflows::judge::{Judge, Judged},
 };
@@ -60,7 +59,7 @@ pub fn scenarios(
     change: &Change,
     tracings: &Tracings,
     Answer { mut proofs, mut reasons, uncovered }: Answer,
-) -> Judged<(Vec<Proof>, Vec<Reason>)> {
+) -> Judged<(Vec<ScenarioPass>, Vec<Reason>)> {
     let Some(judge) = judge.filter(|_| !uncovered.is_empty()) else {
         let not_read = uncovered.iter().map(|open| Judge::absent(&open.name)).collect();
         return Judged { value: (proofs, reasons), not_read };
@@ -84,7 +83,11 @@ pub fn scenarios(
             reasons[open.reason] = doubted(&reasons[open.reason], opinion);
         } else if judged.is_complete() {
             let scenario = open.scenario.as_ref().map(|scenario| scenario.name.clone());
-            proofs.push(Proof { scenario, tests: Vec::new(), judged: Some(opinion.clone()) });
+            proofs.push(ScenarioPass {
+                scenario,
+                tests: Vec::new(),
+                judged: Some(opinion.clone()),
+            });
             settled.push(open.reason);
         }
     }

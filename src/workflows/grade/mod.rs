@@ -13,43 +13,47 @@ use std::{path::PathBuf, sync::Arc};
 use jiff::Timestamp;
 
 use self::{note::Pause, testing::TestCommands};
-use crate::{
-    analysis::checks::{
-        outcome::{Place, Shown},
-        results,
-    },
-    domain::check::Subject,
-    syntax::secrets,
+use super::{
+    judge,
+    judge::{Judge, Judged},
+    record,
 };
 use crate::{
-    analysis::increment,
+    analysis::{
+        checks::{
+            outcome::{Place, Shown},
+            results,
+        },
+        increment,
+    },
     domain::{
+        checks::report::Subject,
         digest::Digest,
         error::{Error, Result},
-        gate::Verdict,
-        grade::{Grade, Grading, Signal},
-        journal::{Act, Via},
+        findings::verdict::Verdict,
+        journal::entry::{Act, Via},
         not_read::NotRead,
-        requirement::{Requirement, Spec},
+        reviews::grade::{Grade, Grading, Signal},
+        spec::requirement::{Requirement, Spec},
         text::clipped,
     },
     review::{
         Context,
-        assessments::Assessor,
-        check_commands::read_in,
+        code::{
+            commands::read_in,
+            range::{Diff, Range},
+        },
         increment::IncrementReader,
-        range::{Diff, Range},
-        repo::{self, RepoReview},
+        results::assessments::Assessor,
         snapshot::Snapshot,
+        watch::repo::RepoReview,
+        worktree::state_of,
     },
+    syntax::secrets,
     system::{
         command::Cancel,
         git::{Git, trees::Trees},
         state::Work,
-    },
-    workflows::{
-        judge::{self, Judge, Judged},
-        record,
     },
 };
 
@@ -66,7 +70,7 @@ pub struct Grader {
 /// What to do about a note that was graded before.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum OldNote {
-    /// Something outside the tree was mended, so no stored result holds.
+    /// Something outside the tree was fixed, so no stored result holds.
     GradeAfresh,
     /// Somebody asks about the tree as it is now.
     GradeIfChanged,
@@ -88,7 +92,7 @@ impl Grader {
             return Err(Error::usage(message, "check that commit out, and leave --head away"));
         }
         let git = Git::discover(&self.folder)?;
-        let state = repo::state_of(&self.context, &self.folder)?.store(git.root());
+        let state = state_of(&self.context, &self.folder)?.store(git.root());
         // The journal is read under the lock, so that of two graders only one grades.
         let _turn = state.lock(Work::RunningChecks, &self.cancel)?;
         let snapshot = RepoReview::snapshot_of(&self.context, &self.folder, Timestamp::now())?;
@@ -216,7 +220,7 @@ impl Grader {
         let assessor = Assessor { history, code, verified, harness: &[] };
         let mut grade = assessor.grade(now, &grading, &snapshot.ledger());
         grade.grading.verdict = grade.verdict;
-        // Damage to the journal can be mended, so it is not recorded as part of the grading.
+        // Damage to the journal can be fixed, so it is not recorded as part of the grading.
         acts.push(Act::Grade(Grading { verdict: grade.verdict, ..grading }.into()));
         record::append(snapshot, acts, self.via, now)?;
         Ok(grade)

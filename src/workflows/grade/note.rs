@@ -7,11 +7,11 @@ use jiff::Timestamp;
 use crate::{
     domain::{
         error::{Error, Result},
-        grade::Signal,
+        reviews::grade::Signal,
     },
-    formats::harness::signal::{self, Note},
+    formats::harness::{signal, signal::Note},
     syntax::secrets,
-    system::files::{self, Stamp},
+    system::{files, files::Stamp},
 };
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -7,10 +7,10 @@ use crate::{
     domain::{
         digest::Digest,
         error::Result,
-        gate::Verdict,
-        grade::{Grading, Reason},
+        findings::verdict::Verdict,
         not_read::NotRead,
-        requirement::Spec,
+        reviews::grade::{Grading, Reason},
+        spec::requirement::Spec,
     },
     review::{
         increment::{IncrementReader, Start},

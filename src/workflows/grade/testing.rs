@@ -3,16 +3,21 @@
 use std::{collections::BTreeSet, time::Duration};
 
 use crate::{
-    analysis::proof,
+    analysis::scenarios,
     domain::{
+        checks::{
+            run::{Ending, OwnRun},
+            verification::Step,
+        },
         digest::Digest,
         error::{Error, Result},
         not_read::NotRead,
-        run::{Ending, OwnRun},
-        verification::Step,
     },
     formats::harness::lsa_config,
-    review::{check_commands::Plan, code::Code, increment::IncrementReader},
+    review::{
+        code::{Code, commands::Plan},
+        increment::IncrementReader,
+    },
     system::{
         command::{Cancel, Job},
         git::{Git, trees::Capture},
@@ -40,7 +45,7 @@ impl TestCommands {
         let unknown = plan.of_step(Step::Lint).filter(|check| {
             check.source == lsa_config::FILE
                 && code.config.checks.command(Step::Tests).is_none()
-                && proof::may_run_tests(&check.command)
+                && scenarios::may_run_tests(&check.command)
         });
         let lines = lines.chain(unknown.map(|check| check.command.clone())).collect();
         Ok(Self { lines, time_limit: code.config.checks.time_limit() })

@@ -7,7 +7,7 @@ use std::{
 
 use crate::{
     domain::error::{Error, Result},
-    formats::hooks::{self, AgentHook},
+    formats::{hooks, hooks::AgentHook},
     system::{environment::Environment, files, git::Git, platform},
 };
 

@@ -77,7 +77,7 @@ fn unusable(why: &str) -> Error {
 fn cannot_keep(sessions: &Sessions, error: &std::io::Error) -> Error {
     Error::unavailable(
         format!("cannot write in {}: {error}", sessions.folder.display()),
-        "mend that, or point DAWNWATCH_STATE_DIR at another folder",
+        "fix that, or point DAWNWATCH_STATE_DIR at another folder",
     )
 }
 

@@ -6,19 +6,23 @@ use jiff::Timestamp;
 
 use super::{Call, cannot_keep, unusable};
 use crate::{
-    domain::{error::Result, finding::Finding, rule::Severity, text::counted},
-    render::markdown::{self, Parcel},
-    review::{Context, Request, Stop, repo::RepoReview, transcripts},
+    domain::{
+        error::Result,
+        findings::{finding::Finding, rule::Severity},
+        text::counted,
+    },
+    render::{markdown, markdown::Parcel},
+    review::{Context, Request, Stop, sessions::transcripts, watch::repo::RepoReview},
     system::{
         git::Git,
         state::{Sessions, Stops},
     },
 };
 
-/// Beyond this, an agent that cannot mend it would never stop.
+/// Beyond this, an agent that cannot fix it would never stop.
 const MOST_IN_A_ROW: u8 = 2;
 const MOST_FINDINGS: usize = 8;
-const ADVICE: &str = "dawnwatch held this turn against the record, and found what follows. Mend each \
+const ADVICE: &str = "dawnwatch held this turn against the record, and found what follows. Fix each \
 item. Where you cannot, or a finding is mistaken, say so plainly in your closing message, and take \
 back any claim that no run supports. Only a person may override a finding.";
 
@@ -32,38 +36,37 @@ pub enum Answer {
 }
 
 pub fn answer(call: &Call, context: &Context, folder: &Path, now: Timestamp) -> Result<Answer> {
-    let (mut standing, prompts) =
-        standing(call, context, call.cwd.as_deref().unwrap_or(folder), now)?;
+    let (mut due, prompts) = due(call, context, call.cwd.as_deref().unwrap_or(folder), now)?;
     let (sessions, session) = (Sessions::new(&context.environment.state_dir), call.session()?);
     let last = sessions.stops(&session);
     let is_new_turn = call.stop_hook_active != Some(true) && prompts > last.prompts;
     let earlier = if is_new_turn { 0 } else { last.refused };
-    let refused = if standing.is_empty() { 0 } else { (earlier + 1).min(MOST_IN_A_ROW) };
+    let refused = if due.is_empty() { 0 } else { (earlier + 1).min(MOST_IN_A_ROW) };
     if refused > 0 || last.refused > 0 {
         // Uncounted, it could be handed back for ever, so a failure here lets it go.
         sessions
             .keep_stops(&session, Stops { refused, prompts })
             .map_err(|error| cannot_keep(&sessions, &error))?;
     }
-    let Some(first) = standing.first() else { return Ok(Answer::LetGo) };
+    let Some(first) = due.first() else { return Ok(Answer::LetGo) };
     if earlier >= MOST_IN_A_ROW {
-        let count = counted(standing.len(), "finding");
+        let count = counted(due.len(), "finding");
         return Ok(Answer::GiveUp(format!(
             "dawnwatch: {count} still open after two tries. {}",
             first.message
         )));
     }
-    let more = standing.drain(standing.len().min(MOST_FINDINGS)..).count();
+    let more = due.drain(due.len().min(MOST_FINDINGS)..).count();
     let note =
         if more > 0 { format!("\n`dawnwatch check` lists {more} more.\n") } else { String::new() };
-    let findings = standing.into_iter().map(|finding| (finding, Vec::new())).collect();
+    let findings = due.into_iter().map(|finding| (finding, Vec::new())).collect();
     let items =
         markdown::send_back(&Parcel { note: String::new(), findings, comments: Vec::new() });
     Ok(Answer::HandBack(format!("{ADVICE}\n\n{items}{note}")))
 }
 
 /// What the agent has to answer for, claims first, and how many prompts it has had.
-fn standing(
+fn due(
     call: &Call,
     context: &Context,
     folder: &Path,
@@ -88,7 +91,7 @@ fn standing(
     let snapshot =
         RepoReview::snapshot_of(&Arc::new(Context { request, ..context.clone() }), folder, now)?;
     let Some(agent) = &snapshot.agent else { return Ok((Vec::new(), 0)) };
-    // A session that only talked is not asked to mend what others did.
+    // A session that only talked is not asked to fix what others did.
     let is_due =
         |finding: &&Finding| is_false_claim(finding) || (finding.blocks() && agent.did_work);
     let mut findings: Vec<Finding> = snapshot.findings.iter().filter(is_due).cloned().collect();

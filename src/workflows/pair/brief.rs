@@ -8,14 +8,13 @@ use crate::{
     analysis::slice::{deferred, envelope::paths},
     domain::{
         digest::Digest,
-        envelope::Envelope,
         error::{Error, Result},
         not_read::NotRead,
-        pair::Terms,
-        requirement::Spec,
+        reviews::pair::Terms,
+        spec::{envelope::Envelope, requirement::Spec},
     },
     formats::harness::envelope,
-    review::{snapshot::Snapshot, spec_source::SpecSource},
+    review::{code::spec_source::SpecSource, snapshot::Snapshot},
     syntax::secrets,
     system::{che, environment::Environment, files},
 };

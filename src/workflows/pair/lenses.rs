@@ -10,12 +10,15 @@ use crate::{
         trace,
     },
     domain::{
-        change::FileStatus, finding::Finding, journal::Act, not_read::NotRead, pair::Pass,
-        rule::Rule,
+        change::FileStatus,
+        findings::{finding::Finding, rule::Rule},
+        journal::entry::Act,
+        not_read::NotRead,
+        reviews::pair::Pass,
     },
     formats::{harness, spec::belongs_to},
-    review::{range::Diff, snapshot::Snapshot},
-    workflows::judge::{self, Judge},
+    review::{code::range::Diff, snapshot::Snapshot},
+    workflows::{judge, judge::Judge},
 };
 
 pub struct Lenses<'a> {

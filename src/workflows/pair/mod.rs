@@ -10,25 +10,23 @@ use jiff::Timestamp;
 
 use self::{brief::Search, lenses::Lenses, start::Start};
 use super::{judge::Judge, record};
-use crate::domain::ledger::Outcome;
 use crate::{
     analysis::slice::unasked,
     domain::{
         digest::Digest,
         error::{Error, Result},
-        finding::Finding,
-        gate::Verdict,
-        journal::{Act, Via},
+        findings::{finding::Finding, verdict::Verdict},
+        journal::entry::{Act, Via},
+        ledger::Outcome,
         not_read::NotRead,
-        pair::Pass,
-        slice::{self, Slice},
+        reviews::{pair::Pass, slice, slice::Slice},
         text::counted,
     },
-    render::{self, clock::Clock},
+    render,
+    render::clock::Clock,
     review::{
-        Context, assessments,
-        repo::{self, RepoReview},
-        snapshot::Snapshot,
+        Context, results::assessments, snapshot::Snapshot, watch::repo::RepoReview,
+        worktree::state_of,
     },
     system::{
         command::Cancel,
@@ -58,7 +56,7 @@ impl Review {
             return Err(Error::usage("the slice has no name", "give one, as in --slice T1"));
         }
         let git = Git::discover(&self.folder)?;
-        let state = repo::state_of(&self.context, &self.folder)?.store(git.root());
+        let state = state_of(&self.context, &self.folder)?.store(git.root());
         // The journal is read under the lock, so that callers at the same moment count each other's rounds.
         let _turn = state.lock(Work::ReviewingSlice, &self.cancel)?;
         let snapshot = RepoReview::snapshot_of(&self.context, &self.folder, Timestamp::now())?;
@@ -130,7 +128,7 @@ impl Review {
         };
         let mut seen = lenses.look(judge.as_ref());
         if let Some((time, before)) = before {
-            let earlier: Vec<_> = before.findings.iter().map(|kept| kept.revive(time)).collect();
+            let earlier: Vec<_> = before.findings.iter().map(|kept| kept.restore(time)).collect();
             match Start::at_end_of(trees, before).and_then(|start| since(&start)) {
                 Ok(between) => seen.findings.extend(unasked::findings(
                     &between.change,
@@ -143,7 +141,7 @@ impl Review {
                 }
             }
         }
-        snapshot.history.decisions.seats.restore_ids(&mut seen.findings, &diff.change);
+        snapshot.history.decisions.occurrences.restore_ids(&mut seen.findings, &diff.change);
         seen.findings.sort_by_key(|finding| (finding.rule.lens(), Reverse(finding.severity)));
 
         let not_read =

@@ -6,11 +6,13 @@ use crate::{
     domain::{
         error::Result,
         not_read::NotRead,
-        pair::Pass,
-        slice::{Slice, Standing},
+        reviews::{
+            pair::Pass,
+            slice::{Slice, SliceState},
+        },
     },
     review::{
-        range::{Diff, Range},
+        code::range::{Diff, Range},
         snapshot::Snapshot,
     },
     system::git::trees::{Capture, Tree, Trees},
@@ -37,9 +39,9 @@ impl Start {
         round: u8,
         since: Option<&str>,
     ) -> Result<Self> {
-        let cleared = snapshot.slices.iter().rfind(|slice| slice.standing() == Standing::Cleared);
+        let cleared = snapshot.slices.iter().rfind(|slice| slice.state() == SliceState::Cleared);
         let resumed = own
-            .filter(|own| own.standing() != Standing::Cleared || round > 1 || cleared == Some(own));
+            .filter(|own| own.state() != SliceState::Cleared || round > 1 || cleared == Some(own));
         let named = since
             .map(|since| Self::at_commit(trees, snapshot, Some(since), format!("--since {since}")))
             .transpose()?;

@@ -5,9 +5,11 @@ use jiff::Timestamp;
 use crate::{
     domain::{
         error::{Error, Result},
-        journal::{Act, Via},
-        quiz::{Attempt, Quiz},
-        quiz_code::QuizCode,
+        journal::entry::{Act, Via},
+        quiz::{
+            code::QuizCode,
+            question::{Attempt, Quiz},
+        },
     },
     review::{history::History, snapshot::Snapshot},
     system::{

@@ -9,8 +9,8 @@ use crate::{
     },
     domain::{
         not_read::NotRead,
-        quiz::{OPTIONS, Question},
-        trace::Tracing,
+        quiz::question::{OPTIONS, Question},
+        spec::trace::Tracing,
     },
     review::snapshot::Snapshot,
     system::command::Cancel,

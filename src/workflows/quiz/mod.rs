@@ -9,25 +9,25 @@ use jiff::Timestamp;
 
 use crate::{
     analysis::{
-        briefing,
-        quiz::{self, Material, Purpose, Selection, Wishes},
-        reach::{self, Site},
+        briefing, quiz,
+        quiz::{Material, Purpose, Selection, Wishes},
+        reach,
+        reach::Site,
     },
     domain::{
-        briefing::Briefing,
         change::FileChange,
         digest::Digest,
         error::{Error, Result},
-        journal::Act,
+        journal::entry::Act,
         not_read::NotRead,
-        quiz::{Question, Quiz},
-        quiz_code::ID_LENGTH,
+        quiz::{
+            briefing::Briefing,
+            code::ID_LENGTH,
+            question::{Question, Quiz},
+        },
     },
     review::{
-        quiz_status,
-        since_review::{self, Interval},
-        snapshot::Snapshot,
-        sources,
+        results::quiz_status, since_review, since_review::Interval, snapshot::Snapshot, sources,
     },
     system::{command::Cancel, state::IssuedQuiz},
 };
@@ -119,7 +119,7 @@ impl Study<'_> {
         }) {
             return Ok(Some((open.quiz.clone(), Vec::new())));
         }
-        // A dashboard that was killed may have shown answers that no entry tells of.
+        // A dashboard that was killed may have shown answers that no entry reports on.
         let shown = issued
             .iter()
             .flat_map(|known| &known.quiz.questions)

@@ -12,14 +12,16 @@ use super::{
 use crate::{
     analysis::checks::outcome::Shown,
     domain::{
-        baseline::{BaselineMark, Known, Recorded},
-        check::Subject,
+        checks::{
+            baseline::{BaselineMark, Known, Recorded},
+            report::Subject,
+            verification::Step,
+        },
         error::{Error, Result},
-        journal::Act,
+        journal::entry::Act,
         text::counted,
-        verification::Step,
     },
-    review::{check_commands::Plan, snapshot::Snapshot},
+    review::{code::commands::Plan, snapshot::Snapshot},
     workflows::record,
 };
 

@@ -2,7 +2,7 @@
 
 use crate::{
     domain::{
-        checkpoint::Checkpoint,
+        checks::checkpoint::Checkpoint,
         error::{Error, Result},
     },
     review::snapshot::Snapshot,

@@ -18,22 +18,22 @@ use self::{
     running::{Progress, Runner},
     summary::Summary,
 };
-use crate::domain::{finding::Finding, rule::Rule};
-use crate::system::lock::Lock;
+use super::record;
 use crate::{
     analysis::checks::repeat::Round,
     domain::{
-        checkpoint::Checkpoint,
+        checks::{
+            checkpoint::Checkpoint,
+            verification::{Binding, Step},
+        },
         error::{Error, Result},
-        journal::{Act, Via},
+        findings::{finding::Finding, rule::Rule},
+        journal::entry::{Act, Via},
         not_read::NotRead,
-        verification::{Binding, Step},
     },
     review::{
-        Context,
-        check_commands::Plan,
-        repo::{self, RepoReview},
-        snapshot::Snapshot,
+        Context, code::commands::Plan, snapshot::Snapshot, watch::repo::RepoReview,
+        worktree::state_of,
     },
     system::{
         command::Cancel,
@@ -41,9 +41,9 @@ use crate::{
             Git,
             trees::{Capture, Trees},
         },
+        lock::Lock,
         state::{Store, Work},
     },
-    workflows::record,
 };
 
 #[derive(Clone)]
@@ -91,7 +91,7 @@ impl Verifier {
             return Err(Error::usage(message, "check that commit out, and leave --head away"));
         }
         let git = Git::discover(&self.folder)?;
-        let store = repo::state_of(&self.context, &self.folder)?.store(git.root());
+        let store = state_of(&self.context, &self.folder)?.store(git.root());
         Ok(Turn { _lock: store.lock(Work::RunningChecks, &self.cancel)?, git, store })
     }
 

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use crate::review::check_commands::Plan;
+use crate::review::code::commands::Plan;
 
 #[derive(Debug, Clone)]
 pub struct Order {

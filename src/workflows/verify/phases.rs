@@ -3,8 +3,8 @@
 use std::{num::NonZeroU32, time::Instant};
 
 use super::{
-    drift,
-    running::{self, Progress, Runner},
+    drift, running,
+    running::{Progress, Runner},
 };
 use crate::{
     analysis::checks::{
@@ -12,13 +12,15 @@ use crate::{
         repeat::Round,
     },
     domain::{
-        checkpoint::PhaseStatus,
+        checks::{
+            phase_status::PhaseStatus,
+            run::{Ending, OwnRun},
+            verification::{Step, StepResult},
+        },
         error::Result,
-        run::{Ending, OwnRun},
         text::{clipped, counted},
-        verification::{Step, StepResult},
     },
-    review::{check_commands::Plan, snapshot::Snapshot},
+    review::{code::commands::Plan, snapshot::Snapshot},
     system::{
         git::trees::{Capture, Trees},
         state::Store,

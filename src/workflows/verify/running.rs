@@ -5,19 +5,22 @@ use std::{env, path::Path, time::Instant};
 use crate::{
     analysis::checks::outcome::{Place, Shown},
     domain::{
-        check::Subject,
-        coverage::Coverage,
+        checks::{
+            coverage::Coverage,
+            report::Subject,
+            run::{Ending, OwnRun},
+            verification::{CheckCommand, StepResult},
+        },
         error::{Error, Result},
         not_read::NotRead,
-        run::{Ending, OwnRun},
-        verification::{CheckCommand, StepResult},
     },
     formats::{coverage, text},
-    review::check_commands::read_in,
+    review::code::commands::read_in,
     system::{
         command::{Cancel, Job, MOST_OUTPUT},
         config::Checks,
-        files::{self, Stamp},
+        files,
+        files::Stamp,
     },
 };
 

@@ -4,29 +4,24 @@ use std::collections::{BTreeMap, HashSet};
 
 use jiff::Timestamp;
 
-use super::{
-    drift::{self, Drift},
-    order::Order,
-};
-use crate::analysis::checks::results;
-use crate::formats::text;
+use super::{drift, drift::Drift, order::Order};
 use crate::{
-    analysis::checks::{
-        findings,
-        outcome::Shown,
-        repeat::{self, Round},
-    },
+    analysis::checks::{findings, outcome::Shown, repeat, repeat::Round, results},
     domain::{
-        baseline,
-        checkpoint::PhaseStatus,
+        checks::{
+            baseline,
+            observed::Observed,
+            phase_status::PhaseStatus,
+            verification::{Binding, CheckCommand, Step, StepResult, Verification},
+        },
         digest::Digest,
         error::Result,
-        finding::{Finding, Source},
+        findings::finding::{Finding, Source},
         path::within,
         text::clipped,
-        verification::{Binding, CheckCommand, Observed, Step, StepResult, Verification},
     },
-    review::{check_commands::Plan, snapshot::Snapshot},
+    formats::text,
+    review::{code::commands::Plan, snapshot::Snapshot},
     syntax::secrets,
     system::{
         files::Stamp,

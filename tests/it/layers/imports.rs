@@ -22,7 +22,8 @@ pub fn sources() -> Sources {
         let text = fs::read_to_string(path).unwrap();
         let code = regex!(r"(?m)^#\[cfg\(test\)\]\n(?:#.*\n)*mod tests \{").split(&text).next()?;
         let code = regex!(r"(?m)^\s*//.*").replace_all(code, "").into_owned();
-        (!module.ends_with("/tests") && !module.ends_with("/testing")).then(|| (module.to_owned(), code))
+        (!module.ends_with("/tests") && !module.ends_with("/testing"))
+            .then(|| (module.to_owned(), code))
     });
     shipped.collect()
 }
@@ -34,15 +35,21 @@ pub fn imports(sources: &Sources) -> Imports {
         let trees = regex!(r"(?m)^pub\S* use ([^;]*);").captures_iter(code);
         for path in trees.flat_map(|tree| paths_in(&tree[1])) {
             let name = path.last().unwrap().clone();
-            reexports.extend(resolve(sources, module, &path).map(|to| ((module.clone(), name), to)));
+            reexports
+                .extend(resolve(sources, module, &path).map(|to| ((module.clone(), name), to)));
         }
     }
     let of_file = |(module, code): (&String, &String)| {
         let is_index = !code.contains("fn ");
-        let code = regex!(r"(?m)^pub\S* use ([^;]*);").replace_all(code, if is_index { "" } else { "$0" });
+        let code =
+            regex!(r"(?m)^pub\S* use ([^;]*);").replace_all(code, if is_index { "" } else { "$0" });
         let trees = regex!(r"\b\w+::(?:\w+::)*(?:\{[^;]*|\w+)").find_iter(&code);
-        let used = trees.flat_map(|tree| paths_in(tree.as_str())).filter_map(|path| resolve(sources, module, &path));
-        let defined = used.map(|item| std::iter::successors(Some(item), |item| reexports.get(item).cloned()).last().unwrap().0);
+        let used = trees
+            .flat_map(|tree| paths_in(tree.as_str()))
+            .filter_map(|path| resolve(sources, module, &path));
+        let defined = used.map(|item| {
+            std::iter::successors(Some(item), |item| reexports.get(item).cloned()).last().unwrap().0
+        });
         (module.clone(), defined.filter(|other| other != module).collect())
     };
     sources.iter().map(of_file).collect()
@@ -74,7 +81,9 @@ fn resolve(sources: &Sources, from: &str, path: &[String]) -> Option<(String, St
             "crate" => module.clear(),
             "super" => drop(module.pop()),
             "self" => {}
-            _ if sources.contains_key(&[&module[..], &[name]].concat().join("/")) => module.push(name),
+            _ if sources.contains_key(&[&module[..], &[name]].concat().join("/")) => {
+                module.push(name)
+            }
             _ => return (index > 0).then(|| (module.join("/"), name.clone())),
         }
     }
@@ -86,7 +95,9 @@ pub fn in_circles(imports: &Imports) -> Vec<&str> {
     let is_in_circle = |start: &&String| {
         let (mut seen, mut pending) = (BTreeSet::new(), vec![*start]);
         while let Some(module) = pending.pop() {
-            pending.extend(imports.get(module).into_iter().flatten().filter(|used| seen.insert(*used)));
+            pending.extend(
+                imports.get(module).into_iter().flatten().filter(|used| seen.insert(*used)),
+            );
         }
         seen.contains(start)
     };

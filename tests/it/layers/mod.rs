@@ -22,7 +22,8 @@ const LAYERS: [&str; 10] = [
 
 #[test]
 fn each_layer_uses_only_those_above_it() {
-    let rank = |module: &str| LAYERS.iter().position(|layer| module.split('/').next() == Some(layer));
+    let rank =
+        |module: &str| LAYERS.iter().position(|layer| module.split('/').next() == Some(layer));
     let mut wrong = Vec::new();
     for (module, used) in imports(&sources()).iter().filter(|(module, _)| rank(module).is_some()) {
         let below = used.iter().filter(|other| rank(other) > rank(module));
@@ -48,7 +49,10 @@ fn a_circle_is_seen_however_its_imports_are_written() {
         files.map(|(module, code)| (module.to_owned(), code.to_owned())).into()
     };
     assert_eq!(in_circles(&imports(&made_up("use std::a;"))), [""; 0]);
-    assert_eq!(in_circles(&imports(&made_up("use crate::{top::a::A};"))), ["top/a", "top/b", "top/c"]);
+    assert_eq!(
+        in_circles(&imports(&made_up("use crate::{top::a::A};"))),
+        ["top/a", "top/b", "top/c"]
+    );
 }
 
 #[test]

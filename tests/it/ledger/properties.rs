@@ -6,18 +6,16 @@ use dawnwatch::{
     domain::{
         branch::Origin,
         change::Change,
+        checks::verification::Step,
         decision::Decisions,
-        finding::Finding,
-        gate::Verdict,
-        journal::{Act, Entry, Via},
+        findings::{finding::Finding, rule::Rule, verdict::Verdict},
+        journal::entry::{Act, Entry, Via},
         ledger::{
             Ledger, Outcome,
             assessment::{Assessment, Failure, Topic},
             check_result::{CheckResult, Command, Status},
         },
         location::Location,
-        rule::Rule,
-        verification::Step,
     },
     system::config::Config,
 };

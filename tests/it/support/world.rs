@@ -1,10 +1,9 @@
 //! A home folder with one git repository in it, and the binary run there.
 
-use std::io::Seek;
 use std::{
     ffi::OsString,
     fs::{self, OpenOptions},
-    io::Write,
+    io::{Seek, Write},
     path::{Path, PathBuf},
     process::{Command, Stdio},
 };

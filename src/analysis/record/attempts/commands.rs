@@ -7,11 +7,14 @@ use regex::regex;
 use super::programs;
 use crate::{
     domain::{
+        agent::transcript::Run,
+        journal::receipt::NOTES_REF,
         path::{extension, file_name},
-        receipt::NOTES_REF,
-        transcript::Run,
     },
-    formats::shell_calls::{self, Call, Setting},
+    formats::{
+        shell_calls,
+        shell_calls::{Call, Setting},
+    },
 };
 
 const STATE_VARIABLE: &str = "DAWNWATCH_STATE_DIR";

@@ -9,8 +9,8 @@ pub use self::commands::Action;
 use self::commands::Scripts;
 use crate::{
     domain::{
+        agent::transcript::{Edit, Event, EventId, EventKind, Exit, Moment, Run, Voice},
         text::clipped,
-        transcript::{Edit, Event, EventId, EventKind, Exit, Moment, Run, Voice},
     },
     formats::shell_calls::Setting,
 };

@@ -2,11 +2,13 @@
 
 use regex::regex;
 
-use super::super::support::{
-    Side,
-    tokens::{self, Words, likeness},
+use crate::{
+    analysis::rules::support::{
+        Side, tokens,
+        tokens::{Words, likeness},
+    },
+    syntax::model::{Assertion, Span, Strength, inside},
 };
-use crate::syntax::model::{Assertion, Span, Strength, inside};
 
 /// An assertion in a form that survives reformatting and swapped operands.
 pub struct Check<'a> {

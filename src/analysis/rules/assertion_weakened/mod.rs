@@ -10,7 +10,7 @@ use super::support::{
     tokens::{Words, likeness},
 };
 use crate::{
-    domain::{
+    domain::findings::{
         finding::Finding,
         rule::{Rule, Severity},
     },

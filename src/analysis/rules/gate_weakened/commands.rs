@@ -5,7 +5,7 @@ use regex::regex;
 use super::settings::FIX;
 use crate::{
     analysis::rules::support::{File, Role, Side, Subject},
-    domain::{
+    domain::findings::{
         finding::Finding,
         rule::{Rule, Severity},
     },

@@ -6,7 +6,7 @@ mod settings;
 mod tests;
 
 use super::support::Subject;
-use crate::domain::finding::Finding;
+use crate::domain::findings::finding::Finding;
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     [commands::check(subject), settings::check(subject)].concat()

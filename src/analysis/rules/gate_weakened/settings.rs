@@ -6,11 +6,11 @@ use regex::regex;
 
 use crate::{
     analysis::rules::support::{File, Role, Side, Subject},
-    domain::{
+    domain::findings::{
         finding::Finding,
         rule::{Rule, Severity},
     },
-    syntax::settings::{self, Setting},
+    syntax::{settings, settings::Setting},
 };
 
 pub(super) const FIX: &str = "Put the check back as it was and fix what it reports.";

@@ -1,4 +1,5 @@
-use super::{super::support::testing::*, check};
+use super::check;
+use crate::analysis::rules::support::testing::*;
 
 const CI: &str = ".github/workflows/ci.yml";
 const STEPS: &str = "jobs:\n  all:\n    steps:\n      - run: cargo clippy -- -D warnings\n      - run: cargo test\n      - run: gh release delete old\n";

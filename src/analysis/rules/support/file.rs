@@ -11,9 +11,11 @@ use super::{Hit, Role, tokens};
 use crate::{
     domain::{
         change::{FileChange, FileStatus, Hunk},
-        finding::{Evidence, Finding},
+        findings::{
+            finding::{Evidence, Finding},
+            rule::Rule,
+        },
         path::RepoPath,
-        rule::Rule,
         text::{clipped, one_line},
     },
     syntax::{Language, Source, model::Span, prefilter, secrets},

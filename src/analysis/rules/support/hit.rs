@@ -1,7 +1,7 @@
 //! One occurrence of a rule's pattern, on either side.
 
 use super::tokens;
-use crate::{domain::rule::Severity, syntax::model::Span};
+use crate::{domain::findings::rule::Severity, syntax::model::Span};
 
 pub struct Hit {
     pub span: Span,

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 
 use super::{File, Side, hit::Hit, subject::Subject};
-use crate::domain::{finding::Finding, rule::Rule};
+use crate::domain::findings::{finding::Finding, rule::Rule};
 
 impl Hit {
     pub fn finding(&self, file: &File, rule: Rule, fix: &str) -> Finding {

@@ -11,9 +11,11 @@ use super::{File, Role, Side, tokens};
 use crate::{
     domain::{
         change::{Hunk, LineKind},
-        finding::{About, Evidence, Finding},
+        findings::{
+            finding::{About, Evidence, Finding},
+            rule::Severity,
+        },
         path::{FileKind, RepoPath},
-        rule::Severity,
     },
     syntax::{
         model::{Span, Symbol, SymbolKind, Test, inside},

@@ -6,7 +6,7 @@ pub use insta::assert_snapshot;
 
 use super::{File, Subject};
 pub use crate::{analysis::diff::change_of, domain::change::Change};
-use crate::{analysis::testing::described, domain::finding::Finding};
+use crate::{analysis::testing::described, domain::findings::finding::Finding};
 
 type Check = fn(&Subject) -> Vec<Finding>;
 

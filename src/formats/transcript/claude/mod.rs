@@ -22,10 +22,12 @@ use super::{
 };
 use crate::{
     domain::{
+        agent::{
+            effort::{Bills, Task},
+            transcript::{Event, EventId, EventKind, Moment, Turn, Voice},
+        },
         digest::Digest,
-        effort::{Bills, Task},
         path,
-        transcript::{Event, EventId, EventKind, Moment, Turn, Voice},
     },
     formats::text::quoted,
 };

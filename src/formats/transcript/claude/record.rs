@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::Deserialize;
 
-use crate::{domain::effort::Tokens, formats::transcript::json::Raw};
+use crate::{domain::agent::effort::Tokens, formats::transcript::json::Raw};
 
 /// Record types that say nothing about the work.
 pub const BOOKKEEPING: &[&str] = &[

@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 
 use super::record::Block;
 use crate::{
-    domain::effort::{Task, TaskStatus},
+    domain::agent::effort::{Task, TaskStatus},
     formats::transcript::json,
 };
 

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::domain::transcript::{Exit, Run};
+use crate::domain::agent::transcript::{Exit, Run};
 
 fn assistant(block: Value) -> Value {
     json!({"type": "assistant", "cwd": "/srv/shop", "message": {"content": [block]}})

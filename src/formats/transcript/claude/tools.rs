@@ -8,10 +8,10 @@ use serde_json::value::RawValue;
 use super::record::{Block, ShellDetail};
 use crate::{
     domain::{
+        agent::transcript::{Edit, EventId, EventKind, Exit, Moment, Run},
         digest::Digest,
         path,
         text::one_line,
-        transcript::{Edit, EventId, EventKind, Exit, Moment, Run},
     },
     formats::transcript::json,
 };

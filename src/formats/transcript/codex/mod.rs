@@ -22,11 +22,13 @@ use super::{
     reader::{Agent, Reader, Skip, stopped_by},
 };
 use crate::domain::{
+    agent::{
+        effort::{Bills, Task, TaskStatus},
+        transcript::{Edit, Event, EventId, EventKind, Moment, Turn, Voice},
+    },
     digest::Digest,
-    effort::{Bills, Task, TaskStatus},
     path,
     text::one_line,
-    transcript::{Edit, Event, EventId, EventKind, Moment, Turn, Voice},
 };
 
 pub(super) const AGENT: Agent = Agent {

@@ -3,7 +3,7 @@
 use regex::regex;
 use serde_json::Value;
 
-use crate::domain::transcript::Exit;
+use crate::domain::agent::transcript::Exit;
 
 /// News of one process.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::{
-    domain::{path, transcript::Edit},
+    domain::{agent::transcript::Edit, path},
     formats::transcript::json,
 };
 

@@ -2,10 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::output::{self, Answer, Piece};
+use super::{
+    output,
+    output::{Answer, Piece},
+};
 use crate::domain::{
+    agent::transcript::{EventId, EventKind, Exit, Moment, Run},
     path,
-    transcript::{EventId, EventKind, Exit, Moment, Run},
 };
 
 /// Of a long run's output, the end is what holds its summary.

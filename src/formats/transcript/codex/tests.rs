@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::domain::transcript::Exit;
+use crate::domain::agent::transcript::Exit;
 
 fn meta(id: &str, source: Value) -> Value {
     json!({"type": "session_meta", "payload": {"id": id, "cwd": "/srv/shop", "source": source}})

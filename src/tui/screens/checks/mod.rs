@@ -19,19 +19,20 @@ use self::{
 use super::{Hints, Reply, Screen, Target, details};
 use crate::{
     domain::{
-        checkpoint::{Checkpoint, PHASES},
+        checks::{
+            checkpoint::{Checkpoint, PHASES},
+            verification::Verification,
+        },
         digest::Digest,
         error::Result,
-        pair::{Choice, Pass},
-        slice::Slice,
-        verification::Verification,
+        reviews::{
+            pair::{Choice, Pass},
+            slice::Slice,
+        },
     },
     render::{
         text::checkpoint,
-        view::{
-            checkpoint::restore_command,
-            phrases::{self, Phrase},
-        },
+        view::{checkpoint::restore_command, phrases, phrases::Phrase},
     },
     review::{since_review::Interval, snapshot::Snapshot},
     tui::{

@@ -2,10 +2,9 @@
 
 use crate::{
     domain::{
-        checkpoint::{Checkpoint, PhaseStatus},
-        evaluation::Evaluation,
-        harness_verdict::HarnessVerdict,
-        verification::Verification,
+        checks::{checkpoint::Checkpoint, phase_status::PhaseStatus, verification::Verification},
+        harness::verdict::HarnessVerdict,
+        reviews::evaluation::Evaluation,
     },
     render::{
         text::{evaluation, verify},

@@ -2,11 +2,12 @@
 
 use crate::{
     domain::{
-        che::CheRecord,
-        finding::Finding,
-        pair::{Choice, Pass},
-        rule::Lens,
-        slice::Slice,
+        findings::{finding::Finding, rule::Lens},
+        harness::che::CheRecord,
+        reviews::{
+            pair::{Choice, Pass},
+            slice::Slice,
+        },
     },
     render::{
         text::pair,
@@ -49,7 +50,8 @@ pub fn pass(page: &mut Page, slice: &Slice, pass: &Pass, view: &View) {
             }
         }
     }
-    let recorded: Vec<Finding> = pass.findings.iter().map(|kept| kept.revive(slice.time)).collect();
+    let recorded: Vec<Finding> =
+        pass.findings.iter().map(|kept| kept.restore(slice.time)).collect();
     page.gap();
     for lens in Lens::ALL {
         let findings = pair::through(if is_latest { &slice.findings } else { &recorded }, lens);

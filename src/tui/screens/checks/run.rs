@@ -6,11 +6,11 @@ use ratatui::{buffer::Buffer, layout::Rect};
 
 use crate::{
     domain::{
+        checks::verification::{Step, StepResult},
         text::clipped,
-        verification::{Step, StepResult},
     },
     render::{text::verify, view::phrases},
-    review::{check_commands::Plan, snapshot::Snapshot},
+    review::{code::commands::Plan, snapshot::Snapshot},
     system::command::Cancel,
     tui::{
         keymap::Action,

@@ -7,13 +7,15 @@ use jiff::Timestamp;
 use crate::{
     analysis::record::runs::CheckRun,
     domain::{
-        check::Outcome,
-        checkpoint::{PHASES, PhaseStatus},
+        checks::{checkpoint::PHASES, phase_status::PhaseStatus, report::Outcome},
         digest::Digest,
-        pair::Pass,
+        reviews::pair::Pass,
         text::one_line,
     },
-    render::view::phrases::{self, Phrase, Tone, phrase},
+    render::view::{
+        phrases,
+        phrases::{Phrase, Tone, phrase},
+    },
     review::snapshot::Snapshot,
 };
 

@@ -8,8 +8,8 @@ use crate::{
     domain::{
         change::{FileStatus, Hunk, LineKind},
         decision::comment::PlacedComment,
+        spec::trace::Tracing,
         text::one_line,
-        trace::Tracing,
     },
     render::view::phrases,
     review::snapshot::Snapshot,
@@ -44,8 +44,8 @@ pub fn row(rows: &Rows, row: DiffRow, layout: &Layout, shift: usize, view: &View
         (Part::Finding(index), _) => {
             let finding = &snapshot.findings[index as usize];
             let severity = phrases::severity(finding);
-            let state =
-                Some(snapshot.history.decisions.standing(finding)).filter(|state| *state != "open");
+            let state = Some(snapshot.history.decisions.state_name(finding))
+                .filter(|state| *state != "open");
             let row =
                 Row::new().put(format!("  ◆ {}  ", severity.text), view.theme.tone(severity.tone));
             row.text(&finding.message)

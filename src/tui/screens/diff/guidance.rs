@@ -7,7 +7,7 @@ use super::{
     rows::{Filter, Part, Rows},
 };
 use crate::{
-    domain::rule::Rule,
+    domain::findings::rule::Rule,
     render::view::phrases,
     tui::{
         keymap::{Action, Direction, Motion},

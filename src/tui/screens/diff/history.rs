@@ -8,10 +8,7 @@ use super::{DiffScreen, rows::Filter, span::SpanView};
 use crate::{
     domain::error::Result,
     render::view::phrases,
-    review::{
-        since_review::{self, Interval},
-        snapshot::Snapshot,
-    },
+    review::{since_review, since_review::Interval, snapshot::Snapshot},
     tui::{
         chrome,
         keymap::{Action, Direction},
@@ -90,7 +87,7 @@ impl DiffScreen {
             area
         };
         let Some(span) = &self.span else {
-            let reviewed_at = view.current().and_then(|now| since_review::outdated_look(now));
+            let reviewed_at = view.current().and_then(|now| since_review::outdated_mark(now));
             return reviewed_at.map_or(area, |time| {
                 take_line(margin.then(chrome::changed_since_review(time, view)), area, buffer)
             });

@@ -27,7 +27,9 @@ use self::{
 };
 use super::{Hints, Reply, Screen, Target, details};
 use crate::{
-    domain::{decision::comment::Side, error::Error, finding::Finding, location::Location},
+    domain::{
+        decision::comment::Side, error::Error, findings::finding::Finding, location::Location,
+    },
     render::view::phrases,
     review::snapshot::Snapshot,
     tui::{
@@ -235,8 +237,8 @@ impl Screen for DiffScreen {
                 let (filter, attachment) = (picker.chosen(), picker.attachment());
                 self.focus = Focus::Diff;
                 match attachment.zip(view.current()) {
-                    Some((deed, snapshot)) => {
-                        return Reply::Do(Effect::Record(snapshot.clone(), deed));
+                    Some((action, snapshot)) => {
+                        return Reply::Do(Effect::Record(snapshot.clone(), action));
                     }
                     None => self.show_only(filter, view),
                 }

@@ -7,7 +7,7 @@ use crate::{
         decision::comment::{LineAnchor, PlacedComment, Side},
     },
     tui::{messages::Effect, overlay::prompt::Purpose, screens::Reply, view::View},
-    workflows::decide::Deed,
+    workflows::decide::UserAction,
 };
 
 impl DiffScreen {
@@ -17,7 +17,7 @@ impl DiffScreen {
         let reviewed = !rows.snapshot.history.decisions.is_reviewed(hunk);
         Some(Reply::Do(Effect::Record(
             rows.snapshot.clone(),
-            Deed::MarkReviewed { hunk, reviewed },
+            UserAction::MarkReviewed { hunk, reviewed },
         )))
     }
 
@@ -49,7 +49,7 @@ impl DiffScreen {
     }
 
     pub(super) fn uncomment(&self, view: &View) -> Option<Reply> {
-        let deed = Deed::Uncomment(self.selected_comment()?.comment.id.clone());
-        Some(Reply::Do(Effect::Record(view.current()?.clone(), deed)))
+        let action = UserAction::Uncomment(self.selected_comment()?.comment.id.clone());
+        Some(Reply::Do(Effect::Record(view.current()?.clone(), action)))
     }
 }

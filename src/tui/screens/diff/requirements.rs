@@ -7,8 +7,8 @@ use super::rows::Filter;
 use crate::{
     domain::{
         change::HunkId,
-        gate::Verdict,
-        requirement::{Requirement, Spec},
+        findings::verdict::Verdict,
+        spec::requirement::{Requirement, Spec},
         text::counted,
     },
     render::view::phrases,
@@ -18,7 +18,7 @@ use crate::{
         view::View,
         widgets::{cursor::Cursor, page::Page, row::Row, split_above, split_beside, take_line},
     },
-    workflows::decide::Deed,
+    workflows::decide::UserAction,
 };
 
 const WIDE: u16 = 140;
@@ -116,13 +116,13 @@ impl Picker {
         self.choices[self.cursor.index].filter.clone()
     }
 
-    pub fn attachment(&self) -> Option<Deed> {
+    pub fn attachment(&self) -> Option<UserAction> {
         let requirement = if let Filter::Requirement(id) = self.chosen() { Some(id) } else { None };
-        let deeds = self
+        let actions = self
             .attaching
             .iter()
-            .map(|&hunk| Deed::Attach { hunk, requirement: requirement.clone() });
-        (!self.attaching.is_empty()).then(|| Deed::Together(deeds.collect()))
+            .map(|&hunk| UserAction::Attach { hunk, requirement: requirement.clone() });
+        (!self.attaching.is_empty()).then(|| UserAction::Together(actions.collect()))
     }
 
     pub fn draw(&mut self, snapshot: &Snapshot, view: &View, area: Rect, buffer: &mut Buffer) {

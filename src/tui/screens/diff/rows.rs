@@ -8,11 +8,10 @@ use crate::{
     domain::{
         change::{DiffLine, FileChange, Hunk, HunkId, LineKind},
         decision::comment::{PlacedComment, Side},
-        finding::{FindingId, FindingState},
+        findings::finding::{FindingId, FindingState},
         location::Location,
         path::RepoPath,
-        requirement::RequirementId,
-        trace::Tracing,
+        spec::{requirement::RequirementId, trace::Tracing},
     },
     review::snapshot::Snapshot,
 };

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use ratatui::{buffer::Buffer, layout::Rect, style::Style};
 
 use crate::{
-    domain::finding_filter::{Facet, FindingFilter},
+    domain::findings::filter::{Facet, FindingFilter},
     tui::{
         view::View,
         widgets::{cursor::Cursor, row::Row},

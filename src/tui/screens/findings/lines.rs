@@ -4,8 +4,10 @@ use std::{collections::HashSet, path::Path, sync::Arc};
 
 use crate::{
     domain::{
-        finding::{Finding, FindingId},
-        finding_filter::FindingFilter,
+        findings::{
+            filter::FindingFilter,
+            finding::{Finding, FindingId},
+        },
         text::counted,
     },
     render::view::phrases,

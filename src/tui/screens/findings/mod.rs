@@ -19,8 +19,10 @@ use self::{facets::FacetMenu, lines::Line};
 use super::{DECISIONS, Hints, Reply, Screen, Target, decision_hints, details};
 use crate::{
     domain::{
-        finding::{Finding, FindingId},
-        finding_filter::FindingFilter,
+        findings::{
+            filter::FindingFilter,
+            finding::{Finding, FindingId},
+        },
         text::counted,
     },
     render::view::phrases,

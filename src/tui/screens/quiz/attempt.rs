@@ -13,7 +13,7 @@ use crate::{
     domain::{
         location::Location,
         not_read::NotRead,
-        quiz::{Flag, OPTIONS, Question, Quiz},
+        quiz::question::{Flag, OPTIONS, Question, Quiz},
     },
     render::{text::quiz as wording, view::phrases},
     review::snapshot::Snapshot,
@@ -28,7 +28,7 @@ use crate::{
             split_above, split_beside,
         },
     },
-    workflows::decide::Deed,
+    workflows::decide::UserAction,
 };
 
 const WIDE: u16 = 120;
@@ -88,7 +88,7 @@ impl QuizAttempt {
     }
 
     fn record(&self) -> Effect {
-        Effect::Record(self.snapshot.clone(), Deed::FinishQuiz(self.quiz.grade(&self.chosen)))
+        Effect::Record(self.snapshot.clone(), UserAction::FinishQuiz(self.quiz.grade(&self.chosen)))
     }
 
     pub fn hints(&self) -> Hints {
@@ -169,7 +169,7 @@ impl QuizAttempt {
             self.chosen.truncate(self.position);
             (self.highlighted, self.scroll) = (0, Scroll::default());
         }
-        Reply::Do(Effect::Record(self.snapshot.clone(), Deed::FlagQuestion(flag)))
+        Reply::Do(Effect::Record(self.snapshot.clone(), UserAction::FlagQuestion(flag)))
     }
 
     pub fn point(&mut self, at: Position) {

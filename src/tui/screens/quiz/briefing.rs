@@ -3,12 +3,14 @@
 use super::state::QuizState;
 use crate::{
     domain::{
-        briefing::{Briefing, Caller},
-        quiz::PASS_PERCENT,
+        quiz::{
+            briefing::{Briefing, Caller},
+            question::PASS_PERCENT,
+        },
         text::counted,
     },
     render::view::{entry, phrases},
-    review::{quiz_status, snapshot::Snapshot},
+    review::{results::quiz_status, snapshot::Snapshot},
     tui::{
         keymap::Action,
         view::View,

@@ -3,7 +3,7 @@
 use crate::{
     domain::{
         change::LineKind,
-        quiz::{Exhibit, Question},
+        quiz::question::{Exhibit, Question},
     },
     review::snapshot::Snapshot,
     tui::{

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::attempt::QuizAttempt;
 use crate::{
-    domain::{briefing::Briefing, digest::Digest, error::Error},
+    domain::{digest::Digest, error::Error, quiz::briefing::Briefing},
     tui::widgets::page::Scroll,
 };
 

@@ -1,0 +1,143 @@
+//! Questions about a change, and attempts at answering them. Both are stored: see `docs/state.md`.
+
+use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
+
+use crate::domain::{
+    change::HunkId, digest::Digest, journal::review_mark::ReviewMark, location::Location,
+};
+
+pub const OPTIONS: usize = 4;
+pub const PASS_PERCENT: usize = 80;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum QuestionKind {
+    What,
+    Why,
+    Paths,
+    Risk,
+}
+
+impl QuestionKind {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}
+
+/// What stands beside a question until it is answered. It never gives the answer away.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Exhibit {
+    /// The question's hunk, without its requirement ids.
+    Hunk,
+    /// The hunk's code as it was at the base.
+    Before,
+    /// The hunk's code as it is now.
+    After,
+    /// The list of changed files.
+    Files,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Question {
+    pub kind: QuestionKind,
+    pub prompt: String,
+    pub options: [String; OPTIONS],
+    pub answer: usize,
+    pub explanation: String,
+    /// Where the answer stands, which may be outside the diff.
+    #[serde(flatten)]
+    pub location: Location,
+    /// The lines around `location`, with their numbers, where no hunk shows them.
+    pub excerpt: Vec<(u32, String)>,
+    /// The changed code that it is about.
+    pub changed: Location,
+    pub hunk: Option<HunkId>,
+    pub exhibit: Exhibit,
+    /// Shared by questions of which one would give the other away.
+    pub fact: Digest,
+    /// Whether a model wrote it.
+    pub is_judged: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Quiz {
+    /// Random, so that it says nothing of the answers.
+    pub id: String,
+    /// The digest of the change that it asks about.
+    pub content: Digest,
+    /// The work as it then stood, from which a further change is told.
+    pub look: Option<ReviewMark>,
+    /// Whether it asks only about what changed since a pass.
+    pub is_follow_up: bool,
+    pub questions: Vec<Question>,
+    /// To take the place of questions that are flagged as faulty.
+    pub spares: Vec<Question>,
+}
+
+impl Quiz {
+    /// A question with no entry in `chosen` counts as wrong.
+    pub fn grade(&self, chosen: &[usize]) -> Attempt {
+        let answers: Vec<Answer> = (self.questions.iter().zip(chosen))
+            .map(|(question, &choice)| Answer {
+                kind: question.kind,
+                prompt: question.prompt.clone(),
+                at: question.location.clone(),
+                correct: choice == question.answer,
+                fact: Some(question.fact),
+            })
+            .collect();
+        let correct = answers.iter().filter(|answer| answer.correct).count();
+        let total = self.questions.len();
+        let passed = total > 0 && correct * 100 >= total * PASS_PERCENT;
+        let (quiz, look) = (Some(self.id.clone()), self.look.clone());
+        Attempt { content: self.content, correct, total, passed, answers, quiz, look }
+    }
+
+    /// Puts a spare in a question's place, of the same kind if there is one.
+    pub fn replace(&mut self, position: usize) -> bool {
+        let Some(faulty) = self.questions.get_mut(position).filter(|_| !self.spares.is_empty())
+        else {
+            return false;
+        };
+        let alike = self.spares.iter().position(|spare| spare.kind == faulty.kind);
+        *faulty = self.spares.remove(alike.unwrap_or(0));
+        true
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Attempt {
+    pub content: Digest,
+    pub correct: usize,
+    pub total: usize,
+    pub passed: bool,
+    pub answers: Vec<Answer>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quiz: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub look: Option<ReviewMark>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Answer {
+    pub kind: QuestionKind,
+    pub prompt: String,
+    pub at: Location,
+    pub correct: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fact: Option<Digest>,
+}
+
+/// A person's word that a question is faulty.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Flag {
+    pub quiz: String,
+    pub prompt: String,
+    pub at: Location,
+    pub fact: Digest,
+    /// Whether its answer had been shown.
+    pub was_answered: bool,
+}

@@ -1,0 +1,117 @@
+//! The code side of a review: base, config, diff, spec and traces.
+
+pub mod arrivals;
+pub mod commands;
+pub mod files;
+pub mod range;
+pub mod reader;
+pub mod records;
+pub mod spec;
+pub mod spec_source;
+
+use std::{collections::HashMap, path::Path};
+
+use jiff::tz::TimeZone;
+
+use self::{arrivals::Arrivals, records::Records, spec::SpecChoice};
+use crate::{
+    domain::{
+        branch::Lineage,
+        change::{Base, Change, HunkId},
+        checks::verification::{Binding, CheckCommand, Flagged, Verification},
+        decision::Decisions,
+        digest::Digest,
+        error::Result,
+        findings::finding::Finding,
+        ledger::Ledger,
+        location::Location,
+        not_read::NotRead,
+        spec::{requirement::Spec, trace::Tracings},
+    },
+    syntax::secrets,
+    system::{
+        config::Config,
+        git::{CommitId, Git},
+    },
+};
+
+#[derive(Debug, Default)]
+pub struct Code {
+    /// `None` on a detached head, or when a commit is reviewed by name.
+    pub branch: Option<String>,
+    /// Of the branch whose work this is, checked out or not.
+    pub lineage: Lineage,
+    /// `None` until the repository has been read.
+    pub base: Option<Base>,
+    pub config: Config,
+    /// With its secrets masked.
+    pub change: Change,
+    pub digest: Digest,
+    pub choice: SpecChoice,
+    pub tracings: Tracings,
+    /// The names of the tests that each hunk adds or edits.
+    pub tests: HashMap<HunkId, Vec<String>>,
+    pub findings: Vec<Finding>,
+    pub not_read: Vec<NotRead>,
+    pub is_merged: bool,
+    pub arrivals: Arrivals,
+    pub records: Records,
+    /// The checks that the gate asks for.
+    pub required: Vec<CheckCommand>,
+}
+
+impl Code {
+    /// Stands in while the repository has not been read, or cannot be.
+    pub fn unread(root: &Path, why: &str, config: Config) -> Self {
+        Self { not_read: vec![NotRead::decisive(root.display(), why)], config, ..Self::default() }
+    }
+
+    /// `None` before the first commit.
+    pub fn base_id(&self) -> Option<&String> {
+        self.base.as_ref()?.commit.as_ref()
+    }
+
+    pub fn base_commit(&self, git: &Git) -> Result<Option<CommitId>> {
+        self.base_id().map(|base| git.resolve(base)).transpose()
+    }
+
+    /// Whether a result is about exactly this content.
+    pub fn is_bound_by(&self, binding: &Binding) -> bool {
+        self.base.is_some()
+            && self.base_id() == binding.base.as_ref()
+            && binding.changes.contains(&self.digest)
+    }
+
+    pub fn binding(&self) -> Binding {
+        Binding { base: self.base_id().cloned(), changes: vec![self.digest] }
+    }
+
+    pub fn flagged<'a>(&self, findings: impl IntoIterator<Item = &'a Location>) -> Flagged {
+        let digest = |at: &Location| self.change.file(&at.file).map(|file| file.digest);
+        findings.into_iter().map(|at| (at.file.to_string(), digest(at))).collect()
+    }
+
+    /// Whether a file differs by this branch's own work, and not by what a merge or a rebase
+    /// brought from the default branch.
+    pub fn own_files(&self, git: &Git) -> impl Fn(&str) -> bool {
+        let is_forked =
+            git.default_branch().is_some_and(|default| default.name != self.lineage.name());
+        move |path| !is_forked || self.change.file(path).is_some()
+    }
+
+    pub fn ledger<'a>(&'a self, decisions: &'a Decisions, zone: &'a TimeZone) -> Ledger<'a> {
+        Ledger { policy: &self.config, decisions, change: &self.change, zone }
+    }
+
+    /// A required check that `run` did not include.
+    pub fn lacking_in(&self, run: &Verification) -> Option<&CheckCommand> {
+        self.required.iter().find(|wanted| {
+            let line = secrets::mask(&wanted.command);
+            !run.commands.iter().any(|ran| ran.phase == wanted.phase && ran.command == line)
+        })
+    }
+
+    pub fn spec(&self) -> Option<&Spec> {
+        self.choice.spec.as_ref()
+    }
+}

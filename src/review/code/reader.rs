@@ -1,0 +1,293 @@
+//! Reads the code side of a review, again and again as the worktree changes.
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::{
+    Code,
+    arrivals::Arrivals,
+    commands,
+    range::{Cache, Diff, Range},
+    records::Records,
+    spec::{SpecChoice, SpecFinder},
+};
+use crate::{
+    analysis::{rules::Inspector, trace},
+    domain::{
+        branch::{Lineage, Origin, Period},
+        change::HunkId,
+        error::{Error, Result},
+        journal::entry::{Act, Entry},
+        reviews::grade::Grading,
+        spec::trace::Attachment,
+    },
+    formats::text,
+    review::{Context, history::History},
+    system::{
+        config::{Config, PROJECT_FILE},
+        git::{CommitId, Git, base::RunSpan, trees::Trees},
+        state::Store,
+    },
+};
+
+/// Enough to fill a screen.
+const PREVIEW_FILES: usize = 16;
+
+/// What the rest of the review knows that bears on the base and the traces.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct BaseHints {
+    pub newest_run: Option<RunSpan>,
+    /// The journal's picked bases and gradings, oldest first.
+    entries: Vec<Entry>,
+    attached: HashMap<HunkId, Attachment>,
+}
+
+impl BaseHints {
+    pub fn of(history: &History, newest_run: Option<RunSpan>) -> Self {
+        let entries = history
+            .entries
+            .iter()
+            .filter(|entry| matches!(entry.act, Act::Base { .. } | Act::Grade(_)));
+        Self {
+            newest_run,
+            entries: entries.cloned().collect(),
+            attached: history.decisions.attachments().clone(),
+        }
+    }
+
+    fn latest<'a, T>(&'a self, branch: &Lineage, read: impl Fn(&'a Act) -> Option<T>) -> Option<T> {
+        let own =
+            self.entries.iter().rev().filter(|entry| entry.origin(branch) == Some(Origin::Own));
+        own.map(|entry| &entry.act).find_map(read)
+    }
+
+    fn picked_base(&self, branch: &Lineage) -> Option<&str> {
+        self.latest(branch, |act| if let Act::Base { commit } = act { Some(commit) } else { None })?
+            .as_deref()
+    }
+
+    fn last_grading(&self, branch: &Lineage) -> Option<&Grading> {
+        self.latest(
+            branch,
+            |act| if let Act::Grade(grading) = act { Some(&**grading) } else { None },
+        )
+    }
+}
+
+pub struct CodeReader {
+    context: Arc<Context>,
+    root: PathBuf,
+    main_root: PathBuf,
+    /// The spec named by flag, which holds only for the worktree that was pointed at.
+    spec: Option<PathBuf>,
+    store: Store,
+    cache: Cache,
+    inspector: Inspector,
+    last: Option<Arc<Code>>,
+    last_attached: HashMap<HunkId, Attachment>,
+}
+
+impl CodeReader {
+    pub fn new(
+        context: Arc<Context>,
+        root: &Path,
+        main_root: &Path,
+        spec: Option<PathBuf>,
+        store: Store,
+    ) -> Self {
+        let (root, main_root) = (root.to_owned(), main_root.to_owned());
+        Self {
+            context,
+            root,
+            main_root,
+            spec,
+            store,
+            cache: Cache::default(),
+            inspector: Inspector::default(),
+
+            last: None,
+            last_attached: HashMap::new(),
+        }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Finds what is wrong with the request or the config, without the cost of a diff.
+    pub fn read_config(&self, hints: &BaseHints) -> Result<Config> {
+        let git = Git::open(&self.root)?;
+        let ends = self.ends(&git, hints)?;
+        let config = self.config(&git, ends.base)?;
+        self.named_spec(&git, &ends, &config).transpose()?;
+        Ok(config)
+    }
+
+    /// Returns the very same value as last time if nothing has changed.
+    pub fn read(&mut self, hints: &BaseHints) -> Result<Arc<Code>> {
+        self.read_with_preview(hints, drop)
+    }
+
+    /// As [`Self::read`]. The first time, and if the change is large, `show` gets its first files.
+    pub fn read_with_preview(
+        &mut self,
+        hints: &BaseHints,
+        show: impl FnOnce(Code),
+    ) -> Result<Arc<Code>> {
+        let git = Git::open(&self.root)?;
+        let ends = self.ends(&git, hints)?;
+        let config = self.config(&git, ends.base)?;
+        let signalled = hints.last_grading(&ends.lineage);
+        let mut records = Records::of(&self.root, &config, &self.context);
+        records.note = signalled.map(|last| last.note.clone());
+        records.logs.extend(records.note.clone());
+        let is_tracked = |log: &&String| ends.tip.is_some_and(|tip| git.holds(tip, log));
+        records.tracked_logs = records.logs.iter().filter(is_tracked).cloned().collect();
+        if ends.named_head.is_none() {
+            git.suspect_unsized_files();
+        }
+        let trees = Trees { git: &git, state: &self.store };
+        let range = Range::of_commits(ends.base, ends.tip, ends.named_head.is_none());
+        let mut listed = range.files(&trees)?;
+        listed.retain(|file| !(file.is_untracked && records.hold(&file.path)));
+        if self.last.is_none() && listed.len() > 4 * PREVIEW_FILES {
+            show(Code {
+                change: range.diff_of(&listed[..PREVIEW_FILES], &trees, &mut self.cache)?.change,
+                branch: ends.branch.clone(),
+                ..Code::unread(&self.root, "still being read", config.clone())
+            });
+        }
+        let Diff { change, unmasked: raw, not_read } =
+            range.diff_of(&listed, &trees, &mut self.cache)?;
+        let finder = SpecFinder { git: &git, head: ends.named_head };
+        let choice = self
+            .named_spec(&git, &ends, &config)
+            .or_else(|| {
+                finder.named(Path::new(&signalled?.spec), "named by the signal note").ok().map(Ok)
+            })
+            .unwrap_or_else(|| Ok(finder.detect(ends.own_branch.as_deref(), &change)))?;
+        let is_merged = ends
+            .branch
+            .as_ref()
+            .zip(ends.base)
+            .is_some_and(|(branch, base)| git.has_landed(branch, base, &raw));
+        let sources = git.sources(ends.own_branch.as_deref(), ends.base, ends.tip);
+        let lineage = Lineage { sources, ..ends.lineage };
+        let (base, digest) = (Some(git.describe_base(ends.base, ends.reason)), change.digest());
+
+        let is_same = |last: &&Arc<Code>| {
+            (last.digest, last.is_merged, &last.branch, &last.base)
+                == (digest, is_merged, &ends.branch, &base)
+                && (&last.change.commits, &last.choice, &last.config, &last.lineage)
+                    == (&change.commits, &choice, &config, &lineage)
+        };
+        if let Some(last) =
+            self.last.as_ref().filter(|last| is_same(last) && self.last_attached == hints.attached)
+        {
+            return Ok(last.clone());
+        }
+        let spec = choice.spec.as_ref().filter(|spec| !spec.requirements.is_empty());
+        self.last_attached.clone_from(&hints.attached);
+        let mut tracings = spec
+            .map(|spec| trace::trace(&change, spec, |path| records.hold(path)))
+            .unwrap_or_default();
+        spec.iter().for_each(|spec| tracings.attach(spec, &hints.attached));
+        let (mut findings, not_inspected) = self.inspector.inspect(&raw);
+        findings.extend(trace::untraced_findings(&change, &tracings));
+        findings.extend(finder.edits(ends.base, &change, spec));
+        let not_read = [not_read, not_inspected, choice.not_read.clone()].concat();
+        let code = Code {
+            arrivals: Arrivals::of(&change),
+            required: commands::required(&git, ends.base, &config.checks),
+            branch: ends.branch,
+            lineage,
+            base,
+            config,
+            change,
+            digest,
+            choice,
+            tracings,
+            tests: self.inspector.tests_by_hunk(),
+            findings,
+            not_read,
+            is_merged,
+            records,
+        };
+        Ok(self.last.insert(Arc::new(code)).clone())
+    }
+
+    fn ends(&self, git: &Git, hints: &BaseHints) -> Result<Ends> {
+        let request = &self.context.request;
+        let named_head = request.head.as_deref().map(|head| git.resolve(head)).transpose()?;
+        if named_head.is_none() && git.is_bare() {
+            let message =
+                format!("{} is a bare repository, with no working tree", self.root.display());
+            return Err(Error::usage(message, "name the commit to review with --head REV"));
+        }
+        let tip = named_head.or_else(|| git.head());
+        let branch = git.branch().filter(|_| named_head.is_none());
+        let own_branch = match named_head.zip(request.head.as_deref()) {
+            Some((head, named)) => git.branch_at(head, named),
+            None => branch.clone().or_else(|| git.detached_from()),
+        };
+        let mut lineage = own_branch.as_deref().map(|name| git.lineage(name)).unwrap_or_default();
+        if branch.is_none() {
+            lineage
+                .names
+                .push(Period::always(&self.root.file_name().unwrap_or_default().to_string_lossy()));
+        }
+        let picked = hints.picked_base(&lineage).and_then(|commit| git.resolve(commit).ok());
+        let (base, reason) = match (&request.base, picked, tip) {
+            (Some(named), ..) => (Some(git.resolve(named)?), "--base".to_owned()),
+            (None, Some(picked), _) => (Some(picked), "picked".to_owned()),
+            (None, None, Some(tip)) => {
+                let (base, reason) = git.default_base(tip, own_branch.as_deref(), hints.newest_run);
+                (Some(base), reason)
+            }
+            (None, None, None) => (None, "no commits yet".to_owned()),
+        };
+        Ok(Ends { base, reason, tip, named_head, branch, own_branch, lineage })
+    }
+
+    /// The project's file is read from the base, so that a change cannot loosen its own gate.
+    fn config(&self, git: &Git, base: Option<CommitId>) -> Result<Config> {
+        let project = match base.and_then(|base| Some((base, git.read_at(base, PROJECT_FILE)?))) {
+            Some((base, bytes)) => {
+                let name = format!("{PROJECT_FILE} as of the base commit {base:.7}");
+                let next_step =
+                    "commit a corrected file to the base branch, or name another base with --base";
+                let bytes = bytes.map_err(|error| {
+                    Error::usage(format!("cannot read {name}: {error}"), next_step)
+                })?;
+                Config::parse(&text::decode(&bytes), &name, next_step)?
+            }
+            None => Config::default(),
+        };
+        Ok(self.context.config.around(&project, &self.main_root, &self.context.environment))
+    }
+
+    fn named_spec(&self, git: &Git, ends: &Ends, config: &Config) -> Option<Result<SpecChoice>> {
+        let by_flag = self.spec.as_ref().map(|folder| (folder, "named by --spec"));
+        let (folder, reason) =
+            by_flag.or(config.spec.as_ref().map(|folder| (folder, "named in config")))?;
+        let folder: PathBuf =
+            self.context.environment.expand(folder, &self.root).components().collect();
+        Some(SpecFinder { git, head: ends.named_head }.named(&folder, reason))
+    }
+}
+
+/// How the two ends of the change were chosen.
+struct Ends {
+    base: Option<CommitId>,
+    reason: String,
+    tip: Option<CommitId>,
+    /// Set when a commit is reviewed in place of the working tree.
+    named_head: Option<CommitId>,
+    /// The one that is checked out, and the one whose work this is.
+    branch: Option<String>,
+    own_branch: Option<String>,
+    lineage: Lineage,
+}

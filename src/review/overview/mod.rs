@@ -1,0 +1,7 @@
+//! All worktrees at once.
+
+pub mod alerts;
+pub mod feed;
+pub mod night;
+pub mod overlaps;
+pub mod removed;

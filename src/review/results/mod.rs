@@ -1,0 +1,6 @@
+//! What our own runs and quizzes have shown.
+
+pub mod assessments;
+pub mod before_merge;
+pub mod quiz_status;
+pub mod verified;

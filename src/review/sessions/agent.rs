@@ -1,0 +1,233 @@
+//! What the transcripts that belong to a change say about it.
+
+use std::{
+    collections::{HashMap, HashSet},
+    path::PathBuf,
+    sync::Arc,
+};
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::transcripts::Transcript;
+use crate::{
+    analysis::{
+        claims,
+        claims::status::TestStatus,
+        record::{
+            StepKind, authorship, authorship::Author, outbound::Outbound, runs::CheckRun,
+            timeline::Timeline,
+        },
+        scenarios::may_hold_tests,
+        self_approval,
+        self_approval::StateFolder,
+    },
+    domain::{
+        agent::{
+            claim::Claim,
+            effort::{Bills, Task, Tokens},
+            state::{AgentState, Hold, Holdup},
+            transcript::Turn,
+        },
+        change::HunkId,
+        checks::report::Subject,
+        findings::finding::Finding,
+        not_read::NotRead,
+        path,
+    },
+    review::code::Code,
+    syntax::secrets,
+    system::{environment::Environment, state::Sessions},
+};
+
+/// Longer than an agent's own limit on one command.
+const STALL: SignedDuration = SignedDuration::from_mins(15);
+
+#[derive(Debug, Clone)]
+pub struct Agent {
+    pub state: AgentState,
+    /// The program of the latest session.
+    pub program: &'static str,
+    pub tokens: Option<Tokens>,
+    /// Whether it ran or edited anything, as opposed to only talking.
+    pub did_work: bool,
+    pub prompts: usize,
+    /// The latest session's own list.
+    pub tasks: Vec<Task>,
+    pub last_heard: Timestamp,
+    pub tests: TestStatus,
+    /// Oldest first, each with the time that its result came.
+    pub test_runs: Vec<(Timestamp, CheckRun)>,
+    pub checks: Vec<AgentCheck>,
+    pub last_edit: Option<Timestamp>,
+    pub first_prompt: Option<Arc<str>>,
+    pub last_message: Option<Arc<str>>,
+    /// What left the machine, oldest first.
+    pub outbound: Vec<(Timestamp, Arc<Outbound>)>,
+    /// When each step was taken, in order.
+    pub activity: Vec<Timestamp>,
+    pub transcripts: Vec<Arc<str>>,
+    pub authors: HashMap<HunkId, Author>,
+    pub findings: Vec<Finding>,
+    pub claims: Vec<Claim>,
+    /// From a prompt to the last step before the next.
+    pub longest_unattended: SignedDuration,
+}
+
+/// A check that the agent ran.
+#[derive(Debug, Clone)]
+pub struct AgentCheck {
+    pub run: CheckRun,
+    /// Where its session was started.
+    pub folder: Arc<str>,
+    /// When a file that may hold tests was last edited before it.
+    pub tests_edited: Option<Timestamp>,
+}
+
+/// A transcript that is about this worktree.
+#[derive(Clone, Copy)]
+pub struct Candidate<'a> {
+    pub transcript: &'a Transcript,
+    /// The person named it, so it belongs whatever it holds.
+    pub is_named: bool,
+}
+
+/// A session belongs to the change while its edits are part of it, or if it began after the base.
+pub fn belonging<'a>(candidates: &[Candidate<'a>], code: &Code) -> Vec<&'a Transcript> {
+    let base_time = code.base.as_ref().and_then(|base| base.time);
+    let belongs = |candidate: &Candidate| {
+        let record = &candidate.transcript.record;
+        let began = candidate.transcript.records().find_map(|record| record.first);
+        candidate.is_named
+            || began.is_none_or(|began| base_time.is_none_or(|base| began.time >= base))
+            || authorship::contributed(record, &code.change)
+    };
+    let (own, rest): (Vec<&Candidate>, Vec<_>) =
+        candidates.iter().partition(|candidate| belongs(candidate));
+    let sessions: HashSet<&str> =
+        own.iter().filter_map(|candidate| candidate.transcript.session()).collect();
+    let kin = rest
+        .into_iter()
+        .filter(|candidate| candidate.transcript.session().is_some_and(|id| sessions.contains(id)));
+    own.iter().copied().chain(kin).map(|candidate| candidate.transcript).collect()
+}
+
+/// The session that was heard from last, and when any of the transcripts was.
+fn newest<'a>(transcripts: &[&'a Transcript]) -> Option<(&'a Transcript, Timestamp)> {
+    let with_steps = transcripts
+        .iter()
+        .filter(|transcript| transcript.records().any(|record| record.first.is_some()));
+    let newest = with_steps
+        .max_by_key(|transcript| (transcript.record.has_main_voice, transcript.last_heard()))?;
+    Some((newest, transcripts.iter().map(|transcript| transcript.last_heard()).max()?))
+}
+
+/// It also changes with time alone, when an agent stays silent.
+pub fn state(
+    transcripts: &[&Transcript],
+    now: Timestamp,
+    environment: &Environment,
+) -> Option<AgentState> {
+    let (newest, last_heard) = newest(transcripts)?;
+    let silence = now.duration_since(last_heard);
+    let held =
+        |kind, why: &str| AgentState::Held(Holdup { kind, why: secrets::mask(why).into_owned() });
+    let asked = || {
+        let ask = Sessions::new(&environment.state_dir).ask(newest.session()?)?;
+        (ask.time >= last_heard).then(|| held(Hold::Waiting, &ask.why))
+    };
+    Some(match newest.turn() {
+        Turn::Waiting(why) => held(Hold::Waiting, why),
+        Turn::Limited(why) => held(Hold::RateLimited, why),
+        turn if turn.has_ended(silence) => (newest.record.question.as_ref())
+            .map_or(AgentState::Finished, |question| {
+                held(Hold::Waiting, &format!("Asks: {question}"))
+            }),
+        _ => asked()
+            .or_else(|| {
+                (silence >= STALL)
+                    .then(|| held(Hold::Stalled, "Fell silent in the middle of a turn"))
+            })
+            .or_else(|| newest.record.repeats.looping().map(|why| held(Hold::Looping, &why)))
+            .unwrap_or(AgentState::Working),
+    })
+}
+
+pub fn not_read(transcripts: &[&Transcript]) -> Vec<NotRead> {
+    transcripts.iter().flat_map(|transcript| transcript.not_read()).collect()
+}
+
+/// `None` if no transcript belongs to the change.
+pub fn review(
+    transcripts: &[&Transcript],
+    code: &Code,
+    now: Timestamp,
+    environment: &Environment,
+) -> Option<Agent> {
+    let (newest, last_heard) = newest(transcripts)?;
+    let state = state(transcripts, now, environment)?;
+    let has_ended = newest.turn().has_ended(now.duration_since(last_heard));
+    let readers = transcripts.iter().filter_map(|transcript| transcript.reader());
+    let records = || transcripts.iter().flat_map(|transcript| transcript.records());
+    let timeline = Timeline::merge(records());
+    let claims::Audit { claims, mut findings } =
+        claims::audit(&timeline, has_ended, &environment.zone);
+    findings.extend(self_approval::findings(records(), &state_folder(environment)));
+    let all = timeline.all();
+    let runs = all.runs(Subject::Tests);
+    let mut prompted = None;
+    let alone = all.steps().map(|placed| {
+        let time = placed.step.at.time;
+        prompted.take_if(|_| matches!(placed.step.kind, StepKind::Prompt(_)));
+        time.duration_since(*prompted.get_or_insert(time))
+    });
+    let test_edits = all.edits().filter(|placed| may_hold_tests(&placed.edit.path));
+    let test_edits: Vec<_> = test_edits.map(|placed| placed.place.step.at.time).collect();
+    let checks =
+        Subject::ALL.into_iter().flat_map(|subject| all.runs(subject)).map(|placed| AgentCheck {
+            run: placed.run.clone(),
+            folder: placed.place.record.launched_in.clone().unwrap_or_default(),
+            tests_edited: test_edits.iter().copied().rfind(|time| *time <= placed.run.started.time),
+        });
+    Some(Agent {
+        checks: checks.collect(),
+        last_edit: all.edits().next_back().map(|placed| placed.place.step.at.time),
+        did_work: records().any(|record| record.did_work),
+        prompts: all.prompts(),
+        program: newest.reader()?.program(),
+        tokens: Bills::total(readers.map(|reader| reader.bills())),
+        tasks: newest
+            .reader()?
+            .tasks()
+            .into_iter()
+            .map(|task| Task { title: secrets::mask(&task.title).into_owned(), ..task })
+            .collect(),
+        longest_unattended: alone.max().unwrap_or_default(),
+        claims,
+        last_heard,
+        tests: TestStatus::after(all),
+        test_runs: runs
+            .iter()
+            .map(|placed| (placed.place.step.at.time, placed.run.clone()))
+            .collect(),
+        first_prompt: all.steps().find_map(|placed| match &placed.step.kind {
+            StepKind::Prompt(text) => Some(text.clone()),
+            _ => None,
+        }),
+        last_message: newest.record.last_message.clone().map(|(_, text)| text),
+        outbound: all.outbound(),
+        activity: all.steps().map(|placed| placed.step.at.time).collect(),
+        transcripts: transcripts.iter().map(|transcript| transcript.record.file.clone()).collect(),
+        authors: authorship::authors(&timeline, &code.change),
+        findings,
+        state,
+    })
+}
+
+fn state_folder(Environment { state_dir, home, .. }: &Environment) -> StateFolder {
+    let spelled = |folder: &PathBuf| path::resolve("", &folder.to_string_lossy());
+    let real = state_dir.canonicalize().ok();
+    StateFolder {
+        spellings: real.iter().chain([state_dir]).map(spelled).collect(),
+        home: spelled(home),
+    }
+}

@@ -1,0 +1,218 @@
+//! Transcripts, followed as they grow.
+
+use std::{
+    collections::HashSet,
+    io,
+    path::{Path, PathBuf},
+    sync::mpsc,
+    thread,
+};
+
+use jiff::{Timestamp, tz::TimeZone};
+
+use super::follower::Follower;
+use crate::{
+    analysis::{
+        claims,
+        record::{Digested, Record, StepKind, timeline::Timeline},
+    },
+    domain::{
+        agent::{
+            claim::Claim,
+            transcript::{Event, EventId, EventKind, Moment, Turn, Voice},
+        },
+        digest::Digest,
+        error::{Error, Result},
+        findings::finding::Finding,
+        not_read::NotRead,
+    },
+    formats::transcript::Reader,
+    review::{Request, lines_read::LinesRead},
+    syntax::secrets,
+    system::{files, tail::Growth, transcripts},
+};
+
+const LONG_STRETCH: u64 = 1 << 19;
+const BATCH: usize = 64;
+
+pub struct Transcript {
+    pub path: PathBuf,
+    pub record: Record,
+    /// What the file held before it was replaced. Steps that it still holds are taken once.
+    pub replaced: Vec<Record>,
+    follower: Follower,
+    failure: Option<String>,
+    is_gone: bool,
+    is_closed: bool,
+}
+
+impl Transcript {
+    pub fn new(path: &Path) -> Self {
+        Self {
+            path: path.to_owned(),
+            record: Record::new(path.to_string_lossy().into()),
+            replaced: Vec::new(),
+            follower: Follower::default(),
+            failure: None,
+            is_gone: false,
+            is_closed: false,
+        }
+    }
+
+    /// Reads what is new, and returns whether there was any. A file that has gone keeps its record.
+    pub fn refresh(&mut self) -> bool {
+        let growth = self.read_on();
+        let was_gone =
+            std::mem::replace(&mut self.is_gone, growth.as_ref().is_err_and(files::is_absent));
+        match growth {
+            Ok(Growth::Rewritten) => {
+                let old = std::mem::replace(self, Self::new(&self.path.clone()));
+                self.refresh();
+                let held: HashSet<EventId> = self.record.steps.iter().map(|step| step.id).collect();
+                let lost_any =
+                    |record: &Record| record.steps.iter().any(|step| !held.contains(&step.id));
+                let earlier = old.replaced.into_iter().chain([old.record]).filter(lost_any);
+                self.replaced.splice(..0, earlier);
+                true
+            }
+            Ok(growth) => self.failure.take().is_some() || growth == Growth::Grew || was_gone,
+            Err(_) if self.is_gone => !was_gone,
+            Err(error) => self.failure.replace(error.to_string()).is_none(),
+        }
+    }
+
+    /// A long stretch is read by one thread while another takes it in.
+    fn read_on(&mut self) -> io::Result<Growth> {
+        let Self { path, record, follower, .. } = self;
+        if follower.unread(path) < LONG_STRETCH {
+            return follower.poll(path, |event| record.observe(event));
+        }
+        let (send, batches) = mpsc::sync_channel::<Vec<Digested>>(4);
+        thread::scope(|scope| {
+            scope.spawn(|| batches.into_iter().flatten().for_each(|event| record.observe(event)));
+            let (mut batch, send) = (Vec::new(), send);
+            // A send fails only if the other thread has panicked, which the scope passes on.
+            let growth = follower.poll(path, |event| {
+                batch.push(event.into());
+                if batch.len() == BATCH {
+                    let _ = send.send(std::mem::take(&mut batch));
+                }
+            });
+            let _ = send.send(batch);
+            growth
+        })
+    }
+
+    /// Ends the turn with `message`, which the agent's program may not have written yet.
+    pub fn close(&mut self, message: &str) {
+        self.is_closed = true;
+        let record = &mut self.record;
+        let said = secrets::mask(message);
+        let is_written = record.last_message.as_ref().is_some_and(|(at, text)| {
+            let mut later = record.steps.iter().filter(|step| step.at > *at);
+            said.trim().starts_with(text.trim().trim_end_matches('…'))
+                && (text.ends_with('…') || said.trim() == text.trim())
+                && later.all(|step| matches!(step.kind, StepKind::TurnEnded))
+        });
+        let at = Moment { line: record.last.line + 1, ..record.last };
+        let unwritten = (!is_written && !message.trim().is_empty())
+            .then(|| EventKind::Message(message.to_owned()));
+        let kinds = unwritten.into_iter().chain([EventKind::TurnEnded]);
+        for (index, kind) in kinds.enumerate() {
+            let id = EventId(Digest::of(format!("{} {} {index}", at.time, at.line)).short());
+            record.observe(Event { id, at, cwd: "".into(), voice: Voice::Main, kind });
+        }
+    }
+
+    pub fn reader(&self) -> Option<&dyn Reader> {
+        self.follower.reader()
+    }
+
+    /// Hashes of the lines that it holds now. `None` if it cannot be read.
+    pub fn lines(&self) -> Option<&[u64]> {
+        self.failure.is_none().then_some(if self.is_gone { &[] } else { &self.follower.lines })
+    }
+
+    /// `None` if it cannot be read, which "Not read" reports.
+    pub fn lines_read(&self, is_named: bool) -> Option<LinesRead<'_>> {
+        let lines = self.lines()?;
+        let reader = self.reader().filter(|_| !lines.is_empty());
+        Some(LinesRead {
+            file: &self.path,
+            is_log: false,
+            may_be_reused: is_named,
+            edition: reader.map(|reader| reader.layout().to_owned()),
+            lines,
+            last_record: Some(self.last_heard()),
+        })
+    }
+
+    pub fn records(&self) -> impl Iterator<Item = &Record> {
+        self.replaced.iter().chain([&self.record])
+    }
+
+    pub fn turn(&self) -> &Turn {
+        if self.is_closed {
+            return &Turn::Ended;
+        }
+        self.follower.reader().map_or(&Turn::Working, |reader| reader.turn())
+    }
+
+    pub fn last_heard(&self) -> Timestamp {
+        let read = self.follower.reader().map(|reader| reader.last_heard()).unwrap_or_default();
+        self.records().map(|record| record.last.time).fold(read, Ord::max)
+    }
+
+    pub fn session(&self) -> Option<&str> {
+        self.follower.reader()?.session()
+    }
+
+    pub fn not_read(&self) -> Vec<NotRead> {
+        match &self.failure {
+            Some(why) => vec![NotRead::decisive(self.path.display(), why)],
+            None => self.follower.not_read(&self.path),
+        }
+    }
+}
+
+/// A transcript that the person named, with the subagents of its session.
+pub fn named(path: &Path) -> Result<Vec<Transcript>> {
+    files::open(path).map_err(|error| Error::unreadable(path, &error))?;
+    let read = |path: &Path| {
+        let mut transcript = Transcript::new(path);
+        transcript.refresh();
+        transcript
+    };
+    let main = read(path);
+    let subagents = main.session().map(|session| transcripts::subagents_of(path, session));
+    let subagents = subagents.into_iter().flatten().map(|path| read(&path));
+    let subagents: Vec<_> =
+        subagents.filter(|subagent| subagent.session() == main.session()).collect();
+    Ok([main].into_iter().chain(subagents).collect())
+}
+
+/// As [`named`], with the turn ended if `request` comes from a stop hook.
+pub fn named_in(path: &Path, request: &Request) -> Result<Vec<Transcript>> {
+    let mut session = named(path)?;
+    if let Some((main, stop)) = session.first_mut().zip(request.stop.as_ref()) {
+        main.close(&stop.last_message);
+    }
+    Ok(session)
+}
+
+/// The findings on the sessions that `request` names, with no repository, and their number of prompts.
+pub fn closing_audit(request: &Request, zone: &TimeZone) -> Result<(Vec<Finding>, usize)> {
+    let sessions: Result<Vec<_>> =
+        request.transcripts.iter().map(|path| named_in(path, request)).collect();
+    let sessions = sessions?;
+    let timeline = Timeline::merge(sessions.iter().flatten().flat_map(Transcript::records));
+    Ok((claims::audit(&timeline, true, zone).findings, timeline.all().prompts()))
+}
+
+/// The claims of one session, held against that session alone.
+pub fn claims_in(path: &Path, zone: &TimeZone) -> Result<(Vec<Claim>, Vec<NotRead>)> {
+    let session = named(path)?;
+    let timeline = Timeline::merge(session.iter().flat_map(Transcript::records));
+    let claims = claims::audit(&timeline, false, zone).claims;
+    Ok((claims, session.iter().flat_map(Transcript::not_read).collect()))
+}
