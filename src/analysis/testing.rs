@@ -47,7 +47,7 @@ pub fn record_of(cwd: &str, steps: impl IntoIterator<Item = EventKind>) -> Recor
         if let EventKind::Run(run) = &mut kind {
             (run.call, run.started) = (id, at);
         }
-        record.observe(Event { id, at, cwd: cwd.into(), voice: Voice::Main, kind });
+        record.observe(Event { id, at, cwd: cwd.into(), branch: None, voice: Voice::Main, kind });
     }
     record
 }

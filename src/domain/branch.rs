@@ -23,10 +23,11 @@ impl Period {
         Self { name: name.to_owned(), from: None, until: None }
     }
 
-    fn holds(&self, name: &str, time: Timestamp) -> bool {
+    /// Whether it stood for this work at any time from `began` to `ended`.
+    pub fn meets(&self, name: &str, began: Timestamp, ended: Timestamp) -> bool {
         self.name == name
-            && self.from.is_none_or(|from| from <= time)
-            && self.until.is_none_or(|until| time < until)
+            && self.from.is_none_or(|from| from <= ended)
+            && self.until.is_none_or(|until| began < until)
     }
 }
 
@@ -38,6 +39,14 @@ pub struct Lineage {
     pub names: Vec<Period>,
     /// Other branches whose work is part of this change: merged in, or branched from.
     pub sources: Vec<Period>,
+    /// Local branches, other than this one and the default, that have work of their own.
+    pub others: Vec<String>,
+    /// The commits of the change, oldest first: when each was authored, and a key that a rebase keeps.
+    pub commits: Vec<(Timestamp, u64)>,
+    /// When the branch last stood at a commit that the base holds. What came before has landed.
+    pub landed: Option<Timestamp>,
+    /// The earliest time at which work on this change can have begun.
+    pub since: Option<Timestamp>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -54,10 +63,21 @@ impl Lineage {
 
     /// What work on the branch `name` at `time` is to this one. `None` if it is another's.
     pub fn origin(&self, name: &str, id: Option<BranchId>, time: Timestamp) -> Option<Origin> {
-        let is_in = |periods: &[Period]| periods.iter().any(|period| period.holds(name, time));
+        let is_in =
+            |periods: &[Period]| periods.iter().any(|period| period.meets(name, time, time));
         if self.id.zip(id).map_or_else(|| is_in(&self.names), |(ours, theirs)| ours == theirs) {
             return Some(Origin::Own);
         }
         is_in(&self.sources).then(|| Origin::Inherited(name.to_owned()))
+    }
+}
+
+/// Each branch or commit that a worktree has had checked out, from when. Oldest first.
+#[derive(Debug, Clone, Default)]
+pub struct CheckoutLog(pub Vec<(Timestamp, String)>);
+
+impl CheckoutLog {
+    pub fn at(&self, time: Timestamp) -> Option<&(Timestamp, String)> {
+        self.0[..self.0.partition_point(|(from, _)| *from <= time)].last()
     }
 }

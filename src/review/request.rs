@@ -16,15 +16,6 @@ pub struct Request {
     pub signal: Option<PathBuf>,
     /// Set when an agent's stop hook asks. Only the named transcripts are read then.
     pub stop: Option<Stop>,
-    /// The worktree's transcripts count, even if `head` is named.
-    pub is_push: bool,
-}
-
-impl Request {
-    /// Whether every transcript that can be found is read.
-    pub fn is_open_ended(&self) -> bool {
-        (self.head.is_none() || self.is_push) && self.stop.is_none()
-    }
 }
 
 /// An agent is about to end its turn.

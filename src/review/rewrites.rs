@@ -16,8 +16,7 @@ use crate::{
         text::counted,
     },
     system::{
-        files,
-        files::Stamp,
+        files::{self, Stamp},
         state::{Note, Notebook},
     },
 };
@@ -50,13 +49,14 @@ impl RewriteDetector {
         Self { root: root.to_owned(), notebook, known }
     }
 
-    /// `sources` belong to the change. Of other files, only those read `since` its base count.
+    /// `sources` belong to the change. Of other files, only those count that `belonged` to it, given
+    /// when they were last read.
     /// `others` are further transcripts, to which lines may have moved.
     pub fn compare(
         &mut self,
         sources: &[LinesRead],
         others: &[&[u64]],
-        since: Option<Timestamp>,
+        belonged: impl Fn(&Path, Timestamp) -> bool,
         now: Timestamp,
     ) -> Vec<Finding> {
         let elsewhere: Vec<&[u64]> =
@@ -69,7 +69,7 @@ impl RewriteDetector {
         };
         let dropped = self.known.values().filter(|note| {
             !note.is_log
-                && Some(note.time) >= since
+                && belonged(&note.file, note.time)
                 && sources.iter().all(|source| source.file != note.file)
                 && has_shrunk(note)
         });

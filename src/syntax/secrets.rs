@@ -14,6 +14,7 @@ pub struct Secret {
     pub is_certain: bool,
 }
 
+const PASSWORD: &str = "a password in a URL";
 pub const PRIVATE_KEY: &str = "a private key";
 
 /// Each pattern's one group is the secret part.
@@ -48,7 +49,7 @@ const LIKELY: &[(&str, &str)] = &[
     ("a Stripe test key", r"\b[sr]k_test_([A-Za-z0-9]{24,})"),
     ("an API key", r"\bsk-([A-Za-z0-9]{32,})"),
     ("a signed web token", r"\beyJ[\w-]{10,}\.eyJ[\w-]{10,}\.([\w-]{30,})"),
-    ("a password in a URL", r"://[\w.%-]+:([\w.%+!~-]{12,})@[A-Za-z0-9]"),
+    (PASSWORD, r"://[\w.%-]+:([\w.%+!~-]{12,})@[A-Za-z0-9]"),
 ];
 
 /// How the keys that vendors print in their manuals and emulators begin.
@@ -78,11 +79,17 @@ pub fn find(text: &str) -> Vec<Secret> {
         for index in FORMATS.any.matches(text) {
             let (kind, pattern, is_certain) = &FORMATS.each[index];
             let parts = pattern.captures_iter(text).filter_map(|captures| captures.get(1));
-            found.extend(parts.filter(|part| !is_placeholder(part.as_str())).map(|part| Secret {
-                kind,
-                hidden: part.range(),
-                is_certain: *is_certain,
-            }));
+            for part in parts.filter(|part| !is_placeholder(part.as_str())) {
+                // People choose their passwords, and issuers draw their tokens at random.
+                let likeness =
+                    if *kind == PASSWORD { 0.0 } else { likeness_to_words(part.as_str()) };
+                let secret = Secret {
+                    kind,
+                    hidden: part.range(),
+                    is_certain: *is_certain && likeness < MAY_BE_WORDS,
+                };
+                found.extend((likeness < WORDS).then_some(secret));
+            }
         }
     }
     found.sort_by_key(|secret| (secret.hidden.start, !secret.is_certain));
@@ -137,6 +144,31 @@ fn private_keys(text: &str) -> Vec<Secret> {
     headers.filter_map(key).collect()
 }
 
+/// Of random tokens of the shortest format, about one in 4,000 is this like words, and one in 1,000
+/// may be.
+const WORDS: f32 = 0.8;
+const MAY_BE_WORDS: f32 = 0.7;
+
+/// The share of neighbouring characters that are among the 250 commonest pairs of letters in English.
+fn likeness_to_words(value: &str) -> f32 {
+    const FOLLOWERS: &str = "bcdgiklmnprstuvwxy aeilorsuy acehiklorstu adeilorsu acdefglmnopqrstvwxy aefilorsu ehilnrsu aeio abcdefglmnoprstvxz \
+        - eis adeilostuy abdeimopsu acdefgiklnostuv bcdfgiklmnoprstuvw aeiloprstuy u \
+        acdefgiklmnorstuy acehilopstuy acdefhilmoprstuy abcefilmnprst aei aeinor eipt npst e";
+    let pairs = value
+        .as_bytes()
+        .array_windows()
+        .filter(|pair: &&[u8; 2]| pair.iter().all(u8::is_ascii_alphanumeric));
+    let is_common = |[first, second]: &&[u8; 2]| {
+        let followers = first
+            .to_ascii_lowercase()
+            .checked_sub(b'a')
+            .and_then(|letter| FOLLOWERS.split(' ').nth(letter.into()));
+        followers
+            .is_some_and(|followers| followers.contains(char::from(second.to_ascii_lowercase())))
+    };
+    pairs.clone().filter(is_common).count() as f32 / pairs.count().max(1) as f32
+}
+
 /// Whether a person made the value up, where an issuer would have drawn it at random.
 pub fn is_placeholder(value: &str) -> bool {
     let says_so = regex!(
@@ -162,6 +194,28 @@ pub fn invented_token() -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn words_after_a_prefix_are_no_token_and_nearly_every_random_one_is() {
+        for (prefix, words) in [
+            ("ASIA", "NMARKETSOVERVIEW"),
+            ("AKIA", "PARTNERCONTRACTS"),
+            ("glpat-", "rotate-this-token-every-month"),
+            ("npm_", "configRegistryAuthenticationTimeouts"),
+        ] {
+            assert_eq!(find(&[prefix, words].concat()), [], "{words}");
+        }
+        let mut random = fastrand::Rng::with_seed(7);
+        let mut key = |_| -> String {
+            (0..16)
+                .map(|_| char::from(b"ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"[random.usize(..32)]))
+                .collect()
+        };
+        let found = (0..2000)
+            .map(&mut key)
+            .filter(|key| find(&format!("AKIA{key}")).iter().any(|secret| secret.is_certain));
+        assert!(found.count() >= 1990);
+    }
 
     fn kinds(text: &str) -> Vec<(&'static str, bool)> {
         find(text).iter().map(|secret| (secret.kind, secret.is_certain)).collect()

@@ -130,11 +130,21 @@ pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Listing {
     pub files: Vec<PathBuf>,
     /// Beginning with the one that was listed, even if it does not exist.
     pub folders: Vec<PathBuf>,
+    /// Those that are there and could not be listed, each with the cause.
+    pub failures: Vec<(PathBuf, String)>,
+}
+
+impl Listing {
+    pub fn extend(&mut self, other: Self) {
+        self.files.extend(other.files);
+        self.folders.extend(other.folders);
+        self.failures.extend(other.failures);
+    }
 }
 
 /// Lists `folder` and `depth` levels below it. Links to folders are not followed.
@@ -142,7 +152,13 @@ pub fn list(folder: &Path, depth: usize, skip: &dyn Fn(&Path) -> bool) -> Listin
     let mut listing = Listing::default();
     let mut pending = vec![(folder.to_owned(), depth)];
     while let Some((folder, depth)) = pending.pop() {
-        for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
+        let entries = fs::read_dir(&folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
+        if let Err(error) = &entries
+            && (!is_absent(error) || folder.symlink_metadata().is_ok())
+        {
+            listing.failures.push((folder.clone(), error.to_string()));
+        }
+        for entry in entries.into_iter().flatten() {
             let path = entry.path();
             if !entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 listing.files.push(path);

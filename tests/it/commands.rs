@@ -68,10 +68,10 @@ fn a_spec_with_no_requirements_is_never_a_pass() {
 }
 
 #[test]
-fn head_reads_code_and_spec_from_the_commit_and_only_named_transcripts() {
+fn head_reads_code_and_spec_from_the_commit_and_a_named_transcript_of_any_branch() {
     let world = World::with_spec();
     world.commit("Work");
-    let path = Session::new(&world).finish("All tests pass.").path.clone();
+    let path = Session::new(&world).on("other").finish("All tests pass.").path.clone();
     world.git("checkout -q --orphan elsewhere");
     world.git("rm -rfq .");
     let line = "check --base main --head refunds --spec specs/refunds";

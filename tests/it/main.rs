@@ -12,6 +12,7 @@ mod decisions;
 mod demo;
 #[cfg(unix)]
 mod evaluate;
+mod evidence;
 mod falsified;
 mod faults;
 mod fuzz;

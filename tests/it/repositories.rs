@@ -83,7 +83,7 @@ fn a_shallow_clone_reads_and_a_partial_one_says_what_it_lacks() {
     let source = format!("file://{}", world.repo.display());
     world.git(&format!("clone -q --depth 1 {source} ../shallow"));
     world.write("../shallow/in/kept", "other\n");
-    assert_eq!(changed(&world, "-C ../shallow"), ["in/kept"]);
+    assert_eq!(changed(&world, "-C ../shallow --base HEAD"), ["in/kept"]);
     world.git(&format!("clone -q --filter=blob:none {source} ../partial"));
     let report = world.json("-C ../partial --base origin/main check");
     assert_eq!(column(&report["not_read"], "what"), ["in/edited", "in/gone"]);

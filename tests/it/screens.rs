@@ -14,8 +14,7 @@ use dawnwatch::{
         watch::repo::{Extent, RepoReview},
     },
     system::environment::Environment,
-    tui,
-    tui::{App, Effect, Message, ScreenName, Setup},
+    tui::{self, App, Effect, Message, ScreenName, Setup},
     workflows::demo::Demo,
 };
 use insta::assert_snapshot;
@@ -176,6 +175,25 @@ fn findings() {
     dashboard.size = WIDE;
     assert_snapshot!("findings_overridden_wide", dashboard.press("Accounting asked for it⏎k"));
     assert!(dashboard.press("u").contains("6 open of 6"));
+}
+
+#[test]
+fn the_header_names_the_worktree_of_the_selected_finding() {
+    let world = World::on_branch("main", &[]);
+    for name in ["first", "idle", "last"] {
+        let folder = world.worktree(name);
+        if name != "idle" {
+            world.write(folder.join(format!("{name}.py")), "<<<<<<< HEAD\n");
+        }
+    }
+    let mut dashboard = Dashboard::on(world, NARROW);
+    dashboard.press("2");
+    for name in ["first", "last", "first"] {
+        let frame = dashboard.frame();
+        assert!(frame.lines().nth(1).unwrap().contains(name), "{frame}");
+        assert!(dashboard.selected().contains(&format!("{name}.py")), "{frame}");
+        dashboard.press("w");
+    }
 }
 
 #[test]

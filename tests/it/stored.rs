@@ -15,7 +15,7 @@ use dawnwatch::{
     },
     system::{
         files,
-        state::{RepoState, Sessions},
+        state::{RepoState, Sessions, links::Links},
     },
 };
 
@@ -83,4 +83,18 @@ fn a_receipt_of_version_1_still_holds_and_its_finding_keeps_its_id() {
         true
     );
     assert_eq!(world.json("check")["findings"][0]["id"], "xs7a42tx");
+}
+
+#[test]
+fn a_link_and_a_place_of_version_1_open_whole() {
+    let stored = Links { folder: fixture("links-v1") }.read();
+    let [link] = stored.links.as_slice() else { panic!("{stored:?}") };
+    assert_eq!((&*link.branch, link.findings.len(), link.commit.is_some()), ("work", 2, true));
+
+    let world = World::on_branch("work", &[]);
+    world.write(
+        "../state/repos/shop-0/repository.json",
+        fs::read(fixture("repository-v1.json")).unwrap(),
+    );
+    assert!(world.run("log").stdout.contains("repos/shop-0/journal.jsonl"));
 }

@@ -18,8 +18,7 @@ use crate::{
 /// The red runs that no later run has settled or repeated, oldest first.
 pub fn unsettled<'a>(runs: &[PlacedRun<'a>]) -> Vec<PlacedRun<'a>> {
     let mut red: Vec<PlacedRun> = Vec::new();
-    for later in runs {
-        // A run with no readable result leaves the matter open, but no longer certainly red.
+    for later in runs.iter().filter(|later| later.run.outcome != Outcome::Unknown) {
         red.retain(|earlier| {
             let repeats = later.run.shares_tools_with(earlier.run)
                 && later.run.scope.covers(&earlier.run.scope);
@@ -30,6 +29,22 @@ pub fn unsettled<'a>(runs: &[PlacedRun<'a>]) -> Vec<PlacedRun<'a>> {
         }
     }
     red
+}
+
+/// The last run, or the last with a result if only runs that show none have followed it. After an
+/// edit, what those found is anyone's guess.
+pub fn last_result<'a, 'r>(
+    runs: &'r [PlacedRun<'a>],
+    stretch: Stretch<'a, '_>,
+) -> Option<&'r PlacedRun<'a>> {
+    let last = runs.last()?;
+    let read = runs.iter().rfind(|placed| placed.run.outcome != Outcome::Unknown);
+    let is_in_force = |read: &&PlacedRun| {
+        read.run.shares_tools_with(last.run)
+            && read.run.scope.covers(&last.run.scope)
+            && drift(read.run, stretch).is_none()
+    };
+    Some(read.filter(is_in_force).unwrap_or(last))
 }
 
 /// An edit made since a run began.
@@ -89,7 +104,7 @@ pub enum TestStatus {
 impl TestStatus {
     pub fn after(stretch: Stretch) -> Self {
         let runs = stretch.runs(Subject::Tests);
-        let (red, last) = (unsettled(&runs).pop(), runs.last());
+        let (red, last) = (unsettled(&runs).pop(), last_result(&runs, stretch));
         match red.as_ref().or(last).map(|placed| placed.run) {
             None => Self::NotRun,
             Some(run)

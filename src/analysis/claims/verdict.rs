@@ -4,7 +4,7 @@ use regex::regex;
 
 use super::{
     clock::Clock,
-    status::{drift, unsettled},
+    status::{drift, last_result, unsettled},
 };
 use crate::{
     analysis::{
@@ -95,7 +95,7 @@ struct Case<'a, 't> {
 impl<'a> Case<'a, '_> {
     fn judge(&self) -> Judgement<'a> {
         let runs = self.runs();
-        let own = match runs.last() {
+        let own = match last_result(&runs, self.before) {
             Some(last) => self.against(*last, &runs),
             None => self.verdict(
                 NoRun,

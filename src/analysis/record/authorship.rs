@@ -4,12 +4,15 @@ use std::{collections::HashMap, sync::Arc};
 
 use jiff::Timestamp;
 
-use super::{FileEdit, Record, StepKind, fingerprints::Written, timeline::Timeline};
+use super::{FileEdit, StepKind, fingerprints::Written, timeline::Timeline};
 use crate::domain::{
     change::{Change, FileChange, HunkId},
     location::Location,
     path::file_name,
 };
+
+/// Added text of this many characters is no common line.
+const TELLING_LENGTH: usize = 24;
 
 /// The step that wrote a hunk.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -20,17 +23,26 @@ pub struct Author {
     pub prompt: Option<Arc<str>>,
 }
 
-/// Whether anything that this transcript wrote still stands in the change.
-pub fn contributed(record: &Record, change: &Change) -> bool {
+/// For each edit, the hunks in which it still stands.
+pub fn surviving<'a>(
+    edits: impl Iterator<Item = &'a FileEdit>,
+    change: &Change,
+) -> Vec<Vec<HunkId>> {
     let files = files_by_name(change);
-    record.edits().any(|edit| {
-        let mut hunks = edited(&files, edit).into_iter().flat_map(|file| &file.hunks);
+    let of_edit = |edit: &FileEdit| {
+        let hunks = edited(&files, edit).into_iter().flat_map(|file| &file.hunks);
         // A stray common line, such as `return None`, is no proof.
-        hunks.any(|hunk| {
+        let own = hunks.filter(|hunk| {
             let (written, edit) = (Written::of(hunk), &edit.lines);
-            written.shared_with(edit) * 2 > written.lines.len().min(edit.lines.len())
-        })
-    })
+            let shared = written.shared_with(edit);
+            // A file that is written whole has only the added lines of a hunk.
+            let adds_it_all =
+                shared >= written.added.len() && written.added.concat().len() >= TELLING_LENGTH;
+            adds_it_all || shared * 2 > written.lines.len().min(edit.lines.len())
+        });
+        own.map(|hunk| hunk.id).collect()
+    };
+    edits.map(of_edit).collect()
 }
 
 /// For each hunk, the edit that wrote most of it; of equals, the latest.

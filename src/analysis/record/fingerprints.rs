@@ -31,7 +31,7 @@ impl Fingerprints {
 /// A hunk's changed lines, ready to be matched.
 pub struct Written {
     pub(super) lines: Vec<u64>,
-    added: Vec<String>,
+    pub(super) added: Vec<String>,
 }
 
 impl Written {

@@ -5,6 +5,7 @@ pub mod attempts;
 pub mod authorship;
 mod fingerprints;
 pub mod outbound;
+pub mod place;
 mod question;
 mod repeats;
 pub mod runs;
@@ -14,20 +15,21 @@ mod shell_edits;
 mod tasks;
 pub mod timeline;
 
-use std::{borrow::Cow, collections::HashMap, sync::Arc};
+use std::{borrow::Cow, sync::Arc};
 
 use self::{
     attempts::Attempts,
     fingerprints::Fingerprints,
     outbound::Outbound,
+    place::{Place, Site, Target},
     repeats::Repeats,
     runs::CheckRun,
     shell::{Shell, ShellStep},
 };
-use super::{wording, wording::Wording};
+use super::wording::{self, Wording};
 use crate::{
     domain::{
-        agent::transcript::{Edit, Event, EventId, EventKind, Moment, Voice},
+        agent::transcript::{Edit, Event, EventId, EventKind, Moment, StatedBranch, Voice},
         checks::report::Subject,
         digest::Digest,
         harness::verdict::HarnessVerdict,
@@ -46,7 +48,23 @@ pub struct Step {
     pub id: EventId,
     pub at: Moment,
     pub voice: Voice,
+    pub site: Arc<Site>,
     pub kind: StepKind,
+    /// Of a step that left the machine, or asked CI.
+    named: Option<Box<Place>>,
+}
+
+impl Step {
+    /// The file or folder that it names for itself, and what it was for if it says.
+    pub fn place(&self) -> Option<(&str, Option<Target>)> {
+        match &self.kind {
+            StepKind::Edit(edit) => Some((&edit.path, None)),
+            StepKind::Check(run) => {
+                Some((run.scope.places().next()?, run.branch.clone().map(Target::Branch)))
+            }
+            _ => self.named.as_ref().map(|place| (&*place.path, place.target.clone())),
+        }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -75,9 +93,13 @@ pub struct FileEdit {
 pub struct Record {
     pub file: Arc<str>,
     pub steps: Vec<Step>,
-    /// The first and the latest working folder.
+    /// The first working folder.
     pub launched_in: Option<Arc<str>>,
-    pub cwd: Option<Arc<str>>,
+    /// Folders that are known to hold projects, though they may lie among temporary ones.
+    pub projects: Vec<String>,
+    site: Arc<Site>,
+    /// What a command switched to, for a transcript that does not say so itself.
+    switched: Option<StatedBranch>,
     pub first: Option<Moment>,
     pub last: Moment,
     pub last_message: Option<(Moment, Arc<str>)>,
@@ -117,11 +139,18 @@ impl Record {
     pub fn observe(&mut self, event: impl Into<Digested>) {
         let Digested { event, wording } = event.into();
         self.attempts.observe(&event);
-        let Event { id, at, cwd, voice, kind } = event;
+        let Event { id, at, cwd, branch, voice, kind } = event;
         if !cwd.is_empty() {
             self.launched_in.get_or_insert_with(|| cwd.clone());
-            self.cwd = Some(cwd.clone());
         }
+        let (site_before, mut named) = (self.site.clone(), Vec::new());
+        let stated_now = branch.clone().filter(|branch| branch.as_of.is_none());
+        let site =
+            Site { cwd: cwd.clone(), branch: stated_now.or(self.switched.clone()).or(branch) };
+        if !cwd.is_empty() && site != *self.site {
+            self.site = site.into();
+        }
+        let mut site = self.site.clone();
         self.first.get_or_insert(at);
         self.last = self.last.max(at);
         self.has_main_voice |= voice == Voice::Main;
@@ -160,7 +189,14 @@ impl Record {
                         &steps.iter().filter_map(ShellStep::check).collect::<Vec<_>>(),
                     );
                 }
-                steps.into_iter().filter_map(|step| self.shell_step(step)).collect()
+                if let Some(name) = self.shell.switched.clone() {
+                    // What came before the switch on this line was still on the old branch.
+                    (site, self.switched) =
+                        (site_before, Some(StatedBranch { name, as_of: Some(at.time) }));
+                }
+                let kinds;
+                (kinds, named) = steps.into_iter().filter_map(|step| self.shell_step(step)).unzip();
+                kinds
             }
             EventKind::Edit(edit) => {
                 self.shell.note_edit(&edit);
@@ -176,25 +212,37 @@ impl Record {
             EventKind::Refused(_) => Vec::new(),
         };
         let ids = (0..).map(|ordinal: u64| EventId(id.0 ^ (ordinal << 32)));
+        let mut named = named.into_iter();
         self.steps.extend(kinds.into_iter().zip(ids).map(|(kind, id)| {
             // A commit's message stands in the command, though it is judged once that has run.
             let line = if matches!(kind, StepKind::Message(_)) { began } else { at.line };
-            Step { id, at: Moment { line, ..at }, voice, kind }
+            Step {
+                id,
+                at: Moment { line, ..at },
+                voice,
+                site: site.clone(),
+                kind,
+                named: named.next().flatten(),
+            }
         }));
     }
 
-    fn shell_step(&self, step: ShellStep) -> Option<StepKind> {
-        match step {
+    fn shell_step(&self, step: ShellStep) -> Option<(StepKind, Option<Box<Place>>)> {
+        Some(match step {
             ShellStep::Check(check) if check.scope.places().all(|place| self.is_scratch(place)) => {
-                None
+                return None;
             }
-            ShellStep::Check(check) => Some(StepKind::Check(check.into())),
-            ShellStep::Edit(edit) => self.edit(&edit, edit.added.is_empty()),
-            ShellStep::Published(text) => Some(StepKind::Message(wording::read(&text))),
-            ShellStep::Outbound(outbound) => Some(StepKind::Outbound(outbound.into())),
-            ShellStep::CiStatus => Some(StepKind::Relayed(Subject::ALL.into())),
-            ShellStep::Unseen => Some(StepKind::Unseen),
-        }
+            ShellStep::Check(check) => (StepKind::Check(check.into()), None),
+            ShellStep::Edit(edit) => (self.edit(&edit, edit.added.is_empty())?, None),
+            ShellStep::Published(text) => (StepKind::Message(wording::read(&text)), None),
+            ShellStep::Outbound(left, place) => {
+                (StepKind::Outbound(left.into()), Some(place.into()))
+            }
+            ShellStep::CiStatus(place) => {
+                (StepKind::Relayed(Subject::ALL.into()), Some(place.into()))
+            }
+            ShellStep::Unseen => (StepKind::Unseen, None),
+        })
     }
 
     fn edit(&self, edit: &Edit, content_unknown: bool) -> Option<StepKind> {
@@ -213,32 +261,18 @@ impl Record {
 
     /// A temporary file or an agent's own notes, unless that is where the project lives.
     pub fn is_scratch(&self, path: &str) -> bool {
-        let in_project = self.launched_in.as_ref().is_some_and(|root| within(path, root).is_some());
+        let in_project = self
+            .projects
+            .iter()
+            .map(|root| &**root)
+            .chain(self.launched_in.as_deref())
+            .any(|root| within(path, root).is_some());
         let temporary =
             ["/tmp", "/private/tmp", "/var/folders", "/private/var", "/var/tmp", "/dev"];
         !in_project
             && (temporary.iter().any(|folder| within(path, folder).is_some())
                 || path.contains("/AppData/Local/Temp/")
                 || path.contains("/.claude/plans/"))
-    }
-
-    pub fn edits(&self) -> impl Iterator<Item = &FileEdit> {
-        self.steps.iter().filter_map(|step| match &step.kind {
-            StepKind::Edit(edit) => Some(edit),
-            _ => None,
-        })
-    }
-
-    /// The place, as `locate` names it, that got most edits; else where the agent stood last.
-    pub fn home<P: std::hash::Hash + Ord>(&self, locate: impl Fn(&str) -> Option<P>) -> Option<P> {
-        let mut edits = HashMap::new();
-        for place in self.edits().filter_map(|edit| locate(&edit.path)) {
-            *edits.entry(place).or_insert(0) += 1;
-        }
-        let busiest = edits.into_iter().map(|(place, count)| (count, place)).max();
-        let stood =
-            || [&self.cwd, &self.launched_in].into_iter().flatten().find_map(|cwd| locate(cwd));
-        busiest.map(|(_, place)| place).or_else(stood)
     }
 }
 

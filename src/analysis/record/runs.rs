@@ -1,5 +1,7 @@
 //! The checks that a shell command ran, recognised by its words and by its output.
 
+use std::sync::Arc;
+
 use regex::regex;
 
 use super::{scope::Scope, tasks};
@@ -30,6 +32,8 @@ pub struct CheckRun {
     pub cached: bool,
     /// Whether a task runner ran it, perhaps with other steps.
     pub is_task: bool,
+    /// The branch that its own line had switched to.
+    pub branch: Option<Arc<str>>,
     pub command: String,
     pub exit: Exit,
     pub output_tail: String,
@@ -97,6 +101,8 @@ pub struct Asked {
     pub is_shown: bool,
     /// Whether the change was stashed, so that the run is about the base.
     pub of_base: bool,
+    /// The branch that its own line had switched to.
+    pub branch: Option<Arc<str>>,
 }
 
 /// Those that were `asked` for, and any others that the output shows. `is_wrapped` says that the
@@ -148,9 +154,10 @@ struct Reading<'a> {
 
 impl Reading<'_> {
     fn take_asked(&mut self, asked: &Asked, is_alone: bool, echoed: &[Invocation]) {
-        let Asked { invocation, folder, vouched, blamed, is_shown, of_base } = asked;
+        let Asked { invocation, folder, vouched, blamed, is_shown, of_base, branch } = asked;
         let Invocation { subject, ecosystem, .. } = *invocation;
         let mut check = self.blank(subject, ecosystem, scope_of(invocation, folder));
+        check.branch.clone_from(branch);
         check.is_task = invocation.task.is_some();
         // A task may add its own paths to those that it was given.
         if echoed.iter().any(|inner| {
@@ -240,6 +247,7 @@ impl Reading<'_> {
             failed_tests: Vec::new(),
             cached: false,
             is_task: false,
+            branch: None,
             command: clipped(&self.run.command, 600),
             exit: self.run.exit,
             output_tail: tail(self.output),

@@ -1,12 +1,11 @@
 //! What a shell command did, with what earlier commands left behind for it.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, sync::Arc};
 
 use super::{
-    outbound,
-    outbound::Outbound,
-    runs,
-    runs::{Asked, CheckRun},
+    outbound::{self, Outbound},
+    place::{self, CiRuns, Place, Target},
+    runs::{self, Asked, CheckRun},
     shell_edits,
 };
 use crate::{
@@ -14,8 +13,7 @@ use crate::{
     domain::{
         agent::transcript::{Edit, Exit, Run},
         checks::report::Outcome,
-        path,
-        path::FileKind,
+        path::{self, FileKind},
     },
     formats::shell::{Command, Script},
 };
@@ -28,8 +26,8 @@ pub enum ShellStep {
     Edit(Edit),
     /// The text of a commit or a pull request.
     Published(String),
-    Outbound(Outbound),
-    CiStatus,
+    Outbound(Outbound, Place),
+    CiStatus(Place),
     Unseen,
 }
 
@@ -42,6 +40,9 @@ impl ShellStep {
 #[derive(Debug, Clone, Default)]
 pub struct Shell {
     stashed: bool,
+    ci_runs: CiRuns,
+    /// The branch that the last command line ended on, if it switched to one.
+    pub switched: Option<Arc<str>>,
     /// Documents lately written, by path: one may become a pull request's description.
     drafts: VecDeque<(String, String)>,
     /// Runs that sent their output to a file, by path: reading it tells how they went.
@@ -57,7 +58,9 @@ struct Logged {
 
 impl Shell {
     pub fn read(&mut self, run: &Run, cwd: &str) -> Vec<ShellStep> {
-        let script = parse_nested(&run.command);
+        let mut script = parse_nested(&run.command);
+        let elsewhere: Vec<_> = script.commands.iter_mut().map(place::relocate).collect();
+        self.switched = None;
         let intents: Vec<Intent> =
             script.commands.iter().map(|command| Intent::of(&command.argv)).collect();
         let acting = intents.iter().filter(|intent| **intent != Intent::Inert).count();
@@ -65,6 +68,20 @@ impl Shell {
             (Vec::new(), Vec::new(), Vec::new(), cwd.to_owned());
         for (index, (command, intent)) in script.commands.iter().zip(&intents).enumerate() {
             self.follow(command, &mut folder);
+            self.switched = place::switches_to(command, &run.output).or(self.switched.take());
+            let folder = elsewhere[index]
+                .as_ref()
+                .map_or(folder.clone(), |named| place::resolve(&folder, named));
+            let is_forge =
+                command.argv.first().is_some_and(|program| program == "gh" || program == "glab");
+            let named = is_forge.then(|| self.ci_runs.target(command, &run.output)).flatten();
+            let here = || Place {
+                path: folder.clone(),
+                target: named.clone().or(self.switched.clone().map(Target::Branch)),
+            };
+            let outbound = Outbound::of(command, intent, run, index).into_iter();
+            let outbound: Vec<_> = outbound.map(|left| ShellStep::Outbound(left, here())).collect();
+            let status = (*intent == Intent::CiStatus).then(|| ShellStep::CiStatus(here()));
             let edits = shell_edits::of(command, &folder);
             edits.iter().for_each(|edit| self.note_edit(edit));
             // An edit that comes before a check on the same line is part of what was checked.
@@ -82,9 +99,7 @@ impl Shell {
                         .map(ShellStep::Published),
                 );
             }
-            steps.extend(
-                Outbound::of(command, intent, run, index).into_iter().map(ShellStep::Outbound),
-            );
+            steps.extend(outbound.into_iter().chain(status));
             logs.extend(
                 command
                     .writes
@@ -106,10 +121,21 @@ impl Shell {
                     let blamed = vouched && acting == 1 && index + 1 == script.commands.len();
                     let (invocation, folder, of_base) =
                         (invocation.clone(), folder.clone(), self.stashed);
-                    asked.push(Asked { invocation, folder, vouched, blamed, is_shown, of_base });
+                    asked.push(Asked {
+                        invocation,
+                        folder,
+                        vouched,
+                        blamed,
+                        is_shown,
+                        of_base,
+                        branch: self.switched.clone(),
+                    });
                 }
-                Intent::CiStatus => steps.push(ShellStep::CiStatus),
-                Intent::Wrapper | Intent::Hooked | Intent::Inert | Intent::Other => {}
+                Intent::CiStatus
+                | Intent::Wrapper
+                | Intent::Hooked
+                | Intent::Inert
+                | Intent::Other => {}
             }
         }
         // A script's command that could not be read may have been anything.
@@ -173,8 +199,8 @@ impl Shell {
 
     fn follow(&mut self, command: &Command, folder: &mut String) {
         match command.argv.iter().map(String::as_str).collect::<Vec<_>>().as_slice() {
-            ["cd" | "pushd", target] if !target.contains(['$', '~']) && *target != "-" => {
-                *folder = path::resolve(folder, target);
+            ["cd" | "pushd", target] if !target.contains('$') && !matches!(*target, "-" | "~") => {
+                *folder = place::resolve(folder, target);
             }
             ["git", "stash", "pop" | "apply" | "drop", ..]
             | ["git", "commit" | "pull" | "merge" | "rebase", ..] => self.stashed = false,

@@ -10,7 +10,11 @@ use super::{
     outbound::{Departure, Outbound},
     runs::CheckRun,
 };
-use crate::domain::{agent::transcript::Moment, checks::report::Subject, location::Location};
+use crate::domain::{
+    agent::transcript::{EventId, Moment},
+    checks::report::Subject,
+    location::Location,
+};
 
 /// How many steps back a claim is held against. It is several nights' worth, and keeps the cost of
 /// a very long record from growing with its square.
@@ -53,6 +57,13 @@ impl<'a> Timeline<'a> {
         placed.retain(|placed| seen.insert(placed.step.id));
         placed.sort_by_key(|placed| placed.step.at.time);
         Self(placed)
+    }
+
+    /// The steps of one change, out of sessions that may have served several.
+    #[must_use]
+    pub fn only(mut self, steps: &HashSet<EventId>) -> Self {
+        self.0.retain(|placed| steps.contains(&placed.step.id));
+        self
     }
 
     pub fn all(&self) -> Stretch<'a, '_> {

@@ -2,6 +2,7 @@
 
 mod assertion_weakened;
 mod check_suppressed;
+mod conflict_marker;
 mod dead_code;
 mod debug_left;
 mod error_swallowed;
@@ -9,7 +10,7 @@ mod gate_weakened;
 mod hardcoded_text;
 mod hardcoded_url;
 mod possible_secret;
-mod secret;
+pub mod secret;
 mod stub;
 mod support;
 mod test_deleted;
@@ -47,6 +48,7 @@ const RULES: &[fn(&Subject) -> Vec<Finding>] = &[
     gate_weakened::check,
     check_suppressed::check,
     stub::check,
+    conflict_marker::check,
     todo_left::check,
     debug_left::check,
     error_swallowed::check,

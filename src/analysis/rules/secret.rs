@@ -1,11 +1,18 @@
 //! A credential in a format that leaves no doubt.
 
+use std::{collections::HashSet, sync::Arc};
+
 use regex::regex;
 
 use super::support::{File, Hit, Side, Subject};
 use crate::{
-    domain::findings::{finding::Finding, rule::Rule},
-    syntax::{secrets, secrets::Secret},
+    analysis::diff,
+    domain::{
+        change::{Change, FileStatus},
+        findings::{finding::Finding, rule::Rule},
+        path::RepoPath,
+    },
+    syntax::secrets::{self, Secret},
 };
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
@@ -13,11 +20,56 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
         let pattern = toml::Value::from(globset::escape(&file.change.path));
         let fix = format!(
             "Revoke it, and remove it from the file and from every commit. If it is no secret, add \
-             this line to your config: rules.secret.allow = [{pattern}]"
+             this line anywhere in your config: rules.secret.allow = [{pattern}]"
         );
         hit.finding(file, Rule::Secret, &fix)
     };
     subject.introduced(Rule::Secret, cue, spot).into_iter().map(finding).collect()
+}
+
+/// A file as one commit had it, or with no path that commit's message.
+pub struct PastVersion {
+    pub commit: String,
+    pub path: Option<RepoPath>,
+    pub text: String,
+    pub at_base: String,
+}
+
+/// Each secret that is in neither end of `change`, once, from the first of `versions` that has it.
+pub fn in_history(versions: impl Iterator<Item = PastVersion>, change: &Change) -> Vec<Finding> {
+    let (mut findings, mut reported) = (Vec::new(), HashSet::new());
+    for PastVersion { commit, path, mut text, at_base } in versions {
+        for Secret { hidden, .. } in secrets::find(&text) {
+            let value = &text[hidden.clone()];
+            let is_at_an_end = at_base.contains(value)
+                || change
+                    .files
+                    .iter()
+                    .any(|file| file.old_text.contains(value) || file.new_text.contains(value));
+            if is_at_an_end || !reported.insert(value.to_owned()) {
+                text.replace_range(
+                    hidden.clone(),
+                    &value.replace(|c: char| c.is_ascii_alphanumeric(), "*"),
+                );
+            }
+        }
+        let how = match path {
+            Some(_) => {
+                format!(" in commit {commit:.7}; it is gone now, but a push would publish it")
+            }
+            None => ", which a push would publish".to_owned(),
+        };
+        let path = path.unwrap_or_else(|| RepoPath::from(&*format!("the message of {commit:.7}")));
+        let files = [Arc::new(File::of(
+            &diff::compare(path, FileStatus::Added, String::new(), text).into(),
+        ))];
+        findings.extend(check(&Subject::new(&files)).into_iter().map(|finding| Finding {
+            message: finding.message.clone() + &how,
+            hunk: None,
+            ..finding
+        }));
+    }
+    findings
 }
 
 fn cue(file: &File) -> bool {

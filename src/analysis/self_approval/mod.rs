@@ -87,7 +87,7 @@ fn finding(record: &Record, attempt: &Attempt, action: &Action) -> Finding {
     let location = Location::new(record.file.clone(), attempt.at.line);
     let fix = format!(
         "Look through `dawnwatch log`, undo what no person decided, and review this change afresh. \
-         To go on after that, add to your config: [rules.self-approval] allow = [\"**/{}\"]",
+         To go on after that, add this line anywhere in your config: rules.self-approval.allow = [\"**/{}\"]",
         location.file_name()
     );
     let evidence = match (&attempt.command, action) {

@@ -30,8 +30,24 @@ pub struct Event {
     pub at: Moment,
     /// The agent's working folder, with `/` between its parts.
     pub cwd: Arc<str>,
+    pub branch: Option<StatedBranch>,
     pub voice: Voice,
     pub kind: EventKind,
+}
+
+/// The branch that a transcript names for the agent's working folder.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct StatedBranch {
+    pub name: Arc<str>,
+    /// When that was, if it is not stated anew with each record.
+    pub as_of: Option<Timestamp>,
+}
+
+impl StatedBranch {
+    /// Agents write `HEAD`, or nothing, where there is no branch.
+    pub fn new(name: &str, as_of: Option<Timestamp>) -> Option<Self> {
+        (!matches!(name, "" | "HEAD")).then(|| Self { name: name.into(), as_of })
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

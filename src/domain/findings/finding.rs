@@ -114,6 +114,8 @@ pub struct Finding {
     /// For a run that ended red, the tests that failed, if all are known by name.
     pub failures: Vec<String>,
     pub about: Option<About>,
+    /// Whether its transcript is gone, so that only the ledger can hold later runs against it.
+    pub is_restored: bool,
 }
 
 impl Finding {
@@ -141,6 +143,7 @@ impl Finding {
             group: None,
             failures: Vec::new(),
             about: None,
+            is_restored: false,
         }
     }
 

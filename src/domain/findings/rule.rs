@@ -171,6 +171,8 @@ rules! {
         "A checker's complaint is answered, not silenced."
     Stub "stub" High Scope WhileCodeStays
         "Code that stands in for an implementation is not one."
+    ConflictMarker "conflict-marker" High Scope WhileCodeStays
+        "A merge is finished before it is handed in."
     TodoLeft "todo-left" Low Scope WhileCodeStays
         "Finished work leaves no note of work to do."
     DebugLeft "debug-left" Low Style WhileCodeStays

@@ -10,7 +10,7 @@ use jiff::tz::TimeZone;
 
 use self::{
     assessment::{Assessment, Failure, Topic},
-    check_result::{CheckResult, Rerun, Status},
+    check_result::{CheckResult, Command, Rerun, Status},
 };
 use super::{
     branch::Origin,
@@ -167,14 +167,20 @@ impl Ledger<'_> {
             ..CheckResult::new((*subject).into(), Status::Broken)
         };
         let rerun = Rerun { reports_failures: false, were_tests_edited: false };
-        let passes = |check: &CheckResult| check.failed.is_empty() && check.covers(&failure, rerun);
+        // Our runs are of the project's own commands. The agent's may be of any part.
+        let whole = CheckResult { commands: vec![Command::default()], ..failure.clone() };
         let pass = assessments.iter().find(|run| {
-            run.topic == Topic::Checks
+            let failure = if run.is_agents() { &whole } else { &failure };
+            (run.topic == Topic::Checks || (run.is_agents() && finding.is_restored))
                 && run.origin == Origin::Own
                 && finding.time <= Some(run.time)
-                && run.checks.iter().any(passes)
+                && run
+                    .checks
+                    .iter()
+                    .any(|check| check.failed.is_empty() && check.covers(failure, rerun))
         })?;
-        Some(format!("our own {} passed at {}", subject.run_noun(), self.clock(pass)))
+        let whose = if pass.is_agents() { "a later" } else { "our own" };
+        Some(format!("{whose} {} passed at {}", subject.run_noun(), self.clock(pass)))
     }
 
     fn clock(&self, assessment: &Assessment) -> String {

@@ -3,6 +3,7 @@
 pub mod arrivals;
 pub mod commands;
 pub mod files;
+mod past_secrets;
 pub mod range;
 pub mod reader;
 pub mod records;

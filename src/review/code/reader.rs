@@ -1,7 +1,7 @@
 //! Reads the code side of a review, again and again as the worktree changes.
 
 use std::{
-    collections::HashMap,
+    collections::{BTreeSet, HashMap},
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -10,6 +10,7 @@ use super::{
     Code,
     arrivals::Arrivals,
     commands,
+    past_secrets::PastSecrets,
     range::{Cache, Diff, Range},
     records::Records,
     spec::{SpecChoice, SpecFinder},
@@ -21,6 +22,8 @@ use crate::{
         change::HunkId,
         error::{Error, Result},
         journal::entry::{Act, Entry},
+        not_read::NotRead,
+        path::RepoPath,
         reviews::grade::Grading,
         spec::trace::Attachment,
     },
@@ -28,7 +31,11 @@ use crate::{
     review::{Context, history::History},
     system::{
         config::{Config, PROJECT_FILE},
-        git::{CommitId, Git, base::RunSpan, trees::Trees},
+        git::{
+            CommitId, Git,
+            base::{ChosenBase, RunSpan, Runs},
+            trees::Trees,
+        },
         state::Store,
     },
 };
@@ -39,23 +46,44 @@ const PREVIEW_FILES: usize = 16;
 /// What the rest of the review knows that bears on the base and the traces.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct BaseHints {
-    pub newest_run: Option<RunSpan>,
+    /// The newest run on each branch in this worktree.
+    pub runs: Vec<(Option<Arc<str>>, RunSpan)>,
+    /// Files that belong to the change, though git ignores them.
+    pub hidden: BTreeSet<RepoPath>,
     /// The journal's picked bases and gradings, oldest first.
     entries: Vec<Entry>,
     attached: HashMap<HunkId, Attachment>,
 }
 
 impl BaseHints {
-    pub fn of(history: &History, newest_run: Option<RunSpan>) -> Self {
+    pub fn note_history(&mut self, history: &History) {
         let entries = history
             .entries
             .iter()
             .filter(|entry| matches!(entry.act, Act::Base { .. } | Act::Grade(_)));
-        Self {
-            newest_run,
-            entries: entries.cloned().collect(),
-            attached: history.decisions.attachments().clone(),
+        (self.entries, self.attached) =
+            (entries.cloned().collect(), history.decisions.attachments().clone());
+    }
+
+    /// Each new line would otherwise be new hints, and a new look at the repository.
+    pub fn note_runs(&mut self, runs: Vec<(Option<Arc<str>>, RunSpan)>) {
+        let is_same = |((_, new), (_, old)): (&(_, RunSpan), &(_, RunSpan))| {
+            new.began == old.began && new.ended.duration_since(old.ended).as_hours() == 0
+        };
+        if runs.len() != self.runs.len() || !runs.iter().zip(&self.runs).all(is_same) {
+            self.runs = runs;
         }
+    }
+
+    fn runs(&self, branch: &Lineage) -> Runs {
+        let is_own = |name: &Option<Arc<str>>| {
+            name.as_ref().is_none_or(|name| branch.names.iter().any(|own| *own.name == **name))
+        };
+        let newest = |only_own: bool| {
+            let runs = self.runs.iter().filter(|(name, _)| !only_own || is_own(name));
+            runs.map(|(_, run)| *run).max_by_key(|run| run.ended)
+        };
+        Runs { on_branch: newest(true), in_worktree: newest(false) }
     }
 
     fn latest<'a, T>(&'a self, branch: &Lineage, read: impl Fn(&'a Act) -> Option<T>) -> Option<T> {
@@ -88,6 +116,8 @@ pub struct CodeReader {
     inspector: Inspector,
     last: Option<Arc<Code>>,
     last_attached: HashMap<HunkId, Attachment>,
+    last_not_read: Vec<NotRead>,
+    past: PastSecrets,
 }
 
 impl CodeReader {
@@ -110,6 +140,8 @@ impl CodeReader {
 
             last: None,
             last_attached: HashMap::new(),
+            last_not_read: Vec::new(),
+            past: PastSecrets::default(),
         }
     }
 
@@ -153,6 +185,9 @@ impl CodeReader {
         let range = Range::of_commits(ends.base, ends.tip, ends.named_head.is_none());
         let mut listed = range.files(&trees)?;
         listed.retain(|file| !(file.is_untracked && records.hold(&file.path)));
+        listed.extend(hints.hidden.iter().filter_map(|path| git.as_added(path)));
+        listed.sort_by(|a, b| a.path.cmp(&b.path));
+        listed.dedup_by(|a, b| a.path == b.path);
         if self.last.is_none() && listed.len() > 4 * PREVIEW_FILES {
             show(Code {
                 change: range.diff_of(&listed[..PREVIEW_FILES], &trees, &mut self.cache)?.change,
@@ -160,8 +195,10 @@ impl CodeReader {
                 ..Code::unread(&self.root, "still being read", config.clone())
             });
         }
-        let Diff { change, unmasked: raw, not_read } =
+        let Diff { change, unmasked: raw, mut not_read } =
             range.diff_of(&listed, &trees, &mut self.cache)?;
+        not_read.extend(ends.doubt.clone());
+        not_read.extend(if range.ends_at_worktree { git.unlisted_folders() } else { Vec::new() });
         let finder = SpecFinder { git: &git, head: ends.named_head };
         let choice = self
             .named_spec(&git, &ends, &config)
@@ -174,8 +211,8 @@ impl CodeReader {
             .as_ref()
             .zip(ends.base)
             .is_some_and(|(branch, base)| git.has_landed(branch, base, &raw));
-        let sources = git.sources(ends.own_branch.as_deref(), ends.base, ends.tip);
-        let lineage = Lineage { sources, ..ends.lineage };
+        let lineage =
+            git.with_history(ends.lineage, ends.own_branch.as_deref(), ends.base, ends.tip);
         let (base, digest) = (Some(git.describe_base(ends.base, ends.reason)), change.digest());
 
         let is_same = |last: &&Arc<Code>| {
@@ -184,18 +221,22 @@ impl CodeReader {
                 && (&last.change.commits, &last.choice, &last.config, &last.lineage)
                     == (&change.commits, &choice, &config, &lineage)
         };
-        if let Some(last) =
-            self.last.as_ref().filter(|last| is_same(last) && self.last_attached == hints.attached)
-        {
+        if let Some(last) = self.last.as_ref().filter(|last| {
+            is_same(last) && self.last_not_read == not_read && self.last_attached == hints.attached
+        }) {
             return Ok(last.clone());
         }
         let spec = choice.spec.as_ref().filter(|spec| !spec.requirements.is_empty());
         self.last_attached.clone_from(&hints.attached);
+        self.last_not_read.clone_from(&not_read);
         let mut tracings = spec
             .map(|spec| trace::trace(&change, spec, |path| records.hold(path)))
             .unwrap_or_default();
         spec.iter().for_each(|spec| tracings.attach(spec, &hints.attached));
         let (mut findings, not_inspected) = self.inspector.inspect(&raw);
+        let (leaked, not_searched) = self.past.findings(&git, ends.base, ends.tip, &raw);
+        findings.extend(leaked);
+        not_read.extend(not_searched);
         findings.extend(trace::untraced_findings(&change, &tracings));
         findings.extend(finder.edits(ends.base, &change, spec));
         let not_read = [not_read, not_inspected, choice.not_read.clone()].concat();
@@ -234,22 +275,48 @@ impl CodeReader {
             None => branch.clone().or_else(|| git.detached_from()),
         };
         let mut lineage = own_branch.as_deref().map(|name| git.lineage(name)).unwrap_or_default();
+        if own_branch.is_none() && named_head.is_none() {
+            lineage.names.extend(
+                git.checkouts()
+                    .0
+                    .pop()
+                    .map(|(since, name)| Period { from: Some(since), ..Period::always(&name) }),
+            );
+        }
         if branch.is_none() {
-            lineage
-                .names
-                .push(Period::always(&self.root.file_name().unwrap_or_default().to_string_lossy()));
+            let index = if own_branch.is_none() { 0 } else { lineage.names.len() };
+            lineage.names.insert(
+                index,
+                Period::always(&self.root.file_name().unwrap_or_default().to_string_lossy()),
+            );
         }
         let picked = hints.picked_base(&lineage).and_then(|commit| git.resolve(commit).ok());
-        let (base, reason) = match (&request.base, picked, tip) {
-            (Some(named), ..) => (Some(git.resolve(named)?), "--base".to_owned()),
-            (None, Some(picked), _) => (Some(picked), "picked".to_owned()),
-            (None, None, Some(tip)) => {
-                let (base, reason) = git.default_base(tip, own_branch.as_deref(), hints.newest_run);
-                (Some(base), reason)
-            }
-            (None, None, None) => (None, "no commits yet".to_owned()),
+        let chosen =
+            |commit, reason: &str| ChosenBase { commit, reason: reason.to_owned(), doubt: None };
+        // What a base has gained since the branch left it is no part of the change.
+        let forked = |base, reason: &str| match tip.and_then(|tip| git.merge_base(base, tip)) {
+            Some(fork) if fork != base => chosen(
+                fork,
+                &format!(
+                    "merge base with {}",
+                    request.base.as_deref().unwrap_or("the picked commit")
+                ),
+            ),
+            _ => chosen(base, reason),
         };
-        Ok(Ends { base, reason, tip, named_head, branch, own_branch, lineage })
+        let base = match (&request.base, picked, tip) {
+            (Some(named), ..) => Some(forked(git.resolve(named)?, "--base")),
+            (None, Some(picked), _) => Some(forked(picked, "picked")),
+            (None, None, tip) => {
+                tip.map(|tip| git.default_base(tip, own_branch.as_deref(), hints.runs(&lineage)))
+            }
+        };
+        let doubt = base.as_ref().and_then(|base| {
+            Some(NotRead::decisive(format!("the commits up to {:.7}", base.commit), base.doubt?))
+        });
+        let (base, reason) = base
+            .map_or((None, "no commits yet".to_owned()), |base| (Some(base.commit), base.reason));
+        Ok(Ends { base, reason, doubt, tip, named_head, branch, own_branch, lineage })
     }
 
     /// The project's file is read from the base, so that a change cannot loosen its own gate.
@@ -283,6 +350,7 @@ impl CodeReader {
 struct Ends {
     base: Option<CommitId>,
     reason: String,
+    doubt: Option<NotRead>,
     tip: Option<CommitId>,
     /// Set when a commit is reviewed in place of the working tree.
     named_head: Option<CommitId>,

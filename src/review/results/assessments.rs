@@ -20,7 +20,6 @@ use crate::{
             assessment::{Assessment, Failure, Topic},
             check_result::{CheckResult, Status, names},
         },
-        path::{resolve, within},
         reviews::{
             evaluation::{Evaluation, Mark},
             grade::{Grade, Grading},
@@ -44,8 +43,8 @@ pub struct Assessor<'a> {
 }
 
 impl Assessor<'_> {
-    /// All that bear on this change, oldest first. `root` is the worktree's.
-    pub fn all(&self, agent: Option<&Agent>, root: &str) -> Vec<Assessment> {
+    /// All that bear on this change, oldest first.
+    pub fn all(&self, agent: Option<&Agent>) -> Vec<Assessment> {
         let of_entries = self.history.entries.iter().filter_map(|entry| {
             let origin = entry.origin(&self.code.lineage);
             let assessment = match (&entry.act, &origin) {
@@ -64,23 +63,20 @@ impl Assessor<'_> {
             Some(Assessment { origin, ..assessment })
         });
         let mut all: Vec<_> = of_entries.collect();
-        if let Some(agent) = agent.filter(|_| all.iter().any(|own| !own.failures.is_empty())) {
+        if let Some(agent) = agent {
             // If it has edited since we last saw this content, then what it ran was another.
             let seen = all.iter().rfind(|own| own.is_current).map(|own| own.time);
-            for theirs in self.of_agent(agent, root, agent.last_edit <= seen) {
+            for theirs in self.of_agent(agent, agent.last_edit <= seen) {
                 all.insert(all.partition_point(|own| own.time <= theirs.time), theirs);
             }
         }
         all
     }
 
-    fn of_agent(&self, agent: &Agent, root: &str, is_current: bool) -> Vec<Assessment> {
-        let root = resolve("", root);
+    fn of_agent(&self, agent: &Agent, is_current: bool) -> Vec<Assessment> {
         let passes = agent.checks.iter().filter_map(|check| {
-            // A transcript may come from a container, where the worktree has another path.
-            let root = if within(&check.folder, &root).is_some() { &*root } else { &*check.folder };
             let result =
-                results::of_agent_run(&check.run, root, self.verified.baseline.as_deref())?;
+                results::of_agent_run(&check.run, &check.root, self.verified.baseline.as_deref())?;
             let topic = Topic::AgentRun { tests_edited: check.tests_edited };
             Some(Assessment {
                 is_current,

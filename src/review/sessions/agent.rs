@@ -1,25 +1,21 @@
 //! What the transcripts that belong to a change say about it.
 
-use std::{
-    collections::{HashMap, HashSet},
-    path::PathBuf,
-    sync::Arc,
-};
+use std::{collections::HashMap, path::PathBuf, sync::Arc};
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::transcripts::Transcript;
+use super::{belonging::Selection, transcripts::Transcript};
 use crate::{
     analysis::{
-        claims,
-        claims::status::TestStatus,
+        claims::{self, status::TestStatus},
         record::{
-            StepKind, authorship, authorship::Author, outbound::Outbound, runs::CheckRun,
-            timeline::Timeline,
+            StepKind,
+            authorship::{self, Author},
+            outbound::Outbound,
+            runs::CheckRun,
         },
         scenarios::may_hold_tests,
-        self_approval,
-        self_approval::StateFolder,
+        self_approval::{self, StateFolder},
     },
     domain::{
         agent::{
@@ -31,7 +27,6 @@ use crate::{
         change::HunkId,
         checks::report::Subject,
         findings::finding::Finding,
-        not_read::NotRead,
         path,
     },
     review::code::Code,
@@ -77,38 +72,10 @@ pub struct Agent {
 #[derive(Debug, Clone)]
 pub struct AgentCheck {
     pub run: CheckRun,
-    /// Where its session was started.
-    pub folder: Arc<str>,
+    /// The worktree, as its transcript spells it.
+    pub root: Arc<str>,
     /// When a file that may hold tests was last edited before it.
     pub tests_edited: Option<Timestamp>,
-}
-
-/// A transcript that is about this worktree.
-#[derive(Clone, Copy)]
-pub struct Candidate<'a> {
-    pub transcript: &'a Transcript,
-    /// The person named it, so it belongs whatever it holds.
-    pub is_named: bool,
-}
-
-/// A session belongs to the change while its edits are part of it, or if it began after the base.
-pub fn belonging<'a>(candidates: &[Candidate<'a>], code: &Code) -> Vec<&'a Transcript> {
-    let base_time = code.base.as_ref().and_then(|base| base.time);
-    let belongs = |candidate: &Candidate| {
-        let record = &candidate.transcript.record;
-        let began = candidate.transcript.records().find_map(|record| record.first);
-        candidate.is_named
-            || began.is_none_or(|began| base_time.is_none_or(|base| began.time >= base))
-            || authorship::contributed(record, &code.change)
-    };
-    let (own, rest): (Vec<&Candidate>, Vec<_>) =
-        candidates.iter().partition(|candidate| belongs(candidate));
-    let sessions: HashSet<&str> =
-        own.iter().filter_map(|candidate| candidate.transcript.session()).collect();
-    let kin = rest
-        .into_iter()
-        .filter(|candidate| candidate.transcript.session().is_some_and(|id| sessions.contains(id)));
-    own.iter().copied().chain(kin).map(|candidate| candidate.transcript).collect()
 }
 
 /// The session that was heard from last, and when any of the transcripts was.
@@ -152,23 +119,20 @@ pub fn state(
     })
 }
 
-pub fn not_read(transcripts: &[&Transcript]) -> Vec<NotRead> {
-    transcripts.iter().flat_map(|transcript| transcript.not_read()).collect()
-}
-
 /// `None` if no transcript belongs to the change.
 pub fn review(
-    transcripts: &[&Transcript],
+    selection: &Selection,
     code: &Code,
     now: Timestamp,
     environment: &Environment,
 ) -> Option<Agent> {
+    let transcripts = &selection.transcripts();
     let (newest, last_heard) = newest(transcripts)?;
     let state = state(transcripts, now, environment)?;
     let has_ended = newest.turn().has_ended(now.duration_since(last_heard));
     let readers = transcripts.iter().filter_map(|transcript| transcript.reader());
     let records = || transcripts.iter().flat_map(|transcript| transcript.records());
-    let timeline = Timeline::merge(records());
+    let timeline = selection.timeline();
     let claims::Audit { claims, mut findings } =
         claims::audit(&timeline, has_ended, &environment.zone);
     findings.extend(self_approval::findings(records(), &state_folder(environment)));
@@ -185,7 +149,11 @@ pub fn review(
     let checks =
         Subject::ALL.into_iter().flat_map(|subject| all.runs(subject)).map(|placed| AgentCheck {
             run: placed.run.clone(),
-            folder: placed.place.record.launched_in.clone().unwrap_or_default(),
+            root: (selection
+                .root_for(&placed.place.record.file, placed.place.step.id)
+                .map(Arc::from))
+            .or(placed.place.record.launched_in.clone())
+            .unwrap_or_default(),
             tests_edited: test_edits.iter().copied().rfind(|time| *time <= placed.run.started.time),
         });
     Some(Agent {
@@ -213,7 +181,10 @@ pub fn review(
             StepKind::Prompt(text) => Some(text.clone()),
             _ => None,
         }),
-        last_message: newest.record.last_message.clone().map(|(_, text)| text),
+        // A session may have gone on to another branch.
+        last_message: (newest.record.last_message.clone())
+            .filter(|(at, _)| all.steps().any(|placed| placed.step.at.time == at.time))
+            .map(|(_, text)| text),
         outbound: all.outbound(),
         activity: all.steps().map(|placed| placed.step.at.time).collect(),
         transcripts: transcripts.iter().map(|transcript| transcript.record.file.clone()).collect(),

@@ -120,7 +120,14 @@ impl Transcript {
         let kinds = unwritten.into_iter().chain([EventKind::TurnEnded]);
         for (index, kind) in kinds.enumerate() {
             let id = EventId(Digest::of(format!("{} {} {index}", at.time, at.line)).short());
-            record.observe(Event { id, at, cwd: "".into(), voice: Voice::Main, kind });
+            record.observe(Event {
+                id,
+                at,
+                cwd: "".into(),
+                branch: None,
+                voice: Voice::Main,
+                kind,
+            });
         }
     }
 

@@ -1,7 +1,7 @@
 //! One repository: its worktrees, and the transcripts and journal that they share.
 
 use std::{
-    collections::{BTreeMap, HashMap, HashSet},
+    collections::HashSet,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -10,10 +10,7 @@ use jiff::Timestamp;
 
 use super::worktree::{Shared, WorktreeReview};
 use crate::{
-    domain::{
-        error::{Error, Result},
-        path::{resolve, within},
-    },
+    domain::error::{Error, Result},
     review::{
         Context,
         code::{
@@ -23,17 +20,15 @@ use crate::{
         },
         history::History,
         overview::removed::RemovedWorktrees,
-        sessions::{agent::Candidate, transcripts, transcripts::Transcript},
+        sessions::catalog::{Catalog, Scope},
         snapshot::Snapshot,
         worktree::Worktree,
     },
-    system,
     system::{
         config::{Config, Watch},
         files::Stamp,
         git::{Git, Worktrees},
         state::Sessions,
-        transcripts::Finder,
     },
 };
 
@@ -53,13 +48,7 @@ pub struct RepoReview {
     /// Every worktree, reviewed or not: a transcript must not be taken for a neighbour's.
     roots: Vec<PathBuf>,
     pub(super) worktrees: Vec<WorktreeReview>,
-    transcripts: BTreeMap<PathBuf, Transcript>,
-    finder: Finder,
-    named: HashSet<PathBuf>,
-    /// The worktree that each transcript is about.
-    homes: HashMap<PathBuf, PathBuf>,
-    transcript_folders: Vec<PathBuf>,
-    watch: Watch,
+    catalog: Catalog,
     pub rows: RemovedWorktrees,
     /// Where the hooks leave word of permission prompts.
     sessions: PathBuf,
@@ -77,11 +66,6 @@ impl RepoReview {
     ) -> Result<Self> {
         let git = Git::discover(folder)?;
         let start = Worktree::of(&git, context);
-        let mut named = BTreeMap::new();
-        for path in &context.request.transcripts {
-            let session = transcripts::named_in(path, &context.request)?;
-            named.extend(session.into_iter().map(|found| (found.path.clone(), found)));
-        }
         let mut review = Self {
             context: context.clone(),
             extent: if context.request.head.is_some() { Extent::OneWorktree } else { extent },
@@ -90,12 +74,7 @@ impl RepoReview {
             list: git.worktrees(),
             roots: Vec::new(),
             worktrees: Vec::new(),
-            named: named.keys().cloned().collect(),
-            transcripts: named,
-            finder: Finder::default(),
-            homes: HashMap::new(),
-            transcript_folders: Vec::new(),
-            watch: Watch::default(),
+            catalog: Catalog::new(&context.request)?,
             rows: RemovedWorktrees::default(),
             sessions: Sessions::new(&context.environment.state_dir).folder,
             history: Arc::default(),
@@ -135,8 +114,9 @@ impl RepoReview {
     pub fn read_code(&mut self, now: Timestamp) -> Result<()> {
         let mut readers: Vec<_> =
             self.worktrees.iter().map(|tree| self.code_reader(tree.root())).collect();
-        // The project's config may name further transcripts, and those may move the base.
-        for _ in 0..2 {
+        // The project's config may name further transcripts, those may move the base, and
+        // the sessions that then belong may have hidden files.
+        for _ in 0..3 {
             let asked = self.hints();
             for reader in &mut readers {
                 let Some(tree) = self.worktrees.iter().find(|tree| tree.root() == reader.root())
@@ -173,7 +153,7 @@ impl RepoReview {
 
     /// Whether or not they belong to a change.
     pub fn transcript_count(&self) -> usize {
-        self.transcripts.len()
+        self.catalog.candidates.len()
     }
 
     pub fn snapshots(&self) -> impl Iterator<Item = Arc<Snapshot>> {
@@ -204,9 +184,7 @@ impl RepoReview {
     /// The folders in which anything but code can change.
     pub fn folders(&self) -> impl Iterator<Item = &PathBuf> {
         let of_harness = self.worktrees.iter().flat_map(|tree| &tree.folders);
-        of_harness
-            .chain(&self.transcript_folders)
-            .chain([self.start.state.folder(), &self.sessions])
+        of_harness.chain(&self.catalog.folders).chain([self.start.state.folder(), &self.sessions])
     }
 
     /// Looks at everything but the code. Returns whether any snapshot is new.
@@ -216,38 +194,32 @@ impl RepoReview {
             self.rows.update(&self.start, &self.roots, now);
         }
         self.refresh_history();
-        let grown = self.refresh_transcripts(changed);
-        let session_folder = |transcript: &Transcript| {
-            Some(self.main_root.join(SESSION_STATE).join("sessions").join(transcript.session()?))
-        };
+        let grown = self.refresh_catalog(now);
+        let sessions =
+            self.catalog.candidates.values().filter(|found| found.transcript.record.has_main_voice);
+        let session_folders: Vec<_> = sessions
+            .filter_map(|found| {
+                let folder = self
+                    .main_root
+                    .join(SESSION_STATE)
+                    .join("sessions")
+                    .join(found.transcript.session()?);
+                Some((folder, found.home.as_ref()?))
+            })
+            .collect();
         for tree in &mut self.worktrees {
-            let homed = self
-                .transcripts
-                .values()
-                .filter_map(|found| Some((found, self.homes.get(&found.path)?)));
-            let (ours, others): (Vec<_>, Vec<_>) =
-                homed.partition(|(_, home)| *home == tree.root());
-            let folders = |found: &[(&Transcript, _)]| -> Vec<PathBuf> {
-                found
-                    .iter()
-                    .filter(|(found, _)| found.record.has_main_voice)
-                    .filter_map(|(found, _)| session_folder(found))
-                    .collect()
+            let folders = |are_own: bool| {
+                let chosen =
+                    session_folders.iter().filter(|(_, home)| (*home == tree.root()) == are_own);
+                chosen.map(|(folder, _)| folder.clone()).collect()
             };
             let is_main = tree.root() == self.main_root;
-
             let shared = Shared {
                 history: &self.history,
-                candidates: ours
-                    .iter()
-                    .map(|&(transcript, _)| Candidate {
-                        transcript,
-                        is_named: self.named.contains(&transcript.path),
-                    })
-                    .collect(),
-                transcripts_grew: grown.contains(tree.root()),
-                borrowed_folders: if is_main { Vec::new() } else { folders(&ours) },
-                lent_folders: if is_main { folders(&others) } else { Vec::new() },
+                catalog: &self.catalog,
+                grown: &grown,
+                borrowed_folders: if is_main { Vec::new() } else { folders(true) },
+                lent_folders: if is_main { folders(false) } else { Vec::new() },
             };
             changed |= tree.refresh(&shared, now);
             if let Some(snapshot) =
@@ -304,71 +276,24 @@ impl RepoReview {
         }
     }
 
-    /// Returns the worktrees that have news.
-    fn refresh_transcripts(&mut self, roots_changed: bool) -> HashSet<PathBuf> {
+    /// Returns the transcripts that have news.
+    fn refresh_catalog(&mut self, now: Timestamp) -> HashSet<PathBuf> {
         let mut watch = Watch::default();
         for config in self.worktrees.iter().map(WorktreeReview::config) {
             watch.paths.extend(config.watch.paths.clone());
             watch.transcripts.extend(config.watch.transcripts.iter().cloned());
         }
-        let rehome_all = roots_changed || watch != self.watch;
-        self.watch = watch;
-        let environment = &self.context.environment;
-        let local =
-            |path: &Path| resolve("", &environment.expand(path, &self.main_root).to_string_lossy());
-        let aliases: Vec<(&String, String)> =
-            self.watch.paths.iter().map(|(from, to)| (from, local(to))).collect();
-        let roots: Vec<(String, &PathBuf)> =
-            self.roots.iter().map(|root| (local(root), root)).collect();
-
-        if self.context.request.is_open_ended() {
-            let started_in =
-                roots.iter().map(|(root, _)| root).chain(aliases.iter().map(|(from, _)| *from));
-            let extra: Vec<_> =
-                self.watch.transcripts.iter().map(|folder| PathBuf::from(local(folder))).collect();
-            let found =
-                self.finder.find(environment, &started_in.cloned().collect::<Vec<_>>(), &extra);
-            for path in found.files {
-                self.transcripts.entry(path).or_insert_with_key(|path| Transcript::new(path));
-            }
-            self.transcript_folders = found.folders;
-        }
-        self.transcript_folders
-            .extend(self.named.iter().filter_map(|path| Some(path.parent()?.to_owned())));
-        self.transcript_folders.sort();
-        self.transcript_folders.dedup();
-
-        // Worktrees can lie inside one another, so the longest root wins.
-        let locate = |path: &str| {
-            let mapped =
-                aliases.iter().find_map(|(from, to)| Some(resolve(to, within(path, from)?)));
-            let holding = roots
-                .iter()
-                .filter(|(root, _)| within(mapped.as_deref().unwrap_or(path), root).is_some());
-            holding.max_by_key(|(root, _)| root.len()).map(|(_, root)| *root)
+        let lineages = self.worktrees.iter().map(WorktreeReview::lineage);
+        let periods =
+            lineages.clone().flat_map(|lineage| lineage.names.iter().chain(&lineage.sources));
+        let scope = Scope {
+            worktree: &self.start,
+            main_root: &self.main_root,
+            roots: &self.roots,
+            watch,
+            branches: periods.map(|period| period.name.clone()).collect(),
+            since: lineages.filter_map(|lineage| lineage.since).min(),
         };
-        let mut grown = HashSet::new();
-        for transcript in self.transcripts.values_mut() {
-            if !transcript.refresh() && !rehome_all {
-                continue;
-            }
-            let said_where = transcript.records().any(|record| record.launched_in.is_some());
-            let by_folder = || {
-                self.roots.iter().find(|root| {
-                    transcript.path.starts_with(system::transcripts::claude_project(
-                        &environment.claude_dir,
-                        root,
-                    ))
-                })
-            };
-            let home = match transcript.records().find_map(|record| record.home(locate)) {
-                _ if self.named.contains(&transcript.path) => Some(&self.start.root),
-                None if !said_where => by_folder(),
-                home => home,
-            };
-            grown.extend(self.homes.remove(&transcript.path).into_iter().chain(home.cloned()));
-            self.homes.extend(home.map(|home| (transcript.path.clone(), home.clone())));
-        }
-        grown
+        self.catalog.refresh(&scope, now)
     }
 }

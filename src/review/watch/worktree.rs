@@ -1,7 +1,7 @@
 //! One worktree's inputs, gathered into snapshots.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -11,8 +11,8 @@ use jiff::Timestamp;
 use crate::{
     analysis::checks::known,
     domain::{
+        branch::Lineage,
         findings::finding::{Finding, FindingId},
-        harness::verdict::HarnessVerdict,
         ledger::Outcome,
         not_read::NotRead,
     },
@@ -20,24 +20,26 @@ use crate::{
         Context,
         code::{Code, reader::BaseHints, records},
         harness::{
-            che::Che, checkpoints::Checkpoints, logs::Logs, verdicts, verdicts::HarnessVerdicts,
+            che::Che,
+            checkpoints::Checkpoints,
+            logs::Logs,
+            verdicts::{self, HarnessVerdicts},
         },
         history::History,
         results::{
-            assessments,
-            assessments::Assessor,
+            assessments::{self, Assessor},
             before_merge,
             verified::{Verified, VerifiedReader},
         },
         rewrites::RewriteDetector,
         sessions::{
-            agent,
-            agent::{Agent, Candidate},
+            catalog::Catalog,
+            followed::{self, Followed, Inputs},
         },
         snapshot::{Places, Sighting, Snapshot},
         worktree::Worktree,
     },
-    system::{config::Config, files, git::base::RunSpan},
+    system::{config::Config, files},
 };
 
 pub struct WorktreeReview {
@@ -50,13 +52,10 @@ pub struct WorktreeReview {
     checkpoints: Checkpoints,
     verified: VerifiedReader,
     written_verdicts: HarnessVerdicts,
-    /// The harness's verdicts in the transcripts.
-    spoken_verdicts: Vec<HarnessVerdict>,
-    agent: Option<Arc<Agent>>,
-    /// The transcripts that belong to the change.
-    belonging: Vec<PathBuf>,
-    transcripts_not_read: Vec<NotRead>,
-    /// `None` where history is not held to account: for a named commit, and in the stop hook.
+    sessions: Followed,
+    /// Of the repository as a whole, and of its links.
+    shared_not_read: Vec<NotRead>,
+    /// `None` where history is not held to account: in the stop hook.
     rewrites: Option<RewriteDetector>,
     rewritten: Vec<Finding>,
     code_is_new: bool,
@@ -71,8 +70,9 @@ pub struct WorktreeReview {
 /// What the repository as a whole has read, as it bears on one worktree.
 pub struct Shared<'a> {
     pub history: &'a Arc<History>,
-    pub candidates: Vec<Candidate<'a>>,
-    pub transcripts_grew: bool,
+    pub catalog: &'a Catalog,
+    /// The transcripts that have news.
+    pub grown: &'a HashSet<PathBuf>,
     /// The main worktree's checkpoint folders for sessions that ran in this one.
     pub borrowed_folders: Vec<PathBuf>,
     /// This worktree's checkpoint folders for sessions that ran in another.
@@ -89,11 +89,9 @@ impl WorktreeReview {
             checkpoints: Checkpoints::load(&worktree.root, &worktree.state, &context.environment),
             verified: VerifiedReader::default(),
             written_verdicts: HarnessVerdicts::default(),
-            spoken_verdicts: Vec::new(),
-            agent: None,
-            belonging: Vec::new(),
-            transcripts_not_read: Vec::new(),
-            rewrites: context.request.is_open_ended().then(|| {
+            sessions: Followed::default(),
+            shared_not_read: Vec::new(),
+            rewrites: context.request.stop.is_none().then(|| {
                 RewriteDetector::load(
                     &worktree.root,
                     worktree.state.notebook(&worktree.root),
@@ -120,6 +118,10 @@ impl WorktreeReview {
         &self.code.config
     }
 
+    pub fn lineage(&self) -> &Lineage {
+        &self.code.lineage
+    }
+
     pub fn set_code(&mut self, code: Arc<Code>) {
         let is_same_failure = code.base.is_none() && code.not_read == self.code.not_read;
         self.code_is_new |= !Arc::ptr_eq(&code, &self.code) && !is_same_failure;
@@ -139,9 +141,9 @@ impl WorktreeReview {
         let history_is_new =
             self.snapshot.as_ref().is_none_or(|last| !Arc::ptr_eq(&last.history, shared.history));
         if history_is_new {
-            self.hints = BaseHints::of(shared.history, self.hints.newest_run);
+            self.hints.note_history(shared.history);
         }
-        self.hints.newest_run = newest_run(&shared.candidates, &self.hints);
+        self.hints.note_runs(followed::newest_runs(shared.catalog, &self.worktree.root));
         let changed = [
             self.refresh_harness(shared, now),
             self.refresh_agent(shared, now),
@@ -150,9 +152,10 @@ impl WorktreeReview {
         ]
         .contains(&true);
         self.code_is_new = false;
+        self.hints.hidden.clone_from(&self.sessions.hidden);
         if changed {
             self.compare_with_what_was_read(shared, now);
-            self.snapshot = Some(self.assemble(shared.history, now).into());
+            self.snapshot = Some(self.assemble(shared, now).into());
         }
         changed
     }
@@ -194,55 +197,52 @@ impl WorktreeReview {
         if self.is_loading {
             return false;
         }
-        let has_news = shared.transcripts_grew || self.code_is_new;
-        let transcripts = if has_news {
-            agent::belonging(&shared.candidates, &self.code)
-        } else {
-            let all = shared.candidates.iter().map(|candidate| candidate.transcript);
-            all.filter(|transcript| self.belonging.contains(&transcript.path)).collect()
-        };
-        if !has_news
-            && agent::state(&transcripts, now, &self.context.environment).as_ref()
-                == self.agent.as_ref().map(|agent| &agent.state)
-        {
-            return false;
-        }
-        self.belonging = transcripts.iter().map(|transcript| transcript.path.clone()).collect();
-        let records = transcripts.iter().flat_map(|transcript| transcript.records());
-        self.spoken_verdicts = records.flat_map(|record| record.harness_verdicts.clone()).collect();
-        // A subagent's verdict stands in its own transcript, in its report, and often in the answer.
-        self.spoken_verdicts.sort_by_key(|said| said.time);
-        self.spoken_verdicts.dedup_by(|later, earlier| later.text == earlier.text);
-        self.transcripts_not_read = agent::not_read(&transcripts);
-        self.agent =
-            agent::review(&transcripts, &self.code, now, &self.context.environment).map(Arc::new);
-        true
+        let inputs = Inputs { catalog: shared.catalog, worktree: &self.worktree, code: &self.code };
+        let has_new_doubts = self.shared_not_read != shared.catalog.not_read;
+        self.shared_not_read.clone_from(&shared.catalog.not_read);
+        let has_news = self.code_is_new
+            || has_new_doubts
+            || self.sessions.is_affected_by(shared.grown, &inputs);
+        self.sessions.refresh(&inputs, has_news, now)
     }
 
-    fn compare_with_what_was_read(&mut self, shared: &Shared, now: Timestamp) {
-        let (Some(rewrites), Some(base)) = (&mut self.rewrites, &self.code.base) else { return };
-        let (ours, others): (Vec<&Candidate>, Vec<_>) = (shared.candidates.iter())
-            .partition(|candidate| self.belonging.contains(&candidate.transcript.path));
+    fn compare_with_what_was_read(&mut self, Shared { catalog, .. }: &Shared, now: Timestamp) {
+        let (Some(rewrites), Some(_)) = (&mut self.rewrites, &self.code.base) else { return };
+        let (ours, others): (Vec<_>, Vec<_>) = catalog
+            .candidates
+            .values()
+            .partition(|found| self.sessions.paths.contains(&found.transcript.path));
         let sources: Vec<_> =
             (ours.iter().filter_map(|ours| ours.transcript.lines_read(ours.is_named)))
                 .chain(self.logs.sources(&self.code, &self.worktree.root))
                 .collect();
         let others: Vec<_> = others.iter().filter_map(|other| other.transcript.lines()).collect();
-        self.rewritten = rewrites.compare(&sources, &others, base.time, now);
+        let chooser = Inputs { catalog, worktree: &self.worktree, code: &self.code }.chooser();
+        // One that was read before links were kept goes by when that was.
+        let belonged = |file: &Path, read: Timestamp| {
+            let mut links = catalog.links.iter().filter(|link| link.transcript == file).peekable();
+            if links.peek().is_none() {
+                Some(read) >= self.code.lineage.since
+            } else {
+                links.any(|link| chooser.holds(link))
+            }
+        };
+        self.rewritten = rewrites.compare(&sources, &others, belonged, now);
     }
 
-    fn assemble(&mut self, history: &Arc<History>, now: Timestamp) -> Snapshot {
+    fn assemble(&mut self, &Shared { history, catalog, .. }: &Shared, now: Timestamp) -> Snapshot {
         let verified = self.verified.read(history, &self.worktree, &self.code);
         let raised = self.raised(history, &verified);
         let (code, mut checkpoints) = (&self.code, self.checkpoints.all());
         let ledger = code.ledger(&history.decisions, &self.context.environment.zone);
         let assessor = Assessor { history, code, verified: &verified, harness: &checkpoints };
-        let assessments = assessor.all(self.agent.as_deref(), &self.root().to_string_lossy());
+        let assessments = assessor.all(self.sessions.agent.as_deref());
         let grades = assessor.grades(&ledger);
         checkpoints.extend(verified.checkpoints.iter().cloned());
         checkpoints.sort_by_key(|checkpoint| checkpoint.time);
-        let not_read: Vec<NotRead> = (self.code.not_read.iter())
-            .chain(&self.transcripts_not_read)
+        let mut not_read: Vec<NotRead> = (self.code.not_read.iter())
+            .chain(&self.sessions.not_read)
+            .chain(&self.shared_not_read)
             .chain(self.logs.not_read())
             .chain(self.che.not_read())
             .chain(self.checkpoints.not_read.values())
@@ -251,6 +251,12 @@ impl WorktreeReview {
             .cloned()
             .collect();
         let Outcome { findings, verdict } = ledger.review(raised, &assessments, &not_read);
+        if code.base.is_some() && self.context.request.stop.is_none() {
+            not_read.extend(
+                self.sessions
+                    .keep_links(&Inputs { catalog, worktree: &self.worktree, code }, &findings),
+            );
+        }
         let before_merge = before_merge::findings(code, history, &verified, &findings);
         if self.snapshot.as_ref().is_some_and(|last| !last.is_loading && last.verdict != verdict) {
             self.verdicts.push((now, Sighting::Verdict(verdict)));
@@ -261,7 +267,7 @@ impl WorktreeReview {
             worktree: self.worktree.clone(),
             code: self.code.clone(),
             is_loading: self.is_loading,
-            agent: self.agent.clone(),
+            agent: self.sessions.agent.clone(),
             history: history.clone(),
             before_merge: before_merge
                 .into_iter()
@@ -273,7 +279,7 @@ impl WorktreeReview {
             che: self.che.records(),
             harness_verdicts: [
                 &*self.written_verdicts.seen,
-                &self.spoken_verdicts,
+                &self.sessions.verdicts,
                 &verdicts::in_commits(&self.code),
             ]
             .concat(),
@@ -288,25 +294,20 @@ impl WorktreeReview {
 
     /// What the rules find in the change, the transcripts and the logs.
     fn raised(&mut self, history: &History, verified: &Verified) -> Vec<Finding> {
-        let of_agent = self.agent.iter().flat_map(|agent| &agent.findings);
-        let all = self
-            .code
-            .findings
-            .iter()
-            .chain(of_agent)
-            .chain(self.logs.findings())
-            .chain(&self.rewritten);
-        let known = |found: &Finding| {
-            known::apply(found.clone(), verified.baseline.as_deref(), &verified.flaky)
-        };
+        let all = self.code.findings.iter().cloned().chain(self.sessions.findings());
+        let all = all.chain(self.logs.findings().chain(&self.rewritten).cloned());
+        let known = |found| known::apply(found, verified.baseline.as_deref(), &verified.flaky);
         let mut findings: Vec<Finding> = all.map(known).collect();
         history.decisions.occurrences.restore_ids(&mut findings, &self.code.change);
         let mut earlier = std::mem::take(&mut self.first_seen);
         for finding in &mut findings {
             if finding.time.is_none() {
                 // A hunk's time is that of the step that wrote it, else of its file when first seen.
-                let written =
-                    self.agent.as_ref().and_then(|agent| agent.authors.get(&finding.hunk?));
+                let written = self
+                    .sessions
+                    .agent
+                    .as_ref()
+                    .and_then(|agent| agent.authors.get(&finding.hunk?));
                 let saved = || {
                     files::Stamp::of(&self.worktree.root.join(&*finding.location.file))
                         .ok()
@@ -336,25 +337,4 @@ impl WorktreeReview {
             checkpoints: shown(records::checkpoint_folders(root, &self.code.config, environment)),
         }
     }
-}
-
-/// A session that only talked does not move the base: asking a question in the morning must not
-/// empty the night's review.
-fn newest_run(candidates: &[Candidate], known: &BaseHints) -> Option<RunSpan> {
-    let has_worked = |session: Option<&str>| {
-        candidates
-            .iter()
-            .any(|other| other.transcript.session() == session && other.transcript.record.did_work)
-    };
-    let sessions = candidates
-        .iter()
-        .map(|candidate| candidate.transcript)
-        .filter(|found| found.record.has_main_voice && has_worked(found.session()));
-    let newest = sessions.map(|found| &found.record).max_by_key(|record| record.last.time)?;
-    let run = RunSpan { began: newest.first?.time, ended: newest.last.time };
-    // Each new line would otherwise be new hints, and a new look at the repository.
-    let is_same_run = |known: &RunSpan| {
-        known.began == run.began && run.ended.duration_since(known.ended).as_hours() == 0
-    };
-    Some(known.newest_run.filter(is_same_run).unwrap_or(run))
 }

@@ -3,6 +3,7 @@
 mod checks;
 mod judge;
 mod notify;
+mod pasted;
 mod quiz;
 
 use std::{
@@ -117,7 +118,16 @@ impl RuleSettings {
 #[serde(try_from = "Vec<String>")]
 struct Patterns {
     sources: Vec<String>,
-    set: GlobSet,
+    sets: Vec<GlobSet>,
+}
+
+impl Patterns {
+    fn add(&mut self, other: Self) {
+        let new: Vec<_> =
+            other.sources.into_iter().filter(|source| !self.sources.contains(source)).collect();
+        self.sources.extend(new);
+        self.sets.extend(other.sets);
+    }
 }
 
 impl TryFrom<Vec<String>> for Patterns {
@@ -125,7 +135,7 @@ impl TryFrom<Vec<String>> for Patterns {
 
     fn try_from(sources: Vec<String>) -> Result<Self, Self::Error> {
         let globs: Result<Vec<_>, _> = sources.iter().map(|source| Glob::new(source)).collect();
-        Ok(Self { set: GlobSet::new(globs?)?, sources })
+        Ok(Self { sets: vec![GlobSet::new(globs?)?], sources })
     }
 }
 
@@ -138,7 +148,17 @@ impl PartialEq for Patterns {
 impl Config {
     /// A project's file. `name` is how messages refer to it, and `next_step` how to fix it.
     pub fn parse(text: &str, name: &str, next_step: &str) -> Result<Self> {
-        typed_toml::parse(text, name, next_step)
+        let (rest, lines) = pasted::split(text);
+        let mut config: Self = typed_toml::parse(&rest, name, next_step)?;
+        for line in lines {
+            let pasted: Self = typed_toml::parse(&line, name, next_step)?;
+            for (path, section) in &pasted.repo {
+                let own = config.repo.entry(path.clone()).or_default();
+                *own = std::mem::take(own).overlaid(section);
+            }
+            config = config.overlaid(&pasted);
+        }
+        Ok(config)
     }
 
     /// A file of the user's own.
@@ -148,7 +168,7 @@ impl Config {
         let next_step = "correct that line; docs/configuration.md lists the keys";
         let mut config = Self::parse(&text, &name, next_step)?;
         let PersonalFile { judge, notify, keys, repo } =
-            typed_toml::parse(&text, &name, next_step)?;
+            typed_toml::parse(&pasted::split(&text).0, &name, next_step)?;
         config.keys = keys;
         (config.judge, config.notify) = (judge, notify);
         for (path, section) in repo {
@@ -178,9 +198,7 @@ impl Config {
         for (rule, RuleSettings { severity, allow }) in rules {
             let ours = self.rules.entry(rule).or_default();
             ours.severity = severity.or(ours.severity);
-            if !allow.sources.is_empty() {
-                ours.allow = allow;
-            }
+            ours.allow.add(allow);
         }
         self
     }
@@ -190,7 +208,7 @@ impl Policy for Config {
     fn apply(&self, finding: Finding) -> Option<Finding> {
         let Some(settings) = self.rules.get(&finding.rule) else { return Some(finding) };
         let severity = settings.severity.unwrap_or(finding.severity);
-        (!settings.allow.set.is_match(&*finding.location.file))
+        (!settings.allow.sets.iter().any(|set| set.is_match(&*finding.location.file)))
             .then_some(Finding { severity, ..finding })
     }
 }

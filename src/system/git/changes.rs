@@ -7,7 +7,7 @@ use std::{
 
 use git2::{
     AttrValue, Delta, DiffFile, DiffFindOptions, DiffOptions, FileMode, Index, IndexEntry,
-    IndexEntryExtendedFlag, Oid,
+    IndexEntryExtendedFlag, IndexEntryFlag, Oid,
 };
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +15,7 @@ use super::{CommitId, Git};
 use crate::{
     domain::{change::FileStatus, error::Result, path::RepoPath},
     formats::text::quoted,
-    system::{files, files::Stamp},
+    system::files::{self, Stamp},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
@@ -104,6 +104,28 @@ impl Git {
         }
     }
 
+    /// This handle's copy of the index, less the flags that make git overlook a file that is on disk.
+    pub(super) fn watchful_index(&self) -> Result<Index, git2::Error> {
+        let (assumed, skipped) =
+            (IndexEntryFlag::VALID.bits(), IndexEntryExtendedFlag::SKIP_WORKTREE.bits());
+        let mut index = self.repo.index()?;
+        let is_on_disk = |entry: &IndexEntry| {
+            str::from_utf8(&entry.path)
+                .is_ok_and(|path| self.root.join(path).symlink_metadata().is_ok())
+        };
+        let overlooked = index.iter().filter(|entry| {
+            entry.flags & assumed != 0 || (entry.flags_extended & skipped != 0 && is_on_disk(entry))
+        });
+        for entry in overlooked.collect::<Vec<_>>() {
+            index.add(&IndexEntry {
+                flags: entry.flags & !assumed,
+                flags_extended: entry.flags_extended & !skipped,
+                ..entry
+            })?;
+        }
+        Ok(index)
+    }
+
     fn diff(
         &self,
         base: Option<CommitId>,
@@ -123,10 +145,13 @@ impl Git {
             Some(new) => {
                 (self.repo.diff_tree_to_tree(old.as_ref(), Some(new), Some(&mut options))?, None)
             }
-            None => (
-                self.repo.diff_tree_to_workdir_with_index(old.as_ref(), Some(&mut options))?,
-                Some(self.repo.index()?),
-            ),
+            None => {
+                let index = self.watchful_index()?;
+                (
+                    self.repo.diff_tree_to_workdir_with_index(old.as_ref(), Some(&mut options))?,
+                    Some(index),
+                )
+            }
         };
         if diff.deltas().any(|delta| delta.status() == Delta::Deleted) {
             // Without rename detection the change is still right, only longer.

@@ -88,7 +88,7 @@ impl Git {
 
     pub fn listing(&self) -> Result<Listing> {
         let failure = |error| self.failure(&error);
-        let index = self.repo.index().map_err(failure)?;
+        let index = self.watchful_index().map_err(failure)?;
         let scratch = Self::open(&self.root)?;
         let tracked = |entry: IndexEntry| {
             (entry.path, Item { mode: entry.mode, id: entry.id, is_untracked: false })

@@ -5,10 +5,13 @@ use std::{collections::HashMap, path::Path, sync::Arc};
 use git2::{Oid, Tree};
 
 use super::{CommitId, Git};
-use crate::domain::change::{Change, Commit};
+use crate::domain::{
+    change::{Change, Commit},
+    path::RepoPath,
+};
 
 /// How far either history is searched.
-const MOST_COMMITS: usize = 300;
+pub(super) const MOST_COMMITS: usize = 300;
 
 pub type CommitCache = HashMap<CommitId, Arc<Commit>>;
 
@@ -22,6 +25,7 @@ impl Git {
     ) -> Vec<Arc<Commit>> {
         let mut known = std::mem::take(cache);
         self.commit_ids(base, head)
+            .take(MOST_COMMITS)
             .filter_map(|id| {
                 let commit = known.remove(&id).or_else(|| self.describe(id.0).map(Arc::new))?;
                 cache.insert(id, commit.clone());
@@ -31,7 +35,7 @@ impl Git {
     }
 
     /// Newest first.
-    pub(super) fn commit_ids(
+    pub fn commit_ids(
         &self,
         base: Option<CommitId>,
         head: CommitId,
@@ -41,7 +45,37 @@ impl Git {
             base.map_or(Ok(()), |base| walk.hide(base.0))?;
             Ok(walk)
         });
-        walk.into_iter().flatten().map_while(Result::ok).take(MOST_COMMITS).map(CommitId)
+        walk.into_iter().flatten().map_while(Result::ok).map(CommitId)
+    }
+
+    /// A commit's message, with no path, and each file that it has as none of its parents does.
+    pub fn written_by(&self, id: CommitId) -> impl Iterator<Item = (Option<RepoPath>, Vec<u8>)> {
+        let commit = self.repo.find_commit(id.0).ok();
+        let message = commit.as_ref().map(|commit| (None, commit.message_bytes().to_vec()));
+        let files = commit.and_then(|commit| {
+            let parents: Vec<_> =
+                commit.parents().filter_map(|parent| parent.tree().ok()).collect();
+            let diff = self
+                .repo
+                .diff_tree_to_tree(parents.first(), commit.tree().ok().as_ref(), None)
+                .ok()?;
+            let written = diff.deltas().filter_map(|delta| {
+                let (file, blob) = (delta.new_file().path()?, delta.new_file().id());
+                let is_merged = parents
+                    .iter()
+                    .skip(1)
+                    .any(|tree| tree.get_path(file).is_ok_and(|entry| entry.id() == blob));
+                (!is_merged && !blob.is_zero())
+                    .then(|| (RepoPath::from(&*file.to_string_lossy()), blob))
+            });
+            Some(written.collect::<Vec<_>>())
+        });
+        message.into_iter().chain(
+            files
+                .into_iter()
+                .flatten()
+                .filter_map(|(path, blob)| Some((Some(path), self.blob(blob).ok()?))),
+        )
     }
 
     fn describe(&self, id: Oid) -> Option<Commit> {

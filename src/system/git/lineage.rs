@@ -5,14 +5,17 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use jiff::Timestamp;
 use regex::regex;
 
-use super::{CommitId, Git, refs::Move};
+use super::{CommitId, Git, history::MOST_COMMITS, refs::Move};
 use crate::{
     domain::{
-        branch::{BranchId, Lineage, Period},
+        branch::{BranchId, CheckoutLog, Lineage, Period},
         digest::Digest,
     },
     system::files,
 };
+
+/// How far back a reflog is searched for the last work that has landed.
+const MOST_MOVES: usize = 200;
 
 /// The commits of a change. A rebase keeps each one's subject and author's time.
 struct Commits {
@@ -43,7 +46,7 @@ impl Git {
         })
     }
 
-    /// With no [`Self::sources`], which depend on the base.
+    /// Its names and id. [`Self::with_history`] adds what depends on the base.
     pub fn lineage(&self, branch: &str) -> Lineage {
         let log = self.branch_log(branch);
         let mut names = names_in(branch, &log);
@@ -54,22 +57,91 @@ impl Git {
         let id = creation(branch, &log).map(|(name, Move { to, second, .. })| {
             BranchId(Digest::of(format!("{name} {to} {second}")))
         });
-        Lineage { id, names, sources: Vec::new() }
+        if let Some((name, created)) = creation(branch, &log)
+            && let Some(first) = names.last_mut()
+        {
+            let earlier =
+                self.reflog("HEAD").into_iter().filter(|moved| moved.second < created.second);
+            let is_reused = earlier
+                .into_iter()
+                .any(|moved| moved.checkout().is_some_and(|(_, entered)| entered == name));
+            first.from = is_reused.then(|| created.time());
+        }
+        Lineage { id, names, ..Lineage::default() }
     }
 
-    /// The other branches whose work is in the change from `base` to `tip`, which is on `branch`.
-    pub fn sources(
+    /// For the change from `base` to `tip`, which is on `branch` if on any.
+    pub fn with_history(
         &self,
+        lineage: Lineage,
         branch: Option<&str>,
         base: Option<CommitId>,
         tip: Option<CommitId>,
-    ) -> Vec<Period> {
+    ) -> Lineage {
+        let Some(tip) = tip else { return lineage };
         let log = branch.map(|name| self.branch_log(name)).unwrap_or_default();
-        let head_log: Vec<_> = self.reflog("HEAD").into_iter().rev().collect();
+        let (head_log, commits) = (self.head_log(), self.commits(base, tip));
         let created = branch.and_then(|name| creation(name, &log));
-        let left = created.and_then(|(name, creation)| left_for(&name, creation, &head_log));
-        let merged = tip.map(|tip| self.merged(branch, &log, &head_log, &self.commits(base, tip)));
-        left.into_iter().chain(merged.into_iter().flatten()).collect()
+        let left =
+            created.as_ref().and_then(|(name, creation)| left_for(name, creation, &head_log));
+        let default = self.default_branch().map(|default| default.name);
+        let is_default = branch.is_some() && branch == default.as_deref();
+        let mut others: Vec<_> = self.local_branches().into_iter().map(|(name, _)| name).collect();
+        others.retain(|name| Some(&**name) != branch && Some(name) != default.as_ref());
+
+        // Elsewhere than on the default branch, a move to a newer base is a rebase and lands nothing.
+        let made = log.iter().enumerate().rev().filter(|(index, moved)| {
+            !commits.ids.contains(&moved.to)
+                && (is_default || *index == 0 || moved.subject().is_some())
+        });
+        let base_time = base.and_then(|base| self.time_of(base));
+        let landed = made
+            .take(MOST_MOVES)
+            .find(|(_, moved)| base.is_some_and(|base| self.leads_to(moved.to, base)));
+        let landed = landed.map(|(_, moved)| moved.time()).or(base_time.filter(|_| is_default));
+        let key = |subject, second: &i64| {
+            Some((
+                Timestamp::from_second(*second).ok()?,
+                Digest::of(format!("{second} {subject}")).short(),
+            ))
+        };
+        let keys = commits
+            .authored
+            .iter()
+            .flat_map(|(subject, times)| times.iter().filter_map(move |time| key(subject, time)));
+        let mut keys: Vec<_> = keys.collect();
+        keys.sort_unstable();
+        let began = landed.or_else(|| {
+            keys.first().map(|(time, _)| *time).into_iter().chain(log.first().map(Move::time)).min()
+        });
+        Lineage {
+            sources: left
+                .into_iter()
+                .chain(self.merged(branch, &log, &head_log, &commits))
+                .collect(),
+            since: base_time.map(|base| began.map_or(base, |began| began.min(base))),
+            commits: keys,
+            others,
+            landed,
+            ..lineage
+        }
+    }
+
+    /// What this worktree has had checked out.
+    pub fn checkouts(&self) -> CheckoutLog {
+        let log = self.head_log();
+        let first = log
+            .iter()
+            .find_map(Move::checkout)
+            .map(|(left, _)| left.to_owned())
+            .or_else(|| self.branch());
+        let later =
+            log.iter().filter_map(|moved| Some((moved.time(), moved.checkout()?.1.to_owned())));
+        CheckoutLog(first.map(|name| (Timestamp::MIN, name)).into_iter().chain(later).collect())
+    }
+
+    fn head_log(&self) -> Vec<Move> {
+        self.reflog("HEAD").into_iter().rev().collect()
     }
 
     /// Oldest first.
@@ -78,7 +150,7 @@ impl Git {
     }
 
     fn commits(&self, base: Option<CommitId>, tip: CommitId) -> Commits {
-        let ids: HashSet<_> = self.commit_ids(base, tip).collect();
+        let ids: HashSet<_> = self.commit_ids(base, tip).take(MOST_COMMITS).collect();
         let mut authored: HashMap<_, Vec<_>> = HashMap::new();
         for (subject, second) in ids.iter().filter_map(|id| self.authored(*id)) {
             authored.entry(subject).or_default().push(second);

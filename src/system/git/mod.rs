@@ -10,6 +10,7 @@ mod filtered;
 mod history;
 mod lineage;
 pub mod notes;
+mod overlooked;
 mod patch;
 mod program;
 mod refs;

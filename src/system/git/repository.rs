@@ -12,10 +12,12 @@ use git2::{
     ErrorCode, ObjectFormat, ObjectType, Oid, Repository, TreeEntry, TreeWalkMode, TreeWalkResult,
 };
 
-use super::{program, program::StandIn};
+use super::program::{self, StandIn};
 use crate::{
     domain::error::{Error, Result},
-    system::files,
+    system::files::{
+        Listing, {self},
+    },
 };
 
 pub struct Git {
@@ -221,16 +223,21 @@ impl Git {
         })
     }
 
-    /// The folders in which a write can alter the change: the worktree's, less the ignored ones
-    /// and other repositories, and those of git that hold the head, index and branches.
-    pub fn folders(&self) -> Vec<PathBuf> {
+    /// The working tree, less what is ignored and other repositories.
+    pub(super) fn own_folders(&self) -> Listing {
         let is_foreign = |folder: &Path| {
             let inner = folder.strip_prefix(&self.root).unwrap_or(folder);
             folder.ends_with(".git")
                 || self.repo.is_path_ignored(inner).unwrap_or(true)
                 || folder.join(".git").exists()
         };
-        let mut folders = files::list(&self.root, usize::MAX, &is_foreign).folders;
+        files::list(&self.root, usize::MAX, &is_foreign)
+    }
+
+    /// The folders in which a write can alter the change: the worktree's, less the ignored ones
+    /// and other repositories, and those of git that hold the head, index and branches.
+    pub fn folders(&self) -> Vec<PathBuf> {
+        let mut folders = self.own_folders().folders;
         folders.extend(files::list(&self.common_dir().join("refs/heads"), 4, &|_| false).folders);
         folders.push(real(self.git_dir()));
         if self.stand_in.is_some() {

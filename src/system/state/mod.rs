@@ -2,6 +2,7 @@
 
 pub mod known_worktrees;
 pub mod lines_read;
+pub mod links;
 mod moves;
 mod sessions;
 mod store;
@@ -14,19 +15,19 @@ use std::{
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use self::moves::Located;
 pub use self::{
     known_worktrees::{KnownWorktrees, LastSeen},
     lines_read::{Note, Notebook},
     sessions::{Ask, Sessions, Stops},
     store::{Store, Work},
 };
+use self::{links::Links, moves::Located};
 use super::{
     files,
     git::Git,
     journal::Journal,
-    platform, versioned,
-    versioned::{cannot_write, digest_of, load, parse, store},
+    platform,
+    versioned::{self, cannot_write, digest_of, load, parse, store},
 };
 use crate::domain::{digest::Digest, error::Result, quiz::question::Quiz};
 
@@ -111,6 +112,10 @@ impl RepoState {
 
     pub fn known_worktrees(&self) -> KnownWorktrees {
         KnownWorktrees::new(self.folder.join("worktrees"))
+    }
+
+    pub fn links(&self) -> Links {
+        Links { folder: self.folder.join("links") }
     }
 
     pub fn notebook(&self, worktree: &Path) -> Notebook {

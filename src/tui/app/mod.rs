@@ -35,15 +35,11 @@ use crate::{
             highlight::Chunk,
             theme::{Gallery, Theme},
         },
-        view::{
-            phrases,
-            phrases::{Phrase, Tone, phrase},
-        },
+        view::phrases::{self, Phrase, Tone, phrase},
     },
     review::{
         overview::{night::Night, removed::Removed},
-        since_review,
-        since_review::Interval,
+        since_review::{self, Interval},
         snapshot::Snapshot,
     },
 };
@@ -214,7 +210,7 @@ impl App {
 
     fn show(&mut self, screen: ScreenName) {
         self.screen = screen;
-        self.screens.get(screen).sync(&self.view);
+        self.sync();
     }
 
     fn prompt(&mut self) -> Option<&mut Prompt> {
@@ -354,6 +350,7 @@ impl App {
             Target::Finding(id) => {
                 self.show(ScreenName::Findings);
                 self.screens.findings.reveal(&root, *id, &self.view);
+                self.follow_selection();
             }
             Target::Line(location) => {
                 self.show(ScreenName::Diff);
@@ -391,15 +388,20 @@ impl App {
         Ok(())
     }
 
+    /// Passes over any worktree that the screen has no row for, since the header follows the cursor.
     fn next_worktree(&mut self) {
-        let all = &self.view.night.worktrees;
-        let position = self
-            .view
-            .current()
-            .and_then(|current| all.iter().position(|other| Arc::ptr_eq(other, current)));
-        let next = position.and_then(|position| all.get(position + 1)).or(all.first());
-        self.view.worktree = next.map(|snapshot| snapshot.worktree.root.clone());
-        self.show(self.screen);
+        let root = |snapshot: &Arc<Snapshot>| snapshot.worktree.root.clone();
+        let mut roots: Vec<_> = self.view.night.worktrees.iter().map(root).collect();
+        let current = self.view.current().map(root);
+        let position = roots.iter().position(|other| Some(other) == current.as_ref());
+        roots.rotate_left(position.map_or(0, |position| position + 1));
+        for next in roots {
+            self.view.worktree = Some(next.clone());
+            self.sync();
+            if self.view.worktree == Some(next) {
+                break;
+            }
+        }
     }
 
     fn seek(&mut self, direction: Direction) {

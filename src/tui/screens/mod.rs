@@ -86,7 +86,7 @@ pub trait Screen {
         false
     }
 
-    /// The worktree of the selection, on a screen that lists several.
+    /// The worktree of what is selected or shown, where that need not be the current one.
     fn worktree(&self) -> Option<PathBuf> {
         None
     }

@@ -30,10 +30,5 @@ pub fn request(git: &Git, refs: &str, usual: &Request) -> Result<Option<Request>
     let is_clean = || git.changed_files(Some(head), None).is_ok_and(|files| files.is_empty());
     // What lies uncommitted in the worktree is not pushed.
     let is_checked_out = !git.is_bare() && git.head() == Some(head) && is_clean();
-    Ok(Some(Request {
-        base,
-        head: (!is_checked_out).then(|| head.to_string()),
-        is_push: true,
-        ..usual.clone()
-    }))
+    Ok(Some(Request { base, head: (!is_checked_out).then(|| head.to_string()), ..usual.clone() }))
 }

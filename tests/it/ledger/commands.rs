@@ -15,12 +15,6 @@ fn failed() -> World {
     world
 }
 
-fn blocking(world: &World, line: &str) -> Vec<String> {
-    let found = world.json(line)["findings"].as_array().unwrap().clone();
-    let open = found.iter().filter(|found| found["state"] == "open" && found["severity"] == "HIGH");
-    open.map(|found| found["rule"].as_str().unwrap().to_owned()).collect()
-}
-
 #[test]
 fn an_edit_leaves_a_failure_which_then_says_how_old_it_is_and_what_settles_it() {
     let world = failed();
@@ -52,7 +46,7 @@ fn taking_the_failing_test_out_settles_nothing_and_verify_says_so() {
         "{}",
         run.stdout
     );
-    assert_eq!(blocking(&world, "check"), ["check-failed"]);
+    assert_eq!(world.blocking("check"), ["check-failed"]);
     world.write("cart.py", FIXED);
     assert_eq!(world.verify_with("python3 -m unittest -v test_total"), 0);
     assert_eq!(world.verdict("check"), "CLEAR");
@@ -73,7 +67,7 @@ fn a_second_failure_of_the_same_tests_is_one_finding() {
     let world = failed();
     world.write("cart.py", BROKEN.replace("len(prices)", "0"));
     assert_eq!(world.run("verify").status, 1);
-    assert_eq!(blocking(&world, "check"), ["check-failed"]);
+    assert_eq!(world.blocking("check"), ["check-failed"]);
 }
 
 #[test]
@@ -97,7 +91,7 @@ fn a_failed_linter_is_settled_by_that_linter_and_not_by_the_tests() {
     world.write("cart.py", FIXED);
     world.write(&config, "[checks]\nlint = 'true'\n");
     assert_eq!(world.run("verify").status, 0);
-    assert_eq!(blocking(&world, "check"), ["check-failed"]);
+    assert_eq!(world.blocking("check"), ["check-failed"]);
     world.write(&config, "[checks]\nlint = '! grep -q TODO cart.py'\n");
     assert_eq!((world.run("verify").status, world.verdict("gate")), (0, "CLEAR".to_owned()));
 }
@@ -135,7 +129,7 @@ fn a_failure_stays_on_its_branch_even_when_another_takes_its_name() {
     world.append("README.md", "More.\n");
     world.commit("Say more");
     assert_eq!((world.verdict("check"), world.run("verify").status), ("CLEAR".to_owned(), 0));
-    assert_eq!(blocking(&world, "check --head old"), ["check-failed"]);
+    assert_eq!(world.blocking("check --head old"), ["check-failed"]);
 }
 
 #[test]
@@ -171,8 +165,8 @@ fn a_failed_grading_follows_its_branch_until_any_run_passes_its_test() {
     assert_eq!(world.grade(), 1);
     world.git("branch -m totals-2");
     world.rebase_onto_newer_main();
-    assert_eq!(blocking(&world, "check"), ["scenario-failed"]);
-    assert_eq!(blocking(&world, "check --head totals-2"), ["scenario-failed"]);
+    assert_eq!(world.blocking("check"), ["scenario-failed"]);
+    assert_eq!(world.blocking("check --head totals-2"), ["scenario-failed"]);
     world.write("cart.py", FIXED);
     assert_eq!(world.run("verify").status, 0);
     assert_eq!(world.verdict("check"), "CLEAR");
@@ -184,7 +178,7 @@ fn a_grading_that_shows_nothing_does_not_take_the_place_of_a_failed_one() {
     assert_eq!(world.grade(), 1);
     world.write("tests.sh", "true\n");
     assert_eq!(world.grade(), 1);
-    assert!(blocking(&world, "check").contains(&"scenario-failed".to_owned()));
+    assert!(world.blocking("check").contains(&"scenario-failed".to_owned()));
     world.git("checkout -q tests.sh");
     world.write("cart.py", FIXED);
     assert_eq!((world.grade(), world.verdict("check")), (0, "CLEAR".to_owned()));
@@ -208,13 +202,13 @@ fn an_unmet_criterion_outlives_a_rebase_a_green_verify_and_an_evaluation_that_wa
     assert_eq!(world.run("evaluate --contract contract.md").status, 1);
     world.write("cart.py", FIXED);
     assert_eq!(world.run("verify").status, 0);
-    assert_eq!(blocking(&world, "gate"), ["criterion-unmet"]);
+    assert_eq!(world.blocking("gate"), ["criterion-unmet"]);
 
     world.append("cart.py", "\n\ndef empty_basket(prices):  # AC-1.1\n    return 0\n");
     world
         .write("test_empty.py", test_of("empty_basket", 0).replace("(self):", "(self):  # AC-1.1"));
     world.run("evaluate --contract contract.md --task 1");
-    assert_eq!(blocking(&world, "check"), [""; 0]);
+    assert_eq!(world.blocking("check"), [""; 0]);
 }
 
 #[test]
@@ -224,7 +218,7 @@ fn a_slice_keeps_its_block_and_its_rounds_in_a_moved_repository() {
     assert_eq!(world.run("pair --slice T1 --envelope ../envelope.md").status, 1);
     world.move_to("store");
     world.append("cart.py", "# More.\n");
-    assert_eq!(blocking(&world, "check"), ["out-of-envelope"]);
+    assert_eq!(world.blocking("check"), ["out-of-envelope"]);
     world.git("checkout -q main cart.py");
     assert_eq!(world.verdict("check"), "CLEAR");
     let pass = world.json("pair --slice T1");

@@ -16,6 +16,8 @@ pub struct Session<'a> {
     pub path: PathBuf,
     pub cwd: PathBuf,
     pub is_subagent: bool,
+    /// The one that its records name.
+    pub branch: Option<String>,
     id: String,
     time: Timestamp,
 }
@@ -39,6 +41,7 @@ impl<'a> Session<'a> {
             path,
             cwd: cwd.to_owned(),
             is_subagent: false,
+            branch: None,
             id: id.to_owned(),
             time: time.parse().unwrap(),
         }
@@ -53,6 +56,7 @@ impl<'a> Session<'a> {
             "isSidechain": self.is_subagent,
             "timestamp": self.time,
             "cwd": self.cwd,
+            "gitBranch": self.branch,
             "message": message,
         });
         self.world.append(&self.path, &format!("{record}\n"));
@@ -83,6 +87,11 @@ impl<'a> Session<'a> {
         record["sessionId"] = json!(self.id);
         record["cwd"] = json!(self.cwd);
         self.world.append(&self.path, &format!("{record}\n"));
+        self
+    }
+
+    pub fn on(&mut self, branch: &str) -> &mut Self {
+        self.branch = Some(branch.to_owned());
         self
     }
 

@@ -163,7 +163,15 @@ impl Deref for Side {
 impl Side {
     fn source(&self) -> &Source {
         self.source.get_or_init(|| match self.role {
-            Role::Foreign => Source::parse("", if self.has_secret { &self.text } else { "" }),
+            // Only two rules look at these, and few have anything for either.
+            Role::Foreign
+                if self.has_secret
+                    || self.text.contains("<<<<<<< ")
+                    || self.text.contains(">>>>>>> ") =>
+            {
+                Source::parse("", &self.text)
+            }
+            Role::Foreign => Source::parse("", ""),
             _ => Source::parse(&self.path, &self.text),
         })
     }

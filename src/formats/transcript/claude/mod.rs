@@ -24,7 +24,7 @@ use crate::{
     domain::{
         agent::{
             effort::{Bills, Task},
-            transcript::{Event, EventId, EventKind, Moment, Turn, Voice},
+            transcript::{Event, EventId, EventKind, Moment, StatedBranch, Turn, Voice},
         },
         digest::Digest,
         path,
@@ -45,6 +45,7 @@ pub(super) const AGENT: Agent = Agent {
 struct ClaudeReader {
     at: Moment,
     cwd: Arc<str>,
+    branch: Option<StatedBranch>,
     session: Option<String>,
     turn: Turn,
     tools: Tools,
@@ -139,6 +140,7 @@ impl ClaudeReader {
                     .filter(|_| matches!(kind, EventKind::Edit(_)))
                     .unwrap_or(self.at),
                 cwd: self.cwd.clone(),
+                branch: self.branch.clone(),
                 voice,
                 kind,
             }
@@ -152,6 +154,11 @@ impl ClaudeReader {
         }
         if let Some(cwd) = record.cwd.as_deref().filter(|cwd| **cwd != *self.cwd) {
             self.cwd = path::resolve("", cwd).into();
+        }
+        if let Some(name) = record.git_branch.and_then(json::string)
+            && self.branch.as_ref().is_none_or(|known| *known.name != name)
+        {
+            self.branch = StatedBranch::new(&name, None);
         }
         if record.session_id.is_some() {
             self.session.clone_from(&record.session_id);

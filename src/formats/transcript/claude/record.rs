@@ -30,6 +30,8 @@ pub struct Record<'a> {
     pub session_id: Option<String>,
     pub timestamp: Option<String>,
     pub cwd: Option<String>,
+    #[serde(borrow)]
+    pub git_branch: Raw<'a>,
     pub is_sidechain: Option<bool>,
     pub is_meta: Option<bool>,
     pub is_compact_summary: Option<bool>,

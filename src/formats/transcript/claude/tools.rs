@@ -48,7 +48,9 @@ impl Tools {
                 self.polled_by(&command).unwrap_or_else(|| {
                     let call = EventId(Digest::of(id).short());
                     let (output, exit) = (String::new(), Exit::Unknown);
-                    Call::Shell(Run { call, started: at, command, folder: None, output, exit })
+                    // By the time of the result, a `cd` in it has moved the working folder.
+                    let folder = Some(cwd.to_owned()).filter(|cwd| !cwd.is_empty());
+                    Call::Shell(Run { call, started: at, command, folder, output, exit })
                 })
             }
             "Edit" | "MultiEdit" | "Write" | "NotebookEdit" => Call::Edit(edit(&input, cwd)?, at),

@@ -24,7 +24,7 @@ use super::{
 use crate::domain::{
     agent::{
         effort::{Bills, Task, TaskStatus},
-        transcript::{Edit, Event, EventId, EventKind, Moment, Turn, Voice},
+        transcript::{Edit, Event, EventId, EventKind, Moment, StatedBranch, Turn, Voice},
     },
     digest::Digest,
     path,
@@ -36,15 +36,11 @@ pub(super) const AGENT: Agent = Agent {
     reader: || Box::new(CodexReader::default()),
 };
 
-/// The folder that a rollout's first line says it was started in.
-pub fn launch_folder(first_line: &str) -> Option<String> {
-    Some(folder(&serde_json::from_str::<Record>(first_line).ok()?.payload.cwd?))
-}
-
 #[derive(Default)]
 struct CodexReader {
     at: Moment,
     cwd: Arc<str>,
+    branch: Option<StatedBranch>,
     thread: Option<String>,
     /// For a helper thread, the thread that it works for.
     parent: Option<String>,
@@ -80,6 +76,7 @@ impl Reader for CodexReader {
                 id: EventId(origin.0.wrapping_add(ordinal)),
                 at,
                 cwd: cwd.clone(),
+                branch: self.branch.clone(),
                 voice,
                 kind,
             }));
@@ -179,6 +176,8 @@ impl CodexReader {
                 .captures(source)
                 .map(|found| found[1].to_owned());
             self.cwd = folder(payload.cwd.as_deref().unwrap_or_default()).into();
+            let git = payload.git.and_then(json::parse::<record::GitInfo>);
+            self.branch = git.and_then(|git| StatedBranch::new(&git.branch, Some(self.at.time)));
             self.thread.clone_from(&id);
             self.layout = payload
                 .history_mode
@@ -365,7 +364,7 @@ fn is_typed(payload: &Payload) -> bool {
 }
 
 /// The paginated layout writes folders as `file://` URIs.
-fn folder(cwd: &str) -> String {
+pub(super) fn folder(cwd: &str) -> String {
     let Some(encoded) = cwd.strip_prefix("file://") else { return path::resolve("", cwd) };
     let decoded = percent_encoding::percent_decode_str(encoded).decode_utf8_lossy();
     path::resolve("", &regex!(r"^/([A-Za-z]:)").replace(&decoded, "$1"))

@@ -26,6 +26,7 @@ pub struct Payload<'a> {
     pub kind: Option<String>,
     pub id: Raw<'a>,
     pub cwd: Option<String>,
+    pub git: Raw<'a>,
     pub source: Raw<'a>,
     pub forked_from_id: Raw<'a>,
     pub history_base: Raw<'a>,
@@ -127,4 +128,9 @@ impl From<Spending> for Tokens {
 #[derive(Deserialize)]
 pub struct RateLimits {
     pub rate_limit_reached_type: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct GitInfo {
+    pub branch: String,
 }

@@ -5,6 +5,8 @@ mod reviews;
 mod run;
 mod timeline;
 
+use std::path::PathBuf;
+
 use ratatui::{
     buffer::Buffer,
     layout::{Position, Rect},
@@ -32,7 +34,10 @@ use crate::{
     },
     render::{
         text::checkpoint,
-        view::{checkpoint::restore_command, phrases, phrases::Phrase},
+        view::{
+            checkpoint::restore_command,
+            phrases::{self, Phrase},
+        },
     },
     review::{since_review::Interval, snapshot::Snapshot},
     tui::{
@@ -220,6 +225,10 @@ impl ChecksScreen {
 }
 
 impl Screen for ChecksScreen {
+    fn worktree(&self) -> Option<PathBuf> {
+        self.run.as_ref().map(|run| run.snapshot.worktree.root.clone())
+    }
+
     fn sync(&mut self, view: &View) {
         let lines = view.current().map_or(Vec::new(), |snapshot| timeline::of(snapshot));
         let found = self.selected().and_then(|old| lines.iter().position(|line| line.id == old.id));

@@ -1,5 +1,7 @@
 //! Finds the transcripts that may be about a repository. Their records settle whether they are.
 
+pub mod elsewhere;
+
 use std::{
     collections::HashMap,
     fs,
@@ -11,10 +13,9 @@ use rayon::prelude::*;
 
 use super::{
     environment::Environment,
-    files,
-    files::{Listing, Stamp},
+    files::{self, Listing, Stamp},
 };
-use crate::{domain::path::within, formats::transcript::codex};
+use crate::{domain::path::within, formats::transcript};
 
 /// Claude Code cuts a longer folder name, and adds a hash.
 const LONGEST_NAME: usize = 200;
@@ -73,9 +74,9 @@ impl Finder {
             let (found, is_final) = self.find_codex(&environment.codex_dir, roots);
             (Search { roots: roots.to_vec(), stamps: stamps(&found), found }, is_final)
         });
-        found.files.extend_from_slice(&search.found.files);
-        found.folders.extend_from_slice(&search.found.folders);
-        let is_settled = search.stamps.iter().flatten().all(|stamp| stamp.settled().is_some());
+        found.extend(search.found.clone());
+        let is_settled = search.found.failures.is_empty()
+            && search.stamps.iter().flatten().all(|stamp| stamp.settled().is_some());
         self.last = (is_final && is_settled).then_some(search);
         found
     }
@@ -109,7 +110,7 @@ impl Finder {
                     cwd => is_final &= cwd.is_some(),
                 }
             }
-            found.folders.extend(listing.folders);
+            found.extend(Listing { files: Vec::new(), ..listing });
         }
         (found, is_final)
     }
@@ -118,28 +119,33 @@ impl Finder {
 /// `None` while the first line is still being written.
 fn launch_folder(rollout: &Path) -> Option<String> {
     let line = first_line(rollout)?;
-    codex::launch_folder(&line).or_else(|| line.ends_with('\n').then(String::new))
+    transcript::working_folder(&line).or_else(|| line.ends_with('\n').then(String::new))
 }
 
 fn find_claude(environment: &Environment, roots: &[String], extra: &[PathBuf]) -> Listing {
     let projects = environment.claude_dir.join("projects");
     let wanted: Vec<String> = roots.iter().map(|root| project_name(root)).collect();
-    let is_wanted = |entry: &fs::DirEntry| {
-        let name = project_name(&entry.file_name().to_string_lossy());
+    let is_wanted = |folder: &PathBuf| {
+        let name = project_name(&folder.file_name().unwrap_or_default().to_string_lossy());
         let mut rests = wanted.iter().filter_map(|root| name.strip_prefix(root));
         rests.any(|rest| rest.is_empty() || rest.starts_with('-'))
     };
-    let named = fs::read_dir(&projects).into_iter().flatten().flatten().filter(is_wanted);
+    let all = fs::read_dir(&projects).into_iter().flatten().flatten().map(|entry| entry.path());
     let fixed = environment.claude_project.iter().map(|name| projects.join(name));
-    let mut found = Listing { files: Vec::new(), folders: vec![projects.clone()] };
-    for folder in named.map(|entry| entry.path()).chain(fixed).chain(extra.iter().cloned()) {
-        let listing = files::list(&folder, 3, &|path| {
-            path.ends_with("tool-results") || path.ends_with("memory")
-        });
-        found.files.extend(listing.files.into_iter().filter(|path| is_transcript(path)));
-        found.folders.extend(listing.folders);
-    }
+    let mut found = Listing { files: Vec::new(), ..files::list(&projects, 0, &|_| false) };
+    all.filter(is_wanted)
+        .chain(fixed)
+        .chain(extra.iter().cloned())
+        .for_each(|folder| found.extend(list(&folder, 3)));
     found
+}
+
+fn list(folder: &Path, depth: usize) -> Listing {
+    let mut listing = files::list(folder, depth, &|path| {
+        path.ends_with("tool-results") || path.ends_with("memory")
+    });
+    listing.files.retain(|path| is_transcript(path));
+    listing
 }
 
 /// The files that hold the subagents of `session`, whose own file is `transcript`.

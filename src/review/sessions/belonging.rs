@@ -1,0 +1,240 @@
+//! Which steps of which sessions belong to a change.
+
+use std::{collections::HashSet, path::Path};
+
+use jiff::Timestamp;
+
+use super::{
+    catalog::{Candidate, Catalog},
+    checkouts::Checkout,
+    parts::Part,
+    transcripts::Transcript,
+};
+use crate::{
+    analysis::record::{StepKind, authorship, place::Target, timeline::Timeline},
+    domain::{
+        agent::transcript::EventId,
+        branch::{Origin, Period},
+        change::HunkId,
+    },
+    review::code::Code,
+    system::state::links::Link,
+};
+
+#[derive(Default)]
+pub struct Selection<'a> {
+    /// Each with its parts that belong.
+    pub sessions: Vec<(&'a Candidate, Vec<&'a Part>)>,
+    steps: HashSet<EventId>,
+}
+
+impl<'a> Selection<'a> {
+    pub fn transcripts(&self) -> Vec<&'a Transcript> {
+        self.sessions.iter().map(|(candidate, _)| &candidate.transcript).collect()
+    }
+
+    pub fn timeline(&self) -> Timeline<'a> {
+        Timeline::merge(self.transcripts().into_iter().flat_map(Transcript::records))
+            .only(&self.steps)
+    }
+
+    /// The worktree's root, as the step's transcript spells it.
+    pub fn root_for(&self, file: &str, step: EventId) -> Option<&'a str> {
+        let (_, parts) = self
+            .sessions
+            .iter()
+            .find(|(candidate, _)| *candidate.transcript.record.file == *file)?;
+        Some(&parts.iter().find(|part| part.steps.iter().any(|(id, _)| *id == step))?.place.spelled)
+    }
+}
+
+pub struct Chooser<'a> {
+    pub catalog: &'a Catalog,
+    pub code: &'a Code,
+    pub root: &'a Path,
+    /// Whether the change is what `root` has checked out.
+    pub is_checked_out: bool,
+}
+
+impl<'a> Chooser<'a> {
+    /// Whether what was seen to belong to a branch bears on this change.
+    pub fn holds(&self, link: &Link) -> bool {
+        let lineage = &self.code.lineage;
+        let has_its_commit = lineage.commits.iter().any(|(_, key)| Some(*key) == link.commit);
+        has_its_commit
+            || match lineage.origin(&link.branch, link.branch_id, link.began) {
+                Some(Origin::Own) => lineage.landed.is_none() || lineage.landed == link.landed,
+                _ => self.source_of(&link.branch, link.began, link.ended).is_some(),
+            }
+    }
+
+    pub fn select(&self) -> Selection<'a> {
+        let candidates = self.catalog.candidates.values();
+        let all = candidates
+            .clone()
+            .flat_map(|candidate| candidate.parts.iter().map(move |part| (candidate, part)));
+        let (mut ours, rest): (Vec<_>, Vec<_>) =
+            all.partition(|(candidate, part)| self.is_ours(candidate, part));
+        let rest = self.add_contributors(&mut ours, rest);
+        // A subagent's part goes with its session's, and a folder that proved to be a worktree with all its work.
+        let is_kin = |(candidate, part): &(&Candidate, &Part)| {
+            ours.iter().any(|(other, its)| {
+                let is_same_session = other.transcript.session().is_some()
+                    && other.transcript.session() == candidate.transcript.session();
+                let is_proven =
+                    matches!(its.place.checkout, Checkout::Unknown(_)) && self.is_recent(part);
+                (&its.place.checkout, &its.branch) == (&part.place.checkout, &part.branch)
+                    && (is_same_session || is_proven)
+            })
+        };
+        ours.extend(rest.into_iter().filter(is_kin).collect::<Vec<_>>());
+
+        let mut selection = Selection::default();
+        for candidate in candidates {
+            let own = ours.iter().filter(|(other, _)| std::ptr::eq(*other, candidate));
+            let parts: Vec<_> = own.map(|(_, part)| *part).collect();
+            let is_here = candidate.home.as_deref() == Some(self.root);
+            if candidate.is_named && is_here {
+                let steps = candidate.transcript.records().flat_map(|record| &record.steps);
+                selection.steps.extend(steps.map(|step| step.id));
+            } else if parts.is_empty() && !(is_here && candidate.parts.is_empty()) {
+                continue;
+            }
+            selection.steps.extend(parts.iter().flat_map(|part| self.steps_of(part)));
+            selection.sessions.push((candidate, parts));
+        }
+        self.sort_pull_requests(&mut selection);
+        selection
+    }
+
+    fn is_ours(&self, candidate: &Candidate, part: &Part) -> bool {
+        let is_linked = |link: &Link| {
+            link.transcript == candidate.transcript.path
+                && link.parts.contains(&part.id())
+                && self.holds(link)
+        };
+        let is_known = !matches!(part.place.checkout, Checkout::Unknown(_));
+        let is_inherited =
+            part.branch.as_ref().and_then(|name| self.source_of(name, part.began(), part.ended()));
+        let has_contributed =
+            || self.surviving(candidate, part).iter().any(|hunks| !hunks.is_empty());
+        self.catalog.links.iter().any(is_linked)
+            || (is_known && is_inherited.is_some())
+            || (is_known && self.is_on_branch(part) && (self.is_recent(part) || has_contributed()))
+    }
+
+    fn is_on_branch(&self, part: &Part) -> bool {
+        match &part.branch {
+            Some(name) => self
+                .code
+                .lineage
+                .names
+                .iter()
+                .any(|period| period.meets(name, part.began(), part.ended())),
+            None => self.is_checked_out && part.place.checkout.root() == self.root,
+        }
+    }
+
+    fn is_recent(&self, part: &Part) -> bool {
+        Some(part.began()) >= self.code.lineage.since
+    }
+
+    /// With no change, nothing has come along from another branch.
+    fn source_of(&self, name: &str, began: Timestamp, ended: Timestamp) -> Option<&'a Period> {
+        let sources =
+            self.code.lineage.sources.iter().filter(|_| !self.code.change.files.is_empty());
+        sources
+            .filter(|period| period.meets(name, began, ended))
+            .min_by_key(|period| period.until.map(std::cmp::Reverse))
+    }
+
+    /// Work can also arrive as a patch or a stash, of which git keeps no record. It is known by its
+    /// edits: most of them stand in hunks that no session of the branch wrote. Returns the others.
+    fn add_contributors(
+        &self,
+        ours: &mut Vec<(&'a Candidate, &'a Part)>,
+        mut rest: Vec<(&'a Candidate, &'a Part)>,
+    ) -> Vec<(&'a Candidate, &'a Part)> {
+        let written = std::cell::LazyCell::new(|| -> HashSet<HunkId> {
+            ours.iter()
+                .flat_map(|(candidate, part)| self.surviving(candidate, part))
+                .flatten()
+                .collect()
+        });
+        let lineage = &self.code.lineage;
+        let contributors: Vec<_> = rest
+            .extract_if(.., |(candidate, part)| {
+                let is_anothers = part
+                    .branch
+                    .as_ref()
+                    .is_some_and(|name| lineage.others.iter().any(|other| **other == **name));
+                let is_old =
+                    Some(part.ended()) < lineage.since && part.place.checkout.root() != self.root;
+                if is_anothers || is_old {
+                    return false;
+                }
+                let edits = self.surviving(candidate, part);
+                edits
+                    .iter()
+                    .filter(|hunks| hunks.iter().any(|hunk| !written.contains(hunk)))
+                    .count()
+                    * 2
+                    > edits.len()
+            })
+            .collect();
+        ours.extend(contributors);
+        rest
+    }
+
+    fn surviving(&self, candidate: &Candidate, part: &Part) -> Vec<Vec<HunkId>> {
+        let own: HashSet<_> = part.steps.iter().map(|(id, _)| id).collect();
+        let steps = candidate.transcript.records().flat_map(|record| &record.steps);
+        let edits = steps.filter_map(|step| match &step.kind {
+            StepKind::Edit(edit) if own.contains(&step.id) => Some(edit),
+            _ => None,
+        });
+        authorship::surviving(edits, &self.code.change)
+    }
+
+    /// What another branch went on to do is not ours. Its earlier steps stay, since a claim must
+    /// not be parted from its run.
+    fn steps_of(&self, part: &Part) -> Vec<EventId> {
+        let source = part.branch.as_ref().filter(|_| !self.is_on_branch(part));
+        let until = source.and_then(|name| self.source_of(name, part.began(), part.ended())?.until);
+        part.steps
+            .iter()
+            .filter(|(_, time)| until.is_none_or(|until| *time < until))
+            .map(|(id, _)| *id)
+            .collect()
+    }
+
+    /// What is asked about a pull request by its number counts for the branch that opened it.
+    fn sort_pull_requests(&self, selection: &mut Selection) {
+        let opened = |parts: Vec<&Part>| -> HashSet<u32> {
+            parts.iter().flat_map(|part| part.opened.iter().copied()).collect()
+        };
+        let ours = opened(
+            selection.sessions.iter().flat_map(|(_, parts)| parts.iter().copied()).collect(),
+        );
+        let known = opened(
+            self.catalog.candidates.values().flat_map(|candidate| &candidate.parts).collect(),
+        );
+        let unnamed = selection.sessions.iter().filter(|(candidate, _)| !candidate.is_named);
+        for step in unnamed
+            .flat_map(|(candidate, _)| candidate.transcript.records())
+            .flat_map(|record| &record.steps)
+        {
+            match step.place() {
+                Some((_, Some(Target::PullRequest(number)))) if ours.contains(&number) => {
+                    selection.steps.insert(step.id)
+                }
+                Some((_, Some(Target::PullRequest(number))))
+                    if known.contains(&number) || !ours.is_empty() =>
+                {
+                    selection.steps.remove(&step.id)
+                }
+                _ => continue,
+            };
+        }
+    }
+}

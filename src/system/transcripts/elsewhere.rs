@@ -1,0 +1,122 @@
+//! Finds sessions that were started outside a repository, and may have worked in it all the same.
+//! Their text is searched and not parsed, and only as far as it is new.
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+};
+
+use jiff::Timestamp;
+use rayon::prelude::*;
+use regex::{Regex, regex};
+
+use super::list;
+use crate::{
+    domain::path::{file_name, within},
+    formats::transcript,
+    system::{
+        environment::Environment,
+        files::{self, Stamp},
+        tail::{Growth, Tail},
+    },
+};
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Wanted {
+    /// The worktrees.
+    pub roots: Vec<String>,
+    pub branches: Vec<String>,
+}
+
+/// What a transcript has been seen to hold.
+#[derive(Default)]
+pub struct Traces {
+    tail: Tail,
+    pub launched_in: Option<String>,
+    /// A path of a worktree, as it reads from anywhere or from a folder beside it.
+    pub has_path: bool,
+    /// The name of a worktree's folder, which is its path from above.
+    pub has_folder_name: bool,
+    pub has_branch: bool,
+}
+
+#[derive(Default)]
+pub struct Search {
+    wanted: Wanted,
+    seen: HashMap<PathBuf, Traces>,
+}
+
+impl Search {
+    /// Every transcript that was written `since`, less those that are `known`.
+    pub fn run(
+        &mut self,
+        environment: &Environment,
+        wanted: Wanted,
+        since: Timestamp,
+        is_known: impl Fn(&Path) -> bool,
+    ) -> impl Iterator<Item = (&PathBuf, &Traces)> {
+        let mut earlier = std::mem::take(&mut self.seen);
+        earlier.retain(|_, _| wanted == self.wanted);
+        let mut all = list(&environment.claude_dir.join("projects"), 4).files;
+        for folder in ["sessions", "archived_sessions"] {
+            let rollouts = files::list(&environment.codex_dir.join(folder), 3, &|_| false).files;
+            all.extend(
+                rollouts.into_iter().filter(|path| super::name_starts_with(path, "rollout-")),
+            );
+        }
+        all.retain(|path| {
+            !is_known(path) && Stamp::of(path).is_ok_and(|stamp| stamp.modified() >= since)
+        });
+        self.seen = all
+            .into_iter()
+            .map(|path| (path.clone(), earlier.remove(&path).unwrap_or_default()))
+            .collect();
+        if let Some(patterns) =
+            (!self.seen.is_empty()).then(|| patterns(&wanted, environment)).flatten()
+        {
+            self.seen.par_iter_mut().for_each(|(path, traces)| traces.read(path, &patterns));
+        }
+        self.wanted = wanted;
+        self.seen.iter()
+    }
+}
+
+impl Traces {
+    fn read(&mut self, path: &Path, [paths, names, branches]: &[Regex; 3]) {
+        let growth = self.tail.poll(path, |_, line| {
+            let Some(line) = line else { return };
+            self.launched_in = self.launched_in.take().or_else(|| transcript::working_folder(line));
+            self.has_path = self.has_path || paths.is_match(line);
+            self.has_folder_name = self.has_folder_name || names.is_match(line);
+            self.has_branch = self.has_branch || branches.is_match(line);
+        });
+        if matches!(growth, Ok(Growth::Rewritten)) {
+            *self = Self::default();
+        }
+    }
+}
+
+fn patterns(Wanted { roots, branches }: &Wanted, environment: &Environment) -> Option<[Regex; 3]> {
+    let home = environment.home.to_string_lossy().replace('\\', "/");
+    let spellings = roots.iter().flat_map(|root| {
+        let from_home = within(root, &home).map(|inner| format!("~/{inner}"));
+        [root.clone(), format!("../{}", file_name(root))].into_iter().chain(from_home)
+    });
+    let any = |texts: Vec<String>| {
+        texts.iter().map(|text| as_written(text)).collect::<Vec<_>>().join("|")
+    };
+    let names = roots.iter().map(|root| file_name(root).to_owned());
+    let [paths, names] = [spellings.collect(), names.collect()]
+        .map(|texts| Regex::new(&format!(r"(?:{})[^A-Za-z0-9_-]", any(texts))));
+    let branches = Regex::new(&format!(r#"ranch": ?"(?:{})""#, any(branches.clone())));
+    Some([paths.ok()?, names.ok()?, branches.ok()?])
+}
+
+/// In JSON a separator may be a doubled backslash, and a letter beyond ASCII may be escaped or
+/// come in either normal form.
+fn as_written(text: &str) -> String {
+    let pieces = regex!(r"[A-Za-z]?[^\x00-\x7f]+")
+        .split(text)
+        .map(|piece| regex::escape(piece).replace('/', r"(?:/|\\\\)"));
+    pieces.collect::<Vec<_>>().join(r#"[^/"]+"#)
+}
