@@ -21,8 +21,7 @@ use crate::{
     render::style::theme::Gallery,
     review::{Context, watch::repo::RepoReview},
     system::command::Cancel,
-    tui,
-    tui::{Setup, capabilities::Capabilities, keymap::Keymap},
+    tui::{self, Setup, capabilities::Capabilities, keymap::Keymap},
     workflows::grade::Grader,
 };
 

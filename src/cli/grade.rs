@@ -6,8 +6,7 @@ use clap::Args;
 
 use super::{
     options::{Options, cancel_on_signals, via},
-    output,
-    output::{Reader, Status},
+    output::{self, Reader, Status},
 };
 use crate::{
     domain::error::Result,

@@ -12,26 +12,27 @@ use jiff::Timestamp;
 use super::{
     gate::merge,
     options::{Options, clock},
-    output,
-    output::Status,
+    output::{self, Status},
 };
 use crate::{
     domain::error::{Error, Result},
     formats::text,
     render::{
-        json,
-        json::setup::{Edits, StopReply},
+        json::{
+            self,
+            setup::{Edits, StopReply},
+        },
         text::setup,
     },
     review::Context,
     system::{environment::Environment, git::Git},
     workflows::{
-        gate, hook,
+        gate,
         hook::{
-            Call,
+            self, Call,
             install::{Edit, Host},
-            push, stop,
-            stop::Answer,
+            push,
+            stop::{self, Answer},
         },
         record,
     },

@@ -4,15 +4,17 @@ use clap::{Args, ValueEnum};
 
 use super::{
     options::{Options, clock},
-    output,
-    output::Status,
+    output::{self, Status},
 };
 use crate::{
     domain::{
         error::{Error, Result},
         not_read::NotRead,
     },
-    render::{json, text, text::layout::not_read_section},
+    render::{
+        json,
+        text::{self, layout::not_read_section},
+    },
     review::{harness::che::Che, worktree::state_of},
     system::git::Git,
 };

@@ -5,7 +5,10 @@ use std::{collections::BTreeMap, fs, path::PathBuf};
 use clap::Subcommand;
 use clap_complete::Shell;
 
-use super::{options::Options, output, output::Status};
+use super::{
+    options::Options,
+    output::{self, Status},
+};
 use crate::{
     domain::error::{Error, Result},
     render::json,

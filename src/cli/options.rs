@@ -10,7 +10,7 @@ use clap::Args;
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::{output, output::Reader};
+use super::output::{self, Reader};
 use crate::{
     domain::{
         error::{Error, Result},

@@ -9,8 +9,7 @@ use clap::{Args, ValueEnum};
 
 use super::{
     options::{Options, cancel_on_signals},
-    output,
-    output::Status,
+    output::{self, Status},
 };
 use crate::{
     domain::error::Result,

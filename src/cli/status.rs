@@ -13,15 +13,23 @@ use clap::Args;
 
 use super::{
     options::{Options, clock},
-    output,
-    output::{Reader, Status},
+    output::{self, Reader, Status},
 };
 use crate::{
     domain::error::Result,
-    render::{alert, alert::Dialect, json, text, view::overview},
+    render::{
+        alert::{self, Dialect},
+        json, text,
+        view::overview,
+    },
     review::{
         Context,
-        overview::{alerts::Alert, feed, feed::FeedItem, night::Night, removed::Removed},
+        overview::{
+            alerts::Alert,
+            feed::{self, FeedItem},
+            night::Night,
+            removed::Removed,
+        },
         watch::{
             live::{Live, News},
             repo::RepoReview,

@@ -1,7 +1,10 @@
 //! Findings and comments as Markdown that an agent can act on.
 
 use super::{
-    style::{markup, printable, printable::Printable},
+    style::{
+        markup,
+        printable::{self, Printable},
+    },
     view::finding::FindingView,
 };
 use crate::domain::{

@@ -12,7 +12,7 @@ use super::{
     state::RepoState,
 };
 use crate::{
-    analysis::{judge, judge::Prompt},
+    analysis::judge::{self, Prompt},
     domain::{checks::run::Ending, digest::Digest, text::one_line},
 };
 

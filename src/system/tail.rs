@@ -5,7 +5,7 @@ use std::{
     path::Path,
 };
 
-use super::{files, files::Stamp};
+use super::files::{self, Stamp};
 
 const LONGEST_LINE: u64 = 32 << 20;
 /// How many of the last bytes read are kept, to notice that a file was replaced.

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     domain::{agent::state::AgentState, journal::entry::Act, text::counted},
-    render::view::{phrases, phrases::Phrase},
+    render::view::phrases::{self, Phrase},
     review::since_review,
 };
 

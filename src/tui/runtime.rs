@@ -10,8 +10,7 @@ use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use super::{
     App, Setup,
     messages::{ChecksUpdate, Effect, Message, QuizUpdate},
-    terminal,
-    terminal::Terminal,
+    terminal::{self, Terminal},
     worker::Worker,
 };
 use crate::{
@@ -32,10 +31,9 @@ use crate::{
     workflows::{
         decide,
         grade::{Grader, watch::Background},
-        notify, quiz,
-        quiz::Venue,
-        verify,
-        verify::{Order, Verifier},
+        notify,
+        quiz::{self, Venue},
+        verify::{self, Order, Verifier},
     },
 };
 

@@ -21,7 +21,7 @@ use ratatui::{Frame, backend::CrosstermBackend};
 
 use crate::{
     domain::error::{Error, Result},
-    render::{alert, alert::Dialect},
+    render::alert::{self, Dialect},
     review::overview::alerts::Alert,
 };
 

@@ -8,7 +8,7 @@ use std::{
 
 use jiff::Timestamp;
 
-use super::hook::{install, install::Host};
+use super::hook::install::{self, Host};
 use crate::{
     domain::{
         error::{Error, Result},

@@ -4,9 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 pub use crate::analysis::judge::Judged;
 use crate::{
-    analysis::{
-        judge,
-        judge::{Diff, Limits, Prompt, Question, lenses::Lenses, second_look::SecondLook},
+    analysis::judge::{
+        self, Diff, Limits, Prompt, Question, lenses::Lenses, second_look::SecondLook,
     },
     domain::{
         change::{Change, HunkId},

@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{quiz, quiz::Venue};
+use super::quiz::{self, Venue};
 use crate::{
     domain::error::{Error, Result},
     render::{

@@ -14,8 +14,10 @@ use dawnwatch::{
         location::Location,
     },
     formats::{
-        coverage, harness, hooks, manifest, runner, shell::Script, spec, spec::SpecFile, text,
-        time, transcript,
+        coverage, harness, hooks, manifest, runner,
+        shell::Script,
+        spec::{self, SpecFile},
+        text, time, transcript,
     },
     system::{config::Config, files},
     workflows::demo::Demo,

@@ -8,10 +8,8 @@ use crate::{
     analysis::scenarios,
     domain::{
         checks::{
-            baseline,
-            baseline::Issue,
-            coverage,
-            coverage::{Coverage, Percent},
+            baseline::{self, Issue},
+            coverage::{self, Coverage, Percent},
             phase_status::PhaseStatus,
             report::{Counts, Outcome, Subject, ToolReport},
             run::{Ending, OwnRun},

@@ -18,8 +18,7 @@ use crate::{
             verification::Step,
         },
         ledger::check_result::{CheckResult, Command, Status},
-        path,
-        path::{Ecosystem, within},
+        path::{self, Ecosystem, within},
     },
     formats::{runner, shell::Script},
 };

@@ -1,6 +1,5 @@
 use super::{
-    detect,
-    detect::Project,
+    detect::{self, Project},
     harness,
     outcome::{Place, Shown},
 };

@@ -3,8 +3,8 @@
 use serde::Deserialize;
 
 use super::{
-    Citation, Part, field,
-    field::{Field, Kind},
+    Citation, Part,
+    field::{self, Field, Kind},
     question::{Question, Section},
     scenarios::answer,
 };

@@ -5,10 +5,7 @@ use std::{ops::Range, sync::Arc};
 use regex::regex;
 use serde::Deserialize;
 
-use super::{
-    field,
-    field::{Field, Kind, folded},
-};
+use super::field::{self, Field, Kind, folded};
 use crate::{
     analysis::diff::masked,
     domain::{

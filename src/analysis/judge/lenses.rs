@@ -6,8 +6,8 @@ use regex::regex;
 use serde::Deserialize;
 
 use super::{
-    Citation, Part, field,
-    field::{Field, Kind, LONGEST_REMARK, label_in, remark},
+    Citation, Part,
+    field::{self, Field, Kind, LONGEST_REMARK, label_in, remark},
     question::{Question, Section},
 };
 use crate::domain::{

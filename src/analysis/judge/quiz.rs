@@ -11,10 +11,7 @@ use super::{
 };
 use crate::domain::{
     digest::Digest,
-    quiz::{
-        question,
-        question::{Exhibit, OPTIONS, QuestionKind},
-    },
+    quiz::question::{self, Exhibit, OPTIONS, QuestionKind},
     spec::requirement::Spec,
 };
 

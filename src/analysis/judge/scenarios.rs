@@ -4,8 +4,8 @@ use regex::regex;
 use serde::Deserialize;
 
 use super::{
-    Citation, Part, field,
-    field::{Field, Kind, attributed},
+    Citation, Part,
+    field::{self, Field, Kind, attributed},
     question::{Question, Section},
 };
 use crate::domain::{

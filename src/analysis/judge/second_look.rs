@@ -3,8 +3,8 @@
 use serde::Deserialize;
 
 use super::{
-    Citation, Part, field,
-    field::{Field, Kind, attributed, label_in},
+    Citation, Part,
+    field::{self, Field, Kind, attributed, label_in},
     question::{Question, Section},
 };
 use crate::domain::{

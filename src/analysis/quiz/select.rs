@@ -7,7 +7,10 @@ use std::{
 
 use fastrand::Rng;
 
-use super::{draft::Draft, options, options::Guesses};
+use super::{
+    draft::Draft,
+    options::{self, Guesses},
+};
 use crate::domain::{
     digest::Digest,
     quiz::question::{OPTIONS, Question, QuestionKind},

@@ -2,7 +2,10 @@ use std::collections::{HashMap, HashSet};
 
 use super::*;
 use crate::{
-    analysis::{diff::change_of, reach, reach::Codebase},
+    analysis::{
+        diff::change_of,
+        reach::{self, Codebase},
+    },
     domain::{
         change::Change,
         digest::Digest,

@@ -12,8 +12,8 @@ use crate::{
         text::clipped,
     },
     syntax::{
-        Source, behaviour,
-        behaviour::Fact,
+        Source,
+        behaviour::{self, Fact},
         fallback_parser,
         model::{Span, Symbol},
         secrets,

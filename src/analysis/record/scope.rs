@@ -1,9 +1,6 @@
 //! How much of a project a run covers.
 
-use crate::domain::{
-    path,
-    path::{FileKind, within},
-};
+use crate::domain::path::{self, FileKind, within};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Scope {

@@ -1,7 +1,10 @@
 //! Files that a shell command plainly wrote. Such changes leave no edit record of their own.
 
 use crate::{
-    domain::{agent::transcript::Edit, path, path::FileKind},
+    domain::{
+        agent::transcript::Edit,
+        path::{self, FileKind},
+    },
     formats::shell::Command,
 };
 

@@ -4,10 +4,7 @@
 use regex::regex;
 
 use crate::{
-    analysis::{
-        intent,
-        intent::{Intent, Invocation},
-    },
+    analysis::intent::{self, Intent, Invocation},
     domain::checks::report::{Outcome, Subject},
     formats::shell::Script,
 };

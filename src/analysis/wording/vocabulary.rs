@@ -3,7 +3,7 @@
 use regex::{Captures, Regex, regex};
 
 use crate::{
-    analysis::{intent, intent::Intent},
+    analysis::intent::{self, Intent},
     domain::checks::report::Subject,
     formats::shell::Script,
 };

@@ -3,7 +3,10 @@
 use clap::Args;
 
 use crate::{
-    cli::{options::Options, output, output::Status},
+    cli::{
+        options::Options,
+        output::{self, Status},
+    },
     domain::error::Result,
     render::{json, text::checkpoint as render},
     workflows::verify::checkpoints::{named, patch},

@@ -9,13 +9,16 @@ use clap::Args;
 
 use crate::{
     analysis::checks::repeat,
-    cli::{options::Options, output, output::Status},
-    domain::{error::Result, findings::verdict::Verdict, text::one_line},
-    render::{json, json::checks::DryRun, text, text::verify as render},
-    workflows::{
-        verify,
-        verify::{Checked, Order, running::Progress},
+    cli::{
+        options::Options,
+        output::{self, Status},
     },
+    domain::{error::Result, findings::verdict::Verdict, text::one_line},
+    render::{
+        json::{self, checks::DryRun},
+        text::{self, verify as render},
+    },
+    workflows::verify::{self, Checked, Order, running::Progress},
 };
 
 #[derive(Args)]

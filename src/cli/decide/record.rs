@@ -8,7 +8,10 @@ use crate::{
     domain::error::{Error, Result},
     render::{json::triage::Recorded, text::triage},
     review::snapshot::Snapshot,
-    workflows::{decide, decide::UserAction, record},
+    workflows::{
+        decide::{self, UserAction},
+        record,
+    },
 };
 
 /// Refuses an agent without making it wait for the review.

@@ -2,7 +2,10 @@
 
 use clap::Args;
 
-use super::{place, place::Place, record::record};
+use super::{
+    place::{self, Place},
+    record::record,
+};
 use crate::{
     cli::{options::Options, output::Status},
     domain::error::Result,

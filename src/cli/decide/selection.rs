@@ -8,8 +8,7 @@ use crate::{
     domain::{
         error::{Error, Result},
         findings::{
-            filter,
-            filter::{Facet, FindingFilter, State},
+            filter::{self, Facet, FindingFilter, State},
             finding::Finding,
             rule::{Lens, Rule, Severity},
         },

@@ -12,8 +12,7 @@ use super::{record::with_typed_text, selection::Selection};
 use crate::{
     cli::{
         options::{Options, via},
-        output,
-        output::Status,
+        output::{self, Status},
     },
     domain::{
         error::{Error, Result},
@@ -21,7 +20,7 @@ use crate::{
     },
     render::{json, markdown, text::triage},
     system::platform::TERMINAL,
-    workflows::{decide, decide::send_back},
+    workflows::decide::{self, send_back},
 };
 
 #[derive(Args)]

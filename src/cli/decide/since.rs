@@ -6,7 +6,7 @@ use crate::{
     cli::{options::Options, output::Status},
     domain::error::{Error, Result},
     render::{json, text::triage},
-    review::{since_review, since_review::Interval},
+    review::since_review::{self, Interval},
 };
 
 #[derive(Args)]

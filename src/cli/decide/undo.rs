@@ -4,7 +4,7 @@ use super::{record::record, selection::Selection};
 use crate::{
     cli::{options::Options, output::Status},
     domain::error::Result,
-    workflows::{decide, decide::UserAction},
+    workflows::decide::{self, UserAction},
 };
 
 pub fn run(selection: &Selection, options: &Options) -> Result<Status> {

@@ -16,8 +16,10 @@ use crate::{
     },
     system::git::Git,
     workflows::{
-        gate,
-        gate::{Gated, verify, verify::Question},
+        gate::{
+            self, Gated,
+            verify::{self, Question},
+        },
         record,
     },
 };

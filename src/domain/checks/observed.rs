@@ -5,7 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{baseline, baseline::Issue, coverage::Measures, report::Subject};
+use super::{
+    baseline::{self, Issue},
+    coverage::Measures,
+    report::Subject,
+};
 use crate::domain::digest::Digest;
 
 /// What a run showed, in more detail than a journal should hold.

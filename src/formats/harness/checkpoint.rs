@@ -13,8 +13,7 @@ use crate::{
         path::file_name,
     },
     formats::{
-        markdown,
-        markdown::{Block, BlockKind},
+        markdown::{self, Block, BlockKind},
         time,
     },
 };

@@ -7,10 +7,7 @@ use crate::{
         location::Location,
         spec::{contract::Task, envelope::Term, requirement::Spec},
     },
-    formats::{
-        markdown,
-        markdown::{Block, BlockKind},
-    },
+    formats::markdown::{self, Block, BlockKind},
 };
 
 #[derive(Clone, Copy)]
@@ -86,7 +83,7 @@ fn label(block: &Block) -> Option<(Section, &str)> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::formats::{spec, spec::SpecFile};
+    use crate::formats::spec::{self, SpecFile};
 
     #[test]
     fn each_task_has_its_own_terms_and_the_rest_holds_for_all() {

@@ -8,10 +8,7 @@ use crate::{
         location::Location,
         spec::envelope::{Envelope, Term},
     },
-    formats::{
-        markdown,
-        markdown::{BlockKind, code_spans},
-    },
+    formats::markdown::{self, BlockKind, code_spans},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use regex::regex;
 use super::stated::StatedVerdict;
 use crate::{
     domain::text::{counted, one_line},
-    formats::{markdown, markdown::BlockKind},
+    formats::markdown::{self, BlockKind},
 };
 
 /// Verdict lines, and evaluators' replies.

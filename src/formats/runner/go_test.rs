@@ -5,7 +5,10 @@ use std::collections::HashSet;
 use regex::regex;
 use serde::Deserialize;
 
-use super::{go, go::Source, scan::groups};
+use super::{
+    go::{self, Source},
+    scan::groups,
+};
 use crate::domain::{
     checks::report::{Counts, Subject, ToolReport},
     path::Ecosystem,

@@ -2,7 +2,7 @@
 
 use regex::regex;
 
-use super::{go, go::Source};
+use super::go::{self, Source};
 use crate::domain::{
     checks::report::{Subject, ToolReport},
     path::Ecosystem,

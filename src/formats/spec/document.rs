@@ -4,7 +4,7 @@ use regex::regex;
 
 use crate::{
     domain::{location::Location, path::file_name},
-    formats::{markdown, markdown::Block},
+    formats::markdown::{self, Block},
 };
 
 pub struct SpecFile {

@@ -6,7 +6,7 @@ use regex::regex;
 
 use crate::{
     domain::path::{Ecosystem, extension},
-    formats::{markdown, markdown::Block},
+    formats::markdown::{self, Block},
 };
 
 /// Besides source code. A dotted word with another ending is a field, a host or an abbreviation.

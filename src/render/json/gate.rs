@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{review, review::Check};
+use super::review::{self, Check};
 use crate::{
     domain::{
         findings::verdict::Verdict,

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, path::Path};
 
 use serde::Serialize;
 
-use crate::render::text::{setup, setup::Diagnosis};
+use crate::render::text::setup::{self, Diagnosis};
 
 #[derive(Serialize)]
 pub struct Edits {

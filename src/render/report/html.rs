@@ -12,10 +12,7 @@ use crate::{
     domain::{agent::claim::ClaimVerdict, digest::Digest, text::counted},
     render::{
         text::verify,
-        view::{
-            phrases,
-            phrases::{Phrase, Tone},
-        },
+        view::phrases::{self, Phrase, Tone},
     },
     review::overview::{feed, night::Night},
 };

@@ -17,7 +17,7 @@ use crate::{
     },
     render::{
         clock::Clock,
-        view::{phrases, phrases::list_or_none},
+        view::phrases::{self, list_or_none},
     },
     review::{results::quiz_status, snapshot::Snapshot},
     system::journal::salvage::Recovery,

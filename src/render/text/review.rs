@@ -14,7 +14,11 @@ use crate::{
     },
     render::{
         clock::Clock,
-        view::{entry, overview, overview::WorktreeRow, phrases},
+        view::{
+            entry,
+            overview::{self, WorktreeRow},
+            phrases,
+        },
     },
     review::{
         overview::{feed::FeedItem, night::Night},

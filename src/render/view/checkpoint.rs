@@ -3,8 +3,7 @@
 use crate::{
     domain::checks::{
         checkpoint::{Checkpoint, Phase},
-        coverage,
-        coverage::Measures,
+        coverage::{self, Measures},
         observed::Delta,
     },
     review::snapshot::Snapshot,

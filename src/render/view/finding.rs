@@ -4,7 +4,7 @@
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::{phrases, phrases::Phrase};
+use super::phrases::{self, Phrase};
 use crate::{
     domain::{
         findings::{

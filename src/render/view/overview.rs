@@ -2,10 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{
-    phrases,
-    phrases::{Phrase, Tone, phrase},
-};
+use super::phrases::{self, Phrase, Tone, phrase};
 use crate::{
     domain::{
         agent::{

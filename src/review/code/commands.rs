@@ -4,7 +4,10 @@ use std::path::Path;
 
 use super::Code;
 use crate::{
-    analysis::checks::{detect, detect::Project, harness},
+    analysis::checks::{
+        detect::{self, Project},
+        harness,
+    },
     domain::{
         checks::verification::{CheckCommand, Step},
         error::{Error, Result},

@@ -4,10 +4,7 @@ use std::{collections::BTreeSet, path::Path};
 
 use super::spec_source::SpecSource;
 use crate::{
-    analysis::{
-        spec_edits,
-        spec_edits::{Revision, path_at_base},
-    },
+    analysis::spec_edits::{self, Revision, path_at_base},
     domain::{
         change::{Change, FileStatus},
         error::Result,

@@ -9,7 +9,10 @@ use crate::{
         path::{RepoPath, within},
         spec::requirement::Spec,
     },
-    formats::{spec, spec::SpecFile, text},
+    formats::{
+        spec::{self, SpecFile},
+        text,
+    },
     syntax::secrets,
     system::{
         files,

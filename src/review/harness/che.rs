@@ -17,8 +17,11 @@ use crate::{
     },
     formats::harness::che,
     syntax::secrets,
-    system,
-    system::{environment::Environment, files, files::Stamp},
+    system::{
+        self,
+        environment::Environment,
+        files::{self, Stamp},
+    },
 };
 
 const LOG: &str = "decisions.log.jsonl";

@@ -12,8 +12,7 @@ use crate::{
     syntax::secrets,
     system::{
         environment::Environment,
-        files,
-        files::Stamp,
+        files::{self, Stamp},
         state::{KeptCheckpoint, RepoState},
     },
 };

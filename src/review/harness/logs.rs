@@ -16,9 +16,15 @@ use crate::{
         text::counted,
     },
     formats::harness::honesty_log,
-    review::{code::Code, lines_read, lines_read::LinesRead},
+    review::{
+        code::Code,
+        lines_read::{self, LinesRead},
+    },
     syntax::secrets,
-    system::{environment::Environment, files, files::Stamp},
+    system::{
+        environment::Environment,
+        files::{self, Stamp},
+    },
 };
 
 #[derive(Default)]

@@ -16,7 +16,7 @@ use crate::{
     },
     review::code::Code,
     syntax::secrets,
-    system::{files, files::Stamp},
+    system::files::{self, Stamp},
 };
 
 /// The reports in the folders of the spec in use.

@@ -7,10 +7,7 @@ use crate::{
         agent::transcript::Event,
         not_read::{NotRead, SkippedLines},
     },
-    formats::{
-        transcript,
-        transcript::{Reader, Skip},
-    },
+    formats::transcript::{self, Reader, Skip},
     review::lines_read,
     system::{
         files::Stamp,

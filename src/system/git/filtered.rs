@@ -6,7 +6,7 @@ use git2::IndexEntry;
 use sha2::{Digest, Sha256};
 
 use super::Git;
-use crate::system::{files, files::Stamp};
+use crate::system::files::{self, Stamp};
 
 /// The format's own limit.
 const LONGEST_POINTER: usize = 1024;

@@ -13,7 +13,12 @@ use std::{
 };
 
 use self::chain::{Chain, Fault, Head, Stored};
-use super::{command::Cancel, files, files::Stamp, lock, lock::Lock, platform};
+use super::{
+    command::Cancel,
+    files::{self, Stamp},
+    lock::{self, Lock},
+    platform,
+};
 use crate::domain::{
     error::{Error, Result},
     journal::entry::Entry,

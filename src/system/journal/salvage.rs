@@ -9,8 +9,8 @@ use std::{
 use jiff::Timestamp;
 
 use super::{
-    Journal, chain,
-    chain::{Chain, Fault, Head, Line, Stored},
+    Journal,
+    chain::{self, Chain, Fault, Head, Line, Stored},
 };
 use crate::{
     domain::{digest::Digest, error::Result, journal::entry::Entry},

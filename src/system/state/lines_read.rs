@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 use crate::{
     domain::digest::Digest,
     system::{
-        files, platform, versioned,
-        versioned::{digest_of, parse},
+        files, platform,
+        versioned::{self, digest_of, parse},
     },
 };
 

@@ -11,8 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     domain::digest::Digest,
     system::{
-        files,
-        files::Stamp,
+        files::{self, Stamp},
         versioned::{load, store},
     },
 };

@@ -29,8 +29,7 @@ use crate::{
         },
     },
     workflows::{
-        decide,
-        decide::{UserAction, send_back},
+        decide::{self, UserAction, send_back},
         record,
     },
 };

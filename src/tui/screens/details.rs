@@ -16,8 +16,7 @@ use crate::{
     },
     render::view::{
         finding::{FindingView, Note},
-        overview,
-        overview::WorktreeRow,
+        overview::{self, WorktreeRow},
         phrases,
     },
     review::{sessions::agent::Agent, snapshot::Snapshot},

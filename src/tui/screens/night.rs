@@ -18,13 +18,14 @@ use crate::{
         journal::entry::{Act, Entry},
     },
     render::view::{
-        overview,
-        overview::WorktreeRow,
-        phrases,
-        phrases::{Phrase, Tone, phrase},
+        overview::{self, WorktreeRow},
+        phrases::{self, Phrase, Tone, phrase},
     },
     review::{
-        overview::{feed, feed::Happening, night::Cause},
+        overview::{
+            feed::{self, Happening},
+            night::Cause,
+        },
         snapshot::Snapshot,
     },
     tui::{

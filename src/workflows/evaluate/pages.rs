@@ -19,7 +19,11 @@ use crate::{
         reviews::evaluation::{Item, Layers, Mark},
     },
     review::snapshot::Snapshot,
-    system::{browser, command::Job, server, server::LocalUrl},
+    system::{
+        browser,
+        command::Job,
+        server::{self, LocalUrl},
+    },
     workflows::verify::{
         Turn, Verifier,
         running::{Progress, Runner},

@@ -3,10 +3,7 @@
 use rayon::prelude::*;
 
 use crate::{
-    analysis::{
-        scenarios,
-        scenarios::{Answer, Case, Question},
-    },
+    analysis::scenarios::{self, Answer, Case, Question},
     domain::{
         change::Change,
         checks::run::OwnRun,

@@ -4,7 +4,10 @@ use jiff::Timestamp;
 
 use crate::{
     analysis::{
-        judge::{Diff, scenarios, scenarios::Scenarios},
+        judge::{
+            Diff,
+            scenarios::{self, Scenarios},
+        },
         scenarios::Answer,
     },
     domain::{

@@ -14,8 +14,7 @@ use jiff::Timestamp;
 
 use self::{note::Pause, testing::TestCommands};
 use super::{
-    judge,
-    judge::{Judge, Judged},
+    judge::{self, Judge, Judged},
     record,
 };
 use crate::{

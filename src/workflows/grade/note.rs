@@ -9,9 +9,9 @@ use crate::{
         error::{Error, Result},
         reviews::grade::Signal,
     },
-    formats::harness::{signal, signal::Note},
+    formats::harness::signal::{self, Note},
     syntax::secrets,
-    system::{files, files::Stamp},
+    system::files::{self, Stamp},
 };
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use std::{
 
 use crate::{
     domain::error::{Error, Result},
-    formats::{hooks, hooks::AgentHook},
+    formats::hooks::{self, AgentHook},
     system::{environment::Environment, files, git::Git, platform},
 };
 

@@ -11,7 +11,7 @@ use crate::{
         findings::{finding::Finding, rule::Severity},
         text::counted,
     },
-    render::{markdown, markdown::Parcel},
+    render::markdown::{self, Parcel},
     review::{Context, Request, Stop, sessions::transcripts, watch::repo::RepoReview},
     system::{
         git::Git,

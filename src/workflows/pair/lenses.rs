@@ -18,7 +18,7 @@ use crate::{
     },
     formats::{harness, spec::belongs_to},
     review::{code::range::Diff, snapshot::Snapshot},
-    workflows::{judge, judge::Judge},
+    workflows::judge::{self, Judge},
 };
 
 pub struct Lenses<'a> {

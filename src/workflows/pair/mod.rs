@@ -19,11 +19,13 @@ use crate::{
         journal::entry::{Act, Via},
         ledger::Outcome,
         not_read::NotRead,
-        reviews::{pair::Pass, slice, slice::Slice},
+        reviews::{
+            pair::Pass,
+            slice::{self, Slice},
+        },
         text::counted,
     },
-    render,
-    render::clock::Clock,
+    render::{self, clock::Clock},
     review::{
         Context, results::assessments, snapshot::Snapshot, watch::repo::RepoReview,
         worktree::state_of,

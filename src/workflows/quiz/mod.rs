@@ -9,10 +9,9 @@ use jiff::Timestamp;
 
 use crate::{
     analysis::{
-        briefing, quiz,
-        quiz::{Material, Purpose, Selection, Wishes},
-        reach,
-        reach::Site,
+        briefing,
+        quiz::{self, Material, Purpose, Selection, Wishes},
+        reach::{self, Site},
     },
     domain::{
         change::FileChange,
@@ -27,7 +26,10 @@ use crate::{
         },
     },
     review::{
-        results::quiz_status, since_review, since_review::Interval, snapshot::Snapshot, sources,
+        results::quiz_status,
+        since_review::{self, Interval},
+        snapshot::Snapshot,
+        sources,
     },
     system::{command::Cancel, state::IssuedQuiz},
 };

@@ -3,8 +3,8 @@
 use std::{num::NonZeroU32, time::Instant};
 
 use super::{
-    drift, running,
-    running::{Progress, Runner},
+    drift,
+    running::{self, Progress, Runner},
 };
 use crate::{
     analysis::checks::{

@@ -19,8 +19,7 @@ use crate::{
     system::{
         command::{Cancel, Job, MOST_OUTPUT},
         config::Checks,
-        files,
-        files::Stamp,
+        files::{self, Stamp},
     },
 };
 

@@ -4,9 +4,17 @@ use std::collections::{BTreeMap, HashSet};
 
 use jiff::Timestamp;
 
-use super::{drift, drift::Drift, order::Order};
+use super::{
+    drift::{self, Drift},
+    order::Order,
+};
 use crate::{
-    analysis::checks::{findings, outcome::Shown, repeat, repeat::Round, results},
+    analysis::checks::{
+        findings,
+        outcome::Shown,
+        repeat::{self, Round},
+        results,
+    },
     domain::{
         checks::{
             baseline,

@@ -11,10 +11,7 @@ use crate::{
         journal::receipt::NOTES_REF,
         path::{extension, file_name},
     },
-    formats::{
-        shell_calls,
-        shell_calls::{Call, Setting},
-    },
+    formats::shell_calls::{self, Call, Setting},
 };
 
 const STATE_VARIABLE: &str = "DAWNWATCH_STATE_DIR";

@@ -4,8 +4,8 @@ use regex::regex;
 
 use crate::{
     analysis::rules::support::{
-        Side, tokens,
-        tokens::{Words, likeness},
+        Side,
+        tokens::{self, Words, likeness},
     },
     syntax::model::{Assertion, Span, Strength, inside},
 };

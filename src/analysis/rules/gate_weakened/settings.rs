@@ -10,7 +10,7 @@ use crate::{
         finding::Finding,
         rule::{Rule, Severity},
     },
-    syntax::{settings, settings::Setting},
+    syntax::settings::{self, Setting},
 };
 
 pub(super) const FIX: &str = "Put the check back as it was and fix what it reports.";

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{
-    File, Side, tokens,
-    tokens::{Words, likeness},
+    File, Side,
+    tokens::{self, Words, likeness},
 };
 use crate::syntax::model::{Span, Test};
 

@@ -2,10 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{
-    output,
-    output::{Answer, Piece},
-};
+use super::output::{self, Answer, Piece};
 use crate::domain::{
     agent::transcript::{EventId, EventKind, Exit, Moment, Run},
     path,

@@ -12,10 +12,7 @@ use crate::{
         reviews::pair::Pass,
         text::one_line,
     },
-    render::view::{
-        phrases,
-        phrases::{Phrase, Tone, phrase},
-    },
+    render::view::phrases::{self, Phrase, Tone, phrase},
     review::snapshot::Snapshot,
 };
 

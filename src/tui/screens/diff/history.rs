@@ -8,7 +8,10 @@ use super::{DiffScreen, rows::Filter, span::SpanView};
 use crate::{
     domain::error::Result,
     render::view::phrases,
-    review::{since_review, since_review::Interval, snapshot::Snapshot},
+    review::{
+        since_review::{self, Interval},
+        snapshot::Snapshot,
+    },
     tui::{
         chrome,
         keymap::{Action, Direction},
