@@ -178,7 +178,7 @@ impl Record {
             }
             // Later on, the steps that a recap retells are in this file already.
             EventKind::Recap if self.did_work => Vec::new(),
-            EventKind::Recap => vec![StepKind::Unseen],
+            EventKind::Recap | EventKind::UnreadTool(_) => vec![StepKind::Unseen],
             EventKind::Report(text) => vec![StepKind::Relayed(wording::subjects_mentioned(&text))],
             EventKind::Run(run) => {
                 began = run.started.line;
@@ -285,6 +285,7 @@ pub fn without_secrets(mut kind: EventKind) -> EventKind {
         EventKind::Prompt(text)
         | EventKind::Message(text)
         | EventKind::Report(text)
+        | EventKind::UnreadTool(text)
         | EventKind::PullRequest(text) => vec![text],
         EventKind::Run(run) => vec![&mut run.command, &mut run.output],
         EventKind::Edit(edit) => edit.added.iter_mut().chain(&mut edit.removed).collect(),

@@ -156,7 +156,7 @@ impl Reading<'_> {
     fn take_asked(&mut self, asked: &Asked, is_alone: bool, echoed: &[Invocation]) {
         let Asked { invocation, folder, vouched, blamed, is_shown, of_base, branch } = asked;
         let Invocation { subject, ecosystem, .. } = *invocation;
-        let mut check = self.blank(subject, ecosystem, scope_of(invocation, folder));
+        let mut check = self.blank(subject, ecosystem, Scope::of_invocation(folder, invocation));
         check.branch.clone_from(branch);
         check.is_task = invocation.task.is_some();
         // A task may add its own paths to those that it was given.
@@ -213,7 +213,7 @@ impl Reading<'_> {
             if report.is_vacuous() || report.outcome == Outcome::Unknown {
                 continue;
             }
-            let mut check = self.blank(report.subject, None, Scope::of(folder, &[]));
+            let mut check = self.blank(report.subject, None, Scope::whole(folder));
             absorb(&mut check, report);
             self.checks.push(check);
         }
@@ -231,7 +231,7 @@ impl Reading<'_> {
             Some(_) => {}
             None => self
                 .checks
-                .push(CheckRun { outcome, ..self.blank(subject, None, Scope::of(folder, &[])) }),
+                .push(CheckRun { outcome, ..self.blank(subject, None, Scope::whole(folder)) }),
         }
     }
 
@@ -253,13 +253,6 @@ impl Reading<'_> {
             output_tail: tail(self.output),
         }
     }
-}
-
-fn scope_of(invocation: &Invocation, folder: &str) -> Scope {
-    let mut scope = Scope::of(folder, &invocation.arguments);
-    let apart = invocation.task.as_deref().and_then(|task| regex!("integration|e2e").find(task));
-    scope.suite = apart.map(|suite| suite.as_str().to_owned()).or(scope.suite);
-    scope
 }
 
 fn absorb(check: &mut CheckRun, report: ToolReport) {

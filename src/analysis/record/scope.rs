@@ -1,5 +1,6 @@
 //! How much of a project a run covers.
 
+use crate::analysis::intent::Invocation;
 use crate::domain::path::{self, FileKind, within};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -91,6 +92,18 @@ impl Scope {
             |word: &&str| arguments.iter().any(|a| a.starts_with('-') && a.contains(word));
         scope.suite = ["integration", "e2e"].into_iter().find(is_apart).map(str::to_owned);
         scope
+    }
+
+    pub fn of_invocation(folder: &str, invocation: &Invocation) -> Self {
+        let scope = Self::of(folder, &invocation.arguments);
+        let task = invocation.task.as_deref().unwrap_or_default();
+        let apart = ["integration", "e2e"].into_iter().find(|suite| task.contains(suite));
+        Self { suite: apart.map(str::to_owned).or(scope.suite), ..scope }
+    }
+
+    /// Everything under `folder`.
+    pub fn whole(folder: &str) -> Self {
+        Self { folder: folder.to_owned(), ..Self::default() }
     }
 
     fn take_positional(&mut self, word: &str) {

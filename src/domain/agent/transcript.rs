@@ -66,6 +66,8 @@ pub enum EventKind {
     Refused(Box<EventKind>),
     /// A pull request that was opened through a tool, with its description.
     PullRequest(String),
+    /// A tool was used whose work cannot be read, and that might have run a check. With its name.
+    UnreadTool(String),
     /// The agent handed the turn back.
     TurnEnded,
 }

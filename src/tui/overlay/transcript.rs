@@ -36,6 +36,7 @@ pub fn write(page: &mut Page, excerpt: &Excerpt, view: &View) {
             }
             EventKind::PullRequest(_) => format!("{speaker} opened a pull request"),
             EventKind::Refused(_) => format!("{speaker} asked for this, which did not take place"),
+            EventKind::UnreadTool(name) => format!("{speaker} used {name}, which cannot be read"),
             EventKind::TurnEnded => continue,
         };
         page.gap();
@@ -64,7 +65,7 @@ pub fn write(page: &mut Page, excerpt: &Excerpt, view: &View) {
                 }
                 _ => {}
             },
-            EventKind::Recap | EventKind::TurnEnded => {}
+            EventKind::Recap | EventKind::UnreadTool(_) | EventKind::TurnEnded => {}
         }
     }
 }
