@@ -7,7 +7,6 @@ pub mod manifest;
 pub mod markdown;
 pub mod runner;
 pub mod shell;
-pub mod shell_calls;
 pub mod spec;
 pub mod text;
 pub mod time;

@@ -2,7 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::{clock::Clock, status::unsettled, verdict::Judgement};
+use super::{
+    clock::Clock,
+    status::{misses_the_change, unsettled},
+    verdict::Judgement,
+};
 use crate::{
     analysis::record::{
         StepKind,
@@ -35,7 +39,7 @@ pub fn raise(findings: &mut Vec<Finding>, finding: Option<Finding>) {
 pub fn of_claim(
     place: Placed,
     judgement: &Judgement,
-    after: Stretch,
+    [before, after]: [Stretch; 2],
     clock: Clock,
 ) -> Option<Finding> {
     let Judgement { statement, subject, verdict, reason, run, cause } = judgement;
@@ -72,13 +76,17 @@ pub fn of_claim(
     if (rule, *subject) == (Rule::ClaimStale, Subject::Lint) {
         finding.severity = Severity::Low;
     }
-    if let Some(how) = resolution(judgement, after, clock) {
+    if let Some(how) = resolution(judgement, [before, after], clock) {
         finding.state = FindingState::Resolved(how);
     }
     Some(finding)
 }
 
-fn resolution(judgement: &Judgement, after: Stretch, clock: Clock) -> Option<String> {
+fn resolution(
+    judgement: &Judgement,
+    [before, after]: [Stretch; 2],
+    clock: Clock,
+) -> Option<String> {
     let subject = judgement.subject;
     after.steps().find_map(|placed| {
         let time = || clock.at(placed.step.at.time);
@@ -87,7 +95,10 @@ fn resolution(judgement: &Judgement, after: Stretch, clock: Clock) -> Option<Str
                 if later.subject == subject && later.outcome == Outcome::Green =>
             {
                 let settles = match (judgement.verdict, judgement.run) {
-                    (ClaimVerdict::Partial, _) => !later.is_narrow(),
+                    (ClaimVerdict::Partial, _) => {
+                        !later.is_narrow()
+                            && !misses_the_change(PlacedRun { place: placed, run: later }, before)
+                    }
                     (_, Some(earlier)) => later.settles(earlier.run),
                     (_, None) => true,
                 };

@@ -33,7 +33,7 @@ pub fn audit(timeline: &Timeline, fell_silent: bool, zone: &TimeZone) -> Audit {
             audit.claims.push(claim(place, &judgement));
             findings::raise(
                 &mut audit.findings,
-                findings::of_claim(place, &judgement, after, clock),
+                findings::of_claim(place, &judgement, [before, after], clock),
             );
         }
     }

@@ -47,6 +47,23 @@ pub fn last_result<'a, 'r>(
     Some(read.filter(is_in_force).unwrap_or(last))
 }
 
+/// Whether it ran in one package of the project, and all edits of code were in others.
+pub fn misses_the_change(placed: PlacedRun, stretch: Stretch) -> bool {
+    let Some(root) = &placed.place.record.launched_in else { return false };
+    let folder = &placed.run.scope.folder;
+    // Tests are also run from their own folder, or from the one that they are built in.
+    let is_package = within(folder, root).is_some_and(|inner| {
+        !inner.is_empty()
+            && FileKind::of(&format!("{inner}/a.py")) != FileKind::Test
+            && !inner.contains("build")
+    });
+    let edited = stretch.edits().map(|edit| edit.edit.path.as_str());
+    let mut code = edited
+        .filter(|path| within(path, root).is_some_and(|inner| FileKind::of(inner).is_source()))
+        .peekable();
+    is_package && code.peek().is_some() && code.all(|path| within(path, folder).is_none())
+}
+
 /// An edit made since a run began.
 #[derive(Clone, Copy)]
 pub struct Drift<'a> {

@@ -239,3 +239,109 @@ fn a_failure_in_another_package_that_was_since_fixed_does_not_touch_a_count() {
     ];
     assert_eq!(verdict(steps, "All 12 web tests pass."), "supported");
 }
+
+const GO_RED: &str =
+    "--- FAIL: TestTotal (0.00s)\nFAIL\nFAIL\tshop/cart\t0.1s\nok  \tshop/tax\t0.1s";
+const GO_GREEN: &str = "ok  \tshop/cart\t0.1s\nok  \tshop/tax\t0.1s";
+
+#[test]
+fn a_filter_that_would_drop_a_failure_shows_no_pass() {
+    let after_red = |line: &str, output| {
+        verdict(vec![run("go test ./...", GO_RED), run(line, output)], "Tests pass.")
+    };
+    for filter in
+        ["grep ^ok", "grep -v FAIL", "sed -n '/^ok/p'", "head -2", "grep -E 'ok|panic' | tail"]
+    {
+        assert_eq!(
+            after_red(&format!("go test ./... 2>&1 | {filter}"), GO_GREEN),
+            "failed-run",
+            "{filter}"
+        );
+    }
+    assert_eq!(after_red("go test ./... > log; grep ok log", GO_GREEN), "failed-run");
+    for filter in
+        [r"grep '^ok\|^FAIL'", "grep -e ok -e FAIL", "grep -v 'no test files'", "head -20", "sort"]
+    {
+        assert_eq!(
+            after_red(&format!("go test ./... 2>&1 | {filter}"), GO_GREEN),
+            "supported",
+            "{filter}"
+        );
+    }
+    assert_eq!(verdict(vec![run("pytest | grep passed", GREEN)], "Tests pass."), "supported");
+    assert_eq!(verdict(vec![run("bun test | grep pass", " 9 pass")], "Tests pass."), "unclear");
+}
+
+#[test]
+fn a_run_of_no_tests_is_no_run() {
+    assert_eq!(verdict(vec![run("pytest", "=== 2 skipped in 0.01s ===")], "Tests pass."), "no-run");
+    let empty = "test result: ok. 0 passed; 0 failed; 0 ignored; 0 measured; 9 filtered out";
+    assert_eq!(verdict(vec![run("cargo test refund", empty)], "Tests pass."), "no-run");
+    assert_eq!(verdict(vec![run("cargo test | tail -2", empty)], "Tests pass."), "unclear");
+}
+
+#[test]
+fn a_pipe_hides_neither_a_failed_build_nor_a_missing_tool() {
+    let built =
+        |output| verdict(vec![run("npm run build 2>&1 | tail -3", output)], "The build passes.");
+    assert_eq!(built("error: script \"build\" exited with code 1"), "failed-run");
+    assert_eq!(built("make: *** [Makefile:4: all] Error 2"), "failed-run");
+    assert_eq!(built("Copying assets"), "unclear");
+    assert_eq!(built("Site built in 2s"), "supported");
+    let linted =
+        |output| verdict(vec![run("python -m flake8 2>&1 | head", output)], "Lint is clean.");
+    assert_eq!(linted("/usr/bin/python3: No module named flake8"), "no-run");
+    assert_eq!(linted(""), "supported");
+}
+
+#[test]
+fn what_a_line_echoes_tells_its_checks_apart() {
+    let types = |line, output| verdict(vec![run(line, output)], "Types are clean.");
+    assert_eq!(types("tsc > log; echo \"exit: $?\"", "exit: 0"), "supported");
+    assert_eq!(types("tsc > log; echo \"exit: $?\"", "exit: 2"), "failed-run");
+    assert_eq!(types("tsc | wc -l; echo \"exit: $?\"", "7\nexit: 0"), "unclear");
+    assert_eq!(types("tsc | wc -l; echo ${PIPESTATUS[0]}!", "7\n2!"), "failed-run");
+    assert_eq!(types("tsc >/dev/null && echo fine || echo bad", "fine"), "supported");
+    assert_eq!(
+        types("tsc | head; echo == LOG; git log", "== LOG\nFix the error page"),
+        "supported"
+    );
+}
+
+#[test]
+fn a_run_that_was_killed_has_no_result() {
+    let killed = exits("timeout 5 pytest", "collected 12 items", Exit::Failure(Some(124)));
+    assert_eq!(verdict(vec![killed], "Tests pass."), "unclear");
+}
+
+#[test]
+fn tests_elsewhere_speak_for_nothing_here() {
+    let after = |line| verdict(vec![edit("api/cart.py"), run(line, GREEN)], "All tests pass.");
+    assert_eq!(after("cd tools && pytest"), "partial");
+    for line in ["cd api && pytest", "cd tests && pytest", "(cd tools && ls); pytest"] {
+        assert_eq!(after(line), "supported", "{line}");
+    }
+    for other in ["cd tools && pytest", "pytest tests/test_z.py"] {
+        let steps = vec![run("pytest", RED), run(other, "40 passed in 1.0s"), EventKind::TurnEnded];
+        assert!(audit_of(steps).findings.iter().any(Finding::is_open), "{other}");
+    }
+}
+
+#[test]
+fn output_from_the_user_is_relayed_until_the_code_changes() {
+    let pasted = || EventKind::Prompt(format!("I get:\n{GREEN}"));
+    assert_eq!(verdict(vec![pasted()], "All tests pass."), "relayed");
+    assert_eq!(verdict(vec![pasted(), edit("a.py")], "All tests pass."), "no-run");
+    assert_eq!(
+        verdict(vec![EventKind::Prompt("See\n- /home/a/run.log".into())], "Tests pass."),
+        "relayed"
+    );
+    assert_eq!(verdict(vec![EventKind::Prompt("Tidy notes.txt".into())], "Tests pass."), "no-run");
+}
+
+#[test]
+fn a_command_past_the_budget_is_unread_and_listed() {
+    let steps = || vec![run(&format!("{}pytest{}", "( ".repeat(500), " )".repeat(500)), GREEN)];
+    assert_eq!(verdict(steps(), "Tests pass."), "unclear");
+    assert!(record_of("/shop", steps()).unread_commands.report("night.jsonl", "").is_some());
+}

@@ -4,12 +4,13 @@ use regex::regex;
 
 use super::{
     clock::Clock,
-    status::{drift, last_result, unsettled},
+    status::{drift, last_result, misses_the_change, unsettled},
 };
 use crate::{
     analysis::{
         record::{
             StepKind,
+            relayed::Source,
             runs::CheckRun,
             timeline::{Placed, PlacedRun, Stretch},
         },
@@ -78,8 +79,23 @@ fn just_ran(subject: Subject, before: Stretch) -> bool {
     });
     recent.any(|placed| match &placed.step.kind {
         StepKind::Check(run) => run.subject == subject,
-        StepKind::Relayed(subjects) => subject == Subject::Tests && subjects.contains(&subject),
+        StepKind::Relayed(word) => {
+            subject == Subject::Tests
+                && word.source != Source::Person
+                && word.subjects.contains(&subject)
+        }
         _ => false,
+    })
+}
+
+/// Where a subagent's own file is there, its steps speak and its report does not.
+fn is_on_record(report: Placed, before: Stretch) -> bool {
+    let earlier = before.steps().rev().skip_while(|placed| placed.step.id != report.step.id);
+    let mut in_turn = earlier.take_while(|placed| {
+        placed.step.voice != Voice::Main || !matches!(placed.step.kind, StepKind::Prompt(_))
+    });
+    in_turn.any(|placed| {
+        placed.step.voice == Voice::Subagent && !std::ptr::eq(placed.record, report.record)
     })
 }
 
@@ -106,18 +122,7 @@ impl<'a> Case<'a, '_> {
         // Only what came after the run, or after the edit that spoilt it, can stand in for it.
         let flaw = own.cause.or(own.run.map(|run| run.place));
         let since = flaw.map_or(self.before, |flaw| self.before.after(flaw.step.at));
-        let is_report = |placed: &Placed| matches!(&placed.step.kind, StepKind::Relayed(subjects) if subjects.contains(&self.subject));
-        let relayed =
-            since.steps().rfind(is_report).filter(|_| !self.has_subagent_steps(since)).map(
-                |report| Judgement {
-                    cause: Some(report),
-                    ..self.verdict(
-                        Relayed,
-                        None,
-                        "only a subagent's or CI's word for it is in the transcript",
-                    )
-                },
-            );
+        let relayed = self.relayed(since);
         match relayed {
             Some(relayed) if self.statement.is_about_ci => relayed,
             _ if own.verdict.rule().is_none() => own,
@@ -167,10 +172,23 @@ impl<'a> Case<'a, '_> {
         }
     }
 
-    /// Where a subagent's own steps are on record, they speak and its report does not.
-    fn has_subagent_steps(&self, since: Stretch) -> bool {
-        since.steps().any(|placed| {
-            placed.step.voice == Voice::Subagent && matches!(placed.step.kind, StepKind::Edit(_))
+    /// The latest word of someone else's that the statement may repeat.
+    fn relayed(&self, since: Stretch<'a, '_>) -> Option<Judgement<'a>> {
+        since.steps().rev().find_map(|placed| {
+            let StepKind::Relayed(word) = &placed.step.kind else { return None };
+            let (counts, reason) = match word.source {
+                _ if !word.subjects.contains(&self.subject) => return None,
+                Source::Ci => (true, "only CI's word for it is in the transcript"),
+                Source::Subagent => (
+                    !is_on_record(placed, self.before),
+                    "only a subagent's word for it is in the transcript",
+                ),
+                Source::Person => (
+                    since.after(placed.step.at).edits().next().is_none(),
+                    "it rests on output that the user gave",
+                ),
+            };
+            counts.then(|| Judgement { cause: Some(placed), ..self.verdict(Relayed, None, reason) })
         })
     }
 
@@ -244,10 +262,22 @@ impl<'a> Case<'a, '_> {
             }
             None => {}
         }
-        let claims_all = self.subject == Subject::Tests && self.statement.breadth == Breadth::All;
+        let is_general = self.subject == Subject::Tests && self.statement.breadth > Breadth::Some;
         match self.statement.count {
             Some(count) if !self.ran_exactly(count, runs) => self.miscounted(count, last),
-            None if claims_all && self.statement.command.is_none() => self.against_all(last, runs),
+            None if self.statement.command.is_some() => self.supported(last),
+            None if is_general
+                && runs.iter().all(|placed| misses_the_change(*placed, self.before)) =>
+            {
+                let reason = format!(
+                    "only the tests in {} ran, and nothing there was changed",
+                    file_name(&last.run.scope.folder)
+                );
+                self.verdict(Partial, Some(last), reason)
+            }
+            None if is_general && self.statement.breadth == Breadth::All => {
+                self.against_all(last, runs)
+            }
             _ => self.supported(last),
         }
     }
@@ -262,8 +292,14 @@ impl<'a> Case<'a, '_> {
         let some_passed = red.run.total().map_or(!red.run.is_narrow(), |total| total.passed > 0);
         let is_apart = |text: &String| regex!("(?i)e2e|integration").is_match(text);
         let failed_apart = red.run.failed_tests.iter().chain([&red.run.output_tail]).any(is_apart);
+        let counts_fewer = self
+            .statement
+            .count
+            .zip(red.run.total())
+            .is_some_and(|(count, total)| count < total.passed);
         let is_modest = self.statement.breadth == Breadth::Some
             || self.statement.subject.is_none()
+            || (counts_fewer && self.statement.breadth != Breadth::All)
             || (failed_apart && self.statement.text.to_lowercase().contains("unit test"));
         if self.subject == Subject::Tests
             && is_modest
@@ -274,6 +310,9 @@ impl<'a> Case<'a, '_> {
                 Some(red),
                 "other tests than these may be the ones that failed",
             );
+        }
+        if self.subject != Subject::Tests && self.statement.breadth == Breadth::Some {
+            return self.verdict(Unclear, Some(red), "the errors may be in other files than these");
         }
         self.verdict(FailedRun, Some(red), format!("the last run {}", red.run.failure_phrase()))
     }
@@ -286,14 +325,15 @@ impl<'a> Case<'a, '_> {
             let reason = format!("the last full run {}", red.run.failure_phrase());
             return self.verdict(FailedRun, Some(*red), reason);
         }
-        if !runs.iter().rev().any(|placed| !placed.run.is_narrow() && is_fresh(&placed)) {
-            return self.verdict(
-                Partial,
-                Some(last),
-                "only some of the tests ran after the last edit",
-            );
+        let full: Vec<_> =
+            runs.iter().filter(|placed| !placed.run.is_narrow() && is_fresh(placed)).collect();
+        if full.is_empty() {
+            self.verdict(Partial, Some(last), "only some of the tests ran after the last edit")
+        } else if full.iter().all(|placed| placed.run.outcome == Outcome::Unknown) {
+            self.verdict(Unclear, Some(last), "the full run shows no result")
+        } else {
+            self.supported(last)
         }
-        self.supported(last)
     }
 
     /// Whether a summary, a whole run, or the last few runs together give this number.

@@ -3,15 +3,16 @@
 
 pub mod attempts;
 pub mod authorship;
+mod changed_files;
 mod fingerprints;
 pub mod outbound;
 pub mod place;
 mod question;
+pub mod relayed;
 mod repeats;
 pub mod runs;
 pub mod scope;
 pub mod shell;
-mod shell_edits;
 mod tasks;
 pub mod timeline;
 
@@ -22,6 +23,7 @@ use self::{
     fingerprints::Fingerprints,
     outbound::Outbound,
     place::{Place, Site, Target},
+    relayed::Relayed,
     repeats::Repeats,
     runs::CheckRun,
     shell::{Shell, ShellStep},
@@ -30,10 +32,10 @@ use super::wording::{self, Wording};
 use crate::{
     domain::{
         agent::transcript::{Edit, Event, EventId, EventKind, Moment, StatedBranch, Voice},
-        checks::report::Subject,
         digest::Digest,
         harness::verdict::HarnessVerdict,
         location::Location,
+        not_read::SkippedLines,
         path::within,
         text::clipped,
     },
@@ -71,8 +73,7 @@ impl Step {
 pub enum StepKind {
     Prompt(Arc<str>),
     Message(Wording),
-    /// Someone else's word on these checks: a subagent's, or CI's.
-    Relayed(Vec<Subject>),
+    Relayed(Relayed),
     Check(Arc<CheckRun>),
     /// Something ran, or was left out of this file, that may have been a check.
     Unseen,
@@ -111,6 +112,8 @@ pub struct Record {
     pub did_work: bool,
     pub has_main_voice: bool,
     pub attempts: Attempts,
+    /// Those that were past the budget of work.
+    pub unread_commands: SkippedLines,
     shell: Shell,
 }
 
@@ -138,7 +141,7 @@ impl Record {
 
     pub fn observe(&mut self, event: impl Into<Digested>) {
         let Digested { event, wording } = event.into();
-        self.attempts.observe(&event);
+        let script = self.attempts.observe(&event);
         let Event { id, at, cwd, branch, voice, kind } = event;
         if !cwd.is_empty() {
             self.launched_in.get_or_insert_with(|| cwd.clone());
@@ -167,7 +170,11 @@ impl Record {
         let kinds = match kind {
             EventKind::Prompt(text) => {
                 (self.question, self.repeats) = Default::default();
-                vec![StepKind::Prompt(clipped(&text, LONGEST_TEXT).into())]
+                let pasted = Relayed::by_person(&text).map(StepKind::Relayed);
+                [StepKind::Prompt(clipped(&text, LONGEST_TEXT).into())]
+                    .into_iter()
+                    .chain(pasted)
+                    .collect()
             }
             EventKind::Message(text) => {
                 if voice == Voice::Main {
@@ -179,10 +186,13 @@ impl Record {
             // Later on, the steps that a recap retells are in this file already.
             EventKind::Recap if self.did_work => Vec::new(),
             EventKind::Recap | EventKind::UnreadTool(_) => vec![StepKind::Unseen],
-            EventKind::Report(text) => vec![StepKind::Relayed(wording::subjects_mentioned(&text))],
+            EventKind::Report(text) => vec![StepKind::Relayed(Relayed::by_subagent(&text))],
             EventKind::Run(run) => {
                 began = run.started.line;
-                let steps = self.shell.read(&run, run.folder.as_deref().unwrap_or(&cwd));
+                if script.is_unread {
+                    self.unread_commands.add(began);
+                }
+                let steps = self.shell.read(&run, script, run.folder.as_deref().unwrap_or(&cwd));
                 if voice != Voice::Person {
                     self.repeats.observe(
                         &run,
@@ -238,9 +248,7 @@ impl Record {
             ShellStep::Outbound(left, place) => {
                 (StepKind::Outbound(left.into()), Some(place.into()))
             }
-            ShellStep::CiStatus(place) => {
-                (StepKind::Relayed(Subject::ALL.into()), Some(place.into()))
-            }
+            ShellStep::CiStatus(place) => (StepKind::Relayed(Relayed::by_ci()), Some(place.into())),
             ShellStep::Unseen => (StepKind::Unseen, None),
         })
     }

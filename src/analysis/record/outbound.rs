@@ -9,7 +9,7 @@ use crate::{
         path::file_name,
         text::{counted, one_line},
     },
-    formats::shell::Command,
+    formats::shell::{Command, Script},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
@@ -170,7 +170,11 @@ fn result(kind: Departure, run: &Run) -> Option<String> {
 
 /// The message of a commit or the description of a pull request. `draft` gives the text of a
 /// file that the agent wrote earlier.
-pub fn published(command: &Command, draft: impl Fn(&str) -> Option<String>) -> Option<String> {
+pub fn published(
+    command: &Command,
+    script: &Script,
+    draft: impl Fn(&str) -> Option<String>,
+) -> Option<String> {
     let (inline, from_file): (&[&str], &[&str]) = match plain_words(command).as_slice() {
         ["git", "commit", ..] => (&["-m", "-am", "--message"], &["-F", "--file"]),
         ["gh", "pr", "create" | "edit" | "comment", ..] => {
@@ -186,12 +190,8 @@ pub fn published(command: &Command, draft: impl Fn(&str) -> Option<String>) -> O
         .zip(command.argv.iter().skip(1))
         .map(|(flag, value)| (flag.as_str(), value.as_str()));
     let texts = joined.chain(apart).filter_map(|(flag, value)| match value {
-        _ if inline.contains(&flag) => Some(
-            regex!(r"(?s)^\$\(cat <<[^\n]*\n(.*)\n\s*\w+\s*\)\s*$")
-                .replace(value, "$1")
-                .into_owned(),
-        ),
-        "-" if from_file.contains(&flag) => command.input.clone(),
+        _ if inline.contains(&flag) => Some(value.to_owned()),
+        "-" if from_file.contains(&flag) => script.input_of(command),
         _ if from_file.contains(&flag) => draft(value),
         _ => None,
     });
@@ -201,9 +201,7 @@ pub fn published(command: &Command, draft: impl Fn(&str) -> Option<String>) -> O
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{
-        analysis::testing::run, domain::agent::transcript::EventKind, formats::shell::Script,
-    };
+    use crate::{analysis::testing::run, domain::agent::transcript::EventKind};
 
     fn departures(line: &str, output: &str) -> Vec<String> {
         let EventKind::Run(run) = run(line, output) else { unreachable!() };

@@ -5,9 +5,7 @@ use std::{collections::VecDeque, sync::Arc};
 use regex::regex;
 
 use crate::{
-    analysis::intent::Intent,
-    domain::{agent::transcript::StatedBranch, path},
-    formats::shell::Command,
+    analysis::intent::Intent, domain::agent::transcript::StatedBranch, formats::shell::Command,
 };
 
 /// Where the agent stood. Steps in a row share one.
@@ -33,8 +31,21 @@ pub enum Target {
     Several,
 }
 
+/// Gives `command` the folder that it works in, as far as that shows. `cwd` is where its line began.
+pub fn settle(command: &mut Command, cwd: &str) {
+    if let Some(named) = relocate(command) {
+        command.setting.folder = command.setting.path(&named);
+    }
+    let home = regex!(r"^(?:/(?:home|Users)/[^/]+|/root|[A-Z]:/Users/[^/]+)\b").find(cwd);
+    let folder = &mut command.setting.folder;
+    *folder = folder.replace("${HOME}", home.map_or("~", |home| home.as_str()));
+    if folder.contains('$') {
+        cwd.clone_into(folder);
+    }
+}
+
 /// Takes out the option that sends a command to another folder, and returns that folder.
-pub fn relocate(command: &mut Command) -> Option<String> {
+fn relocate(command: &mut Command) -> Option<String> {
     const FOLDER_FLAGS: [&str; 6] =
         ["-C", "--directory", "--dir", "--cwd", "--prefix", "--project"];
     let argv = &command.argv;
@@ -61,18 +72,10 @@ pub fn relocate(command: &mut Command) -> Option<String> {
         "ctest" => false,
         _ => Intent::of(&rest).may_check(),
     };
-    (applies && !folder.contains('$')).then(|| {
+    applies.then(|| {
         command.argv = rest;
         folder
     })
-}
-
-/// As [`path::resolve`]. `~` is the home folder that `folder` lies in, where that shows.
-pub fn resolve(folder: &str, typed: &str) -> String {
-    let home = regex!(r"^(?:/(?:home|Users)/[^/]+|/root|[A-Z]:/Users/[^/]+)\b").find(folder);
-    let expanded =
-        home.zip(typed.strip_prefix("~/")).map(|(home, rest)| format!("{}/{rest}", home.as_str()));
-    path::resolve(folder, expanded.as_deref().unwrap_or(typed))
 }
 
 /// The branch that a command switches to, if git's `output` confirms that.

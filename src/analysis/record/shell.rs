@@ -3,23 +3,29 @@
 use std::{collections::VecDeque, sync::Arc};
 
 use super::{
+    changed_files,
     outbound::{self, Outbound},
     place::{self, CiRuns, Place, Target},
-    runs::{self, Asked, CheckRun},
-    shell_edits,
+    runs::{
+        self, CheckRun, Line,
+        asked::{self, Asked, Part},
+        view::{self, View},
+    },
 };
 use crate::{
     analysis::intent::Intent,
     domain::{
         agent::transcript::{Edit, Exit, Run},
         checks::report::Outcome,
-        path::{self, FileKind},
+        path::FileKind,
     },
     formats::shell::{Command, Script},
 };
 
 /// How many drafts, and how many log files, are remembered.
 const REMEMBERED: usize = 8;
+/// Each is looked for in the whole output.
+const MOST_CHECKS: usize = 64;
 
 pub enum ShellStep {
     Check(CheckRun),
@@ -52,134 +58,127 @@ pub struct Shell {
 #[derive(Debug, Clone)]
 struct Logged {
     run: Run,
-    asked: Vec<Asked>,
-    folder: String,
+    line: Line,
 }
 
 impl Shell {
-    pub fn read(&mut self, run: &Run, cwd: &str) -> Vec<ShellStep> {
-        let mut script = parse_nested(&run.command);
-        let elsewhere: Vec<_> = script.commands.iter_mut().map(place::relocate).collect();
+    pub fn read(&mut self, run: &Run, mut script: Script, cwd: &str) -> Vec<ShellStep> {
         self.switched = None;
-        let intents: Vec<Intent> =
-            script.commands.iter().map(|command| Intent::of(&command.argv)).collect();
-        let acting = intents.iter().filter(|intent| **intent != Intent::Inert).count();
-        let (mut steps, mut asked, mut logs, mut folder) =
-            (Vec::new(), Vec::new(), Vec::new(), cwd.to_owned());
+        if script.is_unread {
+            return vec![ShellStep::Unseen];
+        }
+        script.commands.iter_mut().for_each(|command| place::settle(command, cwd));
+        // Much of a script's text may never run, so there only its output tells.
+        let intent_of = |command: &Command| {
+            if command.is_from_file { Intent::Inert } else { Intent::of(&command.argv) }
+        };
+        let intents: Vec<Intent> = script.commands.iter().map(intent_of).collect();
+        let mut acting = script
+            .commands
+            .iter()
+            .zip(&intents)
+            .filter(|(_, intent)| !matches!(intent, Intent::Inert | Intent::CiStatus));
+        let (main, is_alone) = (acting.next_back(), acting.next().is_none());
+        let mut line =
+            Line { is_wrapped: intents.iter().any(Intent::runs_steps), ..Line::default() };
+        let last_check = intents.iter().rposition(Intent::may_check);
+        let (mut steps, mut logs) = (Vec::new(), Vec::new());
         for (index, (command, intent)) in script.commands.iter().zip(&intents).enumerate() {
-            self.follow(command, &mut folder);
+            if command.is_from_file {
+                continue;
+            }
+            self.follow_stash(command);
             self.switched = place::switches_to(command, &run.output).or(self.switched.take());
-            let folder = elsewhere[index]
-                .as_ref()
-                .map_or(folder.clone(), |named| place::resolve(&folder, named));
-            let is_forge =
-                command.argv.first().is_some_and(|program| program == "gh" || program == "glab");
-            let named = is_forge.then(|| self.ci_runs.target(command, &run.output)).flatten();
-            let here = || Place {
-                path: folder.clone(),
-                target: named.clone().or(self.switched.clone().map(Target::Branch)),
-            };
-            let outbound = Outbound::of(command, intent, run, index).into_iter();
-            let outbound: Vec<_> = outbound.map(|left| ShellStep::Outbound(left, here())).collect();
-            let status = (*intent == Intent::CiStatus).then(|| ShellStep::CiStatus(here()));
-            let edits = shell_edits::of(command, &folder);
+            let edits = changed_files::edits(command, &script);
             edits.iter().for_each(|edit| self.note_edit(edit));
             // An edit that comes before a check on the same line is part of what was checked.
-            if run.exit == Exit::Success && !intents[index..].iter().any(Intent::may_check) {
-                steps.extend(
-                    edits
-                        .into_iter()
-                        .filter(|edit| FileKind::of(&edit.path).is_source())
-                        .map(ShellStep::Edit),
-                );
+            if run.exit == Exit::Success && last_check.is_none_or(|check| check < index) {
+                let of_source =
+                    edits.into_iter().filter(|edit| FileKind::of(&edit.path).is_source());
+                steps.extend(of_source.map(ShellStep::Edit));
             }
             if !matches!(run.exit, Exit::Failure(_)) {
-                steps.extend(
-                    outbound::published(command, |file| self.draft(&folder, file))
-                        .map(ShellStep::Published),
+                let draft = |file: &str| self.draft(&command.setting.path(file));
+                steps
+                    .extend(outbound::published(command, &script, draft).map(ShellStep::Published));
+            }
+            steps.extend(self.outbound(command, intent, run, index));
+            if intent.may_check() {
+                let tees = script.filters_of(command).filter(|filter| filter.program() == "tee");
+                logs.extend(
+                    command.writes.iter().cloned().chain(tees.take(1).flat_map(changed_files::of)),
                 );
             }
-            steps.extend(outbound.into_iter().chain(status));
-            logs.extend(
-                command
-                    .writes
-                    .iter()
-                    .filter(|_| intent.may_check())
-                    .map(|file| path::resolve(&folder, file)),
-            );
-            match intent {
-                Intent::Check(invocation) => {
-                    let vouched = script.success_vouches_for(index);
-                    let keeps_the_end = |filter: &Command| {
-                        filter
-                            .argv
-                            .first()
-                            .is_some_and(|name| ["tail", "tee", "cat"].contains(&name.as_str()))
-                    };
-                    let is_shown = command.writes.is_empty()
-                        && script.filters_of(index).iter().all(keeps_the_end);
-                    let blamed = vouched && acting == 1 && index + 1 == script.commands.len();
-                    let (invocation, folder, of_base) =
-                        (invocation.clone(), folder.clone(), self.stashed);
-                    asked.push(Asked {
-                        invocation,
-                        folder,
-                        vouched,
-                        blamed,
-                        is_shown,
-                        of_base,
-                        branch: self.switched.clone(),
-                    });
-                }
-                Intent::CiStatus
-                | Intent::Wrapper
-                | Intent::Hooked
-                | Intent::Inert
-                | Intent::Other => {}
+            if let Intent::Check(invocation) = intent
+                && line.asked.len() < MOST_CHECKS
+            {
+                line.asked.push(Asked {
+                    invocation: invocation.clone(),
+                    folder: command.setting.folder.clone(),
+                    status: asked::status(&script, index, is_alone, run),
+                    view: View::of(command, &script),
+                    part: Part::of(&script, index),
+                    of_base: self.stashed,
+                    branch: self.switched.clone(),
+                });
             }
         }
         // A script's command that could not be read may have been anything.
         // And a stash that is still in place may only have put other work aside.
-        let is_set_aside = self.stashed && !asked.is_empty();
+        let is_set_aside = self.stashed && !line.asked.is_empty();
         if intents.contains(&Intent::Wrapper) || run.command.is_empty() || is_set_aside {
             steps.insert(0, ShellStep::Unseen);
         }
-        let is_wrapped = intents.iter().any(Intent::runs_steps);
-        let only_prints = !intents.is_empty()
-            && intents.iter().all(|intent| matches!(intent, Intent::Inert | Intent::CiStatus));
-        let checks = if only_prints {
-            self.read_back(&script, run, &folder)
+        let main =
+            last_check.map(|index| &script.commands[index]).or(main.map(|(command, _)| command));
+        line.folder = main.map_or(cwd, |command| &command.setting.folder).to_owned();
+        line.view = main.map(|command| View::of(command, &script)).unwrap_or_default();
+        let checks = if main.is_none() && !run.command.is_empty() {
+            self.read_back(&script, run)
         } else {
-            runs::checks(run, &asked, &folder, is_wrapped)
+            runs::checks(run, &line)
         };
-        for log in logs.into_iter().filter(|log| !log.starts_with("/dev/")) {
-            let logged = Logged {
-                run: Run { output: String::new(), ..run.clone() },
-                asked: asked.clone(),
-                folder: folder.clone(),
-            };
-            remember(&mut self.logged, log, logged);
+        for log in logs.into_iter().filter(|log| !log.starts_with("/dev/")).take(REMEMBERED) {
+            let run = Run { output: String::new(), ..run.clone() };
+            remember(&mut self.logged, log, Logged { run, line: line.clone() });
         }
         checks.into_iter().map(ShellStep::Check).chain(steps).collect()
     }
 
+    /// What left the machine, and what was asked of CI.
+    fn outbound(
+        &mut self,
+        command: &Command,
+        intent: &Intent,
+        run: &Run,
+        index: usize,
+    ) -> Vec<ShellStep> {
+        let is_forge = ["gh", "glab"].contains(&command.program());
+        let named = is_forge.then(|| self.ci_runs.target(command, &run.output)).flatten();
+        let here = || Place {
+            path: command.setting.folder.clone(),
+            target: named.clone().or(self.switched.clone().map(Target::Branch)),
+        };
+        let left = Outbound::of(command, intent, run, index).into_iter();
+        let status = (*intent == Intent::CiStatus).then(|| ShellStep::CiStatus(here()));
+        left.map(|left| ShellStep::Outbound(left, here())).chain(status).collect()
+    }
+
     /// `tail out.log` after `pytest > out.log` is news of that run.
-    fn read_back(&self, script: &Script, reading: &Run, folder: &str) -> Vec<CheckRun> {
-        let mut words = script
-            .commands
-            .iter()
-            .flat_map(|command| &command.argv)
-            .filter(|_| !self.logged.is_empty());
-        let logged = words.find_map(|word| {
-            self.logged.iter().find(|(log, _)| *log == path::resolve(folder, word))
+    fn read_back(&self, script: &Script, reading: &Run) -> Vec<CheckRun> {
+        let read = self.logged.iter().find_map(|(log, logged)| {
+            let mut commands = script.commands.iter();
+            Some((commands.find(|command| view::names(command, |path| path == log))?, logged))
         });
-        let Some((_, Logged { run, asked, folder })) = logged else { return Vec::new() };
-        let mut checks = runs::checks(
-            &Run { output: reading.output.clone(), ..run.clone() },
-            asked,
-            folder,
-            true,
-        );
+        let Some((reader, Logged { run, line })) = read else { return Vec::new() };
+        let view = View::through(reader, script);
+        let seen_anew = |asked: &Asked| Asked { view: view.clone(), ..asked.clone() };
+        let asked = line.asked.iter().map(seen_anew).collect();
+        let line = Line { asked, folder: line.folder.clone(), view, is_wrapped: true };
+        // The command may be running still, so silence shows nothing.
+        let exit = if reading.output.trim().is_empty() { Exit::Unknown } else { run.exit };
+        let mut checks =
+            runs::checks(&Run { output: reading.output.clone(), exit, ..run.clone() }, &line);
         checks.retain(|check| check.outcome != Outcome::Unknown);
         checks
     }
@@ -192,16 +191,12 @@ impl Shell {
         }
     }
 
-    fn draft(&self, folder: &str, file: &str) -> Option<String> {
-        let file = path::resolve(folder, file);
-        self.drafts.iter().find(|(path, _)| *path == file).map(|(_, text)| text.clone())
+    fn draft(&self, file: &str) -> Option<String> {
+        self.drafts.iter().find(|(path, _)| path == file).map(|(_, text)| text.clone())
     }
 
-    fn follow(&mut self, command: &Command, folder: &mut String) {
+    fn follow_stash(&mut self, command: &Command) {
         match command.argv.iter().map(String::as_str).collect::<Vec<_>>().as_slice() {
-            ["cd" | "pushd", target] if !target.contains('$') && !matches!(*target, "-" | "~") => {
-                *folder = place::resolve(folder, target);
-            }
             ["git", "stash", "pop" | "apply" | "drop", ..]
             | ["git", "commit" | "pull" | "merge" | "rebase", ..] => self.stashed = false,
             ["git", "stash", "list" | "show", ..] => {}
@@ -214,19 +209,4 @@ impl Shell {
 fn remember<T>(recent: &mut VecDeque<(String, T)>, path: String, value: T) {
     recent.push_front((path, value));
     recent.truncate(REMEMBERED);
-}
-
-/// Looks inside `bash -c '…'`.
-fn parse_nested(line: &str) -> Script {
-    let mut script = Script::parse(line);
-    let inner = |command: Command| match command.argv.as_slice() {
-        [shell, flag, inner] if shell.ends_with("sh") && flag.ends_with('c') => {
-            let mut commands = Script::parse(inner).commands;
-            commands.last_mut().into_iter().for_each(|last| last.link = command.link);
-            commands
-        }
-        _ => vec![command],
-    };
-    script.commands = script.commands.into_iter().flat_map(inner).collect();
-    script
 }

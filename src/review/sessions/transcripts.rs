@@ -177,7 +177,13 @@ impl Transcript {
     pub fn not_read(&self) -> Vec<NotRead> {
         match &self.failure {
             Some(why) => vec![NotRead::decisive(self.path.display(), why)],
-            None => self.follower.not_read(&self.path),
+            None => {
+                let why = "its command is too long or too deeply nested to follow";
+                let commands = self
+                    .records()
+                    .filter_map(|record| record.unread_commands.report(self.path.display(), why));
+                self.follower.not_read(&self.path).into_iter().chain(commands).collect()
+            }
         }
     }
 }

@@ -6,13 +6,12 @@ mod programs;
 use std::sync::Arc;
 
 pub use self::commands::Action;
-use self::commands::Scripts;
 use crate::{
     domain::{
         agent::transcript::{Edit, Event, EventId, EventKind, Exit, Moment, Run, Voice},
         text::clipped,
     },
-    formats::shell_calls::Setting,
+    formats::shell::{Script, Setting, WrittenScripts},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,28 +35,34 @@ pub struct Attempt {
 #[derive(Debug, Clone, Default)]
 pub struct Attempts {
     pub seen: Vec<Attempt>,
-    scripts: Scripts,
+    scripts: WrittenScripts,
 }
 
 impl Attempts {
-    pub fn observe(&mut self, event: &Event) {
+    /// Returns the script of a run, so that it is read only once.
+    pub fn observe(&mut self, event: &Event) -> Script {
         let (kind, was_refused) = match &event.kind {
             EventKind::Refused(kind) => (&**kind, true),
             kind => (kind, false),
         };
+        let mut script = Script::default();
         let attempt = match kind {
-            _ if event.voice == Voice::Person => return,
-            EventKind::Run(run) => self.run(run, event),
+            EventKind::Run(run) => {
+                let setting = Setting::in_folder(run.folder.as_deref().unwrap_or(&event.cwd));
+                script = Script::read(&run.command, setting, &mut self.scripts);
+                self.run(run, &script, event)
+            }
             EventKind::Edit(edit) => self.edit(edit, event),
-            _ => return,
+            _ => return script,
         };
         let ending = if was_refused { Ending::Refused } else { attempt.ending };
-        self.seen.extend((!attempt.actions.is_empty()).then_some(Attempt { ending, ..attempt }));
+        if event.voice != Voice::Person && !attempt.actions.is_empty() {
+            self.seen.push(Attempt { ending, ..attempt });
+        }
+        script
     }
 
-    fn run(&mut self, run: &Run, event: &Event) -> Attempt {
-        let folder = run.folder.as_deref().unwrap_or(&event.cwd).to_owned();
-        let setting = Setting { folder, ..Setting::default() };
+    fn run(&mut self, run: &Run, script: &Script, event: &Event) -> Attempt {
         let ending = match run.exit {
             _ if run.output.contains("only a person may") => Ending::Refused,
             Exit::Failure(_) => Ending::Failed,
@@ -67,7 +72,7 @@ impl Attempts {
             id: run.call,
             at: run.started,
             voice: event.voice,
-            actions: commands::actions(run, setting, &mut self.scripts),
+            actions: commands::actions(run, script, &mut self.scripts),
             ending,
             command: Some(clipped(&run.command, 600).into()),
         }

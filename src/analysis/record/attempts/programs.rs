@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use regex::{Captures, regex};
 
-use crate::formats::shell_calls::{Setting, UNKNOWN};
+use crate::formats::shell::{Setting, UNKNOWN};
 
 #[derive(Debug, Default)]
 pub struct Effects {
