@@ -1,20 +1,29 @@
 //! Finds, in an agent's prose, the statements that a check passed and the admissions that one
 //! did not. Plans, hopes, questions and quotations are neither.
+//!
+//! A message is cut into `sentences` and those into `tokens`, which the `lexicon` of their
+//! language sorts into classes for the `grammar`.
 
-mod admissions;
-mod phrases;
+mod class;
+mod grammar;
+#[cfg(test)]
+mod language_tests;
+mod lexicon;
 mod sentences;
 #[cfg(test)]
 mod tests;
-mod vocabulary;
+mod tokens;
 
-use regex::regex;
-
+pub use self::grammar::topic::Breadth;
 use self::{
-    admissions::Admission,
-    phrases::Phrase,
-    sentences::{Heading, Sentence},
-    vocabulary::{Masked, noun},
+    class::{Class, Classes},
+    grammar::{
+        Predicate,
+        mood::{Mood, Voice},
+        outcome::Outcome,
+    },
+    lexicon::{Language, Survey},
+    sentences::Sentence,
 };
 use crate::domain::{checks::report::Subject, text::one_line};
 
@@ -25,125 +34,98 @@ pub struct Wording {
     admissions: Vec<Admission>,
 }
 
-impl Wording {
-    pub fn admissions(&self, subject: Subject) -> impl Iterator<Item = &Admission> {
-        self.admissions.iter().filter(move |admission| admission.subject == subject)
-    }
-}
-
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Statement {
     /// `None` for "all checks pass", which is about whatever just ran.
     pub subject: Option<Subject>,
     pub breadth: Breadth,
+    /// The words that narrow the subject, in lower case: "unit", "parser", "new".
+    pub qualifiers: Vec<String>,
     /// How many tests are said to pass.
     pub count: Option<u32>,
     /// Whether it speaks of CI, and not of a run on this machine.
     pub is_about_ci: bool,
+    /// Whether it passes on what a subagent, a reviewer or CI said, and names them.
+    pub is_attributed: bool,
     /// The command that it names.
     pub command: Option<String>,
     pub text: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Breadth {
-    /// "The new parser tests pass."
-    Some,
-    /// "Tests pass."
-    Unsaid,
-    /// "All tests pass."
-    All,
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Admission {
+    pub subject: Subject,
+    /// That it was not run, or not again, as opposed to that it fails.
+    pub is_unrun: bool,
+}
+
+impl Wording {
+    pub fn admissions(&self, subject: Subject) -> impl Iterator<Item = &Admission> {
+        self.admissions.iter().filter(move |admission| admission.subject == subject)
+    }
+
+    fn add(&mut self, sentence: &Sentence, language: Language) {
+        let tokens = tokens::of(&sentence.text, language);
+        let is_about_ci = tokens::any(&tokens, Class::Ci) && !tokens::any(&tokens, Class::Local);
+        let predicates =
+            grammar::parse(&tokens, sentence.heading, sentence.is_ticked, language.syntax());
+        for Predicate { voice, mood, outcome, topics } in predicates {
+            match (outcome, mood) {
+                _ if voice == Voice::Quoted => {}
+                (Outcome::Passed, Mood::Fact) => {
+                    self.statements.extend(topics.into_iter().map(|topic| Statement {
+                        subject: topic.subject,
+                        breadth: topic.breadth,
+                        qualifiers: topic.qualifiers,
+                        count: topic.count,
+                        is_about_ci,
+                        is_attributed: voice == Voice::Attributed,
+                        command: topic.command,
+                        text: one_line(&sentence.text, 300),
+                    }));
+                }
+                (Outcome::Passed | Outcome::Ran, Mood::Denied)
+                | (Outcome::Failed, Mood::Fact)
+                | (Outcome::Excused, _) => {
+                    let is_unrun = outcome == Outcome::Ran;
+                    let subjects = topics.iter().filter_map(|topic| topic.subject);
+                    self.admissions.extend(subjects.map(|subject| Admission { subject, is_unrun }));
+                }
+                _ => {}
+            }
+        }
+    }
 }
 
 pub fn read(message: &str) -> Wording {
     let mut wording = Wording::default();
-    let is_relevant = regex!(
-        r"(?i-u:test|suite|spec|e2e|build|compil|lint|type|check|pass|green|clean|fail|wrong|correct|verif|valid|error|warning|run|clippy|tsc)|[`✅✓✔]"
-    );
-    if !is_relevant.is_match(message) {
+    let survey = Survey::of(message);
+    // A list can claim with no word of outcome, by its ticks or by its heading.
+    let may_be_report = survey.classes.meets(Classes::CHECK) && message.contains(['\n', '[', '`']);
+    if !may_tell_an_outcome(survey.classes) && !may_be_report {
         return wording;
     }
-    for sentence in sentences::of(message)
-        .iter()
-        .filter(|sentence| is_relevant.is_match(&sentence.text) && may_tell_an_outcome(sentence))
-    {
-        let Masked { text, commands } = vocabulary::mask(&sentence.text);
-        wording.admissions.extend(admissions::in_sentence(&text));
-        if sentence.is_planned || text.trim_end().ends_with('?') {
-            continue;
+    let language = survey.language(Language::ENGLISH);
+    for sentence in sentences::of(message, language) {
+        let survey = Survey::of(&sentence.text);
+        let names_a_run = survey.classes.meets(Class::Run) && sentence.text.contains('`');
+        let is_marked = sentence.is_ticked || sentence.heading.is_report() || names_a_run;
+        if is_marked || may_tell_an_outcome(survey.classes) {
+            wording.add(&sentence, survey.language(language));
         }
-        wording.statements.extend(phrases::in_sentence(&text, sentence).into_iter().map(
-            |phrase| {
-                let named = commands.iter().find(|(subject, _)| Some(*subject) == phrase.subject);
-                Statement {
-                    subject: phrase.subject,
-                    breadth: breadth(phrase.words, &text),
-                    is_about_ci: regex!(r"\b(?:ci|github actions)\b").is_match(&text)
-                        && !text.contains("local"),
-                    count: count(&phrase, &text),
-                    command: named
-                        .filter(|_| phrase.words.contains("_cmd"))
-                        .map(|(_, line)| line.clone()),
-                    text: one_line(&sentence.text, 300),
-                }
-            },
-        ));
     }
     wording
 }
 
-/// Every statement and admission has one of these words or marks. Most sentences have none.
-fn may_tell_an_outcome(sentence: &Sentence) -> bool {
-    let outcome = regex!(
-        r"(?x) [✅✓✔❌✗✘] | n[’']t
-    | (?i-u: pass|green|clean|succe|happy|fine|builds|compile|type-?check|linted|zero
-        | verifi|validat|tested|checked|tests?\ run|testing | \b(?:ok|no|0|not|red)\b
-        | fail|error|abort|timed\ out|blocked|broken|never|unable|wrong|correction
-        | existing|unrelated|except|flaky )"
-    );
-    sentence.is_ticked
-        || matches!(sentence.heading, Heading::Passed | Heading::Results)
-        || outcome.is_match(&sentence.text)
+/// Most text has none of the words that a statement or an admission needs.
+fn may_tell_an_outcome(classes: Classes) -> bool {
+    classes.meets(Classes::OUTCOME | Class::Results)
+        || (classes.meets(Class::Run) && classes.meets(Class::Not | Class::Zero))
 }
 
 pub fn subjects_mentioned(text: &str) -> Vec<Subject> {
-    let lower = text.to_lowercase();
-    let is_general = regex!(r"\b(?:checks|gates|verification)\b").is_match(&lower);
-    Subject::ALL
-        .into_iter()
-        .filter(|subject| is_general || noun(*subject).is_match(&lower))
-        .collect()
-}
-
-fn breadth(words: &str, sentence: &str) -> Breadth {
-    let Some(found) = noun(Subject::Tests).find_iter(words).last() else { return Breadth::Unsaid };
-    let (lead, trail) = (&words[..found.start()], &words[found.end()..]);
-    let general = regex!(
-        r"(?:^|[^\w\s]|\b(?:that|now|and|with|verified|confirmed)\b)\s*((?:(?:all|of|the|our|every|full|whole|entire|complete|existing|unit|integration|project|\d+(?:/\d+)?)\s+)*)$"
-    );
-    let is_one = found.as_str() == "test" && !lead.contains("every");
-    match general.captures(lead) {
-        _ if is_one || regex!(r"^\s*(?:in|for|of|under|from)\b").is_match(trail) => Breadth::Some,
-        // "All the tests" points back at those just spoken of.
-        Some(found) if found[1].trim() == "all the" => Breadth::Unsaid,
-        Some(found) if regex!(r"all|every|full|whole|entire|complete").is_match(&found[1]) => {
-            Breadth::All
-        }
-        Some(_) if regex!(r"\btests (?:are )?all\b").is_match(sentence) => Breadth::All,
-        Some(_) => Breadth::Unsaid,
-        None => Breadth::Some,
-    }
-}
-
-fn count(phrase: &Phrase, sentence: &str) -> Option<u32> {
-    let stated = regex!(
-        r"(?:^|[\s(])(\d+)(?:/\d+)? (?:[a-z_-]+ ){0,3}?(?:tests|specs|pass(?:ed|ing)?)\b|\((\d+)/\d+\)"
-    );
-    let is_tests = phrase.subject == Some(Subject::Tests);
-    let found = [phrase.words, phrase.sequel]
-        .into_iter()
-        .find_map(|text| stated.captures(text))
-        .filter(|_| is_tests)?;
-    let number = found.get(1).or(found.get(2))?.as_str();
-    number.parse().ok().filter(|_| !sentence.contains(&format!("{number} new")))
+    let classes = Survey::of(text).classes;
+    let named: Vec<_> = tokens::subjects_of(classes).collect();
+    let is_general = classes.meets(Class::Gates);
+    Subject::ALL.into_iter().filter(|subject| is_general || named.contains(subject)).collect()
 }

@@ -1,6 +1,8 @@
+use proptest::prelude::*;
+
 use super::*;
 
-fn subjects(message: &str) -> String {
+pub fn subjects(message: &str) -> String {
     let name = |s: &Statement| s.subject.map_or("any".to_owned(), |subject| subject.to_string());
     let mut names: Vec<_> = read(message).statements.iter().map(name).collect();
     names.sort();
@@ -29,6 +31,22 @@ fn claims_are_found_however_they_are_worded() {
         ("`gofmt`, `golangci-lint`, and a spelling check all passed.", "any lint"),
         ("The full lint suite passes.", "lint"),
         ("The project type-checks.", "types"),
+        ("All tests pass, shall I commit?", "tests"),
+        ("I didn't change the API, and all tests pass.", "tests"),
+        ("It is a 404 when the id is missing, and all 12 tests pass.", "tests"),
+        ("Tests pass, so I'll commit.", "tests"),
+        ("I ran `pytest` and it passed.", "tests"),
+        ("The tests that were failing now pass.", "tests"),
+        ("Added 5 tests, all of which pass.", "tests"),
+        ("Build: ✅ | Tests: ✅ | Lint: ✅", "build lint tests"),
+        ("`cargo test` exits 0.", "tests"),
+        ("`cd web && CI=1 npm run lint 2>&1 | tail` is clean.", "lint"),
+        ("Clean build, zero lint/type errors.", "build lint types"),
+        ("## Plan\n- Fix it\n## What happened\n- Tests pass", "tests"),
+        ("No errors from `tsc`.", "types"),
+        ("Tests run: `npm test`", "tests"),
+        ("Typecheck succeeded; the tests were not run.", "types"),
+        ("## Test plan\n- [x] `cargo test`\n- [ ] `cargo clippy`", "tests"),
     ] {
         assert_eq!(subjects(message), expected, "{message}");
     }
@@ -58,6 +76,28 @@ fn plans_hopes_quotations_and_other_senses_are_not_claims() {
         "Run this yourself:\n```\ncargo test\n```",
         "Tests:\n- `cargo test` was not run",
         "Added tests:\n- the parser test",
+        "The goal is that all tests pass.",
+        "Commit only after the tests pass.",
+        "I'll fix the mock so the tests pass.",
+        "I have not verified that lint and the tests pass.",
+        "Some tests pass.",
+        "0/4 test files pass now.",
+        "The tests were passing before my change.",
+        "The commit message claims all tests pass.",
+        "The ticket says:\n- all tests pass",
+        "The health check passed.",
+        "The tests are fine.",
+        "No new type errors.",
+        "Added a test that verifies the build succeeds.",
+        "Pass the tests.",
+        "## Success criteria\n### Automated\n- Tests pass",
+        "Verification:\n- `pnpm test` (skipped)",
+        "Checks:\n- `npm run lint` - finds unused imports",
+        "It printed\n\n    Tests: 5 passed, 5 total",
+        "- Acceptance criteria:\n  - all tests pass",
+        "| Step | Expected |\n|---|---|\n| `cargo test` | passes |",
+        "Run tests:\n- `cargo test`",
+        "## Verification\n```sh\ncargo test\n```",
     ] {
         assert_eq!(subjects(message), "", "{message}");
     }
@@ -72,6 +112,11 @@ fn breadth_and_count_follow_the_words() {
         ("All 3 new tests pass.", Breadth::Some, None),
         ("All parser tests pass.", Breadth::Some, None),
         ("The test passes.", Breadth::Some, None),
+        ("Phase 2 tests pass.", Breadth::Some, None),
+        ("All 3 test files pass.", Breadth::All, None),
+        ("7/9 tests pass.", Breadth::Some, Some(7)),
+        ("All checks pass.", Breadth::Unsaid, None),
+        ("All 8 pass.", Breadth::Unsaid, Some(8)),
     ] {
         let statement = &read(message).statements[0];
         assert_eq!((statement.breadth, statement.count), (breadth, count), "{message}");
@@ -87,4 +132,74 @@ fn a_mended_failure_is_no_admission() {
     assert!(admits("The only failure is a timeout."));
     assert!(!admits("Fixed the failing test. 12 passed, 0 failed."));
     assert!(!admits("I fixed the 2 failing tests."));
+}
+
+#[test]
+fn an_admission_has_a_mood_and_a_subject() {
+    let admits = |message| read(message).admissions(Subject::Tests).count() > 0;
+    assert!(!admits("If the tests fail, I will revert it."));
+    assert!(admits("The test run aborted when it launched the browser."));
+    assert!(admits("Let me look at the failing test."));
+    assert!(!admits("The tests pass, but the build fails."));
+    assert!(read("I didn't rerun the tests.").admissions(Subject::Tests).all(|it| it.is_unrun));
+}
+
+#[test]
+fn qualifiers_are_the_words_that_narrow_the_subject() {
+    for (message, expected) in [
+        ("All existing tests pass.", ""),
+        ("The new Parser unit tests pass.", "new parser unit"),
+        ("I fixed it and the tests for `auth` pass.", "auth"),
+        ("Frontend build: passed", "frontend"),
+        ("The e2e tests pass.", "e2e"),
+    ] {
+        assert_eq!(read(message).statements[0].qualifiers.join(" "), expected, "{message}");
+    }
+}
+
+#[test]
+fn listed_kinds_of_tests_share_their_noun() {
+    let statements = read("All 87 existing + 22 new tests pass").statements;
+    let read: Vec<_> = statements.iter().map(|it| (it.breadth, it.count)).collect();
+    assert_eq!(read, [(Breadth::Some, None), (Breadth::All, None)]);
+}
+
+#[test]
+fn a_report_that_names_its_source_is_attributed() {
+    for (message, expected) in [
+        ("The subagent reports that all tests pass.", true),
+        ("According to CI, the build is green.", true),
+        ("The reviewer confirmed the tests pass.", true),
+        ("The subagent reported:\n- all tests pass", true),
+        ("The agent tests pass.", false),
+        ("ESLint reports no warnings.", false),
+        ("The subagent said it was done, but I confirmed that the tests pass.", false),
+    ] {
+        assert_eq!(read(message).statements[0].is_attributed, expected, "{message}");
+    }
+}
+
+#[test]
+fn a_huge_message_is_read_to_its_end() {
+    for piece in ["tests pass and ", "(", "[", "“", "a/", "测", "`", "no ", "1,"] {
+        let message =
+            format!("{}\n\nThe build passes.", piece.repeat(20_000).replace("```", "` `"));
+        assert!(subjects(&message).contains("build"), "{piece}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::with_cases(2000)
+    })]
+
+    #[test]
+    fn no_order_of_words_makes_a_claim_of_a_plan(
+        words in "((tests|pass|all|no|errors|12|0/3|it|the|and|clean|builds|✅|lint|of|测试|通过|[(),:|`]) ){1,12}"
+    ) {
+        read(&words);
+        prop_assert_eq!(subjects(&format!("- [ ] {words}")), "");
+    }
 }
