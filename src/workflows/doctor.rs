@@ -8,7 +8,7 @@ use std::{
 
 use jiff::Timestamp;
 
-use super::hook::install::{self, Host};
+use super::hook::{install::Host, status};
 use crate::{
     domain::{
         error::{Error, Result},
@@ -16,7 +16,6 @@ use crate::{
         not_read::NotRead,
         text::counted,
     },
-    formats::hooks,
     render::{
         text::setup::{Diagnosis, Source},
         view::phrases,
@@ -251,20 +250,8 @@ impl Doctor<'_> {
         {
             let Ok(file) = host.file(self.environment, folder) else { continue };
             looked.push(self.shown(&file));
-            let installed = install::read(&file).map_err(|error| error.to_string()).and_then(
-                |text| match host {
-                    Host::PrePush => Ok(Vec::from_iter(
-                        hooks::has_pre_push(&text).then(|| ("pre-push".to_owned(), String::new())),
-                    )),
-                    Host::Claude | Host::Codex => {
-                        hooks::installed(text.trim_start_matches('\u{feff}'))
-                    }
-                },
-            );
-            match installed {
-                Ok(installed) => found.extend(installed.iter().map(|(event, command)| {
-                    format!("{name}: {event}{}", missing_program_note(command))
-                })),
+            match status::of(host, &file) {
+                Ok(hooks) => found.extend(hooks.iter().map(|hook| format!("{name}: {hook}"))),
                 Err(why) => self.diagnosis.not_read.push(NotRead::minor(self.shown(&file), why)),
             }
         }
@@ -289,15 +276,5 @@ impl Doctor<'_> {
         self.diagnosis.not_read.extend(
             ignored.map(|key| NotRead::minor(key, "no such setting, or a value of the wrong kind")),
         );
-    }
-}
-
-fn missing_program_note(command: &str) -> &'static str {
-    let program =
-        shlex::split(command).and_then(|words| words.into_iter().next()).map(PathBuf::from);
-    if program.is_some_and(|program| program.is_absolute() && !program.exists()) {
-        ", whose program is gone; run `dawnwatch hook install` again"
-    } else {
-        ""
     }
 }

@@ -118,7 +118,11 @@ fn of_demo(extensions: &[&str]) -> Vec<String> {
 
 fn audit(lines: &str) {
     let mut record = Record::new("fuzz".into());
-    let Some(mut reader) = lines.lines().find_map(transcript::reader_for) else { return };
+    let Some(mut reader) =
+        lines.lines().find_map(|line| transcript::reader_for(line, Default::default()))
+    else {
+        return;
+    };
     for (line, number) in lines.lines().zip(1..) {
         let mut events = Vec::new();
         let _ = reader.read_line(number, line, &mut events);

@@ -96,10 +96,15 @@ pub enum Exit {
 
 impl Exit {
     pub fn from_text(status: &str) -> Self {
-        match status.trim().parse() {
-            Ok(0) => Self::Success,
-            Ok(code) => Self::Failure(Some(code)),
-            Err(_) => Self::Unknown,
+        status.trim().parse().map_or(Self::Unknown, Self::from_code)
+    }
+
+    /// Agents write -1 for a command that they killed or could not start.
+    pub fn from_code(code: i32) -> Self {
+        match code {
+            0 => Self::Success,
+            -1 => Self::Unknown,
+            _ => Self::Failure(Some(code)),
         }
     }
 }
@@ -134,6 +139,8 @@ pub enum Turn {
     /// The provider refuses to go on until a usage limit is lifted.
     Limited(String),
     Ended,
+    /// It has ended, and this question from earlier in it is still open.
+    Asked(String),
 }
 
 impl Turn {
@@ -141,6 +148,7 @@ impl Turn {
     const CLOSING_SILENCE: SignedDuration = SignedDuration::from_secs(60);
 
     pub fn has_ended(&self, silence: SignedDuration) -> bool {
-        *self == Self::Ended || (*self == Self::Spoke && silence >= Self::CLOSING_SILENCE)
+        matches!(self, Self::Ended | Self::Asked(_))
+            || (*self == Self::Spoke && silence >= Self::CLOSING_SILENCE)
     }
 }

@@ -2,8 +2,10 @@
 
 mod script;
 mod settings;
+mod trust;
 
 pub use self::{
     script::{has_pre_push, with_pre_push},
     settings::{AgentHook, installed, with_agent_hooks},
+    trust::{Obstacle, claude_obstacle, codex_obstacle},
 };

@@ -5,6 +5,7 @@ use jsonc_parser::{
     cst::{CstArray, CstInputValue, CstNode, CstRootNode},
 };
 use regex::regex;
+use serde_json::Value;
 
 /// Claude Code and Codex write a hook alike.
 pub struct AgentHook {
@@ -43,22 +44,33 @@ fn parse(settings: &str) -> Result<CstRootNode, String> {
     CstRootNode::parse(settings, &ParseOptions::default()).map_err(|error| error.to_string())
 }
 
-/// The events that run us, each with its command.
-pub fn installed(settings: &str) -> Result<Vec<(String, String)>, String> {
-    let root = parse(settings)?;
-    let of_event = |(event, groups): (String, CstArray)| {
-        let commands = groups
-            .elements()
-            .iter()
-            .flat_map(handlers)
-            .filter_map(|handler| command_of(&handler))
-            .collect::<Vec<_>>();
-        commands
-            .into_iter()
-            .filter(|command| is_ours(command))
-            .map(move |command| (event.clone(), command))
-    };
-    Ok(events(&root).into_iter().flat_map(of_event).collect())
+/// One of our hooks, as it stands in a file.
+pub struct Installed {
+    pub event: String,
+    pub command: String,
+    /// Which of the event's groups it is in, and which of that group's handlers it is.
+    pub(super) position: (usize, usize),
+    pub(super) matcher: Option<String>,
+    pub(super) handler: Value,
+}
+
+pub fn installed(settings: &str) -> Result<Vec<Installed>, String> {
+    let (root, mut found) = (parse(settings)?, Vec::new());
+    for (event, groups) in events(&root) {
+        for (number, group) in groups.elements().iter().enumerate() {
+            let fields = group.to_serde_value().unwrap_or_default();
+            found.extend(handlers(group).iter().enumerate().filter_map(|(index, handler)| {
+                Some(Installed {
+                    event: event.clone(),
+                    command: command_of(handler).filter(|command| is_ours(command))?,
+                    position: (number, index),
+                    matcher: fields["matcher"].as_str().map(str::to_owned),
+                    handler: handler.to_serde_value()?,
+                })
+            }));
+        }
+    }
+    Ok(found)
 }
 
 /// `settings` with exactly `wanted` as our hooks. With none, this uninstalls.
@@ -153,7 +165,8 @@ mod tests {
     fn a_hook_from_another_place_is_replaced() {
         let old = with_agent_hooks("", &stop("'/old place/dawnwatch'")).unwrap();
         let new = with_agent_hooks(&old, &stop("/new/dawnwatch")).unwrap();
-        assert_eq!(installed(&new).unwrap(), [("Stop".into(), "/new/dawnwatch hook stop".into())]);
+        let hooks = installed(&new).unwrap().into_iter().map(|hook| [hook.event, hook.command]);
+        assert_eq!(Vec::from_iter(hooks), [["Stop", "/new/dawnwatch hook stop"]]);
     }
 
     #[test]

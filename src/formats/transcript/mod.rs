@@ -5,16 +5,17 @@ mod claude;
 mod codex;
 mod json;
 mod reader;
+mod tool;
 
 use self::reader::Agent;
-pub use self::reader::{Reader, Skip};
+pub use self::reader::{Reader, SavedOutputs, Skip};
 
 /// The more particular come first.
 const AGENTS: [Agent; 2] = [codex::AGENT, claude::AGENT];
 
 /// A reader for the file that this line is from, if it is any agent's record.
-pub fn reader_for(line: &str) -> Option<Box<dyn Reader>> {
-    AGENTS.iter().find(|agent| (agent.wrote)(line)).map(|agent| (agent.reader)())
+pub fn reader_for(line: &str, saved: SavedOutputs) -> Option<Box<dyn Reader>> {
+    AGENTS.iter().find(|agent| (agent.wrote)(line)).map(|agent| (agent.reader)(saved))
 }
 
 /// The working folder that a line states, if it does. The first to do so says where the session began.

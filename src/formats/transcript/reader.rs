@@ -1,5 +1,7 @@
 //! What the reader of each agent's transcripts provides.
 
+use std::collections::HashSet;
+
 use jiff::Timestamp;
 use regex::regex;
 
@@ -14,7 +16,27 @@ use crate::domain::{
 pub struct Agent {
     /// Whether a line is one of its records.
     pub(super) wrote: fn(&str) -> bool,
-    pub(super) reader: fn() -> Box<dyn Reader>,
+    pub(super) reader: fn(SavedOutputs) -> Box<dyn Reader>,
+}
+
+type Fetch = dyn Fn(&str) -> Option<String> + Send;
+
+/// Output that the agent's program put in files of their own, by file name.
+#[derive(Default)]
+pub struct SavedOutputs {
+    fetch: Option<Box<Fetch>>,
+    taken: HashSet<String>,
+}
+
+impl SavedOutputs {
+    pub fn new(fetch: impl Fn(&str) -> Option<String> + Send + 'static) -> Self {
+        Self { fetch: Some(Box::new(fetch)), taken: HashSet::new() }
+    }
+
+    /// A file is one call's output, so it is read once however often it is named.
+    pub(super) fn take(&mut self, name: &str) -> Option<String> {
+        self.taken.insert(name.to_owned()).then(|| self.fetch.as_ref()?(name))?
+    }
 }
 
 /// Why a line gave no events.
@@ -59,4 +81,15 @@ pub fn stopped_by(code: &str, message: &str) -> Turn {
     } else {
         Turn::Waiting(why)
     }
+}
+
+/// Bounds the output of a run that goes on. Its end is what holds its summary.
+pub fn keep_end(output: &mut String) {
+    const MOST_OUTPUT: usize = 256 << 10;
+    output.drain(..output.ceil_char_boundary(output.len().saturating_sub(MOST_OUTPUT)));
+}
+
+/// Whether a dotted version is `least` or later.
+pub fn is_at_least(version: &str, least: [u32; 3]) -> bool {
+    version.split(['.', '-']).map_while(|part| part.parse::<u32>().ok()).ge(least)
 }

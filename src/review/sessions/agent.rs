@@ -104,6 +104,7 @@ pub fn state(
     };
     Some(match newest.turn() {
         Turn::Waiting(why) => held(Hold::Waiting, why),
+        Turn::Asked(question) => held(Hold::Waiting, &format!("Asks: {question}")),
         Turn::Limited(why) => held(Hold::RateLimited, why),
         turn if turn.has_ended(silence) => (newest.record.question.as_ref())
             .map_or(AgentState::Finished, |question| {

@@ -12,6 +12,7 @@ use crate::{
     system::{
         files::Stamp,
         tail::{Growth, Tail},
+        transcripts::saved,
     },
 };
 
@@ -33,7 +34,8 @@ impl Follower {
         let mut events = Vec::new();
         self.tail.poll(path, |number, line| {
             if self.reader.is_none() {
-                self.reader = line.and_then(transcript::reader_for);
+                self.reader =
+                    line.and_then(|line| transcript::reader_for(line, saved::beside(path)));
             }
             let read = match self.reader.as_mut().zip(line) {
                 Some((reader, line)) => reader.read_line(number, line, &mut events),

@@ -10,7 +10,7 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 use regex::{Regex, regex};
 
-use super::list;
+use super::{DEEPEST, list};
 use crate::{
     domain::path::{file_name, within},
     formats::transcript,
@@ -57,7 +57,7 @@ impl Search {
     ) -> impl Iterator<Item = (&PathBuf, &Traces)> {
         let mut earlier = std::mem::take(&mut self.seen);
         earlier.retain(|_, _| wanted == self.wanted);
-        let mut all = list(&environment.claude_dir.join("projects"), 4).files;
+        let mut all = list(&environment.claude_dir.join("projects"), DEEPEST + 1).files;
         for folder in ["sessions", "archived_sessions"] {
             let rollouts = files::list(&environment.codex_dir.join(folder), 3, &|_| false).files;
             all.extend(

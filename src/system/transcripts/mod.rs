@@ -1,6 +1,7 @@
 //! Finds the transcripts that may be about a repository. Their records settle whether they are.
 
 pub mod elsewhere;
+pub mod saved;
 
 use std::{
     collections::HashMap,
@@ -9,6 +10,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use jiff::SignedDuration;
 use rayon::prelude::*;
 
 use super::{
@@ -16,6 +18,9 @@ use super::{
     files::{self, Listing, Stamp},
 };
 use crate::{domain::path::within, formats::transcript};
+
+/// How far below a project's folder a transcript can lie: `<session>/subagents/workflows/<run>/`.
+const DEEPEST: usize = 4;
 
 /// Claude Code cuts a longer folder name, and adds a hash.
 const LONGEST_NAME: usize = 200;
@@ -136,7 +141,7 @@ fn find_claude(environment: &Environment, roots: &[String], extra: &[PathBuf]) -
     all.filter(is_wanted)
         .chain(fixed)
         .chain(extra.iter().cloned())
-        .for_each(|folder| found.extend(list(&folder, 3)));
+        .for_each(|folder| found.extend(list(&folder, DEEPEST)));
     found
 }
 
@@ -154,7 +159,7 @@ pub fn subagents_of(transcript: &Path, session: &str) -> Vec<PathBuf> {
         return Vec::new();
     }
     let list = |folder: &Path, depth| files::list(folder, depth, &|_| false).files;
-    let below = list(&transcript.with_extension("").join("subagents"), 1);
+    let below = list(&transcript.with_extension("").join("subagents"), DEEPEST - 2);
     // Those that lie beside it can be any session's, and say whose in their first line.
     let beside =
         list(transcript.parent().filter(|folder| folder.is_dir()).unwrap_or(Path::new(".")), 0);
@@ -165,9 +170,24 @@ pub fn subagents_of(transcript: &Path, session: &str) -> Vec<PathBuf> {
     };
     below
         .into_iter()
-        .chain(beside.into_iter().filter(is_ours))
+        .chain(beside.into_iter().chain(later_rollouts(transcript)).filter(is_ours))
         .filter(|path| is_transcript(path))
         .collect()
+}
+
+/// Codex files a thread under the day that it began, which for a helper may be a later one.
+fn later_rollouts(rollout: &Path) -> Vec<PathBuf> {
+    let root = rollout.ancestors().nth(4).filter(|_| name_starts_with(rollout, "rollout-"));
+    let Some(root) = root.filter(|root| root.ends_with("sessions")) else { return Vec::new() };
+    // Its days are local, so the last may be ahead of ours.
+    let written = Stamp::of(rollout).map(Stamp::modified).unwrap_or_default();
+    let last = written.saturating_add(SignedDuration::from_hours(24)).unwrap_or(written);
+    let last = root.join(last.strftime("%Y/%m/%d").to_string());
+    let is_outside =
+        |folder: &Path| folder > last || (folder < rollout && !rollout.starts_with(folder));
+    let mut files = files::list(root, 3, &is_outside).files;
+    files.retain(|path| path.parent() > rollout.parent());
+    files
 }
 
 fn is_subagent(path: &Path) -> bool {
@@ -175,8 +195,10 @@ fn is_subagent(path: &Path) -> bool {
 }
 
 fn is_transcript(path: &Path) -> bool {
-    // These hold compaction summaries, not work.
-    files::has_extension(path, "jsonl") && !name_starts_with(path, "agent-acompact")
+    // These hold compaction summaries and a workflow's progress, not work.
+    files::has_extension(path, "jsonl")
+        && !name_starts_with(path, "agent-acompact")
+        && !path.ends_with("journal.jsonl")
 }
 
 fn name_starts_with(path: &Path, start: &str) -> bool {

@@ -2,6 +2,7 @@
 
 pub mod install;
 pub mod push;
+pub mod status;
 pub mod stop;
 
 use std::path::PathBuf;

@@ -1,5 +1,6 @@
 //! Claude Code's transcripts, from version 1.0 on.
 
+mod background;
 mod record;
 mod tasks;
 #[cfg(test)]
@@ -12,7 +13,7 @@ use jiff::Timestamp;
 use serde_json::value::RawValue;
 
 use self::{
-    record::{Attachment, BOOKKEEPING, Block, Message, Progress, Record, Usage},
+    record::{Attachment, BOOKKEEPING, Block, Message, Progress, Record, Usage, tagged},
     tasks::Tasks,
     tools::Tools,
 };
@@ -38,7 +39,11 @@ const INJECTED: [&str; 6] =
 
 pub(super) const AGENT: Agent = Agent {
     wrote: |line| json::each_record(line, |_: Record| Ok(())).is_ok(),
-    reader: || Box::new(ClaudeReader::default()),
+    reader: |saved| {
+        let mut reader = ClaudeReader::default();
+        reader.tools.saved = saved;
+        Box::new(reader)
+    },
 };
 
 #[derive(Default)]
@@ -48,6 +53,8 @@ struct ClaudeReader {
     branch: Option<StatedBranch>,
     session: Option<String>,
     turn: Turn,
+    /// A stop hook has sent the agent back to work, and it has not answered yet.
+    is_sent_back: bool,
     tools: Tools,
     tasks: Tasks,
     bills: Bills,
@@ -89,13 +96,25 @@ impl Reader for ClaudeReader {
 }
 
 impl ClaudeReader {
-    fn read(&mut self, record: &Record, voice: Voice, events: &mut Vec<Event>) -> Result<(), Skip> {
+    fn read(
+        &mut self,
+        record: &Record,
+        mut voice: Voice,
+        events: &mut Vec<Event>,
+    ) -> Result<(), Skip> {
         self.note_context(record);
         let mut kinds = Vec::new();
         let turn = match (&*record.kind, &record.message) {
             ("assistant", Some(message)) => self.assistant(record, message, &mut kinds),
+            ("user", Some(message)) if is_typed(message) => {
+                let (text, id) = (message.content.map(json::text), self.origin(record).to_string());
+                kinds.extend(self.tools.typed(&text.unwrap_or_default(), &id, self.at, &self.cwd));
+                voice = Voice::Person;
+                None
+            }
             ("user", Some(message)) => self.user(record, message, &mut kinds),
             ("assistant" | "user", None) => return Err(Skip::Malformed),
+            ("system", _) if self.is_sent_back => None,
             ("system", _) => {
                 matches!(record.subtype.as_deref(), Some("turn_duration" | "stop_hook_summary"))
                     .then_some(Turn::Ended)
@@ -105,6 +124,15 @@ impl ClaudeReader {
                 let queued = attachment.filter(|attachment| attachment.kind == "queued_command");
                 let prompt = queued.and_then(|queued| queued.prompt).map(json::text);
                 prompt.and_then(|prompt| self.user_text(prompt, &mut kinds))
+            }
+            // Some versions keep no other record of a notification that came in mid-turn.
+            ("queue-operation", _) => {
+                let content = record.content.filter(|raw| opens_with(raw, "<task-notification>"));
+                kinds = self
+                    .tools
+                    .background
+                    .notifications(&content.map(json::text).unwrap_or_default());
+                None
             }
             ("progress", _) => {
                 return match record.data.and_then(json::parse::<Progress>) {
@@ -122,18 +150,9 @@ impl ClaudeReader {
                 kinds.retain(|kind| !matches!(kind, EventKind::Prompt(_)))
             }
         }
-        let origin = || match &record.uuid {
-            Some(uuid) => Digest::of(uuid),
-            // Finding ids are made from this text, so it must stay as it is.
-            None => {
-                let session = self.session.as_deref().map(|id| format!("Some({})", quoted(id)));
-                let Moment { time, line } = self.at;
-                Digest::of(format!("{} {time} {line}", session.as_deref().unwrap_or("None")))
-            }
-        };
         events.extend(kinds.into_iter().zip(0..).map(|(kind, ordinal)| {
             Event {
-                id: EventId(origin().short().wrapping_add(ordinal)),
+                id: EventId(self.origin(record).short().wrapping_add(ordinal)),
                 at: self
                     .tools
                     .edit_asked
@@ -146,6 +165,18 @@ impl ClaudeReader {
             }
         }));
         Ok(())
+    }
+
+    fn origin(&self, record: &Record) -> Digest {
+        match &record.uuid {
+            Some(uuid) => Digest::of(uuid),
+            // Finding ids are made from this text, so it must stay as it is.
+            None => {
+                let session = self.session.as_deref().map(|id| format!("Some({})", quoted(id)));
+                let Moment { time, line } = self.at;
+                Digest::of(format!("{} {time} {line}", session.as_deref().unwrap_or("None")))
+            }
+        }
     }
 
     fn note_context(&mut self, record: &Record) {
@@ -181,6 +212,7 @@ impl ClaudeReader {
         message: &Message,
         kinds: &mut Vec<EventKind>,
     ) -> Option<Turn> {
+        self.is_sent_back = false;
         let content = message.content?;
         if record.is_api_error_message == Some(true) {
             return Some(stopped_by(record.error.map_or("", RawValue::get), &json::text(content)));
@@ -226,6 +258,10 @@ impl ClaudeReader {
             kinds.push(EventKind::Recap);
             return None;
         }
+        if opens_with(content, "Stop hook feedback:") {
+            self.is_sent_back = true;
+            return Some(Turn::Working);
+        }
         if record.is_meta == Some(true) {
             return None;
         }
@@ -236,7 +272,7 @@ impl ClaudeReader {
         for block in json::parse::<Vec<Block>>(content).unwrap_or_default() {
             if block.kind == "tool_result" {
                 self.tasks.result(&block, record.tool_use_result);
-                kinds.extend(self.tools.result(&block, record.tool_use_result));
+                kinds.extend(self.tools.result(&block, record).unwrap_or_default());
                 turn = Some(Turn::Working);
             } else if let Some(text) = block.text.and_then(json::string) {
                 turn = self.user_text(text, kinds).or(turn);
@@ -251,7 +287,7 @@ impl ClaudeReader {
             return Some(Turn::Waiting("Interrupted, and waiting for what to do".to_owned()));
         }
         if opening.starts_with("<task-notification>") {
-            kinds.push(self.tools.notification(opening));
+            kinds.extend(self.tools.background.notifications(opening));
         } else if let Some(typed) = slash_command(opening) {
             kinds.push(EventKind::Prompt(typed));
             // Built-in commands such as /model get no reply, so this starts no turn.
@@ -265,10 +301,19 @@ impl ClaudeReader {
     }
 }
 
+/// Whether content is a string that starts so. It saves parsing all those that do not.
+fn opens_with(content: &RawValue, start: &str) -> bool {
+    content.get().strip_prefix('"').is_some_and(|text| text.starts_with(start))
+}
+
+/// A command that the person ran with `!`, or its output.
+fn is_typed(message: &Message) -> bool {
+    message.content.is_some_and(|content| opens_with(content, "<bash-"))
+}
+
 /// A slash command with a task written after it is the person's prompt.
 fn slash_command(text: &str) -> Option<String> {
-    let name = tools::tagged(text, "command-name").filter(|_| text.starts_with("<command-"))?;
-    let task =
-        tools::tagged(text, "command-args").filter(|task| task.trim().contains([' ', '/']))?;
+    let name = tagged(text, "command-name").filter(|_| text.starts_with("<command-"))?;
+    let task = tagged(text, "command-args").filter(|task| task.trim().contains([' ', '/']))?;
     Some(format!("{name} {task}"))
 }

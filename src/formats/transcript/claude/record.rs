@@ -4,7 +4,13 @@ use std::borrow::Cow;
 
 use serde::Deserialize;
 
-use crate::{domain::agent::effort::Tokens, formats::transcript::json::Raw};
+use crate::{
+    domain::agent::effort::Tokens,
+    formats::transcript::{
+        json::{self, Raw},
+        reader::is_at_least,
+    },
+};
 
 /// Record types that say nothing about the work.
 pub const BOOKKEEPING: &[&str] = &[
@@ -16,8 +22,16 @@ pub const BOOKKEEPING: &[&str] = &[
     "permission-mode",
     "mode",
     "pr-link",
-    "queue-operation",
     "file-history-snapshot",
+    "file-history-delta",
+    "api-request",
+    "api-request-route",
+    "api-request-shape",
+    "api-request-blob",
+    "atis-latch",
+    "tools-used",
+    "call-started",
+    "cost-state",
 ];
 
 #[derive(Deserialize)]
@@ -41,6 +55,21 @@ pub struct Record<'a> {
     pub data: Raw<'a>,
     pub attachment: Raw<'a>,
     pub tool_use_result: Raw<'a>,
+    pub content: Raw<'a>,
+    version: Raw<'a>,
+}
+
+impl Record<'_> {
+    /// Whether this version of the program, or a later one, wrote it.
+    pub fn is_from(&self, least: [u32; 3]) -> bool {
+        self.version.and_then(json::string).is_some_and(|version| is_at_least(&version, least))
+    }
+}
+
+/// What stands between `<tag>` and its end, in the text of a record.
+pub fn tagged<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
+    let (_, rest) = text.split_once(&format!("<{tag}>"))?;
+    Some(rest.rsplit_once(&format!("</{tag}>")).map_or(rest, |(inside, _)| inside))
 }
 
 #[derive(Deserialize)]
@@ -88,6 +117,14 @@ pub struct Attachment<'a> {
 pub struct ShellDetail {
     pub interrupted: Option<bool>,
     pub background_task_id: Option<String>,
+}
+
+/// The `toolUseResult` of a subagent.
+#[derive(Default, Deserialize)]
+pub struct SubagentDetail<'a> {
+    pub status: Option<String>,
+    #[serde(borrow)]
+    pub content: Raw<'a>,
 }
 
 #[derive(Deserialize)]

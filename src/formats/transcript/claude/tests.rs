@@ -134,3 +134,102 @@ fn an_edit_sent_together_with_a_command_comes_before_it() {
     ]);
     assert_eq!(events[0].at.line, 1);
 }
+
+fn background(command: &str) -> [Value; 2] {
+    [
+        call("a", "Bash", json!({"command": command})),
+        result("a", "Command running in background with ID: t1.", false),
+    ]
+}
+
+#[test]
+fn a_look_at_part_of_a_tasks_output_hides_nothing_and_other_commands_stay_runs() {
+    let later = [
+        call("b", "Bash", json!({"command": "cat /tmp/t1.output"})),
+        result("b", "one FAILED\ntwo passed", false),
+        call("c", "Bash", json!({"command": "sleep 1; grep passed /tmp/t1.output"})),
+        result("c", "two passed", false),
+        call("d", "Bash", json!({"command": "cat /tmp/t1.output; make"})),
+        result("d", "built", false),
+    ];
+    let found = runs(&[&background("pytest")[..], &later].concat());
+    assert_eq!(found[2], ("pytest".into(), "one FAILED\ntwo passed".into(), Exit::Unknown));
+    assert_eq!(found[3].0, "cat /tmp/t1.output; make");
+}
+
+#[test]
+fn a_notification_counts_though_it_was_only_queued() {
+    let text = "<task-notification><task-id>t1</task-id><summary>Background command \
+                \"Expect exit code 0\" failed with exit code 3</summary></task-notification>";
+    let queued = json!({"type": "queue-operation", "operation": "enqueue", "content": text});
+    assert_eq!(runs(&[&background("pytest")[..], &[queued]].concat())[1].2, Exit::Failure(Some(3)));
+}
+
+#[test]
+fn saved_output_that_is_gone_is_no_result_until_the_agent_reads_it() {
+    let notice =
+        "<persisted-output>\nOutput saved to: /a/tool-results/b1.txt\n\nPreview:\n3 passed";
+    let found = runs(&[
+        call("a", "Bash", json!({"command": "pytest"})),
+        result("a", notice, false),
+        call("b", "Bash", json!({"command": "tail /a/tool-results/b1.txt"})),
+        result("b", "1 failed", false),
+    ]);
+    let run = |output: &str| ("pytest".to_owned(), output.to_owned(), Exit::Unknown);
+    assert_eq!(found, [run(""), run("1 failed")]);
+}
+
+#[test]
+fn an_error_without_a_status_is_a_failure_only_in_versions_that_state_none() {
+    let exit = |version, error| {
+        let mut failed = result("a", error, true);
+        failed["version"] = json!(version);
+        runs(&[call("a", "PowerShell", json!({"command": "make"})), failed]).pop().map(|run| run.2)
+    };
+    assert_eq!(exit("1.0.90", "boom"), Some(Exit::Failure(None)));
+    assert_eq!(exit("2.1.3", "boom"), Some(Exit::Unknown));
+    assert_eq!(exit("2.1.3", "Hook PreToolUse:Bash denied this tool"), None);
+}
+
+#[test]
+fn the_real_result_replaces_one_that_a_second_process_made_up() {
+    let found = runs(&[
+        call("a", "Bash", json!({"command": "make"})),
+        result("a", "[Tool call interrupted]", true),
+        result("a", "Exit code 2", true),
+    ]);
+    assert_eq!([found[0].2, found[1].2], [Exit::Unknown, Exit::Failure(Some(2))]);
+}
+
+#[test]
+fn a_command_that_the_person_typed_is_theirs() {
+    let (events, _) = read(&[
+        user(json!("<bash-input>pytest</bash-input>")),
+        user(json!("<bash-stdout>3 passed</bash-stdout><bash-stderr></bash-stderr>")),
+    ]);
+    let [Event { voice: Voice::Person, kind: EventKind::Run(run), .. }] = &events[..] else {
+        panic!("{events:?}")
+    };
+    assert_eq!((&*run.command, run.output.trim(), run.exit), ("pytest", "3 passed", Exit::Unknown));
+}
+
+#[test]
+fn a_report_is_the_subagents_own_words_and_a_launch_is_none() {
+    let kinds = |detail| {
+        let mut answer = result("a", "A notice about tests", false);
+        answer["toolUseResult"] = detail;
+        let (events, _) = read(&[call("a", "Agent", json!({})), answer]);
+        Vec::from_iter(events.into_iter().map(|event| event.kind))
+    };
+    assert_eq!(kinds(json!({"content": [{"text": "Done."}]})), [EventKind::Report("Done.".into())]);
+    assert_eq!(kinds(json!({"status": "async_launched"})), []);
+}
+
+#[test]
+fn a_stop_that_a_hook_refused_does_not_end_the_turn() {
+    let refused = user(json!("Stop hook feedback:\nRun the tests."));
+    let summary = json!({"type": "system", "subtype": "stop_hook_summary"});
+    assert_eq!(read(&[refused.clone(), summary.clone()]), (Vec::new(), Turn::Working));
+    let spoke = assistant(json!({"type": "text", "text": "Done."}));
+    assert_eq!(read(&[refused, summary.clone(), spoke, summary]).1, Turn::Ended);
+}

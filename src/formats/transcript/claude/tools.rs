@@ -3,34 +3,43 @@
 use std::collections::HashMap;
 
 use regex::regex;
-use serde_json::value::RawValue;
 
-use super::record::{Block, ShellDetail};
+use super::{
+    background::Background,
+    record::{Block, Record, ShellDetail, SubagentDetail, tagged},
+};
 use crate::{
     domain::{
-        agent::transcript::{Edit, EventId, EventKind, Exit, Moment, Run},
-        digest::Digest,
-        path,
+        agent::transcript::{EventKind, Exit, Moment, Run},
         text::one_line,
     },
-    formats::transcript::json,
+    formats::transcript::{
+        json,
+        reader::SavedOutputs,
+        tool::{self, Ending, Input},
+    },
 };
 
-type Input<'a> = HashMap<String, &'a RawValue>;
+/// From this version on, a command that ran and failed says so with its status.
+const STATES_EXIT_CODE: [u32; 3] = [2, 0, 37];
 
+#[derive(Clone)]
 enum Call {
     Shell(Run),
-    Edit(Edit, Moment),
     Subagent,
-    PullRequest(String),
-    /// A look at the background command with this id.
+    /// A look at the background task with this id.
     Poll(String),
+    /// With when it was asked for.
+    Other(tool::Call, Moment),
 }
 
 #[derive(Default)]
 pub struct Tools {
     unanswered: HashMap<String, Call>,
-    background: HashMap<String, Run>,
+    pub background: Background,
+    pub saved: SavedOutputs,
+    /// The command that the person typed last, until its output follows.
+    typed: Option<Run>,
     /// When the edit that was last reported was asked for. Calls sent together run in order, so
     /// that, and not when its result was logged, says whether a run saw it.
     pub edit_asked: Option<Moment>,
@@ -40,151 +49,160 @@ impl Tools {
     /// Notes a call. If it is one that waits for the person, returns what it asks.
     pub fn call(&mut self, block: &Block, at: Moment, cwd: &str) -> Option<String> {
         let (id, name) = (block.id.as_ref()?, block.name.as_deref()?);
-        let input: Input = json::parse(block.input?)?;
-        let text = |key: &str| json::string(input.get(key)?);
+        let input = Input::new(block.input?.get());
         let call = match name {
             "Bash" | "PowerShell" => {
-                let command = text("command")?;
-                self.polled_by(&command).unwrap_or_else(|| {
-                    let call = EventId(Digest::of(id).short());
-                    let (output, exit) = (String::new(), Exit::Unknown);
+                let command = input.text(&["command"])?;
+                match self.background.shown_by(&command) {
+                    Some(task) => Call::Poll(task),
                     // By the time of the result, a `cd` in it has moved the working folder.
-                    let folder = Some(cwd.to_owned()).filter(|cwd| !cwd.is_empty());
-                    Call::Shell(Run { call, started: at, command, folder, output, exit })
-                })
+                    None => Call::Shell(tool::started(id, at, command, cwd)),
+                }
             }
-            "Edit" | "MultiEdit" | "Write" | "NotebookEdit" => Call::Edit(edit(&input, cwd)?, at),
-            "Task" | "Agent" => Call::Subagent,
-            "TaskOutput" | "BashOutput" => Call::Poll(text("task_id").or_else(|| text("bash_id"))?),
-            "Read" => self.polled_by(&text("file_path")?)?,
+            "Edit" | "MultiEdit" | "Write" | "NotebookEdit" => {
+                Call::Other(tool::Call::Edit(input.edit(cwd)?), at)
+            }
+            "Task" | "Agent" | "Workflow" | "Skill" | "SlashCommand" => Call::Subagent,
+            "TaskOutput" | "BashOutput" | "AgentOutputTool" => {
+                Call::Poll(input.text(&["taskid", "bashid", "agentid"])?)
+            }
+            "Read" | "Grep" => {
+                Call::Poll(self.background.named_in(&input.text(&["filepath", "path"])?)?)
+            }
             "AskUserQuestion" => return Some(question(&input)),
             "ExitPlanMode" => return Some("Asking for its plan to be approved".to_owned()),
-            _ if name.ends_with("create_pull_request") => {
-                Call::PullRequest(text("body").unwrap_or_default())
-            }
-            _ => return None,
+            "KillBash" | "KillShell" => return None,
+            _ => Call::Other(tool::Call::new(id, name, &input, at, cwd)?, at),
         };
         self.unanswered.insert(id.clone(), call);
         None
     }
 
-    fn polled_by(&self, command_or_path: &str) -> Option<Call> {
-        let task = &regex!(r"([\w-]+)\.output\b").captures(command_or_path)?[1];
-        self.background.contains_key(task).then(|| Call::Poll(task.to_owned()))
-    }
-
-    pub fn result(&mut self, block: &Block, detail: Option<&RawValue>) -> Option<EventKind> {
-        let call = self.unanswered.remove(block.tool_use_id.as_ref()?)?;
-        let failed = block.is_error == Some(true);
-        let text = || block.content.map(json::text).unwrap_or_default();
-        match call {
-            Call::Shell(run) => self.shell_result(
-                run,
-                text(),
-                failed,
-                detail.and_then(json::parse).unwrap_or_default(),
-            ),
-            Call::Edit(edit, _) if failed => Some(EventKind::Refused(EventKind::Edit(edit).into())),
-            _ if failed => None,
-            Call::Edit(edit, asked) => {
-                self.edit_asked = Some(asked);
-                Some(EventKind::Edit(edit))
-            }
-            Call::PullRequest(body) => Some(EventKind::PullRequest(body)),
-            Call::Subagent => Some(EventKind::Report(text())),
-            Call::Poll(task) => Some(self.news_of(&task, &text())),
+    pub fn result(&mut self, block: &Block, record: &Record) -> Option<Vec<EventKind>> {
+        let (id, call) = self.unanswered.remove_entry(block.tool_use_id.as_ref()?)?;
+        let text = block.content.map(json::text).unwrap_or_default();
+        // A second process on the session writes this, and the real result may still follow.
+        if text.starts_with("[Tool call interrupted") {
+            self.unanswered.insert(id, call.clone());
+            return if let Call::Shell(run) = call {
+                Some(vec![EventKind::Run(run)])
+            } else {
+                None
+            };
         }
+        let ending = match block.is_error {
+            Some(true) if is_refusal(&text) => Ending::Refused,
+            Some(true) => Ending::Failed,
+            _ => Ending::Done,
+        };
+        Some(match call {
+            Call::Shell(run) => vec![self.shell_result(run, &text, ending, record)],
+            Call::Other(call, asked) => {
+                self.edit_asked = Some(asked);
+                let is_shell = matches!(call, tool::Call::Shell { .. });
+                call.finish(ending, &if is_shell { self.whole(&text) } else { text })
+            }
+            _ if ending != Ending::Done => return None,
+            Call::Subagent => vec![EventKind::Report(report(text, record)?)],
+            Call::Poll(task) => {
+                let text = self.whole(&text);
+                vec![self.background.news_of(&task, &text)]
+            }
+        })
     }
 
     fn shell_result(
         &mut self,
         mut run: Run,
-        text: String,
-        failed: bool,
-        detail: ShellDetail,
-    ) -> Option<EventKind> {
-        let moved = regex!(r"(?i)^command [^\n]*background[^\n]*?\bID: ([\w-]+)").captures(&text);
+        text: &str,
+        ending: Ending,
+        record: &Record,
+    ) -> EventKind {
+        let detail: ShellDetail = record.tool_use_result.and_then(json::parse).unwrap_or_default();
+        let moved = regex!(r"(?i)^command [^\n]*background[^\n]*?\bID: ([\w-]+)").captures(text);
         if let Some(task) = detail.background_task_id.or(moved.map(|found| found[1].to_owned())) {
-            self.background.insert(task, run.clone());
-            return Some(EventKind::Run(run));
+            self.background.follow(&task, &run);
+            return EventKind::Run(run);
         }
-        let status = regex!(r"^(?:Error: )?Exit code (\d+)\n?").captures(&text);
-        let never_ran = regex!(
-            r"(?i)^(?:<tool_use_error>|the user doesn't want|permission (?:to use|for this)|(?:error: )?pretooluse|\[request interrupted|[^\n]*(?:requires approval|blocked by hook|has been denied|haven't granted))"
-        );
+        let status = regex!(r"^(?:Error: )?Exit code (\d+)\n?").captures(text);
+        let failed = ending != Ending::Done;
         let cut_short = detail.interrupted == Some(true)
-            || (failed && regex!(r"(?i)command timed out|\[request interrupted").is_match(&text));
+            || (failed && regex!(r"(?i)command timed out|\[request interrupted").is_match(text));
         run.exit = match &status {
-            None if failed && never_ran.is_match(&text) => {
-                return Some(EventKind::Refused(EventKind::Run(run).into()));
+            None if ending == Ending::Refused => {
+                return EventKind::Refused(EventKind::Run(run).into());
             }
             _ if cut_short => Exit::Unknown,
-            Some(status) if failed => Exit::Failure(status[1].parse().ok()),
-            _ if failed => Exit::Failure(None),
-            _ => Exit::Success,
+            _ if !failed => Exit::Success,
+            Some(status) => Exit::Failure(status[1].parse().ok()),
+            None if record.is_from(STATES_EXIT_CODE) => Exit::Unknown,
+            None => Exit::Failure(None),
         };
-        run.output = text[status.map_or(0, |status| status[0].len())..].to_owned();
-        Some(EventKind::Run(run))
+        let text = &text[status.map_or(0, |status| status[0].len())..];
+        let Some(file) = saved_in(text) else {
+            return EventKind::Run(Run { output: text.to_owned(), ..run });
+        };
+        if let Some(output) = self.saved.take(file) {
+            return EventKind::Run(Run { output, ..run });
+        }
+        // How the output begins says nothing of how it ends, but the agent may yet look.
+        if run.exit == Exit::Success {
+            run.exit = Exit::Unknown;
+        }
+        self.background.follow(file.trim_end_matches(".txt"), &run);
+        EventKind::Run(run)
     }
 
-    /// Reads a `<task-notification>`, which reports a background command or subagent.
-    pub fn notification(&mut self, text: &str) -> EventKind {
-        let task = tagged(text, "task-id").unwrap_or_default();
-        let summary = tagged(text, "summary").unwrap_or_default();
-        match self.background.get_mut(task) {
-            Some(run) => {
-                let code = regex!(r"exit code (\d+)").captures(summary);
-                run.exit = code.map_or(run.exit, |code| Exit::from_text(&code[1]));
-                EventKind::Run(run.clone())
-            }
-            None => EventKind::Report(tagged(text, "result").unwrap_or(summary).to_owned()),
-        }
+    /// A result, or the output that it stands in for. Of one that is gone, nothing is known.
+    fn whole(&mut self, text: &str) -> String {
+        let Some(file) = saved_in(text) else { return text.to_owned() };
+        let saved = self.saved.take(file).unwrap_or_default();
+        // An MCP tool's result may be saved as its list of blocks.
+        let blocks = serde_json::from_str(&saved).map(json::text).ok();
+        blocks.filter(|blocks| !blocks.is_empty()).unwrap_or(saved)
     }
 
-    fn news_of(&mut self, task: &str, text: &str) -> EventKind {
-        let Some(run) = self.background.get_mut(task) else {
-            return EventKind::Report(text.to_owned());
-        };
-        run.exit = tagged(text, "exit_code").map_or(run.exit, Exit::from_text);
-        if let Some(increment) = tagged(text, "stdout") {
-            run.output = [&run.output, increment, tagged(text, "stderr").unwrap_or("")].join("\n");
-        } else {
-            // The Read tool numbers its lines.
-            let whole =
-                regex!(r"(?m)^ *\d+[→\t]").replace_all(tagged(text, "output").unwrap_or(text), "");
-            if !whole.trim().is_empty() {
-                run.output = whole.into_owned();
-            }
+    /// A command that the person ran with `!`. One record has the command and the next its output.
+    pub fn typed(&mut self, text: &str, id: &str, at: Moment, cwd: &str) -> Option<EventKind> {
+        if let Some(command) = tagged(text, "bash-input") {
+            self.typed = Some(tool::started(id, at, command.trim().to_owned(), cwd));
+            return None;
         }
-        EventKind::Run(run.clone())
+        let streams = ["bash-stdout", "bash-stderr"].map(|tag| tagged(text, tag).unwrap_or(""));
+        let output = self.whole(&streams.join("\n"));
+        Some(EventKind::Run(Run { output, ..self.typed.take()? }))
     }
 }
 
-pub fn tagged<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
-    let (_, rest) = text.split_once(&format!("<{tag}>"))?;
-    Some(rest.rsplit_once(&format!("</{tag}>")).map_or(rest, |(inside, _)| inside))
+/// Whether an error says that the tool was never started.
+fn is_refusal(error: &str) -> bool {
+    regex!(
+        r"(?i)^(?:<tool_use_error>|the user doesn't want|(?:tool )?permission (?:to use|for this|request)|(?:error: |hook )?pretooluse|\[request interrupted|[^\n]*(?:requires? approval|blocked by hook|(?:is|was) blocked\.|has been denied|haven't granted))"
+    )
+    .is_match(error)
 }
 
-fn edit(input: &Input, cwd: &str) -> Option<Edit> {
-    let text =
-        |input: &Input, keys: &[&str]| keys.iter().find_map(|key| json::string(input.get(*key)?));
-    let file = text(input, &["file_path", "notebook_path"])?;
-    let parts: Vec<Input> = match input.get("edits") {
-        Some(edits) => json::parse(edits)?,
-        None => vec![input.clone()],
-    };
-    let joined =
-        |keys| parts.iter().filter_map(|part| text(part, keys)).collect::<Vec<_>>().join("\n");
-    let (old, new) = (joined(&["old_string"]), joined(&["new_string", "content", "new_source"]));
-    Some(Edit::between(path::resolve(cwd, &file), &old, &new))
+/// The name of the file that holds a result which was too long to show.
+fn saved_in(text: &str) -> Option<&str> {
+    let notice = regex!(
+        r"^\s*(?:<persisted-output>\s*|Error: result \()[^\n]*saved to[^\n]*tool-results[/\\]([\w.-]*\w)"
+    );
+    Some(notice.captures(text)?.get(1)?.as_str())
+}
+
+/// `None` where the work has only been started.
+fn report(text: String, record: &Record) -> Option<String> {
+    let detail: SubagentDetail = record.tool_use_result.and_then(json::parse).unwrap_or_default();
+    let is_launch = detail.status.is_some_and(|status| status.ends_with("launched"))
+        || ["Async agent launched", "Launching "].iter().any(|start| text.starts_with(start));
+    // The result's own text wraps the report in a notice.
+    (!is_launch)
+        .then(|| detail.content.map(json::text).filter(|bare| !bare.is_empty()).unwrap_or(text))
 }
 
 fn question(input: &Input) -> String {
-    let first = || {
-        let questions: Vec<Input> = json::parse(input.get("questions")?)?;
-        json::string(questions.first()?.get("question")?)
-    };
-    first().map_or_else(
+    let first = input.list("questions").first().and_then(|first| first.text(&["question"]));
+    first.map_or_else(
         || "Asking a question".to_owned(),
         |q| format!("Asking: {}", one_line(&q, 300)),
     )

@@ -7,33 +7,40 @@ mod record;
 mod script;
 #[cfg(test)]
 mod tests;
+mod tools;
 
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
 
 use jiff::Timestamp;
 use regex::regex;
 
+pub(super) use self::record::folder;
 use self::{
-    processes::{Processes, Step},
-    record::{Arguments, IGNORED, Payload, Planned, RateLimits, Record, Spending},
+    record::{HOSTED_CALLS, IGNORED, Payload, Planned, Question, RateLimits, Record, Spending},
+    tools::{Here, Tools},
 };
 use super::{
     json,
-    reader::{Agent, Reader, Skip, stopped_by},
+    reader::{Agent, Reader, Skip, is_at_least, stopped_by},
+    tool::Input,
 };
 use crate::domain::{
     agent::{
         effort::{Bills, Task, TaskStatus},
-        transcript::{Edit, Event, EventId, EventKind, Moment, StatedBranch, Turn, Voice},
+        transcript::{Event, EventId, EventKind, Moment, StatedBranch, Turn, Voice},
     },
     digest::Digest,
     path,
     text::one_line,
 };
 
+/// From this version on, the paginated layout has an item for each command of a script. A file
+/// that was converted from an older one may not.
+const RECORDS_SCRIPTS: [u32; 3] = [0, 177, 0];
+
 pub(super) const AGENT: Agent = Agent {
     wrote: |line| serde_json::from_str::<Record>(line).is_ok(),
-    reader: || Box::new(CodexReader::default()),
+    reader: |_| Box::new(CodexReader::default()),
 };
 
 #[derive(Default)]
@@ -48,13 +55,10 @@ struct CodexReader {
     /// A fork opens with its parent's answers, but not with the calls behind them.
     is_replaying: bool,
     turn: Turn,
-    processes: Processes,
-    /// Patches that await their result, by call.
-    patches: HashMap<String, Vec<Edit>>,
-    /// Calls that a subagent's report will answer.
-    delegations: Vec<String>,
+    /// What it asked in mid-turn, until the person speaks.
+    question: Option<String>,
+    tools: Tools,
     bills: Bills,
-    plan: Vec<Planned>,
     layout: String,
 }
 
@@ -67,7 +71,7 @@ impl Reader for CodexReader {
             }
             let kinds = self.read(&record)?;
             let voice = match kinds.first() {
-                Some(EventKind::Run(_)) if is_typed(&record.payload) => Voice::Person,
+                Some(EventKind::Run(_)) if record.payload.is_typed() => Voice::Person,
                 _ if self.is_helper => Voice::Subagent,
                 _ => Voice::Main,
             };
@@ -109,7 +113,7 @@ impl Reader for CodexReader {
             title: planned.step.clone(),
             status: TaskStatus::named(&planned.status),
         };
-        self.plan.iter().map(task).collect()
+        self.tools.plan.iter().map(task).collect()
     }
 
     fn layout(&self) -> &str {
@@ -130,6 +134,8 @@ impl CodexReader {
 
     fn read(&mut self, Record { kind, payload, .. }: &Record) -> Result<Vec<EventKind>, Skip> {
         let call = payload.call_id.as_deref().unwrap_or_default();
+        let cwd = self.cwd.clone();
+        let here = Here { id: self.next_id(), at: self.at, cwd: &cwd };
         Ok(match (&**kind, payload.kind.as_deref().unwrap_or_default()) {
             ("session_meta", _) => self.session_meta(payload),
             ("turn_context", _) => {
@@ -140,18 +146,27 @@ impl CodexReader {
             ("compacted", _) => vec![EventKind::Recap],
             ("response_item", "message") => self.message(payload),
             ("response_item", "function_call" | "custom_tool_call" | "local_shell_call") => {
-                self.call(call, payload)
+                self.call(call, payload, here)
             }
             ("response_item", "function_call_output" | "custom_tool_call_output") => {
-                self.result(call, payload)
+                self.turn = Turn::Working;
+                self.tools.result(call, payload)
+            }
+            ("response_item", "agent_message") => Vec::from_iter(report(payload)),
+            ("response_item", kind) if kind.ends_with("_call") && !HOSTED_CALLS.contains(&kind) => {
+                return Err(Skip::UnknownType);
             }
             ("response_item", _) => Vec::new(),
             ("event_msg", "user_message") => self.prompt(payload.message.and_then(json::string)),
-            ("event_msg", "exec_command_end") => self.command_ended(call, payload),
-            ("event_msg", "patch_apply_end") => self.patch_ended(call, payload),
-            ("event_msg", "item_completed") => {
-                payload.item.and_then(json::parse).map_or(Vec::new(), |item| self.item(&item))
+            ("event_msg", "exec_command_end") => {
+                Vec::from_iter(self.tools.command_ended(call, payload, None, here))
             }
+            ("event_msg", "patch_apply_end") => self.tools.patch_ended(call, payload, None, here),
+            ("event_msg", "mcp_tool_call_end") => {
+                let invocation = payload.invocation.and_then(json::parse).ok_or(Skip::Malformed)?;
+                self.tools.mcp_call_ended(call, invocation, payload, here).unwrap_or_default()
+            }
+            ("event_msg", "item_completed") => self.item(payload, here).ok_or(Skip::Malformed)?,
             ("event_msg", "task_started" | "turn_started") => self.turn_to(Turn::Working),
             ("event_msg", "task_complete" | "turn_complete") => self.turn_complete(payload),
             ("event_msg", "error") => self.turn_to(failure(payload)),
@@ -172,9 +187,13 @@ impl CodexReader {
         if is_first {
             let source = payload.source.map_or("", |source| source.get());
             self.is_helper = source.contains("\"subagent\"");
-            self.parent = regex!(r#""parent_thread_id":\s*"([^"]+)""#)
-                .captures(source)
-                .map(|found| found[1].to_owned());
+            let root = payload.session_id.and_then(json::string);
+            let spawned = regex!(r#""parent_thread_id":\s*"([^"]+)""#).captures(source);
+            // A helper's helper works for the same session.
+            self.parent = spawned.map(|parent| {
+                root.filter(|root| Some(root) != id.as_ref())
+                    .unwrap_or_else(|| parent[1].to_owned())
+            });
             self.cwd = folder(payload.cwd.as_deref().unwrap_or_default()).into();
             let git = payload.git.and_then(json::parse::<record::GitInfo>);
             self.branch = git.and_then(|git| StatedBranch::new(&git.branch, Some(self.at.time)));
@@ -184,6 +203,9 @@ impl CodexReader {
                 .and_then(json::string)
                 .filter(|mode| mode != "legacy")
                 .unwrap_or_default();
+            let version = payload.cli_version.and_then(json::string).unwrap_or_default();
+            self.tools.processes.are_all_recorded =
+                !self.layout.is_empty() && is_at_least(&version, RECORDS_SCRIPTS);
         }
         let is_fork =
             id != self.thread || payload.forked_from_id.is_some() || payload.history_base.is_some();
@@ -196,7 +218,11 @@ impl CodexReader {
             Some(error) => self.turn_to(failure(&error)),
             // The limit is why the turn is over.
             None if matches!(self.turn, Turn::Limited(_)) => Vec::new(),
-            None => self.turn_to(Turn::Ended),
+            None => {
+                let ended = self.turn_to(Turn::Ended);
+                self.turn = self.question.take().map_or(Turn::Ended, Turn::Asked);
+                ended
+            }
         }
     }
 
@@ -222,7 +248,7 @@ impl CodexReader {
     }
 
     fn prompt(&mut self, text: Option<String>) -> Vec<EventKind> {
-        self.turn = Turn::Working;
+        (self.turn, self.question) = (Turn::Working, None);
         Vec::from_iter(text.filter(|_| !self.is_helper).map(EventKind::Prompt))
     }
 
@@ -231,12 +257,7 @@ impl CodexReader {
         let text = || payload.content.map(json::text).unwrap_or_default();
         match payload.role.as_deref() {
             Some("assistant") => {
-                let directives = regex!(
-                    r"(?m)^::[\w-]+\{.*$|(?s:<oai-mem-citation>.*?(?:</oai-mem-citation>|\z))"
-                );
-                let message = (!self.is_replaying).then(|| {
-                    EventKind::Message(directives.replace_all(&text(), "").trim().to_owned())
-                });
+                let message = self.said(&text());
                 let turn = match payload.phase.as_deref() {
                     Some("final_answer") => Turn::Ended,
                     Some(_) => Turn::Working,
@@ -253,119 +274,77 @@ impl CodexReader {
         }
     }
 
-    fn call(&mut self, call: &str, payload: &Payload) -> Vec<EventKind> {
+    fn said(&self, text: &str) -> Option<EventKind> {
+        let directives =
+            regex!(r"(?m)^::[\w-]+\{.*$|(?s:<oai-mem-citation>.*?(?:</oai-mem-citation>|\z))");
+        (!self.is_replaying)
+            .then(|| EventKind::Message(directives.replace_all(text, "").trim().to_owned()))
+    }
+
+    fn call(&mut self, call: &str, payload: &Payload, here: Here) -> Vec<EventKind> {
         (self.turn, self.is_replaying) = (Turn::Working, false);
         let input = payload.input.or(payload.arguments).and_then(json::string);
         let input =
             input.as_deref().or(payload.action.map(|action| action.get())).unwrap_or_default();
-        let arguments: Arguments = serde_json::from_str(input).unwrap_or_default();
-        let steps = match payload.name.as_deref().unwrap_or("shell") {
-            "exec" => {
-                let (steps, plan) = script::read(input);
-                self.plan = plan.unwrap_or_else(|| std::mem::take(&mut self.plan));
-                steps
+        let server = payload.namespace.and_then(json::string).filter(|it| it.starts_with("mcp__"));
+        match (server, payload.name.as_deref().unwrap_or("shell")) {
+            (Some(server), name) => {
+                self.tools.call(call, &format!("{server}__{name}"), input, here)
             }
-            "update_plan" => {
-                self.plan = arguments.plan;
-                Vec::new()
+            (None, "request_user_input") => {
+                let questions = Input::new(input).list("questions");
+                let first = questions.first().and_then(|first| first.text(&["question"]));
+                let question = one_line(first.as_deref().unwrap_or("a question"), 300);
+                self.turn_to(Turn::Waiting(format!("Asking: {question}")))
             }
-            "apply_patch" => {
-                self.patches.insert(
-                    call.to_owned(),
-                    patch::edits(arguments.input.as_deref().unwrap_or(input), &self.cwd),
-                );
-                Vec::new()
+            // Only the paginated layout has an item for what is said in mid-turn.
+            (None, name) if name.ends_with("_async") && name.contains("user") => {
+                let text = Input::new(input).text(&["message"]).filter(|_| self.layout.is_empty());
+                Vec::from_iter(text.and_then(|text| self.said(&text)))
             }
-            "write_stdin" => vec![Step::Poll(arguments.session_id.map(|id| id.to_string()))],
-            "wait" if arguments.cell_id.is_some() => {
-                self.processes.wait(call, &arguments.cell_id.unwrap_or_default());
-                Vec::new()
-            }
-            "wait" | "wait_agent" | "close_agent" => {
-                self.delegations.push(call.to_owned());
-                Vec::new()
-            }
-            "request_user_input" => {
-                let question =
-                    arguments.questions.first().map_or("a question", |first| &first.question);
-                return self.turn_to(Turn::Waiting(format!("Asking: {}", one_line(question, 300))));
-            }
-            "shell" | "shell_command" | "exec_command" | "container.exec" => {
-                let command = arguments.command.map(record::Command::into_line);
-                Vec::from_iter(
-                    command.map(|command| Step::Start { command, workdir: arguments.workdir }),
-                )
-            }
-            _ => Vec::new(),
-        };
-        self.processes.begin(call, steps, self.next_id(), self.at, &self.cwd);
-        Vec::new()
-    }
-
-    fn result(&mut self, call: &str, payload: &Payload) -> Vec<EventKind> {
-        self.turn = Turn::Working;
-        let blocks = || payload.output.map(json::texts).unwrap_or_default();
-        if let Some(edits) = self.patches.remove(call) {
-            let applied = blocks().concat().contains("Success");
-            return edited(edits, applied);
+            (None, name) => self.tools.call(call, name, input, here),
         }
-        if self.delegations.extract_if(.., |waiting| waiting == call).count() > 0 {
-            return vec![EventKind::Report(blocks().join("\n"))];
-        }
-        self.processes.answer(call, blocks)
     }
 
-    /// It can record a failure that the model never polled for.
-    fn command_ended(&mut self, call: &str, payload: &Payload) -> Vec<EventKind> {
-        let command = payload.command.and_then(json::parse).map(record::Command::into_line);
-        let (Some(command), Some(code)) = (command, payload.exit_code) else { return Vec::new() };
-        let workdir = payload.cwd.as_deref().map_or_else(|| self.cwd.to_string(), folder);
-        let output = payload.aggregated_output.and_then(json::string).unwrap_or_default();
-        let fresh = processes::run(self.next_id(), self.at, command, workdir);
-        Vec::from_iter(self.processes.end(call, fresh, output, code).map(EventKind::Run))
-    }
-
-    fn patch_ended(&mut self, call: &str, payload: &Payload) -> Vec<EventKind> {
-        self.patches.remove(call);
-        let applied = payload.success.unwrap_or_else(|| {
-            payload.status.is_some_and(|status| status.get().eq_ignore_ascii_case("\"completed\""))
-        });
-        let changes = payload.changes.map(|changes| patch::changes(changes, &self.cwd));
-        edited(changes.unwrap_or_default(), applied)
-    }
-
-    fn item(&mut self, item: &Payload) -> Vec<EventKind> {
+    fn item(&mut self, event: &Payload, here: Here) -> Option<Vec<EventKind>> {
+        let item: Payload = json::parse(event.item?)?;
         let call = item.id.and_then(json::string).unwrap_or_default();
-        match item.kind.as_deref().unwrap_or_default() {
+        let [began, done] =
+            [event.started_at_ms, event.completed_at_ms].map(|time| json::parse(time?));
+        Some(match item.kind.as_deref().unwrap_or_default() {
             "UserMessage" => self.prompt(item.content.map(json::text)),
-            "CommandExecution" => self.command_ended(&call, item),
-            "FileChange" => self.patch_ended(&call, item),
+            "HookPrompt" => self.turn_to(Turn::Working),
+            // Any other message has a `response_item` too. This one does not end the turn.
+            "AgentMessage" if item.delivery.is_some_and(|how| how.get() == "\"async\"") => {
+                let asked = item.questions.and_then(json::parse::<Vec<Question>>);
+                let first =
+                    asked.into_iter().flatten().next().map(|first| one_line(&first.title, 300));
+                self.question = first.or(self.question.take());
+                Vec::from_iter(self.said(&json::text(item.content?)))
+            }
+            "CommandExecution" => {
+                Vec::from_iter(self.tools.command_ended(&call, &item, began, here))
+            }
+            "FileChange" => self.tools.patch_ended(&call, &item, done, here),
+            "McpToolCall" => {
+                let invocation = json::parse(event.item?)?;
+                self.tools.mcp_call_ended(&call, invocation, &item, here).unwrap_or_default()
+            }
             _ => Vec::new(),
-        }
+        })
     }
+}
+
+/// Agents are named by paths, so a report is what goes up one: the rest are tasks.
+fn report(message: &Payload) -> Option<EventKind> {
+    let (author, recipient) = (json::string(message.author?)?, json::string(message.recipient?)?);
+    path::within(&author, &recipient)?;
+    let text = json::text(message.content?);
+    let bare = text.split_once("\nPayload:\n").map_or(&*text, |(_header, bare)| bare);
+    Some(EventKind::Report(bare.to_owned()))
 }
 
 fn failure(error: &Payload) -> Turn {
     let message = error.message.and_then(json::string).unwrap_or_default();
     stopped_by(error.codex_error_info.map_or("", |code| code.get()), &message)
-}
-
-fn edited(edits: Vec<Edit>, applied: bool) -> Vec<EventKind> {
-    let kinds = edits.into_iter().map(EventKind::Edit);
-    kinds.map(|kind| if applied { kind } else { EventKind::Refused(kind.into()) }).collect()
-}
-
-/// A command that the person ran with `!`.
-fn is_typed(payload: &Payload) -> bool {
-    let says_so = |payload: &Payload| {
-        payload.source.is_some_and(|source| regex!(r#"(?i)^"user_?shell"$"#).is_match(source.get()))
-    };
-    says_so(payload) || payload.item.and_then(json::parse).is_some_and(|item| says_so(&item))
-}
-
-/// The paginated layout writes folders as `file://` URIs.
-pub(super) fn folder(cwd: &str) -> String {
-    let Some(encoded) = cwd.strip_prefix("file://") else { return path::resolve("", cwd) };
-    let decoded = percent_encoding::percent_decode_str(encoded).decode_utf8_lossy();
-    path::resolve("", &regex!(r"^/([A-Za-z]:)").replace(&decoded, "$1"))
 }

@@ -3,7 +3,7 @@
 use regex::regex;
 use serde_json::Value;
 
-use crate::domain::agent::transcript::Exit;
+use crate::{domain::agent::transcript::Exit, formats::transcript::json};
 
 /// News of one process.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -17,10 +17,27 @@ pub struct Piece {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Answer {
     Pieces(Vec<Piece>),
-    /// The script goes on, and is waited for by this cell id. It may have printed something.
-    Pending(String, Vec<Piece>),
+    /// What a script has printed, and how it stands.
+    Script(Vec<Piece>, ScriptState),
     /// It was refused or could not start.
     NeverRan,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum ScriptState {
+    /// That says nothing of how its commands ended.
+    Completed,
+    /// It goes on, and is waited for by this cell id.
+    Running(String),
+    /// It threw this error.
+    Failed(String),
+}
+
+/// The result of a tool that is not Codex's own, without what Codex puts around it.
+pub fn of_tool(result: &str) -> String {
+    let body = regex!(r"^Wall time.*\nOutput:\n?").replace(result, "");
+    let blocks = serde_json::from_str(&body).map(json::text).ok();
+    blocks.filter(|blocks| !blocks.is_empty()).unwrap_or_else(|| body.into_owned())
 }
 
 pub fn read(mut blocks: Vec<String>) -> Answer {
@@ -47,11 +64,17 @@ pub fn read(mut blocks: Vec<String>) -> Answer {
         }]);
     }
     blocks[0] = body;
-    match regex!(r"^Script running with cell ID (\S+)").captures(header) {
-        Some(cell) => Answer::Pending(cell[1].to_owned(), printed(&blocks)),
-        // That the script completed says nothing of how its commands ended.
-        None => Answer::Pieces(printed(&blocks)),
-    }
+    let state = match regex!(r"^Script running with cell ID (\S+)").captures(header) {
+        Some(cell) => ScriptState::Running(cell[1].to_owned()),
+        None if header.starts_with("Script failed") => {
+            let last = blocks.pop().unwrap_or_default();
+            let (before, error) = last.rsplit_once("Script error:").unwrap_or((&last, ""));
+            blocks.push(before.to_owned());
+            ScriptState::Failed(error.trim().to_owned())
+        }
+        None => ScriptState::Completed,
+    };
+    Answer::Script(printed(&blocks), state)
 }
 
 /// Whatever a script chose to print: results as JSON, or bare text with markers of its own.

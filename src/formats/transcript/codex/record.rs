@@ -3,12 +3,20 @@
 
 use std::borrow::Cow;
 
+use regex::regex;
 use serde::Deserialize;
 
-use crate::{domain::agent::effort::Tokens, formats::transcript::json::Raw};
+use crate::{
+    domain::{agent::effort::Tokens, path},
+    formats::transcript::json::{self, Raw},
+};
 
 /// Record types that say nothing about the work.
-pub const IGNORED: &[&str] = &["world_state"];
+pub const IGNORED: &[&str] =
+    &["world_state", "token_usage_record", "inter_agent_communication_metadata"];
+
+/// Calls that the model's provider answers, away from the project.
+pub const HOSTED_CALLS: &[&str] = &["web_search_call", "tool_search_call", "image_generation_call"];
 
 #[derive(Deserialize)]
 pub struct Record<'a> {
@@ -52,6 +60,76 @@ pub struct Payload<'a> {
     pub rate_limits: Raw<'a>,
     pub error: Raw<'a>,
     pub codex_error_info: Raw<'a>,
+    pub cli_version: Raw<'a>,
+    pub session_id: Raw<'a>,
+    pub namespace: Raw<'a>,
+    pub process_id: Raw<'a>,
+    pub started_at_ms: Raw<'a>,
+    pub completed_at_ms: Raw<'a>,
+    pub invocation: Raw<'a>,
+    pub result: Raw<'a>,
+    pub delivery: Raw<'a>,
+    pub questions: Raw<'a>,
+    pub author: Raw<'a>,
+    pub recipient: Raw<'a>,
+}
+
+impl Payload<'_> {
+    pub fn has_status(&self, wanted: &str) -> bool {
+        self.status.and_then(json::string).is_some_and(|status| status.eq_ignore_ascii_case(wanted))
+    }
+
+    /// A command that the person ran with `!`.
+    pub fn is_typed(&self) -> bool {
+        let says_so = |payload: &Payload| {
+            payload
+                .source
+                .is_some_and(|source| regex!(r#"(?i)^"user_?shell"$"#).is_match(source.get()))
+        };
+        says_so(self) || self.item.and_then(json::parse).is_some_and(|item| says_so(&item))
+    }
+}
+
+/// The paginated layout writes folders as `file://` URIs.
+pub fn folder(cwd: &str) -> String {
+    let Some(encoded) = cwd.strip_prefix("file://") else { return path::resolve("", cwd) };
+    let decoded = percent_encoding::percent_decode_str(encoded).decode_utf8_lossy();
+    path::resolve("", &regex!(r"^/([A-Za-z]:)").replace(&decoded, "$1"))
+}
+
+/// A call to an MCP tool.
+#[derive(Deserialize)]
+pub struct Invocation<'a> {
+    pub server: String,
+    pub tool: String,
+    #[serde(borrow)]
+    pub arguments: Raw<'a>,
+}
+
+/// An MCP tool's result, which the legacy layout wraps in `Ok` or `Err`.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
+pub struct ToolResult<'a> {
+    #[serde(rename = "Ok")]
+    inner: Option<Box<ToolResult<'a>>>,
+    #[serde(rename = "Err")]
+    error: Option<String>,
+    content: Raw<'a>,
+    structured_content: Raw<'a>,
+    is_error: Option<bool>,
+}
+
+impl ToolResult<'_> {
+    /// Its text, and whether it is an error.
+    pub fn read(self) -> (String, bool) {
+        if let Some(inner) = self.inner {
+            return inner.read();
+        }
+        let failed = self.error.is_some() || self.is_error == Some(true);
+        let text = self.content.map(json::text).filter(|text| !text.is_empty());
+        let structured = self.structured_content.map(ToString::to_string);
+        (self.error.or(text).or(structured).unwrap_or_default(), failed)
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -64,13 +142,12 @@ pub struct Arguments {
     pub session_id: Option<u64>,
     pub cell_id: Option<String>,
     pub input: Option<String>,
-    pub questions: Vec<Question>,
     pub plan: Vec<Planned>,
 }
 
 #[derive(Deserialize)]
 pub struct Question {
-    pub question: String,
+    pub title: String,
 }
 
 #[derive(Deserialize)]

@@ -8,11 +8,19 @@ use tree_sitter::{Node, Parser};
 
 use super::{processes::Step, record::Planned};
 
-/// The commands that a script starts and the processes that it polls, in order; and the plan
-/// that it sets, if any.
-pub fn read(source: &str) -> (Vec<Step>, Option<Vec<Planned>>) {
-    if !regex!("exec_command|write_stdin|shell_command|update_plan").is_match(source) {
-        return (Vec::new(), None);
+#[derive(Default)]
+pub struct Reading {
+    /// In the order of the text.
+    pub steps: Vec<Step>,
+    pub plan: Option<Vec<Planned>>,
+    pub other_tools: Vec<String>,
+}
+
+pub fn read(source: &str) -> Reading {
+    // Most scripts that patch do nothing else, and are long.
+    let mut tools = regex!(r"\btools\.(\w+)").captures_iter(source);
+    if tools.all(|tool| &tool[1] == "apply_patch") {
+        return Reading::default();
     }
     let mut parser = Parser::new();
     let tree = parser
@@ -34,8 +42,13 @@ pub fn read(source: &str) -> (Vec<Step>, Option<Vec<Planned>>) {
     });
     let script = Script { source, constants: constants.collect(), nodes: &nodes };
     let calls = nodes.iter().filter(|node| node.kind() == "call_expression");
-    let steps = calls.clone().filter_map(|call| script.steps_of(*call)).flatten().collect();
-    (steps, calls.rev().find_map(|call| script.plan_of(*call)))
+    let known = ["exec_command", "shell_command", "write_stdin", "apply_patch", "update_plan"];
+    let tools = calls.clone().filter_map(|call| script.tool_of(*call));
+    Reading {
+        steps: calls.clone().filter_map(|call| script.steps_of(*call)).flatten().collect(),
+        other_tools: tools.filter(|tool| !known.contains(tool)).map(str::to_owned).collect(),
+        plan: calls.rev().find_map(|call| script.plan_of(*call)),
+    }
 }
 
 struct Script<'a> {
@@ -45,9 +58,15 @@ struct Script<'a> {
 }
 
 impl<'a> Script<'a> {
+    fn tool_of(&self, call: Node<'a>) -> Option<&'a str> {
+        let name = self.text(call.child_by_field_name("function")?).strip_prefix("tools.")?;
+        name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_').then_some(name)
+    }
+
     fn steps_of(&self, call: Node<'a>) -> Option<Vec<Step>> {
         let options = call.child_by_field_name("arguments")?.named_child(0)?;
-        match self.text(call.child_by_field_name("function")?).strip_prefix("tools.")? {
+        match self.tool_of(call)? {
+            "apply_patch" => Some(vec![Step::Patch]),
             "write_stdin" => {
                 let session =
                     self.property(options, "session_id").filter(|id| id.kind() == "number");
@@ -73,7 +92,7 @@ impl<'a> Script<'a> {
     }
 
     fn plan_of(&self, call: Node<'a>) -> Option<Vec<Planned>> {
-        (self.text(call.child_by_field_name("function")?) == "tools.update_plan").then_some(())?;
+        (self.tool_of(call)? == "update_plan").then_some(())?;
         let plan = self.property(call.child_by_field_name("arguments")?.named_child(0)?, "plan")?;
         let planned = |item: Node<'a>| {
             let field = |name| self.string(self.property(item, name)?);

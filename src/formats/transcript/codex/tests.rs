@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::domain::agent::transcript::Exit;
+use crate::domain::agent::transcript::{Edit, Exit};
 
 fn meta(id: &str, source: Value) -> Value {
     json!({"type": "session_meta", "payload": {"id": id, "cwd": "/srv/shop", "source": source}})
@@ -37,13 +37,59 @@ fn answer(text: &str) -> Value {
     )
 }
 
-fn read(records: &[Value]) -> Vec<EventKind> {
+/// The records are a millisecond apart, and in the legacy layout unless the first says otherwise.
+fn events(records: &[Value]) -> (Vec<Event>, Turn) {
     let (mut reader, mut events) = (CodexReader::default(), Vec::new());
-    for (record, number) in [meta("one", json!("cli"))].iter().chain(records).zip(1..) {
+    let opening = (records[0] != paginated()).then(|| meta("one", json!("cli")));
+    for (mut record, number) in opening.into_iter().chain(records.iter().cloned()).zip(1..) {
+        record["timestamp"] = json!(Timestamp::from_millisecond(i64::from(number)).unwrap());
         reader.read_line(number, &record.to_string(), &mut events).unwrap();
     }
-    events.into_iter().map(|event| event.kind).collect()
+    (events, reader.turn)
 }
+
+fn read(records: &[Value]) -> Vec<EventKind> {
+    events(records).0.into_iter().map(|event| event.kind).collect()
+}
+
+fn paginated() -> Value {
+    let payload = json!({"id": "one", "cwd": "/srv/shop", "history_mode": "paginated", "cli_version": "0.180.1"});
+    json!({"type": "session_meta", "payload": payload})
+}
+
+fn completed(item: Value, millisecond: i64) -> Value {
+    event(
+        json!({"type": "item_completed", "item": item, "started_at_ms": millisecond, "completed_at_ms": millisecond}),
+    )
+}
+
+fn command_item(code: i32, process: Option<&str>, began: i64) -> Value {
+    let item = json!({"type": "CommandExecution", "id": "exec-1", "source": "unified_exec_startup",
+        "command": ["sh", "-c", "make"], "exit_code": code, "process_id": process});
+    completed(item, began)
+}
+
+fn patch_item(done: i64) -> Value {
+    let changes = json!({"a.py": {"type": "add", "content": "new"}});
+    completed(
+        json!({"type": "FileChange", "id": "exec-2", "status": "completed", "changes": changes}),
+        done,
+    )
+}
+
+/// For each run, whether it began after the only edit.
+fn saw_the_edit(records: &[Value]) -> Vec<bool> {
+    let (events, _) = events(records);
+    let edit = events.iter().find(|event| matches!(event.kind, EventKind::Edit(_))).unwrap().at;
+    let runs = events.iter().filter_map(|event| match &event.kind {
+        EventKind::Run(run) => Some(run.started >= edit),
+        _ => None,
+    });
+    runs.collect()
+}
+
+const MAKE: &str = "text(await tools.exec_command({cmd: 'make'}));";
+const PATCH: &str = "await tools.apply_patch(patch);";
 
 /// Each run as it was last reported.
 fn runs(records: &[Value]) -> Vec<(String, String, Exit)> {
@@ -198,5 +244,122 @@ fn a_helper_thread_is_a_subagent_of_its_parent() {
     assert_eq!(
         (reader.session(), events.len(), events[0].voice),
         (Some("parent"), 1, Voice::Subagent)
+    );
+}
+
+#[test]
+fn a_scripts_commands_begin_in_their_order_among_its_patches() {
+    let script = free_text("a", "exec", &[MAKE, PATCH, MAKE].concat());
+    let items = [command_item(1, Some("1"), 3), patch_item(4), command_item(0, Some("2"), 4)];
+    assert_eq!(saw_the_edit(&[&[paginated(), script.clone()], &items[..]].concat()), [false, true]);
+
+    let changes = json!({"a.py": {"type": "add", "content": "new"}});
+    let landed = event(json!({"type": "patch_apply_end", "success": true, "changes": changes}));
+    assert_eq!(
+        saw_the_edit(&[script, landed, output("a", &[DONE, "red", "green"])]),
+        [false, true]
+    );
+}
+
+#[test]
+fn a_patch_that_lands_while_a_command_runs_comes_after_it() {
+    let script = free_text("a", "exec", MAKE);
+    let records = [paginated(), script, patch_item(3), command_item(0, Some("1"), 2)];
+    assert_eq!(saw_the_edit(&records), [false]);
+}
+
+#[test]
+fn a_command_that_its_script_never_reached_is_no_run() {
+    let threw = |error: &str| {
+        output("a", &["Script failed\nOutput:\n", &format!("Script error:\n{error}")])
+    };
+    let script = free_text("a", "exec", &[PATCH, MAKE].concat());
+    for error in ["apply_patch verification failed", "SyntaxError: x", "exec_command failed: x"] {
+        assert_eq!(runs(&[script.clone(), threw(error)]), [], "{error}");
+    }
+    assert_eq!(runs(&[paginated(), script.clone(), threw("TypeError: x")]), []);
+    assert_eq!(runs(&[paginated(), script, output("a", &[DONE])]), []);
+
+    let before = free_text("a", "exec", &[MAKE, PATCH].concat());
+    let failed = output("a", &["Script failed\nOutput:\n", "fine", "Script error:\napply_patch"]);
+    assert_eq!(runs(&[before, failed]), [ran("make", "fine", "?")]);
+}
+
+#[test]
+fn a_computed_command_is_read_once_from_its_item() {
+    let found = runs(&[
+        paginated(),
+        free_text("a", "exec", "text((await tools.exec_command({cmd: name()})).output)"),
+        command_item(0, Some("1"), 2),
+        output("a", &[DONE, "fine"]),
+    ]);
+    assert_eq!(found, [ran("make", "", "0")]);
+}
+
+#[test]
+fn minus_one_is_a_command_that_was_killed_or_never_started() {
+    let ended =
+        |process| runs(&[paginated(), free_text("a", "exec", MAKE), command_item(-1, process, 2)]);
+    assert_eq!(ended(Some("1")), [ran("make", "", "?")]);
+    assert_eq!(ended(None), []);
+}
+
+#[test]
+fn what_is_said_in_mid_turn_is_a_message_and_does_not_end_it() {
+    let said = json!({"type": "AgentMessage", "delivery": "async", "phase": "final_answer",
+        "content": [{"text": "Round up?"}], "questions": [{"title": "Round up?"}]});
+    let sent = call("a", "send_message_to_user_async", json!({"message": "Round up?"}));
+    let mut records = vec![paginated(), sent.clone(), completed(said, 3)];
+    for records in [&records, &vec![sent]] {
+        assert_eq!(read(records), [EventKind::Message("Round up?".into())]);
+        assert_eq!(events(records).1, Turn::Working);
+    }
+    records.push(event(json!({"type": "task_complete"})));
+    assert_eq!(events(&records).1, Turn::Asked("Round up?".into()));
+}
+
+#[test]
+fn a_helpers_answer_is_a_report_and_its_task_is_not() {
+    let sent = |author, recipient| {
+        let content = [json!({"text": "Sender: /root/tests\nPayload:\nDone."})];
+        item(
+            json!({"type": "agent_message", "author": author, "recipient": recipient, "content": content}),
+        )
+    };
+    let found = read(&[sent("/root", "/root/tests"), sent("/root/tests", "/root")]);
+    assert_eq!(found, [EventKind::Report("Done.".into())]);
+}
+
+#[test]
+fn an_mcp_shell_is_read_once_in_every_layout() {
+    let (arguments, result) = (json!({"command": "make"}), json!({"content": [{"text": "fine"}]}));
+    let direct = call("a", "mcp__box__shell", arguments.clone());
+    let told = output("a", &["Wall time: 1 seconds\nOutput:\n[{\"text\":\"fine\"}]"]);
+    let ended = |id| {
+        let invocation = json!({"server": "box", "tool": "shell", "arguments": arguments});
+        event(
+            json!({"type": "mcp_tool_call_end", "call_id": id, "invocation": invocation, "result": {"Ok": result}}),
+        )
+    };
+    let listed = json!({"type": "McpToolCall", "id": "exec-1", "server": "box", "tool": "shell", "arguments": arguments, "result": result});
+    for records in [
+        vec![direct.clone(), told.clone(), ended("a")],
+        vec![direct, ended("a"), told],
+        vec![ended("exec-1")],
+        vec![paginated(), free_text("a", "exec", "tools.mcp__box__shell(x)"), completed(listed, 2)],
+    ] {
+        assert_eq!((read(&records).len(), runs(&records)), (1, vec![ran("make", "fine", "?")]));
+    }
+}
+
+#[test]
+fn a_tool_or_record_that_may_hold_a_run_is_not_passed_over() {
+    let script = free_text("a", "exec", "await tools.web__run({}); await tools.js_repl({})");
+    let usage = json!({"type": "token_usage_record", "payload": {}});
+    assert_eq!(read(&[script, usage]), [EventKind::UnreadTool("js_repl".into())]);
+    let novel = item(json!({"type": "computer_call"})).to_string();
+    assert_eq!(
+        CodexReader::default().read_line(1, &novel, &mut Vec::new()),
+        Err(Skip::UnknownType)
     );
 }
