@@ -96,6 +96,15 @@ pub enum Ecosystem {
     JavaScript,
     Go,
     Jvm,
+    /// C and C++.
+    C,
+    Dart,
+    DotNet,
+    Elixir,
+    Php,
+    PowerShell,
+    Ruby,
+    Swift,
     Other,
 }
 
@@ -110,9 +119,16 @@ impl Ecosystem {
             }
             "go" => Self::Go,
             "java" | "kt" | "scala" | "groovy" => Self::Jvm,
-            "c" | "h" | "cc" | "cpp" | "hpp" | "cs" | "rb" | "php" | "swift" | "ex" | "exs"
-            | "erl" | "lua" | "dart" | "zig" | "hs" | "ml" | "clj" | "pl" | "m" | "sh" | "bash"
-            | "bats" | "ps1" | "sql" => Self::Other,
+            "c" | "h" | "cc" | "cpp" | "hpp" => Self::C,
+            "dart" => Self::Dart,
+            "cs" => Self::DotNet,
+            "ex" | "exs" => Self::Elixir,
+            "php" => Self::Php,
+            "ps1" | "psm1" => Self::PowerShell,
+            "rb" => Self::Ruby,
+            "swift" => Self::Swift,
+            "erl" | "lua" | "zig" | "hs" | "ml" | "clj" | "pl" | "m" | "sh" | "bash" | "bats"
+            | "sql" => Self::Other,
             _ => return None,
         })
     }

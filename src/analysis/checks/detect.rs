@@ -9,7 +9,7 @@ use crate::{
         CheckCommand, Step,
         Step::{Build, Lint, Tests, Types},
     },
-    formats::tsconfig,
+    formats::{runner::tools, tsconfig},
 };
 
 pub struct Project<'a> {
@@ -104,13 +104,11 @@ fn node(project: &Project) -> Found {
         let option = if is_solution { "--build" } else { "--noEmit" };
         (is_installed && project.has("tsconfig.json")).then(|| format!("{launcher} tsc {option}"))
     };
-    // Unasked, these two name no passing test.
+    // Unasked, some runners name no passing test.
     let naming =
         package["scripts"]["test"].as_str().and_then(|line| match line.split(' ').next()? {
             _ if line.contains(['&', '|', ';']) || line.contains("--reporter") => None,
-            "vitest" => Some("--reporter=verbose"),
-            "jest" => Some("--verbose"),
-            _ => None,
+            program => tools::all().find(|tool| tool.name == program)?.naming_flag,
         });
     let naming = naming.map_or(String::new(), |option| {
         format!(" {}{option}", if manager == "npm" { "-- " } else { "" })

@@ -121,7 +121,7 @@ fn command(line: &str, step: Step) -> Command {
                 None
             }
             (_, Intent::Check(check)) if Step::from(check.subject) == step => {
-                Some(limited(&Scope::of(&folder, &check.arguments), check.ecosystem, ROOT))
+                Some(limited(&Scope::of_invocation(&folder, &check), check.ecosystem, ROOT))
             }
             _ => None,
         }
@@ -136,6 +136,6 @@ fn limited(scope: &Scope, ecosystem: Option<Ecosystem>, root: &str) -> Command {
         is_known: true,
         ecosystem,
         paths: inner.filter(|place| !place.is_empty()).chain(scope.packages.clone()).collect(),
-        filters: scope.filters.iter().chain(&scope.suite).cloned().collect(),
+        filters: scope.filters.iter().chain(&scope.parts).chain(&scope.suite).cloned().collect(),
     }
 }

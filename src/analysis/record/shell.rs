@@ -28,7 +28,7 @@ const REMEMBERED: usize = 8;
 const MOST_CHECKS: usize = 64;
 
 pub enum ShellStep {
-    Check(CheckRun),
+    Check(Box<CheckRun>),
     Edit(Edit),
     /// The text of a commit or a pull request.
     Published(String),
@@ -142,7 +142,7 @@ impl Shell {
             let run = Run { output: String::new(), ..run.clone() };
             remember(&mut self.logged, log, Logged { run, line: line.clone() });
         }
-        checks.into_iter().map(ShellStep::Check).chain(steps).collect()
+        checks.into_iter().map(Box::new).map(ShellStep::Check).chain(steps).collect()
     }
 
     /// What left the machine, and what was asked of CI.

@@ -6,7 +6,10 @@ use regex::regex;
 use crate::{
     analysis::intent::{self, Intent, Invocation},
     domain::checks::report::{Outcome, Subject},
-    formats::shell::Script,
+    formats::{
+        runner::{scan::holes, task_runners::TASK_RUNNERS},
+        shell::Script,
+    },
 };
 
 /// The checks whose command lines were echoed: `> tsc --noEmit`, `[test] $ go test ./...`.
@@ -37,7 +40,18 @@ pub fn reported(output: &str) -> Vec<(Subject, Outcome)> {
             let outcome = if step.name("red").is_some() { Outcome::Red } else { Outcome::Green };
             Some((subject_of_step(&step["name"])?, outcome))
         })
+        .chain(output.lines().filter_map(failed_task).map(|subject| (subject, Outcome::Red)))
         .collect()
+}
+
+/// A task runner's last word, which survives a `tail` that cuts the tool's own.
+fn failed_task(line: &str) -> Option<Subject> {
+    let mut shapes = TASK_RUNNERS.iter().flat_map(|runner| runner.failure_lines);
+    let [place] = shapes.find_map(|shape| holes(line, shape))?;
+    // That is the shell's status for a program that is not installed.
+    let has_started = !line.ends_with(" 127");
+    // Make puts a file and a line before the name.
+    intent::subject_of_name(place.rsplit(' ').next().filter(|_| has_started)?)
 }
 
 fn subject_of_step(name: &str) -> Option<Subject> {
@@ -65,6 +79,16 @@ mod tests {
             (Subject::Build, Outcome::Red),
         ];
         assert_eq!(reported(output), expected);
+    }
+
+    #[test]
+    fn a_failed_task_is_read_from_the_last_line_unless_its_tool_was_missing() {
+        let output = "make: *** [Makefile:9: lint] Error 1\nerror: script \"build\" exited with code 2\n\
+                      error: script \"test\" exited with code 127\nmake: *** [deploy] Error 1";
+        assert_eq!(
+            reported(output),
+            [(Subject::Lint, Outcome::Red), (Subject::Build, Outcome::Red)]
+        );
     }
 
     #[test]

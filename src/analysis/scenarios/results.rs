@@ -219,7 +219,7 @@ impl Reach {
                 (_, Intent::Check(check))
                     if check.subject == Subject::Tests && check.task.is_none() =>
                 {
-                    scopes.push(Scope::of(&folder, &check.arguments));
+                    scopes.push(Scope::of_invocation(&folder, &check));
                 }
                 _ => {}
             }
@@ -231,6 +231,7 @@ impl Reach {
         let Self::Known(scopes) = self else { return true };
         scopes.iter().any(|scope| {
             scope.filters.is_empty()
+                && scope.parts.is_empty()
                 && scope.reaches(file)
                 && scope.places().any(|place| within(file, place).is_some())
         })

@@ -87,12 +87,21 @@ pub struct Diagnostic {
     pub is_error: bool,
 }
 
+impl Diagnostic {
+    pub fn new(location: Location, code: Option<&str>, message: &str, is_error: bool) -> Self {
+        let (code, message) = (code.map(str::to_owned), message.to_owned());
+        Self { location: Some(location), code, message, is_error }
+    }
+}
+
 /// What one tool's output says.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ToolReport {
     pub tool: &'static str,
     pub subject: Subject,
     pub ecosystem: Ecosystem,
+    /// The other subjects that a pass got through, as far as the output shows.
+    pub implies: &'static [Subject],
     pub outcome: Outcome,
     /// One for each summary, since a run may cover several packages. Empty if none gave numbers.
     pub counts: Vec<Counts>,
@@ -111,6 +120,7 @@ impl ToolReport {
             tool,
             subject,
             ecosystem,
+            implies: &[],
             outcome: Outcome::Unknown,
             counts: Vec::new(),
             passed_tests: Vec::new(),
@@ -174,6 +184,9 @@ impl ToolReport {
         }
         if let Some(files) = other.files_checked {
             self.saw_files(files);
+        }
+        if other.implies.len() < self.implies.len() {
+            self.implies = other.implies;
         }
         self.counts.extend(other.counts);
         self.passed_tests.extend(other.passed_tests);

@@ -1,86 +1,32 @@
-//! The output of test runners, compilers, linters and type checkers.
-//!
-//! A tool is one file and one entry in [`PARSERS`]. A parser is given whatever a shell printed, often
-//! cut short, so it answers only to lines that no other program would print.
+//! Test runners, compilers, linters and type checkers: how they are called, and what they print.
 
-mod biome;
-mod bun;
-mod cargo;
-mod cargo_test;
-mod eslint;
+pub mod arguments;
 pub mod generic;
-mod go;
-mod go_test;
-mod golangci_lint;
-mod gradle;
-mod jest;
 pub mod junit;
-mod maven;
-mod mocha;
-mod mypy;
-mod nextest;
-mod node_test;
+mod labels;
+pub mod launchers;
 mod outline;
 mod place;
-mod playwright;
-mod pyright;
-mod pytest;
-mod ruff;
-mod scan;
-mod tally;
-mod tap;
-mod tasks;
+pub mod scan;
+pub mod task_runners;
 #[cfg(test)]
 mod tests;
-mod tsc;
-mod unittest;
-mod vitest;
+pub mod tool;
+pub mod tools;
 
 use regex::regex;
 
 use crate::domain::checks::report::{Outcome, ToolReport};
-
-/// Takes the output's lines, and says what it recognises there.
-type Parser = fn(&[&str]) -> ToolReport;
-
-const PARSERS: &[Parser] = &[
-    cargo_test::parse,
-    nextest::parse,
-    pytest::parse,
-    unittest::parse,
-    go_test::parse,
-    jest::parse,
-    vitest::parse,
-    bun::parse,
-    node_test::parse,
-    mocha::parse,
-    playwright::parse,
-    maven::tests,
-    gradle::tests,
-    tap::parse,
-    tally::parse,
-    cargo::rustc,
-    cargo::clippy,
-    tsc::parse,
-    eslint::parse,
-    biome::parse,
-    ruff::parse,
-    mypy::parse,
-    pyright::parse,
-    go::build,
-    go::vet,
-    golangci_lint::parse,
-    maven::build,
-    gradle::build,
-];
 
 /// One report for each tool whose output appears. `output` is already [`plain`].
 ///
 /// The outcome is unknown where the output stops before the verdict, or no file was checked.
 pub fn reports(output: &str) -> Vec<ToolReport> {
     let mut reports: Vec<ToolReport> = Vec::new();
-    for task in tasks::split(output) {
-        for mut report in PARSERS.iter().map(|parse| parse(&task.lines)).filter(says_anything) {
+    for task in labels::split(output) {
+        for mut report in
+            tools::all().filter_map(|tool| tool.read(&task.lines)).filter(says_anything)
+        {
             report.cached |= task.cached;
             match reports.iter_mut().find(|r| (r.tool, r.subject) == (report.tool, report.subject))
             {
@@ -89,6 +35,8 @@ pub fn reports(output: &str) -> Vec<ToolReport> {
             }
         }
     }
+    // A runner that finds nothing to run may stop before it compiles.
+    reports.iter_mut().filter(|report| report.is_vacuous()).for_each(|report| report.implies = &[]);
     reports
 }
 

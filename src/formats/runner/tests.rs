@@ -19,6 +19,9 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
 /// Everything that a report holds, a fact to a line.
 fn in_full(report: &ToolReport) -> String {
     let mut text = format!("  {} ({}): {:?}", report.tool, report.subject, report.outcome);
+    if report.outcome == Outcome::Green {
+        report.implies.iter().for_each(|subject| write!(text, " +{subject}").unwrap());
+    }
     text += if report.cached { ", cached" } else { "" };
     text += if report.is_vacuous() { ", vacuous\n" } else { "\n" };
     if let Some(files) = report.files_checked {
@@ -148,6 +151,8 @@ fn a_programs_own_complaints_are_no_run() {
         "  ● nginx › stopped\n✖ deploy (3ms)\n✗ upload [2ms]",
         "FAIL build.js\nqueue > drain FAILED",
         "1 error in 3s",
+        "[+] scanning 12ms\n[-] no route 3ms\nResult: 2/3 passed",
+        "No issues found!\nChecked 3 files\nBuild failed\nTotal tests: 4",
         " docs/guide.md\n 3:1  error  Use fewer words.  Style.Wordy",
     ] {
         assert_eq!(read(output), [""; 0], "{output}");
@@ -199,8 +204,35 @@ fn interleaved_tasks_keep_their_own_lines_and_cache_notices() {
 }
 
 #[test]
-fn the_tally_that_other_runners_share_is_read() {
-    assert_eq!(read("12 examples, 2 failures"), ["tests Red 10/2"]);
+fn totals_that_a_filter_left_without_their_headings_are_counted_once() {
+    let total = |tests| format!("\t Executed {tests} tests, with 0 failures (0 unexpected)\n");
+    assert_eq!(read(&[total(2), total(5), total(5)].concat()), ["swift test Green 5/0"]);
+}
+
+#[test]
+fn buns_last_lines_give_its_verdict() {
+    assert_eq!(read(" 0 fail\n 9 expect() calls\nRan 4 tests across 1 file."), ["bun Green -"]);
+    assert_eq!(read(" 2 fail\n 2 errors"), ["bun Red -"]);
+    assert_eq!(read(" 0 fail\nRan 4 tests across 1 file."), [""; 0]);
+}
+
+#[test]
+fn the_manual_lists_every_tool() {
+    let manual = include_str!("../../../docs/tools.md");
+    let mut table = String::new();
+    for tool in tools::all() {
+        let commands: Vec<_> = tool.commands.iter().map(|words| format!("`{words}`")).collect();
+        let implies: Vec<_> = tool.implies.iter().map(Subject::to_string).collect();
+        let (commands, implies) = (commands.join(", "), implies.join(", "));
+        let is_read = if tool.reader.is_some() { "yes" } else { "" };
+        let (name, subject) = (tool.name, tool.subject);
+        writeln!(table, "| {name} | {commands} | {subject} | {implies} | {is_read} |").unwrap();
+    }
+    assert!(manual.contains(&format!("|---|\n{table}\n")), "docs/tools.md should have:\n{table}");
+    let runners = task_runners::TASK_RUNNERS.iter().flat_map(|runner| runner.programs);
+    for program in runners {
+        assert!(manual.contains(&format!("`{program}`")), "{program}");
+    }
 }
 
 #[test]
