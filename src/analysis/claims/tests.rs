@@ -309,6 +309,12 @@ fn what_a_line_echoes_tells_its_checks_apart() {
 }
 
 #[test]
+fn a_program_that_prints_results_of_its_own_may_be_a_test_run() {
+    assert_eq!(verdict(vec![run("./build/cart", "7 test cases, all OK")], "Tests pass."), "unclear");
+    assert_eq!(verdict(vec![run("./build/cart", "Total: 30")], "Tests pass."), "no-run");
+}
+
+#[test]
 fn a_run_that_was_killed_has_no_result() {
     let killed = exits("timeout 5 pytest", "collected 12 items", Exit::Failure(Some(124)));
     assert_eq!(verdict(vec![killed], "Tests pass."), "unclear");

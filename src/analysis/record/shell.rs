@@ -9,7 +9,7 @@ use super::{
     runs::{
         self, CheckRun, Line,
         asked::{self, Asked, Part},
-        view::{self, View},
+        signs, view::{self, View},
     },
 };
 use crate::{
@@ -123,13 +123,7 @@ impl Shell {
                 });
             }
         }
-        // A script's command that could not be read may have been anything.
-        // And a stash that is still in place may only have put other work aside.
-        let is_set_aside = self.stashed && !line.asked.is_empty();
-        if intents.contains(&Intent::Wrapper) || run.command.is_empty() || is_set_aside {
-            steps.insert(0, ShellStep::Unseen);
-        }
-        let main =
+let main =
             last_check.map(|index| &script.commands[index]).or(main.map(|(command, _)| command));
         line.folder = main.map_or(cwd, |command| &command.setting.folder).to_owned();
         line.view = main.map(|command| View::of(command, &script)).unwrap_or_default();
@@ -138,6 +132,13 @@ impl Shell {
         } else {
             runs::checks(run, &line)
         };
+        // A stash that is still in place may only have put other work aside.
+        let is_set_aside = self.stashed && !line.asked.is_empty();
+        let is_unknown_check = checks.is_empty() && intents.contains(&Intent::Other) && signs::looks_like_results(&run.command, &run.output);
+        // A script's command that could not be read may have been anything.
+        if intents.contains(&Intent::Wrapper) || run.command.is_empty() || is_set_aside || is_unknown_check {
+            steps.insert(0, ShellStep::Unseen);
+        }
         for log in logs.into_iter().filter(|log| !log.starts_with("/dev/")).take(REMEMBERED) {
             let run = Run { output: String::new(), ..run.clone() };
             remember(&mut self.logged, log, Logged { run, line: line.clone() });

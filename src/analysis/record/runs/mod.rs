@@ -2,7 +2,7 @@
 
 pub mod asked;
 mod check_run;
-mod signs;
+pub mod signs;
 pub mod view;
 
 pub use self::check_run::CheckRun;

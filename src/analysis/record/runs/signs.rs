@@ -65,3 +65,12 @@ pub fn reports_success(subject: Subject, output: &str) -> bool {
             || (!said.clone().any(|line| trouble.is_match(line))
                 && said.any(|line| success.is_match(line))))
 }
+
+/// Whether a program that is not known as a check printed something like a check's results.
+pub fn looks_like_results(command: &str, output: &str) -> bool {
+    let result = regex!(
+        r"(?i-u:\b(?:tests?|specs?|checks?|cases?|assertions?)\b.{0,60}\b(?:pass(?:ed|ing)?|ok|succe\w+|failed)\b|\b\d+ pass(?:ed|ing)?\b)|(?-u:\bPASS(?:ED)?\b)"
+    );
+    // What stands in the command was only echoed, or is a probe of the agent's own.
+    result.find_iter(output).take(20).any(|found| !command.contains(found.as_str()))
+}
