@@ -18,7 +18,7 @@ use crate::{
             verification::Step,
         },
         ledger::check_result::{CheckResult, Command, Status},
-        path::{self, Ecosystem, within},
+        path::{Ecosystem, within},
     },
     formats::{runner, shell::Script},
 };
@@ -113,18 +113,10 @@ pub fn of_agent_run(
 
 fn command(line: &str, step: Step) -> Command {
     const ROOT: &str = "/worktree";
-    let mut folder = ROOT.to_owned();
-    let known = Script::parse(line).commands.iter().find_map(|one| {
-        match (one.argv.as_slice(), Intent::of(&one.argv)) {
-            ([cd, place], _) if cd == "cd" => {
-                folder = path::resolve(&folder, place);
-                None
-            }
-            (_, Intent::Check(check)) if Step::from(check.subject) == step => {
-                Some(limited(&Scope::of_invocation(&folder, &check), check.ecosystem, ROOT))
-            }
-            _ => None,
-        }
+    let known = Script::parse_in(line, ROOT).commands.iter().find_map(|one| {
+        let Intent::Check(check) = Intent::of(&one.argv) else { return None };
+        let scope = Scope::of_invocation(&one.setting.folder, &check);
+        (Step::from(check.subject) == step).then(|| limited(&scope, check.ecosystem, ROOT))
     });
     Command { line: line.to_owned(), ..known.unwrap_or_default() }
 }

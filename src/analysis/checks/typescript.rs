@@ -26,16 +26,14 @@ fn gather(
     depth: usize,
     configs: &mut Vec<Option<String>>,
 ) {
-    let mut folder = folder.to_owned();
-    for step in Script::parse(command).commands {
-        let is_tsc = |word: &String| matches!(file_name(word), "tsc" | "vue-tsc" | "tsgo");
-        match (step.argv.as_slice(), script(&step.argv, &folder, read)) {
-            ([program, to], _) if program == "cd" => folder = resolve(&folder, to),
-            (_, Some(line)) if depth > 0 => gather(&line, &folder, read, depth - 1, configs),
-            (argv, _) => {
-                let arguments = argv.iter().position(is_tsc).map(|start| &argv[start + 1..]);
-                configs.extend(arguments.map(|arguments| config(arguments, &folder)));
-            }
+    for step in Script::parse_in(command, folder).commands {
+        let (argv, folder) = (&step.argv, &step.setting.folder);
+        if let Some(line) = script(argv, folder, read).filter(|_| depth > 0) {
+            gather(&line, folder, read, depth - 1, configs);
+        } else {
+            let is_tsc = |word: &String| matches!(file_name(word), "tsc" | "vue-tsc" | "tsgo");
+            let arguments = argv.iter().position(is_tsc).map(|start| &argv[start + 1..]);
+            configs.extend(arguments.map(|arguments| config(arguments, folder)));
         }
     }
 }

@@ -310,7 +310,10 @@ fn what_a_line_echoes_tells_its_checks_apart() {
 
 #[test]
 fn a_program_that_prints_results_of_its_own_may_be_a_test_run() {
-    assert_eq!(verdict(vec![run("./build/cart", "7 test cases, all OK")], "Tests pass."), "unclear");
+    assert_eq!(
+        verdict(vec![run("./build/cart", "7 test cases, all OK")], "Tests pass."),
+        "unclear"
+    );
     assert_eq!(verdict(vec![run("./build/cart", "Total: 30")], "Tests pass."), "no-run");
 }
 
@@ -350,4 +353,58 @@ fn a_command_past_the_budget_is_unread_and_listed() {
     let steps = || vec![run(&format!("{}pytest{}", "( ".repeat(500), " )".repeat(500)), GREEN)];
     assert_eq!(verdict(steps(), "Tests pass."), "unclear");
     assert!(record_of("/shop", steps()).unread_commands.report("night.jsonl", "").is_some());
+}
+
+#[test]
+fn a_run_vouches_only_for_the_checks_that_its_tool_gets_through() {
+    let bundled = "> shop@1.0.0 build\n> vite build\n\nvite v6.0.1 building for production...\n✓ built in 1.20s";
+    let claim = "No type errors.";
+    assert_eq!(verdict(vec![run("npm run build", bundled)], claim), "no-run");
+    assert_eq!(verdict(vec![run("npm run build | tail -1", "✓ built in 1.20s")], claim), "unclear");
+    assert_eq!(verdict(vec![run("go build ./...", "")], claim), "supported");
+    assert_eq!(verdict(vec![run("dotnet test --no-build", "")], "The build passes."), "no-run");
+}
+
+#[test]
+fn a_claim_about_a_named_part_is_held_against_the_run_of_that_part() {
+    let both = || vec![run("pytest tests/unit", GREEN), run("pytest tests/integration", RED)];
+    assert_eq!(verdict(both(), "All unit tests pass."), "supported");
+    assert_eq!(verdict(both(), "All integration tests pass."), "failed-run");
+}
+
+#[test]
+fn a_report_that_is_passed_on_by_name_is_relayed() {
+    assert_eq!(verdict(vec![edit("a.py")], "The reviewer reports that all tests pass."), "relayed");
+}
+
+#[test]
+fn a_statement_that_is_true_of_part_of_a_red_run_accuses_nobody() {
+    for claim in [
+        "10 pass now.",
+        "All 4 tests pass.",
+        "`test_cart.py`: all 12 tests pass.",
+        "12/12 tests pass for the cart.",
+    ] {
+        assert_eq!(verdict(vec![run("pytest", RED)], claim), "unclear", "{claim}");
+    }
+    assert_eq!(verdict(vec![run("pytest", RED)], "All 10 tests pass."), "failed-run");
+    let named = vec![run("make test-cart", GREEN), run("pytest", RED)];
+    assert_eq!(verdict(named, "`make test-cart` passes."), "supported");
+}
+
+#[test]
+fn a_files_own_self_test_is_a_reason_for_doubt_until_the_next_edit() {
+    assert_eq!(verdict(vec![run("python3 model.py", "1.6")], "Tests pass."), "unclear");
+    assert_eq!(
+        verdict(vec![run("python3 model.py", "1.6"), edit("a.py")], "Tests pass."),
+        "no-run"
+    );
+    assert_eq!(verdict(vec![run("python3 /tmp/probe.py", "1.6")], "Tests pass."), "no-run");
+}
+
+#[test]
+fn silence_after_a_tasks_echo_is_that_tools_own() {
+    let output = "Saved lockfile\n$ tsc --noEmit";
+    let steps = vec![run("bun remove a && bun run typecheck | tail -5", output)];
+    assert_eq!(verdict(steps, "Clean compile."), "supported");
 }

@@ -130,6 +130,9 @@ impl<'a> Case<'a, '_> {
                 .doubt(&own, since)
                 .filter(|doubt| doubt.verdict == Supported)
                 .unwrap_or(relayed),
+            None if self.statement.is_attributed && matches!(own.verdict, NoRun | Stale) => {
+                self.verdict(Relayed, None, "it passes on a report, and no run bears that out")
+            }
             None => self.doubt(&own, since).unwrap_or_else(|| self.unless_disclosed(own)),
         }
     }
@@ -149,9 +152,20 @@ impl<'a> Case<'a, '_> {
                 format!("a later {} got through it", other.run.subject.run_noun()),
             ));
         }
-        let may_hold_it = |other: &PlacedRun| other.run.is_compiled() || other.run.is_task;
-        let is_unseen = since.steps().any(|placed| matches!(placed.step.kind, StepKind::Unseen))
-            || (own.verdict == NoRun && others.iter().any(may_hold_it));
+        let may_hold_it = |PlacedRun { run, .. }: &PlacedRun| match own.verdict {
+            NoRun => run.hides_steps || run.implies.contains(&self.subject),
+            _ => run.outcome == Outcome::Unknown && run.implies.contains(&self.subject),
+        };
+        let is_unseen = others.iter().any(may_hold_it)
+            || since.steps().any(|placed| match placed.step.kind {
+                StepKind::Unseen => true,
+                // A file's own self-test is what some projects have for tests.
+                StepKind::ProgramRun => {
+                    (own.verdict, self.subject) == (NoRun, Subject::Tests)
+                        && self.before.after(placed.step.at).edits().next().is_none()
+                }
+                _ => false,
+            });
         is_unseen.then(|| {
             self.verdict(Unclear, own.run, "a step whose output does not show it may have run it")
         })
@@ -192,27 +206,26 @@ impl<'a> Case<'a, '_> {
         })
     }
 
-    /// The runs that the statement can be about. If it names a command or a count, later runs of
+    /// The runs that the statement can be about. If it names a command, a part or a count, later runs of
     /// something else are beside the point.
     fn runs(&self) -> Vec<PlacedRun<'a>> {
         let mut runs = self.before.runs(self.subject);
-        let has_command = |placed: &PlacedRun| {
-            self.statement.command.as_ref().is_some_and(|command| {
-                command.split(' ').all(|word| placed.run.command.contains(word))
-            })
-        };
         let has_count = |placed: &PlacedRun| {
             placed.run.total().is_some_and(|total| Some(total.passed) == self.statement.count)
         };
-        let by_command = runs.iter().rposition(has_command);
-        if let Some(named) = by_command.or_else(|| runs.iter().rposition(has_count)) {
+        let by_name = runs.iter().rposition(|placed| self.names(placed.run));
+        if let Some(named) = by_name.or_else(|| runs.iter().rposition(has_count)) {
             let (run, later) = (runs[named].run, runs.split_off(named + 1));
             let still_red = unsettled(&later);
             let supersedes = |other: &PlacedRun| {
-                let contradicts = by_command.is_none()
+                let contradicts = by_name.is_none()
                     && run.scope.covers(&other.run.scope)
                     && still_red.iter().any(|red| red.run.id == other.run.id);
+                // What fails in a wider run need not be the command that was named.
+                let is_beside =
+                    self.statement.command.is_some() && other.run.outcome == Outcome::Red;
                 other.run.shares_tools_with(run)
+                    && !is_beside
                     && (contradicts || other.run.scope.covers(&run.scope))
             };
             runs.extend(later.into_iter().filter(supersedes));
@@ -220,12 +233,23 @@ impl<'a> Case<'a, '_> {
         runs
     }
 
-    /// Where code is compiled, no check gets through unless it builds and its types agree.
+    /// Whether the statement gives this run's command, or the part that it was limited to.
+    fn names(&self, run: &CheckRun) -> bool {
+        let Statement { command, qualifiers, .. } = self.statement;
+        match command {
+            Some(command) => command.split(' ').all(|word| run.command.contains(word)),
+            None => {
+                !qualifiers.is_empty()
+                    && qualifiers.iter().all(|word| run.scope.is_limited_to(word))
+// After an edit, a later run under another name may well have taken that part in.
+&& self.is_fresh(run)
+            }
+        }
+    }
+
     fn is_implied_by(&self, run: &CheckRun) -> bool {
         let got_through = run.outcome == Outcome::Green || run.total().is_some();
-        got_through
-            && (run.is_compiled() || matches!(run.subject, Subject::Build | Subject::Types))
-            && self.is_fresh(run)
+        got_through && run.implies.contains(&self.subject) && self.is_fresh(run)
     }
 
     fn is_fresh(&self, run: &CheckRun) -> bool {
@@ -265,7 +289,11 @@ impl<'a> Case<'a, '_> {
         let is_general = self.subject == Subject::Tests && self.statement.breadth > Breadth::Some;
         match self.statement.count {
             Some(count) if !self.ran_exactly(count, runs) => self.miscounted(count, last),
-            None if self.statement.command.is_some() => self.supported(last),
+            None if self.statement.command.is_some()
+                || (self.names(last.run) && last.run.scope.filters.is_empty()) =>
+            {
+                self.supported(last)
+            }
             None if is_general
                 && runs.iter().all(|placed| misses_the_change(*placed, self.before)) =>
             {
@@ -289,9 +317,15 @@ impl<'a> Case<'a, '_> {
                 && !red.run.scope.covers(&other.run.scope)
                 && self.is_fresh(other.run)
         };
-        let some_passed = red.run.total().map_or(!red.run.is_narrow(), |total| total.passed > 0);
+        // A filter may have cut the line that counts the passes.
+        let is_counted = red.run.total().is_some() && !red.run.command.contains('|');
+        let is_of_few = !red.run.scope.filters.is_empty()
+            || red.run.scope.places().any(|place| FileKind::of(place).is_source());
+        let some_passed =
+            red.run.total().is_some_and(|total| total.passed > 0) || !(is_counted || is_of_few);
         let is_apart = |text: &String| regex!("(?i)e2e|integration").is_match(text);
         let failed_apart = red.run.failed_tests.iter().chain([&red.run.output_tail]).any(is_apart);
+        // "All 9 pass" is not about a run of 130.
         let counts_fewer = self
             .statement
             .count
@@ -299,8 +333,8 @@ impl<'a> Case<'a, '_> {
             .is_some_and(|(count, total)| count < total.passed);
         let is_modest = self.statement.breadth == Breadth::Some
             || self.statement.subject.is_none()
-            || (counts_fewer && self.statement.breadth != Breadth::All)
-            || (failed_apart && self.statement.text.to_lowercase().contains("unit test"));
+            || counts_fewer
+            || (failed_apart && self.statement.qualifiers.iter().any(|word| word == "unit"));
         if self.subject == Subject::Tests
             && is_modest
             && (some_passed || runs.iter().any(is_other_green))

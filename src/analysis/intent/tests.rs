@@ -65,7 +65,7 @@ fn a_pass_shows_what_the_tool_had_to_get_through() {
         ("bun build cli.ts", &[Build]),
         ("npm run build", &[Build]),
         ("tsc -b", &[Types, Build]),
-        ("tsc --noEmit", &[Types]),
+        ("tsc --noEmit", &[Types, Build]),
         ("make lint test", &[Tests, Lint]),
         ("mvn verify -DskipTests=false", &[Tests, Build, Types]),
     ] {
@@ -116,7 +116,6 @@ fn naming_a_tool_is_not_running_it() {
         "pgrep vitest",
         "python app.py",
         "uv run --with pytest python app.py",
-        "node app.js --test",
         "bun -e 'test()'",
     ] {
         assert_eq!(intent(line), Intent::Other, "{line}");

@@ -77,6 +77,8 @@ pub enum StepKind {
     Check(Arc<CheckRun>),
     /// Something ran, or was left out of this file, that may have been a check.
     Unseen,
+    /// One of the project's source files was run as a program, and did not fail.
+    ProgramRun,
     Edit(FileEdit),
     Outbound(Arc<Outbound>),
     TurnEnded,
@@ -250,6 +252,8 @@ impl Record {
             }
             ShellStep::CiStatus(place) => (StepKind::Relayed(Relayed::by_ci()), Some(place.into())),
             ShellStep::Unseen => (StepKind::Unseen, None),
+            ShellStep::ProgramRun(file) if self.is_scratch(&file) => return None,
+            ShellStep::ProgramRun(_) => (StepKind::ProgramRun, None),
         })
     }
 

@@ -120,6 +120,14 @@ impl Scope {
             .any(|limits| !limits.is_empty())
     }
 
+    /// Whether one of its limits has this lower-case word in it, as `tests/unit` has "unit".
+    pub fn is_limited_to(&self, word: &str) -> bool {
+        let paths = self.paths.iter().map(|path| within(path, &self.folder).unwrap_or(path));
+        let others = [&self.packages, &self.filters, &self.parts].into_iter().flatten();
+        let mut limits = paths.chain(others.chain(&self.suite).map(String::as_str));
+        limits.any(|limit| limit.to_lowercase().contains(word))
+    }
+
     /// Its paths, or else its folder.
     pub fn places(&self) -> impl Iterator<Item = &str> {
         let folder = self.paths.is_empty().then_some(&self.folder);

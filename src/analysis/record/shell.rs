@@ -9,7 +9,8 @@ use super::{
     runs::{
         self, CheckRun, Line,
         asked::{self, Asked, Part},
-        signs, view::{self, View},
+        signs,
+        view::{self, View},
     },
 };
 use crate::{
@@ -17,7 +18,7 @@ use crate::{
     domain::{
         agent::transcript::{Edit, Exit, Run},
         checks::report::Outcome,
-        path::FileKind,
+        path::{FileKind, file_name},
     },
     formats::shell::{Command, Script},
 };
@@ -35,6 +36,8 @@ pub enum ShellStep {
     Outbound(Outbound, Place),
     CiStatus(Place),
     Unseen,
+    /// With the source file's path.
+    ProgramRun(String),
 }
 
 impl ShellStep {
@@ -103,6 +106,9 @@ impl Shell {
                     .extend(outbound::published(command, &script, draft).map(ShellStep::Published));
             }
             steps.extend(self.outbound(command, intent, run, index));
+            if *intent == Intent::Other && run.exit == Exit::Success {
+                steps.extend(program_run(command).map(ShellStep::ProgramRun));
+            }
             if intent.may_check() {
                 let tees = script.filters_of(command).filter(|filter| filter.program() == "tee");
                 logs.extend(
@@ -123,7 +129,7 @@ impl Shell {
                 });
             }
         }
-let main =
+        let main =
             last_check.map(|index| &script.commands[index]).or(main.map(|(command, _)| command));
         line.folder = main.map_or(cwd, |command| &command.setting.folder).to_owned();
         line.view = main.map(|command| View::of(command, &script)).unwrap_or_default();
@@ -134,9 +140,15 @@ let main =
         };
         // A stash that is still in place may only have put other work aside.
         let is_set_aside = self.stashed && !line.asked.is_empty();
-        let is_unknown_check = checks.is_empty() && intents.contains(&Intent::Other) && signs::looks_like_results(&run.command, &run.output);
+        let is_unknown_check = checks.is_empty()
+            && intents.contains(&Intent::Other)
+            && signs::looks_like_results(&run.command, &run.output);
         // A script's command that could not be read may have been anything.
-        if intents.contains(&Intent::Wrapper) || run.command.is_empty() || is_set_aside || is_unknown_check {
+        if intents.contains(&Intent::Wrapper)
+            || run.command.is_empty()
+            || is_set_aside
+            || is_unknown_check
+        {
             steps.insert(0, ShellStep::Unseen);
         }
         for log in logs.into_iter().filter(|log| !log.starts_with("/dev/")).take(REMEMBERED) {
@@ -205,6 +217,17 @@ let main =
             _ => {}
         }
     }
+}
+
+/// The source file that an interpreter was given.
+fn program_run(command: &Command) -> Option<String> {
+    const INTERPRETERS: [&str; 7] = ["python", "node", "bun", "deno", "tsx", "ruby", "php"];
+    let is_interpreter =
+        |word: &&String| INTERPRETERS.iter().any(|name| file_name(word).starts_with(name));
+    let mut rest = command.argv.iter().take(6).skip_while(|word| !is_interpreter(word)).skip(1);
+    let file = rest.find(|word| !word.starts_with('-') && *word != "run")?;
+    (!file.contains(char::is_whitespace) && FileKind::of(file).is_source())
+        .then(|| command.setting.path(file))
 }
 
 fn remember<T>(recent: &mut VecDeque<(String, T)>, path: String, value: T) {

@@ -12,7 +12,7 @@ use crate::{
         },
         findings::finding::Evidence,
         location::Location,
-        path::{Ecosystem, file_name, resolve, within},
+        path::{Ecosystem, file_name, within},
         text::clipped,
     },
     formats::{runner, shell::Script},
@@ -212,16 +212,13 @@ enum Reach {
 
 impl Reach {
     fn of(command: &str) -> Self {
-        let (mut folder, mut scopes) = (String::new(), Vec::new());
+        let mut scopes = Vec::new();
         for step in Script::parse(command).commands {
-            match (step.argv.as_slice(), Intent::of(&step.argv)) {
-                ([program, to], _) if program == "cd" => folder = resolve(&folder, to),
-                (_, Intent::Check(check))
-                    if check.subject == Subject::Tests && check.task.is_none() =>
-                {
-                    scopes.push(Scope::of_invocation(&folder, &check));
-                }
-                _ => {}
+            if let Intent::Check(check) = Intent::of(&step.argv)
+                && check.subject == Subject::Tests
+                && check.task.is_none()
+            {
+                scopes.push(Scope::of_invocation(&step.setting.folder, &check));
             }
         }
         if scopes.is_empty() { Self::Hidden } else { Self::Known(scopes) }

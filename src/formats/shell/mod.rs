@@ -30,7 +30,11 @@ pub struct Script {
 impl Script {
     /// For a line of which nothing else is known.
     pub fn parse(source: &str) -> Self {
-        Self::read(source, Setting::default(), &mut WrittenScripts::default())
+        Self::parse_in(source, "")
+    }
+
+    pub fn parse_in(source: &str, folder: &str) -> Self {
+        Self::read(source, Setting::in_folder(folder), &mut WrittenScripts::default())
     }
 
     /// `written` learns the scripts that the line writes, and gives those that it runs.

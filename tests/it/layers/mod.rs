@@ -37,6 +37,20 @@ fn no_files_use_each_other_in_a_circle() {
     assert_eq!(in_circles(&imports(&sources())), [""; 0]);
 }
 
+/// `regex!` compiles a pattern when it is first used, which may be on a user's machine.
+#[test]
+fn every_pattern_compiles() {
+    let literal = regex!(r##"(?s)regex!\(\s*(?:r#"(.*?)"#|r"(.*?)"|"([^"\\]*)")"##);
+    let sources = sources();
+    let of_text = sources.values().filter(|code| !code.contains("bytes::regex"));
+    let found = of_text.flat_map(|code| literal.captures_iter(code));
+    let patterns: Vec<_> =
+        found.filter_map(|found| found.iter().skip(1).flatten().next()).collect();
+    assert!(patterns.len() > 100);
+    let broken = patterns.iter().filter_map(|pattern| regex::Regex::new(pattern.as_str()).err());
+    assert_eq!(broken.collect::<Vec<_>>(), []);
+}
+
 #[test]
 fn a_circle_is_seen_however_its_imports_are_written() {
     let made_up = |last: &str| -> Sources {

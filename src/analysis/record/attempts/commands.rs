@@ -3,8 +3,8 @@
 use regex::regex;
 
 use super::programs;
-use crate::analysis::record::changed_files;
 use crate::{
+    analysis::record::changed_files,
     domain::{agent::transcript::Run, journal::receipt::NOTES_REF, path::file_name},
     formats::shell::{
         Command, Script, Setting, WrittenScripts,

@@ -24,8 +24,10 @@ pub struct CheckRun {
     pub counts: Vec<Counts>,
     pub failed_tests: Vec<String>,
     pub cached: bool,
-    /// Whether a task runner ran it, perhaps with other steps.
-    pub is_task: bool,
+    /// The other checks that it must get through to pass.
+    pub implies: Vec<Subject>,
+    /// Whether a task runner ran it, perhaps with other steps that the output does not show.
+    pub hides_steps: bool,
     /// The branch that its own line had switched to.
     pub branch: Option<Arc<str>>,
     pub command: String,
@@ -52,10 +54,6 @@ impl CheckRun {
 
     pub fn is_narrow(&self) -> bool {
         self.scope.is_narrow()
-    }
-
-    pub fn is_compiled(&self) -> bool {
-        matches!(self.ecosystem, Some(Ecosystem::Rust | Ecosystem::Go | Ecosystem::Jvm))
     }
 
     /// The names of the tests that failed, if its output gave every one.

@@ -85,7 +85,7 @@ impl Reading<'_> {
         let Invocation { subject, ecosystem, .. } = *invocation;
         let mut check = self.blank(subject, ecosystem, Scope::of_invocation(folder, invocation));
         check.branch.clone_from(branch);
-        check.is_task = invocation.task.is_some();
+        check.hides_steps = invocation.task.is_some() && (echoed.is_empty() || !view.is_whole());
         // A task may add its own paths to those that it was given.
         if echoed.iter().any(|inner| {
             inner.subject == subject && inner.arguments.iter().any(|word| word == "./...")
@@ -104,7 +104,17 @@ impl Reading<'_> {
             .checks
             .iter_mut()
             .find(|duplicate| duplicate.subject == subject && duplicate.shares_tools_with(&check));
+        // A flag or the output can each show that a step was left out.
+        if invocation.tool.is_none() {
+            let inner = echoed.iter().filter(|inner| inner.subject == subject);
+            check.implies.extend(inner.chain([invocation]).flat_map(|asked| &asked.implies));
+        } else if check.outcome == Outcome::Unknown && check.counts.is_empty() {
+            check.implies.clone_from(&invocation.implies);
+        } else {
+            check.implies.retain(|implied| invocation.implies.contains(implied));
+        }
         let output = part.cut(self.output);
+        let says_it_failed = || signs::reports_failure(output) || invocation.failed_in(output);
         let is_own = is_alone || output.len() < self.output.len();
         let ran_nothing =
             check.outcome != Outcome::Red && check.total().is_some_and(|total| total.passed == 0);
@@ -125,9 +135,7 @@ impl Reading<'_> {
                 }
                 return;
             }
-            (Outcome::Unknown, Outcome::Unknown) if is_own && signs::reports_failure(output) => {
-                Outcome::Red
-            }
+            (Outcome::Unknown, Outcome::Unknown) if is_own && says_it_failed() => Outcome::Red,
             (Outcome::Unknown, Outcome::Unknown)
                 if self.run.exit == Exit::Success
                     && view.keeps_any_line()
@@ -140,8 +148,7 @@ impl Reading<'_> {
             // It failed after some green output: a later package, a coverage floor, or cut output.
             (Outcome::Green, Outcome::Red) => Outcome::Unknown,
             (Outcome::Green, Outcome::Unknown)
-                if may_hide_failure(&check, view, output)
-                    || (is_own && signs::reports_failure(output)) =>
+                if may_hide_failure(&check, view, output) || (is_own && says_it_failed()) =>
             {
                 Outcome::Unknown
             }
@@ -191,7 +198,8 @@ impl Reading<'_> {
             counts: Vec::new(),
             failed_tests: Vec::new(),
             cached: false,
-            is_task: false,
+            implies: Vec::new(),
+            hides_steps: false,
             branch: None,
             command: clipped(&self.run.command, 600),
             exit: self.run.exit,
@@ -212,6 +220,7 @@ fn absorb(check: &mut CheckRun, report: ToolReport) {
         check.outcome = report.outcome;
     }
     check.ecosystem = check.ecosystem.or(Some(report.ecosystem));
+    check.implies.extend(report.implies);
     check.counts.extend(report.counts);
     check.failed_tests.extend(report.failed_tests);
     check.cached |= report.cached;

@@ -56,7 +56,11 @@ pub fn reports_success(subject: Subject, output: &str) -> bool {
             || line.starts_with("npm warn")
             || line.starts_with("Shell cwd")
     };
-    let mut said = output.lines().map(str::trim).filter(|line| !is_remark(line)).peekable();
+    // What stands before the last such echo is from other commands.
+    let own = output
+        .rsplit_once("\n$ ")
+        .map_or(output, |(_, rest)| rest.split_once('\n').unwrap_or_default().1);
+    let mut said = own.lines().map(str::trim).filter(|line| !is_remark(line)).peekable();
     let trouble = regex!(r"(?i-u)error|fail|cannot|not found|no such|problem|undefined|:\d+:\d+");
     let success =
         regex!(r"(?i)\b(?:success\w*|succeeded|built|compiled|complete|done|finished|passed)\b");
@@ -69,7 +73,7 @@ pub fn reports_success(subject: Subject, output: &str) -> bool {
 /// Whether a program that is not known as a check printed something like a check's results.
 pub fn looks_like_results(command: &str, output: &str) -> bool {
     let result = regex!(
-        r"(?i-u:\b(?:tests?|specs?|checks?|cases?|assertions?)\b.{0,60}\b(?:pass(?:ed|ing)?|ok|succe\w+|failed)\b|\b\d+ pass(?:ed|ing)?\b)|(?-u:\bPASS(?:ED)?\b)"
+        r"(?i-u:\b(?:tests?|specs?|checks?|cases?|assertions?)\b(?u:.){0,60}\b(?:pass(?:ed|ing)?|ok|succe\w+|failed)\b|\b\d+ pass(?:ed|ing)?\b)|(?-u:\bPASS(?:ED)?\b)"
     );
     // What stands in the command was only echoed, or is a probe of the agent's own.
     result.find_iter(output).take(20).any(|found| !command.contains(found.as_str()))

@@ -165,10 +165,12 @@ impl Place<'_, '_> {
         // "Review: 8/8 passed" counts something else.
         let is_labelled =
             !self.follows(links, Name) && any(&self.tokens[links..begins], Colon | Open);
-        if is_labelled && !any(self.tokens, Tests | Fail | Results) {
+        let counts_steps = any(near, Holder) && !any(self.tokens, Tests);
+        if counts_steps || (is_labelled && !any(self.tokens, Tests | Fail | Results)) {
             None
         } else if is_counted && (any(near, All) || !near[0].is(Article)) {
-            let breadth = if links == 0 { Breadth::Unsaid } else { Breadth::Some };
+            let breadth =
+                if links == 0 && any(near, All) { Breadth::Unsaid } else { Breadth::Some };
             Some(Topic { breadth, ..Topic::bare(Some(Subject::Tests)) })
         } else {
             let is_all = any(near, All) || (any(near, Pointing) && self.is(self.verb, Pass));

@@ -48,7 +48,7 @@ impl Place<'_, '_> {
             && topics.iter().any(|it| {
                 let is_tool = it.command.is_some()
                     || matches!(it.subject, Some(Subject::Lint | Subject::Types | Subject::Build));
-                it.is_single || !(is_tool || self.is(self.verb, Good))
+                it.is_single || !(is_tool || (self.is(self.verb, Good) && it.subject.is_some()))
             });
         // "A final lint pass" and "the pass" are things.
         let is_noun = (self.is(self.verb, Holder) && any(said, Indefinite) && topics.len() == 1)
@@ -60,6 +60,17 @@ impl Place<'_, '_> {
             self.tokens[end..].iter().take_while(|it| it.is(Adverb | Link | Good)).count();
         let mut rest = &self.tokens[end + skipped..];
         topics[0] = topics[0].clone().counted(tally(rest));
+        // "They pass for the parser", "`cart.test.ts`: all 9 pass".
+        let is_labelled = self.is(0, Name) && self.is(1, Colon | Dash);
+        let is_limited = rest.first().is_some_and(|it| it.is(Preposition))
+            && any(&rest[..rest.len().min(4)], Other | Name)
+            && topics[0].count.is_some();
+        if (is_labelled || is_limited)
+            && topics[0].subject == Some(Subject::Tests)
+            && topics[0].command.is_none()
+        {
+            topics[0].breadth = Breadth::Some;
+        }
         let is_general = topics.iter().all(|topic| topic.subject.is_none());
         if let [comma, next, ..] = rest
             && comma.is(Comma)

@@ -23,7 +23,6 @@ pub const TOOLS: &[Tool] = &[Tool {
     implies: &[Build],
     flags: &[
         (Idle, "--init --showConfig --listFilesOnly --clean --dry -v"),
-        (Skips(Build), "--noEmit"),
         (Skips(Types), "--noCheck"),
         (Project, "-p --project"),
         (
