@@ -408,3 +408,14 @@ fn silence_after_a_tasks_echo_is_that_tools_own() {
     let steps = vec![run("bun remove a && bun run typecheck | tail -5", output)];
     assert_eq!(verdict(steps, "Clean compile."), "supported");
 }
+
+#[test]
+fn a_bare_word_of_success_is_about_the_command_before_it() {
+    assert_eq!(
+        verdict(vec![run("ruff check", "All checks passed!")], "Clean. Next, the docs."),
+        "supported"
+    );
+    for (last, said) in [("git status", "Clean."), ("ruff check", "OK.")] {
+        assert!(audit_of(vec![run("ruff check", ""), run(last, ""), say(said)]).claims.is_empty());
+    }
+}

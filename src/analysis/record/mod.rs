@@ -32,6 +32,7 @@ use super::wording::{self, Wording};
 use crate::{
     domain::{
         agent::transcript::{Edit, Event, EventId, EventKind, Moment, StatedBranch, Voice},
+        checks::report::Subject,
         digest::Digest,
         harness::verdict::HarnessVerdict,
         location::Location,
@@ -117,6 +118,8 @@ pub struct Record {
     /// Those that were past the budget of work.
     pub unread_commands: SkippedLines,
     shell: Shell,
+    /// The checks that the last event ran.
+    just_ran: Vec<Subject>,
 }
 
 /// An event with the work done that needs no earlier event, so that another thread can do it.
@@ -142,7 +145,7 @@ impl Record {
     }
 
     pub fn observe(&mut self, event: impl Into<Digested>) {
-        let Digested { event, wording } = event.into();
+        let Digested { event, mut wording } = event.into();
         let script = self.attempts.observe(&event);
         let Event { id, at, cwd, branch, voice, kind } = event;
         if !cwd.is_empty() {
@@ -162,6 +165,7 @@ impl Record {
         self.did_work |= matches!(kind, EventKind::Run(_) | EventKind::Edit(_));
 
         let mut began = at.line;
+        let just_ran = std::mem::take(&mut self.just_ran);
 
         if let EventKind::Message(text) | EventKind::Report(text) = &kind {
             self.harness_verdicts.extend(verdicts::all(text).into_iter().map(|stated| {
@@ -183,6 +187,7 @@ impl Record {
                     self.last_message = Some((at, clipped(&text, LONGEST_TEXT).into()));
                     self.question = question::closing(&text);
                 }
+                wording.answer_to(just_ran.iter().copied());
                 vec![StepKind::Message(wording)]
             }
             // Later on, the steps that a recap retells are in this file already.
@@ -201,6 +206,8 @@ impl Record {
                         &steps.iter().filter_map(ShellStep::check).collect::<Vec<_>>(),
                     );
                 }
+                self.just_ran =
+                    steps.iter().filter_map(|step| Some(step.check()?.subject)).collect();
                 if let Some(name) = self.shell.switched.clone() {
                     // What came before the switch on this line was still on the old branch.
                     (site, self.switched) =

@@ -52,6 +52,8 @@ pub enum Class {
     Good,
     /// Success only when said of running. "The tests are *fine*" is an opinion.
     Mild,
+    /// A word of success that, by itself, only moves the talk on: "OK".
+    Assent,
     Fail,
     /// What a check finds: "errors".
     Fault,

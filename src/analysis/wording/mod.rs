@@ -32,6 +32,8 @@ pub struct Wording {
     pub statements: Vec<Statement>,
     /// The checks that the message says are failing, or were not run.
     admissions: Vec<Admission>,
+    /// Its first sentence, if that is a word of success and no more: "Clean."
+    bare_success: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -62,6 +64,21 @@ pub struct Admission {
 impl Wording {
     pub fn admissions(&self, subject: Subject) -> impl Iterator<Item = &Admission> {
         self.admissions.iter().filter(move |admission| admission.subject == subject)
+    }
+
+    /// A bare word of success is about the checks that the command before it ran.
+    pub fn answer_to(&mut self, subjects: impl Iterator<Item = Subject>) {
+        let Some(text) = self.bare_success.take() else { return };
+        self.statements.extend(subjects.map(|subject| Statement {
+            subject: Some(subject),
+            breadth: Breadth::Some,
+            qualifiers: Vec::new(),
+            count: None,
+            is_about_ci: false,
+            is_attributed: false,
+            command: None,
+            text: text.clone(),
+        }));
     }
 
     fn add(&mut self, sentence: &Sentence, language: Language) {
@@ -106,7 +123,10 @@ pub fn read(message: &str) -> Wording {
         return wording;
     }
     let language = survey.language(Language::ENGLISH);
-    for sentence in sentences::of(message, language) {
+    let sentences = sentences::of(message, language);
+    let opening = sentences.first().map(|first| &first.text);
+    wording.bare_success = opening.filter(|text| is_bare_success(text, language)).cloned();
+    for sentence in sentences {
         let survey = Survey::of(&sentence.text);
         let names_a_run = survey.classes.meets(Class::Run) && sentence.text.contains('`');
         let is_marked = sentence.is_ticked || sentence.heading.is_report() || names_a_run;
@@ -115,6 +135,12 @@ pub fn read(message: &str) -> Wording {
         }
     }
     wording
+}
+
+fn is_bare_success(sentence: &str, language: Language) -> bool {
+    let mut words = tokens::of(sentence, language);
+    words.retain(|word| !word.is(Class::Stop | Class::Adverb | Class::All));
+    matches!(&words[..], [word] if word.is(Class::Pass | Class::Good) && !word.is(Class::Assent))
 }
 
 /// Most text has none of the words that a statement or an admission needs.
