@@ -163,12 +163,11 @@ impl Finding {
 
     /// Those of `all` that are decided together with this one, itself included.
     pub fn group<'a>(&'a self, all: &'a [Self]) -> impl Iterator<Item = &'a Self> {
-        let is_alike = |other: &&Self| {
-            self.group.is_some()
-                && other.group == self.group
-                && other.state.name() == self.state.name()
-        };
-        all.iter().filter(move |other| other.id == self.id || is_alike(other))
+        all.iter().filter(|other| other.id == self.id || self.shares_row_with(other))
+    }
+
+    pub fn shares_row_with(&self, other: &Self) -> bool {
+        self.group.is_some() && other.group == self.group && other.state.name() == self.state.name()
     }
 
     pub fn is_open(&self) -> bool {
