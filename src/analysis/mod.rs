@@ -9,6 +9,7 @@ pub mod generated;
 pub mod increment;
 pub mod intent;
 pub mod judge;
+pub mod moved;
 pub mod quiz;
 pub mod reach;
 pub mod record;

@@ -12,6 +12,7 @@ use super::{
     snapshot::Snapshot,
 };
 use crate::{
+    analysis::moved::Moves,
     domain::{change::FileChange, digest::Digest, error::Result, journal::review_mark::ReviewMark},
     formats::text,
     syntax::secrets,
@@ -146,6 +147,7 @@ impl Interval {
             base: whole.base.clone(),
             tracings: whole.tracings.clone(),
             digest: change.digest(),
+            moves: Moves::of(&change),
             change,
             not_read,
             ..Code::default()

@@ -53,6 +53,7 @@ struct TracedHunk<'a> {
     state: &'static str,
     traces: &'a [Trace],
     reviewed: bool,
+    moved_lines: usize,
     uncovered: Vec<u32>,
 }
 
@@ -75,6 +76,7 @@ pub fn check(snapshot: &Snapshot) -> Check<'_> {
             state: tracing.name(),
             traces: tracing.traces(),
             reviewed: snapshot.history.decisions.is_reviewed(hunk.id),
+            moved_lines: snapshot.code.moves.count_in(hunk.id),
             uncovered: uncovered.filter(|line| hunk.new.contains(*line)).collect(),
         }
     });

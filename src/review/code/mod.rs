@@ -16,6 +16,7 @@ use jiff::tz::TimeZone;
 
 use self::{arrivals::Arrivals, records::Records, spec::SpecChoice};
 use crate::{
+    analysis::moved::Moves,
     domain::{
         branch::Lineage,
         change::{Base, Change, HunkId},
@@ -48,6 +49,7 @@ pub struct Code {
     /// With its secrets masked.
     pub change: Change,
     pub digest: Digest,
+    pub moves: Moves,
     pub choice: SpecChoice,
     pub tracings: Tracings,
     /// The names of the tests that each hunk adds or edits.
@@ -74,6 +76,11 @@ impl Code {
 
     pub fn base_commit(&self, git: &Git) -> Result<Option<CommitId>> {
         self.base_id().map(|base| git.resolve(base)).transpose()
+    }
+
+    /// The added lines that only came from elsewhere in the change.
+    pub fn moved_lines(&self) -> usize {
+        self.moves.total()
     }
 
     /// Whether a result is about exactly this content.

@@ -16,7 +16,7 @@ use super::{
     spec::{SpecChoice, SpecFinder},
 };
 use crate::{
-    analysis::{rules::Inspector, trace},
+    analysis::{moved::Moves, rules::Inspector, trace},
     domain::{
         branch::{Lineage, Origin, Period},
         change::HunkId,
@@ -242,6 +242,7 @@ impl CodeReader {
         let not_read = [not_read, not_inspected, choice.not_read.clone()].concat();
         let code = Code {
             arrivals: Arrivals::of(&change),
+            moves: Moves::of(&raw),
             required: commands::required(&git, ends.base, &config.checks),
             branch: ends.branch,
             lineage,
