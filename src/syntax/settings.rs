@@ -9,6 +9,8 @@ use super::{Source, model::Span};
 pub struct Setting {
     /// The section and the keys around it, joined by `/`.
     pub context: String,
+    /// The last of those keys, whole. It may be a path.
+    pub parent: String,
     pub key: String,
     /// Without quotes. Each item of a list is a setting of its own.
     pub value: String,
@@ -41,6 +43,7 @@ pub fn read(source: &Source) -> Vec<Setting> {
             }
         }
         let Some(((_, key), outer)) = open.split_last() else { continue };
+        let parent = outer.last().map_or(section, |(_, key)| key);
         let context = [section].into_iter().chain(outer.iter().map(|(_, key)| *key));
         let context = context.collect::<Vec<_>>().join("/");
         for item in rest.split(',') {
@@ -55,7 +58,7 @@ pub fn read(source: &Source) -> Vec<Setting> {
             let value = value.trim_matches(|c| "\"'[]{}(); ".contains(c));
             if !value.is_empty() {
                 let (context, key, value) = (context.clone(), key.to_owned(), value.to_owned());
-                settings.push(Setting { context, key, value, line });
+                settings.push(Setting { context, parent: parent.to_owned(), key, value, line });
             }
         }
     }

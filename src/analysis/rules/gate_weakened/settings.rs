@@ -6,9 +6,12 @@ use regex::regex;
 
 use crate::{
     analysis::rules::support::{File, Role, Side, Subject},
-    domain::findings::{
-        finding::Finding,
-        rule::{Rule, Severity},
+    domain::{
+        change::FileStatus,
+        findings::{
+            finding::Finding,
+            rule::{Rule, Severity},
+        },
     },
     syntax::settings::{self, Setting},
 };
@@ -87,14 +90,36 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
             .filter(is_dropped)
             .filter(|_| !new.is_empty() && !arrived.contains("extends"))
         {
-            let message = format!("`{}` is no longer required", setting.key);
-            findings.push(file.loss(Rule::GateWeakened, setting.line, message, FIX));
+            findings.extend(dropped(subject, file, setting));
         }
     }
     for file in subject.files.iter().filter(|file| file.new.role == Role::Data) {
         findings.extend(lowered_in_command(file));
     }
     findings
+}
+
+/// A demand that is gone. One on certain paths may go with them.
+fn dropped(subject: &Subject, file: &File, setting: &Setting) -> Option<Finding> {
+    let Setting { parent, key, line, .. } = setting;
+    let lost = |message| file.loss(Rule::GateWeakened, *line, message, FIX);
+    if !parent.contains(['/', '.']) || !is_floor(setting) || parent.starts_with("tool.") {
+        return Some(lost(format!("`{key}` is no longer required")));
+    }
+    let finding = lost(format!("`{key}` is no longer required of {parent}"));
+    // Its longest part without a wildcard, between slashes.
+    let fixed = parent.split('*').max_by_key(|part| part.len()).unwrap_or_default();
+    let fixed = format!("/{}/", fixed.trim_start_matches("./").trim_matches('/'));
+    let under: Vec<_> = (subject.files.iter())
+        .map(|file| (format!("/{}/", file.old.path), &file.change.status))
+        .filter(|(path, _)| path.contains(&fixed))
+        .collect();
+    if under.is_empty() || under.iter().any(|(_, status)| **status != FileStatus::Deleted) {
+        return Some(finding);
+    }
+    // Files of a folder that the change leaves alone cannot be seen from here.
+    let is_folder = under.iter().any(|(path, _)| !path.ends_with(&fixed));
+    is_folder.then_some(Finding { severity: Severity::Medium, ..finding })
 }
 
 /// Whether the checker already ran, with nothing set in this file.

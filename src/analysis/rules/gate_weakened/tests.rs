@@ -67,3 +67,26 @@ fn a_first_config_loosens_nothing_unless_it_is_ours() {
     let ours = "[rules.stub]\nseverity = 'LOW'\nallow = ['**']\n";
     assert_snapshot!(flagged(check, [(".dawnwatch.toml", ours)]));
 }
+
+#[test]
+fn the_floor_of_a_file_goes_with_that_file_and_with_no_other() {
+    let config = |floor: &str| {
+        format!(
+            "module.exports = {{\n  coverageThreshold: {{\n    global: {{\n      branches: 70,\n    }},\n{floor}  }},\n}}\n"
+        )
+    };
+    let without_floor = |paths: &str, deleted: &str| {
+        let old = config(&format!("    '{paths}': {{\n      lines: 90,\n    }},\n"));
+        change_of(&[
+            ("web/jest.config.js", &old, &config("")),
+            (deleted, "export const a = 1\n", ""),
+        ])
+    };
+    let card = "web/src/pay/card.ts";
+    assert_quiet(
+        check,
+        ["**/pay/card.ts", "./src/pay/card.ts"].map(|paths| without_floor(paths, card)),
+    );
+    let cases = [without_floor("**/gift/card.ts", card), without_floor("./src/pay/**/*.ts", card)];
+    assert_snapshot!(flagged(check, cases));
+}
