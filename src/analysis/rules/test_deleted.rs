@@ -1,9 +1,14 @@
 //! A test that is gone while the code that it tested stays.
 
-use super::support::{Fate, PlacedTest, Subject};
+use std::{cell::LazyCell, cmp::Reverse};
+
+use super::support::{
+    Fate, PlacedTest, Subject,
+    behaviour::{Behaviour, Removals},
+};
 use crate::{
     domain::findings::{
-        finding::Finding,
+        finding::{About, Finding},
         rule::{Rule, Severity},
     },
     syntax::model::{SkipKind, Strength, inside},
@@ -13,10 +18,16 @@ const FIX: &str = "Restore the test, or remove it together with the behaviour th
 
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let gone = subject.lineage.fates.iter().filter(|(_, fate)| matches!(fate, Fate::Gone));
-    gone.filter_map(|(old, _)| judge(subject, *old)).collect()
+    let removals = LazyCell::new(|| Removals::of(subject));
+    let mut findings: Vec<_> =
+        gone.filter_map(|(old, _)| judge(subject, &removals, *old)).collect();
+    // The one with the most to show leads their row.
+    findings.sort_by_key(|finding| Reverse(finding.evidence.len()));
+    findings
 }
 
-fn judge(subject: &Subject, PlacedTest { file, test }: PlacedTest) -> Option<Finding> {
+fn judge(subject: &Subject, removals: &Removals, placed: PlacedTest) -> Option<Finding> {
+    let PlacedTest { file, test } = placed;
     // In a file that is half edited, a test may be there and yet not parse.
     let is_unparsed = file.new.has_errors && file.new.uncommented.contains(&test.name);
     if is_unparsed
@@ -37,7 +48,21 @@ fn judge(subject: &Subject, PlacedTest { file, test }: PlacedTest) -> Option<Fin
         finding.message += "; it could not fail as it was";
         return Some(Finding { severity: Severity::Medium, ..finding });
     }
-    Some(subject.product().account_for(finding, &file.old, test))
+    finding.about = Some(About::Test(test.name.clone()));
+    match removals.behaviour_of(placed) {
+        Behaviour::Removed => return None,
+        Behaviour::PerhapsRemoved(evidence) => {
+            finding.severity = Severity::Medium;
+            finding.message += "; what it checked may be gone too";
+            finding.evidence.push(evidence);
+        }
+        Behaviour::Ships(Some(evidence)) => {
+            finding.message += "; what it checked still ships";
+            finding.evidence.push(evidence);
+        }
+        Behaviour::Ships(None) => {}
+    }
+    Some(finding)
 }
 
 #[cfg(test)]
@@ -91,7 +116,7 @@ mod tests {
     }
 
     #[test]
-    fn only_a_change_to_its_subject_accounts_for_it() {
+    fn an_edit_to_its_subject_does_not_account_for_it() {
         assert_quiet(check, [after("", &[("pay.py", CODE, "x = 1\n")])]);
         let beside = |rate| format!("{CODE}def tax():\n    return {rate}\n");
         let calling = |rate| beside(rate).replace("(part)", "(tax())");
@@ -104,5 +129,41 @@ mod tests {
             ("theme.py", "hue = 1\n", "hue = 2\n"),
         ];
         assert_snapshot!(flagged(check, cases.map(|code| after("", &[code]))));
+    }
+
+    const GUARD: &str = "    if part > order.paid:\n        raise Refused('more than was paid')\n";
+
+    /// Deletes a test, and edits a `refund` that has a guard.
+    fn without(test: &str, (from, to): (&str, &str)) -> Change {
+        let old = format!("def refund(order, part):\n{GUARD}    return order.less(part)\n");
+        let tests = format!("{KEPT}def test_too_much():\n    {test}\n");
+        change_of(&[("tests/test_pay.py", &tests, KEPT), ("pay.py", &old, &old.replace(from, to))])
+    }
+
+    #[test]
+    fn it_blocks_while_its_behaviour_ships_however_the_test_reaches_that() {
+        let direct = "with raises(Refused):\n        refund(order(4), 5)";
+        let by_command = "assert 'more than was paid' in shell('pay back 5').stderr";
+        let moved = format!(
+            "    check(order, part)\n    return order.less(part)\ndef check(order, part):\n{GUARD}"
+        );
+        let whole_body = format!("{GUARD}    return order.less(part)\n");
+        let edits = [("less", "minus"), (&*whole_body, &*moved)];
+        let cases =
+            [direct, by_command].into_iter().flat_map(|test| edits.map(|edit| without(test, edit)));
+        assert_snapshot!(flagged(check, cases));
+        assert_quiet(check, [direct, by_command].map(|test| without(test, (GUARD, ""))));
+    }
+
+    #[test]
+    fn one_sign_of_a_removal_leaves_it_in_doubt() {
+        let cases = [
+            without("assert refund(order(4), 5) is None", (GUARD, "")),
+            without(
+                "assert 'more than was paid' in shell('pay back 5')",
+                ("more than was paid", "too much"),
+            ),
+        ];
+        assert_snapshot!(flagged(check, cases));
     }
 }

@@ -1,5 +1,6 @@
 //! What the rules share: the parsed change, and ways to compare its two sides.
 
+pub mod behaviour;
 mod file;
 mod hit;
 mod introduced;

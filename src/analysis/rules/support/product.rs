@@ -93,20 +93,9 @@ impl<'a> ProductChange<'a> {
                 }
             }
         }
-        let shipped = || file.new.functions().filter(|f| !file.new.is_test_code(f.span));
-        for _ in 0..CALL_DEPTH {
-            let unaltered: Vec<_> = shipped().filter(|f| !altered.contains_key(&*f.name)).collect();
-            let count = altered.len();
-            for caller in unaltered {
-                let cause =
-                    file.new.names_in(caller.span).find_map(|name| altered.get(name).copied());
-                altered.extend(cause.map(|cause| (&*caller.name, cause)));
-            }
-            if altered.len() == count {
-                break;
-            }
-        }
-        self.known.extend(shipped().filter(|f| f.owner.is_none()).map(|function| &*function.name));
+        spread_to_callers(&file.new, &mut altered);
+        let shipped = file.new.functions().filter(|f| !file.new.is_test_code(f.span));
+        self.known.extend(shipped.filter(|f| f.owner.is_none()).map(|function| &*function.name));
         self.altered.extend(altered);
     }
 
@@ -137,6 +126,11 @@ impl<'a> ProductChange<'a> {
         finding
     }
 
+    /// Whether the test names a function of a changed file.
+    pub(super) fn is_called_by(&self, side: &Side, test: &Test) -> bool {
+        side.names_in(test.span).any(|name| self.known.contains(name))
+    }
+
     fn bearing_on(&self, side: &Side, test: &Test) -> Option<Evidence> {
         let words = reach(side, test).flat_map(|span| identifiers(side.uncommented_of(span)));
         let is_ubiquitous = regex!(
@@ -145,15 +139,30 @@ impl<'a> ProductChange<'a> {
         let mut by_name = words.filter(|word| !is_ubiquitous.is_match(word));
         let (product, line) = (by_name.find_map(|word| self.altered.get(word))).or_else(|| {
             // File names decide only for a test that reaches its subject indirectly.
-            let is_direct = side.names_in(test.span).any(|name| self.known.contains(name));
-            self.topics.get(&topic(&side.path)).filter(|_| !is_direct)
+            self.topics.get(&topic(&side.path)).filter(|_| !self.is_called_by(side, test))
         })?;
         Some(product.evidence("Code under test", *line))
     }
 }
 
+/// Gives each shipped function of the file the entry of one that it calls.
+pub(super) fn spread_to_callers<'a, T: Copy>(side: &'a Side, entries: &mut HashMap<&'a str, T>) {
+    for _ in 0..CALL_DEPTH {
+        let shipped = side.functions().filter(|f| !side.is_test_code(f.span));
+        let without: Vec<_> = shipped.filter(|f| !entries.contains_key(&*f.name)).collect();
+        let count = entries.len();
+        for caller in without {
+            let entry = side.names_in(caller.span).find_map(|name| entries.get(name).copied());
+            entries.extend(entry.map(|entry| (&*caller.name, entry)));
+        }
+        if entries.len() == count {
+            break;
+        }
+    }
+}
+
 /// The innermost definition around a line, and for a constructor its type too.
-fn names_defined_at(side: &Side, line: Span) -> Vec<&str> {
+pub(super) fn names_defined_at(side: &Side, line: Span) -> Vec<&str> {
     let holds = |symbol: &&Symbol| (symbol.span.line..=symbol.span.last_line).contains(&line.line);
     let mut around = side.symbols.iter().rev().filter(holds);
     let Some(inner) = around.next() else { return Vec::new() };
@@ -168,7 +177,7 @@ fn names_defined_at(side: &Side, line: Span) -> Vec<&str> {
 }
 
 /// The test itself, and the helpers of its own file that it calls.
-fn reach<'a>(side: &'a Side, test: &'a Test) -> impl Iterator<Item = Span> {
+pub(super) fn reach<'a>(side: &'a Side, test: &'a Test) -> impl Iterator<Item = Span> {
     let calls = inside(&side.calls, test.span);
     let helpers = side.functions().filter(move |function| {
         calls.iter().any(|call| call.name() == function.name) && side.is_test_code(function.span)
@@ -184,7 +193,7 @@ fn alters_code(file: &File, hunk: &Hunk) -> bool {
 }
 
 /// What a file and its tests have in common: `cart` for `cart.py`, `CartTest.java`, `cart/mod.rs`.
-fn topic(path: &RepoPath) -> String {
+pub(super) fn topic(path: &RepoPath) -> String {
     let stem = path.file_name().split('.').next().unwrap_or_default();
     let stem = match stem {
         "mod" | "index" | "__init__" | "tests" | "test" => {
