@@ -19,6 +19,9 @@ use crate::{
     review::code::commands::Plan,
 };
 
+const NO_BASELINE: &str = "There is no baseline, so every failure counts. If the base fails too, \
+    run `dawnwatch baseline` and check again.";
+
 /// A phase, a command and its source, for each command and each phase that has none.
 pub fn plan_rows(plan: &Plan) -> Vec<[String; 3]> {
     let rows = |step: Step| {
@@ -97,10 +100,14 @@ pub fn lines(
 
 /// What bears on the result and belongs to no phase.
 pub fn remarks(run: &Verification) -> Vec<String> {
-    let baseline = run
-        .baseline
-        .as_ref()
-        .map(|commit| format!("Only what is new against the baseline of {commit:.7} fails."));
+    let could_be_old =
+        |result: &StepResult| result.name.subject().is_some() && result.status == PhaseStatus::Fail;
+    let baseline = match &run.baseline {
+        Some(commit) => {
+            Some(format!("Only what is new against the baseline of {commit:.7} fails."))
+        }
+        None => run.phases.iter().any(could_be_old).then(|| NO_BASELINE.to_owned()),
+    };
     let changed = (!run.tree_changed.is_empty() && !run.is_disturbed()).then(|| {
         format!(
             "The tree changed during the run, though in no source or tracked file: {}.",
