@@ -39,6 +39,7 @@ mod record;
 #[cfg(unix)]
 mod report;
 mod repositories;
+mod rows;
 mod rules;
 mod screens;
 mod specs;

@@ -292,7 +292,7 @@ fn untraced_hunks_that_belong_together_are_decided_together() {
     world.write("src/window.py", "skin = dark_theme(colours)\n");
     world.write("src/zoom.py", "def magnify(lens):\n    return lens.focal_length * optics.gain\n");
     let mut dashboard = Dashboard::on(world, NARROW);
-    assert_eq!(dashboard.press("2").matches("2 hunks\n").count(), 1);
+    assert_eq!(dashboard.press("2").matches("+ 2 hunks in ").count(), 1);
     // The rows are in order of the files' times.
     let keys = if dashboard.selected().contains("2 hunks") { "" } else { "j" };
     dashboard.press(&format!("{keys}oagreed⏎"));

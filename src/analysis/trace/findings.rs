@@ -24,7 +24,7 @@ pub fn untraced_findings(change: &Change, tracings: &Tracings) -> Vec<Finding> {
         let fix = "Take it out of this change, or add the requirement that it serves to the spec.";
         Finding {
             hunk: Some(hunk.id),
-            group: tracings.group_of(hunk.id),
+            hunk_group: tracings.group_of(hunk.id),
             evidence: vec![Evidence::new(
                 "Hunk",
                 location.clone(),

@@ -107,7 +107,7 @@ fn untraced_hunks_that_share_a_new_name_are_one_group_and_others_are_not() {
         ("src/zoom.py", "", "def magnify(lens):\n    return lens.focal_length * optics.gain\n"),
     ]);
     let findings = untraced_findings(&change, &trace(&change, &spec(), |_| false));
-    let groups: Vec<_> = findings.iter().map(|finding| finding.group).collect();
+    let groups: Vec<_> = findings.iter().map(|finding| finding.hunk_group).collect();
     assert!(matches!(groups[..], [Some(a), Some(b), None] if a == b), "{groups:?}");
 }
 

@@ -57,7 +57,7 @@ pub struct Selection {
     /// The findings' ids, or their first four characters
     #[arg(value_name = "ID", conflicts_with = "Filters")]
     ids: Vec<String>,
-    /// Also take the hunks that belong together with each
+    /// Also take the findings that share a row with each
     #[arg(long)]
     group: bool,
     #[command(flatten)]

@@ -23,6 +23,9 @@ pub enum Hold {
     Looping,
     Stalled,
     RateLimited,
+    /// By an error from its provider. To scripts, that is one more way of waiting.
+    #[strum(serialize = "waiting")]
+    CutOff,
     Waiting,
 }
 
@@ -33,7 +36,7 @@ impl Hold {
 
     /// Whether the agent is known to have stopped until a person acts.
     pub fn is_wait(self) -> bool {
-        matches!(self, Self::Waiting | Self::RateLimited)
+        matches!(self, Self::Waiting | Self::RateLimited | Self::CutOff)
     }
 }
 

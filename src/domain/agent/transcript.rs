@@ -138,6 +138,8 @@ pub enum Turn {
     Waiting(String),
     /// The provider refuses to go on until a usage limit is lifted.
     Limited(String),
+    /// Any other error from the provider broke it off.
+    CutOff(String),
     Ended,
     /// It has ended, and this question from earlier in it is still open.
     Asked(String),

@@ -109,8 +109,8 @@ pub struct Finding {
     /// When the flagged thing happened, where that is known.
     pub time: Option<Timestamp>,
     pub hunk: Option<HunkId>,
-    /// Shared by untraced hunks that belong together, which are decided together.
-    pub group: Option<HunkId>,
+    /// For an untraced hunk that belongs together with others, the first of them.
+    pub hunk_group: Option<HunkId>,
     /// For a run that ended red, the tests that failed, if all are known by name.
     pub failures: Vec<String>,
     pub about: Option<About>,
@@ -140,7 +140,7 @@ impl Finding {
             evidence: Vec::new(),
             time: None,
             hunk: None,
-            group: None,
+            hunk_group: None,
             failures: Vec::new(),
             about: None,
             is_restored: false,
@@ -161,13 +161,9 @@ impl Finding {
         self
     }
 
-    /// Those of `all` that are decided together with this one, itself included.
-    pub fn group<'a>(&'a self, all: &'a [Self]) -> impl Iterator<Item = &'a Self> {
-        all.iter().filter(|other| other.id == self.id || self.shares_row_with(other))
-    }
-
-    pub fn shares_row_with(&self, other: &Self) -> bool {
-        self.group.is_some() && other.group == self.group && other.state.name() == self.state.name()
+    /// Its first piece of evidence with this label.
+    pub fn quoted(&self, label: &str) -> Option<&Evidence> {
+        self.evidence.iter().find(|evidence| evidence.label == label)
     }
 
     pub fn is_open(&self) -> bool {

@@ -2,6 +2,7 @@
 
 pub mod filter;
 pub mod finding;
+pub mod group;
 pub mod row;
 pub mod rule;
 pub mod ruling;

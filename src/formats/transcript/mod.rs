@@ -4,6 +4,7 @@
 mod claude;
 mod codex;
 mod json;
+mod provider_error;
 mod reader;
 mod tool;
 

@@ -3,14 +3,10 @@
 use std::collections::HashSet;
 
 use jiff::Timestamp;
-use regex::regex;
 
-use crate::domain::{
-    agent::{
-        effort::{Bills, Task},
-        transcript::{Event, Turn},
-    },
-    text::one_line,
+use crate::domain::agent::{
+    effort::{Bills, Task},
+    transcript::{Event, Turn},
 };
 
 pub struct Agent {
@@ -69,17 +65,6 @@ pub trait Reader: Send {
     /// How the file is laid out, if the program may convert it and so rewrite every line.
     fn layout(&self) -> &str {
         ""
-    }
-}
-
-/// Where an error from the provider leaves the turn. Older versions give no `code`.
-pub fn stopped_by(code: &str, message: &str) -> Turn {
-    let limit = regex!(r"(?i)(?:rate|usage)[ _]?limit|limit reached|hit your \w* ?limit|\b429\b");
-    let why = format!("Stopped: {}", one_line(message, 200));
-    if limit.is_match(code) || limit.is_match(message) {
-        Turn::Limited(why)
-    } else {
-        Turn::Waiting(why)
     }
 }
 

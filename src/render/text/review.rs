@@ -45,10 +45,7 @@ pub fn check(snapshot: &Snapshot, clock: &Clock) -> Vec<String> {
             counted(code.choice.offered.len(), "possible spec")
         ));
     }
-    for found in &snapshot.findings {
-        lines.push(String::new());
-        lines.extend(finding::lines(found, clock));
-    }
+    lines.extend(finding::rows(&snapshot.findings, clock));
     let hunks = code.change.hunks().map(|(file, hunk)| {
         let place = file.path.at(hunk.first_changed_line()).to_string();
         vec![

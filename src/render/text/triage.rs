@@ -3,8 +3,11 @@
 use super::layout::{not_read_section, section, table};
 use crate::{
     domain::{
-        change::FileStatus, decision::comment::PlacedComment, findings::finding::Finding,
-        journal::entry::Entry, text::counted,
+        change::FileStatus,
+        decision::comment::PlacedComment,
+        findings::{finding::Finding, row::FindingRow},
+        journal::entry::Entry,
+        text::counted,
     },
     render::{
         clock::Clock,
@@ -23,23 +26,29 @@ pub fn is_before_merge(finding: &Finding, snapshot: &Snapshot) -> bool {
 }
 
 pub fn findings(listed: &[&Finding], snapshot: &Snapshot) -> Vec<String> {
-    let row = |found: &Finding| {
-        vec![
-            found.id.to_string(),
-            found.severity.to_string(),
-            snapshot.history.decisions.state_name(found).to_owned(),
-            found.rule.to_string(),
-            found.location.to_string(),
-            found.message.clone(),
-        ]
+    // The place comes last, so that a long path moves no message aside.
+    let cells = |name: String, found: &Finding, text: String| {
+        let state = snapshot.history.decisions.state_name(found).to_owned();
+        [name, found.severity.to_string(), state, found.rule.to_string(), text]
     };
+    let lines_of = |row: FindingRow| {
+        let count = row.members.len();
+        let heading = (count > 1).then(|| cells(format!("({count})"), row.lead, row.headline()));
+        let indent = if heading.is_some() { "  " } else { "" };
+        let members = row.members.iter().map(|found| {
+            let text = format!("{indent}{}  ({})", found.summary(), found.location);
+            cells(found.id.to_string(), found, text)
+        });
+        heading.into_iter().chain(members).collect::<Vec<_>>()
+    };
+    let rows = |findings| table(FindingRow::all(findings).into_iter().flat_map(lines_of));
     let (later, now): (Vec<&Finding>, Vec<_>) =
         listed.iter().partition(|found| is_before_merge(found, snapshot));
     let tally = format!("{} of {}", listed.len(), counted(snapshot.decidable().count(), "finding"));
     [
         vec![tally],
-        section("Findings", table(now.into_iter().map(row))),
-        section("Before merge", table(later.into_iter().map(row))),
+        section("Findings", rows(now)),
+        section("Before merge", rows(later)),
         not_read_section(&snapshot.not_read),
     ]
     .concat()

@@ -9,6 +9,7 @@ use crate::{
     domain::{
         findings::{
             finding::{Evidence, Finding, FindingState, Source},
+            group::Group,
             rule::{Rule, Severity},
         },
         location::Location,
@@ -88,7 +89,7 @@ impl<'a> FindingView<'a> {
             source: finding.source,
             state: finding.state.name(),
             evidence: &finding.evidence,
-            group: finding.group.map(|group| format!("{:.12}", group.0)),
+            group: Group::of(finding).map(|group| group.id()),
             resolution,
             decision,
             label: phrases::severity(finding),

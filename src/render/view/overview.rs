@@ -130,6 +130,9 @@ fn state(agent: &Agent, clock: &Clock) -> Phrase {
         AgentState::Finished => {
             phrase(format!("finished {}", clock.short(agent.last_heard)), Tone::Plain)
         }
+        AgentState::Held(holdup) if holdup.kind == Hold::CutOff => {
+            phrase(format!("cut off {}", clock.short(agent.last_heard)), Tone::Warn)
+        }
         AgentState::Held(holdup) if holdup.kind == Hold::Looping => {
             phrase(holdup.kind.name(), Tone::Warn)
         }

@@ -175,6 +175,7 @@ fn hold(holdup: &Holdup) -> Phrase {
     let label = match holdup.kind {
         Hold::Waiting => "wait",
         Hold::RateLimited => "limit",
+        Hold::CutOff => "error",
         Hold::Stalled => "stall",
         Hold::Looping => "loop",
     };

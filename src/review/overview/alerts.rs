@@ -138,7 +138,9 @@ fn causes(snapshot: &Arc<Snapshot>) -> impl Iterator<Item = (Cause, Alarm)> {
         let (kind, since) = match kind {
             Hold::Waiting => (Kind::Wait, agent.last_heard),
             // Each retry is refused anew, and is the same cause until the agent gets on.
-            Hold::RateLimited => (Kind::Wait, agent.activity.last().copied().unwrap_or_default()),
+            Hold::RateLimited | Hold::CutOff => {
+                (Kind::Wait, agent.activity.last().copied().unwrap_or_default())
+            }
             Hold::Stalled => (Kind::Stall, agent.last_heard),
             Hold::Looping => return None,
         };

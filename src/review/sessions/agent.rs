@@ -106,6 +106,7 @@ pub fn state(
         Turn::Waiting(why) => held(Hold::Waiting, why),
         Turn::Asked(question) => held(Hold::Waiting, &format!("Asks: {question}")),
         Turn::Limited(why) => held(Hold::RateLimited, why),
+        Turn::CutOff(why) => held(Hold::CutOff, why),
         turn if turn.has_ended(silence) => (newest.record.question.as_ref())
             .map_or(AgentState::Finished, |question| {
                 held(Hold::Waiting, &format!("Asks: {question}"))

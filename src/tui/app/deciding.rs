@@ -21,7 +21,7 @@ use crate::{
     },
     review::snapshot::Snapshot,
     tui::{
-        keymap::{Action, Direction},
+        keymap::{Action, Direction, ScreenName},
         messages::Effect,
         overlay::{
             Overlay,
@@ -71,8 +71,13 @@ impl App {
         let screen = self.screens.get(self.screen);
         screen.marked(&self.view).or_else(|| {
             let one = Vec::from_iter(screen.finding(&self.view));
-            let whole = decide::select::with_groups(&one, &selected).into_iter().cloned().collect();
-            Some((selected, whole))
+            let mut row = decide::select::with_groups(&one, &selected);
+            // The diff shows no rows. There, only hunks that belong together go together.
+            if self.screen == ScreenName::Diff {
+                row.retain(|found| found.hunk_group.is_some() || one.contains(found));
+            }
+            let row = row.into_iter().cloned().collect();
+            Some((selected, row))
         })
     }
 

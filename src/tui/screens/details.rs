@@ -2,12 +2,17 @@
 
 use std::sync::Arc;
 
+use ratatui::style::Style;
+
 use crate::{
     analysis::{claims::status::TestStatus, record::runs::CheckRun},
     domain::{
-        agent::{effort::TaskStatus, state::AgentState},
+        agent::{
+            effort::TaskStatus,
+            state::{AgentState, Hold},
+        },
         change::{FileChange, HunkId},
-        findings::finding::Finding,
+        findings::{finding::Finding, row::FindingRow},
         spec::{
             requirement::{Requirement, Spec},
             trace::Tracing,
@@ -22,21 +27,35 @@ use crate::{
     review::{sessions::agent::Agent, snapshot::Snapshot},
     tui::{
         view::View,
-        widgets::{code::CodeView, page::Page, row::Row},
+        widgets::{caption::Caption, code::CodeView, page::Page, row::Row},
     },
 };
 
 const MOST_HUNK_LINES: usize = 40;
-const MOST_GROUPED: usize = 8;
+const MOST_MEMBERS: usize = 8;
 
+/// With the others of its row, which a decision on it is about too.
 pub fn finding(page: &mut Page, finding: &Finding, snapshot: &Snapshot, view: &View) {
-    let ui = &view.theme.ui;
+    let members = finding.group(&snapshot.findings).collect();
+    finding_row(page, &FindingRow { lead: finding, members }, snapshot, view);
+}
+
+/// Its members in brief, if it has several, and then its lead in full.
+pub fn finding_row(page: &mut Page, row: &FindingRow, snapshot: &Snapshot, view: &View) {
+    let (ui, finding) = (&view.theme.ui, row.lead);
     let shown = FindingView::of(finding);
     let title =
         Row::new().toned(&shown.label, &view.theme).text("  ").put(shown.rule.id(), ui.heading);
     let title =
         title.put(shown.reporter().map_or(String::new(), |who| format!("  {who}")), ui.muted);
-    page.row(title.with_right(Row::new().put(&shown.id, ui.muted), page.width + 1));
+    let count = row.members.len();
+    let name = if count > 1 { counted(count, "finding") } else { shown.id.clone() };
+    page.row(title.with_right(Row::new().put(name, ui.muted), page.width + 1));
+    if count > 1 {
+        page.text(&row.headline());
+        members(page, &row.members, view);
+        page.heading("One in full", &shown.id);
+    }
     page.text(shown.message);
     if let Some((how, why)) = shown.closure(&view.clock) {
         page.gap();
@@ -59,21 +78,30 @@ pub fn finding(page: &mut Page, finding: &Finding, snapshot: &Snapshot, view: &V
     if let Some(id) = finding.hunk {
         page.heading("Hunk", &finding.location.to_string());
         hunk_lines(page, id, Some(finding.location.line), snapshot, view);
-        for other in finding
-            .group(&snapshot.findings)
-            .filter(|other| other.id != finding.id)
-            .take(MOST_GROUPED)
-        {
+        let belongs = |other: &&&Finding| other.hunk_group.is_some() && other.id != finding.id;
+        for other in row.members.iter().filter(belongs).take(MOST_MEMBERS) {
             page.heading("Belongs with it", &other.location.to_string());
             other.hunk.into_iter().for_each(|id| hunk_lines(page, id, None, snapshot, view));
         }
-        let unseen = finding.group(&snapshot.findings).skip(MOST_GROUPED + 1);
-        unseen.for_each(|other| page.note(&format!("and {}", other.location)));
         tracing(page, id, snapshot, view);
     }
     for Note { heading: (title, aside), text, .. } in shown.notes() {
         page.heading(title, &aside);
         page.text(text);
+    }
+}
+
+fn members(page: &mut Page, members: &[&Finding], view: &View) {
+    let listed = &members[..members.len().min(MOST_MEMBERS)];
+    let captions = Caption::all(listed.iter().map(|one| (one.summary(), *one)), &view.clock);
+    page.gap();
+    for (member, caption) in listed.iter().zip(captions) {
+        let lead = Row::new().phrase(&phrases::severity(member), 8, &view.theme);
+        let place = Row::new().put(&caption.place, view.theme.ui.muted);
+        page.row(caption.after(lead, Style::new(), place, page.width + 1));
+    }
+    if let more @ 1.. = members.len() - listed.len() {
+        page.note(&format!("and {more} more"));
     }
 }
 
@@ -233,7 +261,11 @@ pub fn worktree(page: &mut Page, snapshot: &Snapshot, view: &View) {
         page.field("Tokens", 6, &spent);
     }
     if let Some(holdup) = agent.state.holdup() {
-        let title = if holdup.kind.is_wait() { "Waiting for you" } else { "Getting nowhere" };
+        let title = match holdup.kind {
+            Hold::Waiting => "Waiting for you",
+            Hold::RateLimited | Hold::CutOff => "Cut off by its provider",
+            Hold::Stalled | Hold::Looping => "Getting nowhere",
+        };
         page.heading(title, &view.clock.short(agent.last_heard));
         page.quote(&holdup.why);
     }

@@ -96,7 +96,7 @@ pub trait Screen {
         None
     }
 
-    /// The findings that are marked for one decision, if any are.
+    /// What one decision is about, where that need not be the whole row of [`Self::finding`].
     fn marked(&self, _view: &View) -> Option<(Arc<Snapshot>, Vec<Finding>)> {
         None
     }

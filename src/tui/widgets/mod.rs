@@ -1,5 +1,6 @@
 //! The pieces that screens are made of.
 
+pub mod caption;
 pub mod code;
 pub mod cursor;
 pub mod master_detail;

@@ -43,7 +43,7 @@ pub fn admits(filter: &FindingFilter, finding: &Finding, snapshot: &Snapshot) ->
     filter.is_empty() || filter.admits(&facets(finding, snapshot))
 }
 
-/// Each with those that are decided together with it, and none twice.
+/// Each with those that share its row, and none twice.
 pub fn with_groups<'a>(findings: &[&'a Finding], snapshot: &'a Snapshot) -> Vec<&'a Finding> {
     let mut seen = HashSet::new();
     let whole = |found: &&'a Finding| [*found].into_iter().chain(found.group(&snapshot.findings));

@@ -19,7 +19,8 @@ use self::{
 };
 use super::{
     json,
-    reader::{Agent, Reader, Skip, stopped_by},
+    provider_error::stopped_by,
+    reader::{Agent, Reader, Skip},
 };
 use crate::{
     domain::{

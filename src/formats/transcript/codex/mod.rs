@@ -21,7 +21,8 @@ use self::{
 };
 use super::{
     json,
-    reader::{Agent, Reader, Skip, is_at_least, stopped_by},
+    provider_error::{limited, stopped_by},
+    reader::{Agent, Reader, Skip, is_at_least},
     tool::Input,
 };
 use crate::domain::{
@@ -218,6 +219,9 @@ impl CodexReader {
             Some(error) => self.turn_to(failure(&error)),
             // The limit is why the turn is over.
             None if matches!(self.turn, Turn::Limited(_)) => Vec::new(),
+            None if matches!(self.turn, Turn::CutOff(_)) => {
+                Vec::from_iter((!self.is_helper).then_some(EventKind::TurnEnded))
+            }
             None => {
                 let ended = self.turn_to(Turn::Ended);
                 self.turn = self.question.take().map_or(Turn::Ended, Turn::Asked);
@@ -234,9 +238,7 @@ impl CodexReader {
         }
         let limits = payload.rate_limits.and_then(json::parse::<RateLimits>);
         match limits.and_then(|limits| limits.rate_limit_reached_type) {
-            Some(limit) if self.turn == Turn::Working => {
-                self.turn_to(Turn::Limited(format!("Stopped: {}", limit.replace('_', " "))))
-            }
+            Some(limit) if self.turn == Turn::Working => self.turn_to(limited(&limit, "")),
             _ => Vec::new(),
         }
     }

@@ -211,7 +211,7 @@ impl DiffScreen {
         let finding = snapshot
             .findings
             .iter()
-            .find(|found| found.hunk == Some(hunk) && found.group.is_some());
+            .find(|found| found.hunk == Some(hunk) && found.hunk_group.is_some());
         let group = finding
             .map(|found| found.group(&snapshot.findings).filter_map(|one| one.hunk).collect());
         Picker::to_attach(snapshot, group.unwrap_or_else(|| vec![hunk]))

@@ -1,57 +1,98 @@
-//! The rows of the list: each worktree's heading, its findings, and what its merge still needs.
+//! The lines of the list: each worktree's heading, its rows of findings, the members of those
+//! that are unfolded, and what its merge still needs.
 
-use std::{collections::HashSet, path::Path, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use ratatui::style::Style;
 
 use crate::{
-    domain::{
-        findings::{
-            filter::FindingFilter,
-            finding::{Finding, FindingId},
-        },
-        text::counted,
+    domain::findings::{
+        filter::FindingFilter,
+        finding::{Finding, FindingId},
+        row::FindingRow,
     },
     render::view::phrases,
     review::snapshot::Snapshot,
-    tui::{view::View, widgets::row::Row},
+    tui::{
+        view::View,
+        widgets::{caption::Caption, row::Row},
+    },
     workflows::decide::select,
 };
 
-enum Content {
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
     Worktree,
     BeforeMerge,
-    /// A finding, or a group, by its places among the snapshot's decidable ones.
-    Findings(Vec<usize>),
+    /// A row of one finding.
+    Single,
+    /// Rows of several.
+    Folded,
+    Unfolded,
+    /// One finding of the unfolded row above it.
+    Member,
+}
+
+/// Names a row of several, whatever members come and go: its worktree, group and state.
+#[derive(PartialEq, Eq, Hash)]
+pub struct RowName(PathBuf, String, &'static str);
+
+impl RowName {
+    fn of(snapshot: &Snapshot, member: &Finding) -> Option<Self> {
+        let (group, state) = member.row_key()?;
+        Some(Self(snapshot.worktree.root.clone(), group.id(), state))
+    }
 }
 
 pub struct Line {
     pub snapshot: Arc<Snapshot>,
-    content: Content,
+    pub kind: Kind,
+    /// Of its findings, among the snapshot's decidable ones.
+    places: Vec<usize>,
+    caption: Caption,
 }
 
-pub fn of(snapshot: &Arc<Snapshot>, filter: &FindingFilter) -> Vec<Line> {
-    let line = |content| Line { snapshot: snapshot.clone(), content };
-    let (mut lines, mut listed) = (Vec::new(), HashSet::new());
-    let (all, mut is_past_heading) = (&snapshot.findings, false);
-    for (index, found) in snapshot.decidable().enumerate() {
-        let group = found.group.map(|group| (group, found.state.name()));
-        if !select::admits(filter, found, snapshot)
-            || group.is_some_and(|group| !listed.insert(group))
-        {
-            continue;
+pub fn of(
+    snapshot: &Arc<Snapshot>,
+    filter: &FindingFilter,
+    unfolded: &HashSet<RowName>,
+    view: &View,
+) -> Vec<Line> {
+    let places: HashMap<_, _> = snapshot.decidable().map(|found| found.id).zip(0..).collect();
+    let line = |kind, findings: &[&Finding], caption| Line {
+        snapshot: snapshot.clone(),
+        kind,
+        places: findings.iter().map(|found| places[&found.id]).collect(),
+        caption,
+    };
+    let mut lines = vec![line(Kind::Worktree, &[], Caption::default())];
+    for (heading, findings) in
+        [(None, &snapshot.findings), (Some(Kind::BeforeMerge), &snapshot.before_merge)]
+    {
+        let rows = FindingRow::all(
+            findings.iter().filter(|found| select::admits(filter, found, snapshot)),
+        );
+        let heading = heading.filter(|_| !rows.is_empty());
+        lines.extend(heading.map(|kind| line(kind, &[], Caption::default())));
+        let captions = Caption::all(rows.iter().map(|row| (row.headline(), row.lead)), &view.clock);
+        for (FindingRow { lead, members }, caption) in rows.iter().zip(captions) {
+            if members.len() == 1 {
+                lines.push(line(Kind::Single, members, caption));
+            } else if RowName::of(snapshot, lead).is_some_and(|name| unfolded.contains(&name)) {
+                lines.push(line(Kind::Unfolded, members, caption));
+                let texts = members.iter().map(|member| (member.summary(), *member));
+                let captioned = members.iter().zip(Caption::all(texts, &view.clock));
+                lines.extend(captioned.map(|(one, caption)| line(Kind::Member, &[one], caption)));
+            } else {
+                lines.push(line(Kind::Folded, members, caption));
+            }
         }
-        if lines.is_empty() {
-            lines.push(line(Content::Worktree));
-        }
-        if index >= all.len() && !std::mem::replace(&mut is_past_heading, true) {
-            lines.push(line(Content::BeforeMerge));
-        }
-        let is_member = |other: &usize| {
-            all[*other].group.map(|group| (group, all[*other].state.name())) == group
-        };
-        let members = group.map_or(vec![index], |_| (0..all.len()).filter(is_member).collect());
-        lines.push(line(Content::Findings(members)));
     }
-    lines
+    if lines.len() == 1 && !snapshot.is_loading { Vec::new() } else { lines }
 }
 
 impl Line {
@@ -59,61 +100,68 @@ impl Line {
         &self.snapshot.worktree.root
     }
 
-    /// All that a decision on this row is about. A heading has none.
+    /// All that a decision on this line is about. A heading has none.
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
-        let places = if let Content::Findings(places) = &self.content { &places[..] } else { &[] };
-        places.iter().filter_map(|place| self.snapshot.decidable().nth(*place))
+        self.places.iter().filter_map(|place| self.snapshot.decidable().nth(*place))
     }
 
     pub fn finding(&self) -> Option<&Finding> {
         self.findings().next()
     }
 
+    pub fn finding_row(&self) -> Option<FindingRow<'_>> {
+        Some(FindingRow { lead: self.finding()?, members: self.findings().collect() })
+    }
+
+    /// The row of several that it is, or is a member of.
+    pub fn row_name(&self) -> Option<RowName> {
+        RowName::of(&self.snapshot, self.finding().filter(|_| self.kind != Kind::Single)?)
+    }
+
     pub fn holds(&self, root: &Path, id: FindingId) -> bool {
         self.root() == root && self.findings().any(|found| found.id == id)
     }
 
-    /// Whether nobody has yet decided it or sent it back.
+    /// Whether it has a finding that nobody has yet decided or sent back.
     pub fn is_waiting(&self) -> bool {
         let decisions = &self.snapshot.history.decisions;
-        self.finding().is_some_and(|found| found.is_open() && decisions.sent_back(found).is_none())
+        self.findings().any(|found| found.is_open() && decisions.sent_back(found).is_none())
     }
 
-    pub fn row(&self, is_selected: bool, is_marked: bool, view: &View, width: usize) -> Row {
-        let (snapshot, ui) = (&self.snapshot, &view.theme.ui);
-        let heading = |title: &str, all: &[Finding]| {
-            let open = all.iter().filter(|finding| finding.is_open()).count();
-            Row::new()
-                .text(" ")
-                .put(title, ui.heading)
-                .put(format!("  {open} open of {}", all.len()), ui.muted)
-        };
-        let finding = match (&self.content, self.finding()) {
-            (_, Some(finding)) => finding,
-            (Content::BeforeMerge, _) => return heading("  Before merge", &snapshot.before_merge),
-            _ => return heading(&snapshot.name(), &snapshot.findings),
-        };
-        let signs = format!(
-            "{}{} ",
-            if is_marked { "●" } else { " " },
-            if is_selected { "▸" } else { " " }
-        );
+    /// `mark` is the sign for how much of it is marked.
+    pub fn row(&self, is_selected: bool, mark: char, view: &View, width: usize) -> Row {
+        let ui = &view.theme.ui;
+        let Some(finding) = self.finding() else { return self.heading(view) };
+        let signs = format!("{mark}{} ", if is_selected { "▸" } else { " " });
         let row = if is_selected { Row::new().on(ui.selection) } else { Row::new() };
-        let row = (row.put(signs, ui.accent).phrase(&phrases::severity(finding), 8, &view.theme))
-            .cell(view.clock.short_or_blank(finding.time), 6, ui.muted);
-        let aside = match self.findings().count() {
-            _ if !finding.is_open() => Row::new().put(finding.state.name(), ui.good),
-            _ if !self.is_waiting() => Row::new().put("sent back", ui.warn),
-            1 => {
-                Row::new().put(finding.hunk.map_or("", |_| finding.location.file_name()), ui.muted)
-            }
-            hunks => Row::new().put(counted(hunks, "hunk"), ui.muted),
+        let row = row.put(signs, ui.accent).phrase(&phrases::severity(finding), 8, &view.theme);
+        let (fold, place) = match self.kind {
+            Kind::Folded => ("+ ", ""),
+            Kind::Unfolded => ("− ", ""),
+            Kind::Member => ("│ ", &*self.caption.place),
+            _ => ("  ", &*self.caption.place),
         };
-        if finding.is_open() {
-            row.text(&finding.message)
+        let aside = if !finding.is_open() {
+            Row::new().put(finding.state.name(), ui.good)
+        } else if self.is_waiting() {
+            Row::new().put(place, ui.muted)
         } else {
-            row.put(&finding.message, ui.muted)
-        }
-        .with_right(aside, width)
+            Row::new().put("sent back", ui.warn)
+        };
+        let style = if finding.is_open() { Style::new() } else { ui.muted };
+        self.caption.after(row.put(fold, ui.muted), style, aside, width)
+    }
+
+    fn heading(&self, view: &View) -> Row {
+        let (title, all) = match self.kind {
+            Kind::BeforeMerge => ("  Before merge".to_owned(), &self.snapshot.before_merge),
+            _ => (self.snapshot.name(), &self.snapshot.findings),
+        };
+        let tally = if self.snapshot.is_loading {
+            "  … reading".to_owned()
+        } else {
+            format!("  {} open of {}", all.iter().filter(|one| one.is_open()).count(), all.len())
+        };
+        Row::new().text(" ").put(title, view.theme.ui.heading).put(tally, view.theme.ui.muted)
     }
 }

@@ -2,6 +2,7 @@
 
 mod facets;
 mod lines;
+mod marks;
 
 use std::{
     collections::HashSet,
@@ -15,7 +16,11 @@ use ratatui::{
 };
 use regex::Regex;
 
-use self::{facets::FacetMenu, lines::Line};
+use self::{
+    facets::FacetMenu,
+    lines::{Kind, Line, RowName},
+    marks::Marks,
+};
 use super::{DECISIONS, Hints, Reply, Screen, Target, decision_hints, details};
 use crate::{
     domain::{
@@ -34,33 +39,6 @@ use crate::{
     },
 };
 
-/// One decision goes into one worktree's record, so marks never span two.
-#[derive(Default)]
-struct Marks {
-    root: PathBuf,
-    ids: HashSet<FindingId>,
-}
-
-impl Marks {
-    fn cover(&self, line: &Line) -> bool {
-        line.root() == self.root && line.findings().any(|found| self.ids.contains(&found.id))
-    }
-
-    /// Marks these rows, or unmarks them if all are marked.
-    fn toggle(&mut self, lines: &[&Line]) {
-        let Some(first) = lines.first() else { return };
-        if first.root() != self.root {
-            *self = Self { root: first.root().to_owned(), ids: HashSet::new() };
-        }
-        let ids = lines.iter().flat_map(|line| line.findings()).map(|found| found.id);
-        if lines.iter().all(|line| self.cover(line)) {
-            ids.for_each(|id| _ = self.ids.remove(&id));
-        } else {
-            self.ids.extend(ids);
-        }
-    }
-}
-
 #[derive(Default)]
 pub struct FindingsScreen {
     lines: Vec<Line>,
@@ -68,6 +46,7 @@ pub struct FindingsScreen {
     filter: FindingFilter,
     menu: Option<FacetMenu>,
     marks: Marks,
+    unfolded: HashSet<RowName>,
     /// The current worktree at the last sync, to notice when the person picks another.
     current: Option<PathBuf>,
     /// Until the first diff is in, the most severe finding may be yet to come.
@@ -81,9 +60,26 @@ impl FindingsScreen {
             self.filter = FindingFilter::default();
             self.sync(view);
         }
-        if let Some(index) = self.lines.iter().position(|line| line.holds(root, id)) {
-            self.panes.open(index);
+        let Some(row) = self.lines.iter().position(|line| line.holds(root, id)) else { return };
+        self.unfolded.extend(self.lines[row].row_name());
+        self.sync(view);
+        let leads =
+            |line: &Line| line.root() == root && line.finding().is_some_and(|lead| lead.id == id);
+        let Some(index) = self.lines.iter().position(leads) else { return };
+        self.panes.open(index);
+        // Other screens name a row by its lead. Its members are in the list, so that stays in sight.
+        if self.lines[index].kind == Kind::Unfolded {
+            self.act_in_list(Action::Back);
         }
+    }
+
+    /// Unfolds the selected row, or folds the one that the cursor is in.
+    fn toggle_fold(&mut self, view: &View) {
+        let Some(name) = self.selected().and_then(Line::row_name) else { return };
+        if !self.unfolded.remove(&name) {
+            self.unfolded.insert(name);
+        }
+        self.sync(view);
     }
 
     fn selected(&self) -> Option<&Line> {
@@ -118,7 +114,8 @@ impl FindingsScreen {
             return area;
         }
         let ui = &view.theme.ui;
-        let shown = self.lines.iter().flat_map(Line::findings).count();
+        let rows = self.lines.iter().filter(|line| line.kind != Kind::Member);
+        let shown = rows.flat_map(Line::findings).count();
         let all: usize = view.night.worktrees.iter().map(|one| one.decidable().count()).sum();
         let filter = if self.filter.is_empty() {
             "Every finding".to_owned()
@@ -134,7 +131,17 @@ impl FindingsScreen {
         take_line(banner, area, buffer)
     }
 
-    fn explain(view: &View, area: Rect, buffer: &mut Buffer) {
+    fn explain(&self, view: &View, area: Rect, buffer: &mut Buffer) {
+        if view.night.worktrees.is_empty() || view.night.worktrees.iter().any(|one| one.is_loading)
+        {
+            return view.explain(area, buffer, "Reading…", |page| {
+                page.note("Findings are listed as the change and its transcripts are read.");
+            });
+        }
+        if !self.filter.is_empty() {
+            let way_out = format!("Press {} to see every finding.", view.keys.of(Action::Back));
+            return view.explain(area, buffer, "No such finding", |page| page.note(&way_out));
+        }
         view.explain(area, buffer, "No findings", |page| {
             page.text("A claim that the transcript does not bear out, work that ends with its tests red, a hunk that traces to no requirement, or a harness's warning would be listed here.");
             let Some(snapshot) = view.current() else { return };
@@ -149,15 +156,24 @@ impl FindingsScreen {
 
 impl Screen for FindingsScreen {
     fn sync(&mut self, view: &View) {
-        let lines: Vec<_> =
-            view.night.worktrees.iter().flat_map(|one| lines::of(one, &self.filter)).collect();
+        let lines: Vec<_> = view
+            .night
+            .worktrees
+            .iter()
+            .flat_map(|one| lines::of(one, &self.filter, &self.unfolded, view))
+            .collect();
         let current = view.current().map(|snapshot| snapshot.worktree.root.clone());
         let is_switch = current != self.current && current != self.worktree();
         let first_of_current = (lines.iter())
             .position(|line| Some(line.root()) == current.as_deref() && line.finding().is_some());
         let same = self.lines.get(self.panes.cursor.index).and_then(|old| {
             let id = old.finding()?.id;
-            lines.iter().position(|line| line.holds(old.root(), id))
+            let holds = |line: &Line| line.holds(old.root(), id);
+            // A row comes before its members, and holds the same findings.
+            match old.kind {
+                Kind::Member => lines.iter().rposition(holds),
+                _ => lines.iter().position(holds),
+            }
         });
         let found = if is_switch || self.lines.is_empty() || !self.is_settled {
             first_of_current.or(same)
@@ -182,6 +198,10 @@ impl Screen for FindingsScreen {
         let is_open = self.panes.is_open();
         let selected = self.lines.get(self.panes.cursor.index);
         match (action, selected.and_then(|line| Some((line, line.finding()?)))) {
+            (Action::Open, Some((line, _))) if !is_open && line.kind == Kind::Folded => {
+                self.toggle_fold(view);
+            }
+            (Action::Fold, Some(_)) if !is_open => self.toggle_fold(view),
             (Action::Open, Some((line, found))) if is_open && found.hunk.is_some() => {
                 return Reply::Go(line.root().to_owned(), Target::Line(found.location.clone()));
             }
@@ -198,6 +218,11 @@ impl Screen for FindingsScreen {
             }
             (Action::Filter, _) => self.menu = Some(FacetMenu::new(&self.filter, view)),
             (Action::Back, _) if !is_open && !self.marks.ids.is_empty() => self.marks.ids.clear(),
+            (Action::Back, Some((line, _)))
+                if !is_open && matches!(line.kind, Kind::Unfolded | Kind::Member) =>
+            {
+                self.toggle_fold(view)
+            }
             (Action::Back, _) if !is_open && !self.filter.is_empty() => {
                 self.filter = FindingFilter::default();
                 self.sync(view);
@@ -213,24 +238,20 @@ impl Screen for FindingsScreen {
             return menu.draw(&self.filter, view, area, buffer);
         }
         let selected = self.lines.get(self.panes.cursor.index);
-        let Some((snapshot, finding)) =
-            selected.and_then(|line| Some((&line.snapshot, line.finding()?)))
+        let Some((snapshot, row)) =
+            selected.and_then(|line| Some((&line.snapshot, line.finding_row()?)))
         else {
-            if self.filter.is_empty() {
-                return Self::explain(view, area, buffer);
-            }
-            let way_out = format!("Press {} to see every finding.", view.keys.of(Action::Back));
-            return view.explain(area, buffer, "No such finding", |page| page.note(&way_out));
+            return self.explain(view, area, buffer);
         };
         let (list, detail) =
             self.panes.split(area, self.lines.len(), area.width * 11 / 20, &view.theme, buffer);
         for (at, index) in self.panes.cursor.window(list, self.lines.len()).enumerate() {
             let (line, is_selected) = (&self.lines[index], index == self.panes.cursor.index);
-            line.row(is_selected, self.marks.cover(line), view, list.width.into())
+            line.row(is_selected, self.marks.sign(line), view, list.width.into())
                 .draw(list, at, buffer);
         }
         let mut page = Page::new(detail, &view.theme);
-        details::finding(&mut page, finding, snapshot, view);
+        details::finding_row(&mut page, &row, snapshot, view);
         self.panes.scroll.draw(page, detail, buffer);
     }
 
@@ -251,12 +272,18 @@ impl Screen for FindingsScreen {
                 [(Action::Undo, "undo"), (Action::Back, "unmark"), (Action::MarkAll, "mark all")];
             return [DECISIONS, own].concat();
         }
+        let kind = self.selected().map(|line| line.kind);
         let open = match (self.panes.is_open(), finding.hunk) {
+            (false, _) if kind == Some(Kind::Folded) => Some((Action::Open, "unfold")),
             (false, _) => Some((Action::Open, "read")),
             (true, Some(_)) => Some((Action::Open, "in the diff")),
             (true, None) => None,
         };
-        let next = if self.panes.is_open() { (Action::Back, "list") } else { filter };
+        let next = match kind {
+            _ if self.panes.is_open() => (Action::Back, "list"),
+            Some(Kind::Unfolded | Kind::Member) => (Action::Back, "fold"),
+            _ => filter,
+        };
         decision_hints(Some(finding))
             .into_iter()
             .chain(open)
@@ -285,10 +312,14 @@ impl Screen for FindingsScreen {
             menu.cursor = cursor;
             return is_found;
         }
+        let matches = |Finding { id, rule, location, message, .. }: &Finding| {
+            query.is_match(&format!("{id} {rule} {location} {message}"))
+        };
         self.panes.seek(direction, self.lines.len(), |index| {
-            self.lines[index].findings().any(|Finding { id, rule, location, message, .. }| {
-                query.is_match(&format!("{id} {rule} {location} {message}"))
-            })
+            let line = &self.lines[index];
+            let is_in_headline =
+                line.finding_row().is_some_and(|row| query.is_match(&row.headline()));
+            is_in_headline || line.kind != Kind::Unfolded && line.findings().any(matches)
         })
     }
 
@@ -302,8 +333,11 @@ impl Screen for FindingsScreen {
     }
 
     fn marked(&self, view: &View) -> Option<(Arc<Snapshot>, Vec<Finding>)> {
-        let snapshot =
-            view.night.worktree(&self.marks.root).filter(|_| !self.marks.ids.is_empty())?;
+        if self.marks.ids.is_empty() {
+            let line = self.selected()?;
+            return Some((line.snapshot.clone(), line.findings().cloned().collect()));
+        }
+        let snapshot = view.night.worktree(&self.marks.root)?;
         let marked = snapshot.decidable().filter(|found| self.marks.ids.contains(&found.id));
         Some((snapshot.clone(), marked.cloned().collect()))
     }
