@@ -46,6 +46,18 @@ fn a_question_does_not_hide_a_red_ending() {
 }
 
 #[test]
+fn an_expired_sign_in_is_one_sentence_and_no_question() {
+    let world = World::on_branch("work", &[]);
+    let text = r#"API Error: 401 {"error":{"message":"The token has expired."}}"#;
+    Session::new(&world).prompt("Go").run("ls", "a").raw(json!({"type": "assistant",
+        "isApiErrorMessage": true, "message": {"content": [{"type": "text", "text": text}]}}));
+    assert_eq!(standing(&world), "waiting waiting");
+    assert_eq!(agent(&world)["why"], "Stopped: the sign-in has expired, so sign in again");
+    let status = world.run("status").stdout;
+    assert!(status.contains("cut off ") && !status.contains("waiting"), "{status}");
+}
+
+#[test]
 fn silence_in_a_turn_is_a_stall_and_a_usage_limit_is_named() {
     let world = World::on_branch("work", &[]);
     let mut session = Session::new(&world);

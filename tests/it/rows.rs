@@ -41,6 +41,18 @@ fn a_rows_decision_covers_its_members_and_none_that_joins_later() {
 }
 
 #[test]
+fn a_filter_narrows_what_a_row_decides() {
+    let test = |name: &str| format!("def test_{name}():\n    assert {name}(1) == 2\n");
+    let skipped = format!("@pytest.mark.skip\n{}", test("fee"));
+    let world = World::on_branch("work", &[("tests/test_a.py", &(test("tax") + &skipped))]);
+    world.write("tests/test_a.py", "");
+    let mut dashboard = Dashboard::on(world, NARROW);
+    assert!(dashboard.press("2").contains("+ 2 tests deleted; what 1 of them checked still ships"));
+    dashboard.press("r/MEDIUM⏎⏎oagreed⏎");
+    assert_eq!(dashboard.world.findings("check"), ["test-deleted", "test-deleted overridden"]);
+}
+
+#[test]
 fn a_row_unfolds_into_members_that_are_decided_singly_or_together() {
     let mut dashboard = Dashboard::on(world(), NARROW);
     assert!(dashboard.press("2").contains("+ 3 lint suppressions in 3 files"));

@@ -287,6 +287,19 @@ fn an_attached_hunk_is_traced_by_the_journal_until_that_is_taken_back() {
 }
 
 #[test]
+fn findings_are_being_read_until_the_change_is_in() {
+    let mut dashboard = Dashboard::on(World::on_branch("work", &[]), NARROW);
+    let context =
+        Night::of(std::slice::from_ref(&dashboard.review)).worktrees[0].worktree.context.clone();
+    let unread = RepoReview::open(&context, &dashboard.world.repo, Extent::AllWorktrees, morning());
+    dashboard.send(Message::Night(Night::of(&[unread.unwrap()])));
+    let loading = dashboard.press("2");
+    assert!(loading.contains("Reading…") && !loading.contains("No findings"), "{loading}");
+    dashboard.reread();
+    assert!(dashboard.press("").contains("No findings"));
+}
+
+#[test]
 fn untraced_hunks_that_belong_together_are_decided_together() {
     let world = World::with_spec();
     world.write("src/window.py", "skin = dark_theme(colours)\n");

@@ -214,6 +214,17 @@ fn a_baseline_is_of_the_base_whatever_the_worktree_holds() {
 }
 
 #[test]
+fn a_failure_says_how_to_take_a_baseline_until_there_is_one() {
+    let world = with_checks(SUITE, &[("cases.txt", "test_a\n")]);
+    let advises = || world.run("verify").stdout.contains("run `dawnwatch baseline`");
+    assert!(!advises());
+    world.write("cases.txt", "!test_a\n");
+    assert!(advises());
+    world.run("baseline");
+    assert!(!advises());
+}
+
+#[test]
 fn an_edited_baseline_excuses_nothing() {
     let world = with_checks(SUITE, &[("cases.txt", "test_a\n!test_b\n")]);
     world.run("baseline");

@@ -133,6 +133,9 @@ fn state(agent: &Agent, clock: &Clock) -> Phrase {
         AgentState::Held(holdup) if holdup.kind == Hold::CutOff => {
             phrase(format!("cut off {}", clock.short(agent.last_heard)), Tone::Warn)
         }
+        AgentState::Held(holdup) if holdup.kind == Hold::RateLimited => {
+            phrase(format!("{} {}", holdup.kind.name(), clock.short(agent.last_heard)), Tone::Warn)
+        }
         AgentState::Held(holdup) if holdup.kind == Hold::Looping => {
             phrase(holdup.kind.name(), Tone::Warn)
         }

@@ -363,3 +363,12 @@ fn a_tool_or_record_that_may_hold_a_run_is_not_passed_over() {
         Err(Skip::UnknownType)
     );
 }
+
+#[test]
+fn an_error_is_still_why_it_stopped_once_the_turn_is_complete() {
+    let error = json!({"type": "error", "message": "Your access token has expired.", "codex_error_info": "unauthorized"});
+    let records = [event(error), event(json!({"type": "task_complete"}))];
+    let why = "Stopped: the sign-in has expired, so sign in again";
+    assert_eq!(events(&records).1, Turn::CutOff(why.into()));
+    assert_eq!(read(&records), [EventKind::TurnEnded]);
+}

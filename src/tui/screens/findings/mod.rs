@@ -132,8 +132,7 @@ impl FindingsScreen {
     }
 
     fn explain(&self, view: &View, area: Rect, buffer: &mut Buffer) {
-        if view.night.worktrees.is_empty() || view.night.worktrees.iter().any(|one| one.is_loading)
-        {
+        if view.night.worktrees.iter().any(|one| one.is_loading) {
             return view.explain(area, buffer, "Reading…", |page| {
                 page.note("Findings are listed as the change and its transcripts are read.");
             });
