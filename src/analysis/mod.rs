@@ -12,6 +12,7 @@ pub mod judge;
 pub mod moved;
 pub mod quiz;
 pub mod reach;
+pub mod reading_order;
 pub mod record;
 pub mod rules;
 pub mod scenarios;

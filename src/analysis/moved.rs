@@ -7,7 +7,7 @@ use std::{
 
 use super::generated;
 use crate::domain::{
-    change::{Change, DiffLine, FileChange, Hunk, HunkId, LineKind},
+    change::{Change, DiffLine, FileChange, Hunk, HunkId, LineKind, Size},
     location::Location,
 };
 
@@ -23,15 +23,23 @@ pub struct Block {
     pub kind: LineKind,
     /// Places among the lines of its hunk.
     pub lines: Range<usize>,
-    /// Where the other end starts, in the new text of its file.
+    /// Where the other end starts, numbered as on its own side.
     pub other_end: Location,
+    /// What the two ends of one move share.
+    pub id: usize,
+}
+
+impl Block {
+    pub fn count_in(&self, hunk: &Hunk) -> usize {
+        hunk.lines[self.lines.clone()].iter().filter(|line| line.kind == self.kind).count()
+    }
 }
 
 #[derive(Debug, Default)]
 pub struct Moves {
     /// In the order of kind, then of place.
     blocks: HashMap<HunkId, Vec<Block>>,
-    added: HashMap<HunkId, usize>,
+    sizes: HashMap<HunkId, Size>,
 }
 
 impl Moves {
@@ -55,8 +63,8 @@ impl Moves {
             at += from.len();
             // Indenting code where it stands puts it under another condition, which is a change.
             if from[0].hunk.id != to[0].hunk.id || from[0].indent == to[0].indent {
-                moves.note(LineKind::Removed, from, &to[0]);
-                moves.note(LineKind::Added, to, &from[0]);
+                moves.note(at, LineKind::Removed, from, &to[0]);
+                moves.note(at, LineKind::Added, to, &from[0]);
             }
         }
         for blocks in moves.blocks.values_mut() {
@@ -65,25 +73,32 @@ impl Moves {
         moves
     }
 
-    fn note(&mut self, kind: LineKind, lines: &[Line], other: &Line) {
+    fn note(&mut self, id: usize, kind: LineKind, lines: &[Line], other: &Line) {
         let [first, .., last] = lines else { return };
         let (hunk, lines) = (first.hunk, first.place..last.place + 1);
-        if kind == LineKind::Added {
-            let added = hunk.lines[lines.clone()].iter().filter(|line| line.kind == kind);
-            *self.added.entry(hunk.id).or_default() += added.count();
-        }
-        let other_end = other.file.path.at(other.hunk.lines[other.place].new_number);
-        self.blocks.entry(hunk.id).or_default().push(Block { kind, lines, other_end });
+        let (size, there) =
+            (self.sizes.entry(hunk.id).or_default(), &other.hunk.lines[other.place]);
+        let (count, number) = match kind {
+            LineKind::Added => (&mut size.added, there.old_number),
+            _ => (&mut size.removed, there.new_number),
+        };
+        let block = Block { kind, lines, other_end: other.file.path.at(number), id };
+        *count += block.count_in(hunk);
+        self.blocks.entry(hunk.id).or_default().push(block);
     }
 
     /// The added lines of the whole change that were only moved.
     pub fn total(&self) -> usize {
-        self.added.values().sum()
+        self.sizes.values().map(|size| size.added).sum()
     }
 
-    /// The added lines of one hunk that were only moved.
-    pub fn count_in(&self, hunk: HunkId) -> usize {
-        self.added.get(&hunk).copied().unwrap_or(0)
+    /// The lines of one hunk that were only moved.
+    pub fn in_hunk(&self, hunk: HunkId) -> Size {
+        self.sizes.get(&hunk).copied().unwrap_or_default()
+    }
+
+    pub fn in_file(&self, file: &FileChange) -> Size {
+        file.hunks.iter().map(|hunk| self.in_hunk(hunk.id)).sum()
     }
 
     /// The block that holds the line at `place` in `hunk`.
@@ -209,7 +224,10 @@ mod tests {
         let change = change_of(&[("a.py", SHIP, ""), ("b.py", "", &format!("LIMIT = 3\n{SHIP}"))]);
         let moves = Moves::of(&change);
         let (left, arrived) = (&change.files[0].hunks[0], &change.files[1].hunks[0]);
-        assert_eq!((moves.count_in(left.id), moves.count_in(arrived.id)), (0, 6));
+        assert_eq!(
+            [left, arrived].map(|hunk| moves.in_hunk(hunk.id).to_string()),
+            ["+0 −6", "+6 −0"]
+        );
         let other_end = |hunk, place| moves.block_at(hunk, place).map(|b| b.other_end.to_string());
         assert_eq!(other_end(left, 5).as_deref(), Some("b.py:2"));
         assert_eq!(other_end(arrived, 1).as_deref(), Some("a.py:1"));

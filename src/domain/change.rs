@@ -1,6 +1,6 @@
 //! The change under review: files, hunks and lines.
 
-use std::{fmt, sync::Arc};
+use std::{fmt, iter::Sum, sync::Arc};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -62,10 +62,7 @@ impl Change {
     }
 
     pub fn size(&self) -> Size {
-        self.files.iter().fold(Size::default(), |total, file| Size {
-            added: total.added + file.size.added,
-            removed: total.removed + file.size.removed,
-        })
+        self.files.iter().map(|file| file.size).sum()
     }
 }
 
@@ -73,6 +70,15 @@ impl Change {
 pub struct Size {
     pub added: usize,
     pub removed: usize,
+}
+
+impl Sum for Size {
+    fn sum<I: Iterator<Item = Self>>(sizes: I) -> Self {
+        sizes.fold(Self::default(), |total, size| Self {
+            added: total.added + size.added,
+            removed: total.removed + size.removed,
+        })
+    }
 }
 
 impl fmt::Display for Size {

@@ -62,17 +62,17 @@ fn finding(shown: &FindingView) -> Vec<String> {
     [heading, markup::bullets(facts)].into_iter().chain(evidence).collect()
 }
 
-fn line_comment(PlacedComment { comment, at, is_outdated }: &PlacedComment) -> Vec<String> {
-    let aside = match (is_outdated, comment.anchor.side) {
-        (true, _) => " (outdated: the line has changed since)",
-        (false, Side::Old) => " (a removed line, numbered as it was)",
-        (false, Side::New) => "",
+fn line_comment(placed: &PlacedComment) -> Vec<String> {
+    let (comment, lines) = (&placed.comment, placed.comment.anchor.code());
+    let aside = match (placed.is_outdated, comment.anchor.side, lines.len()) {
+        (true, _, 1) => " (outdated: the line has changed since)",
+        (true, ..) => " (outdated: the lines have changed since)",
+        (false, Side::Old, 1) => " (a removed line, numbered as it was)",
+        (false, Side::Old, _) => " (removed lines, numbered as they were)",
+        (false, Side::New, _) => "",
     };
-    let heading = format!("## Comment on {}{aside}", code(&at.to_string()));
-    [heading, block(&comment.anchor.code)]
-        .into_iter()
-        .chain(remark(comment.text.as_str()))
-        .collect()
+    let heading = format!("## Comment on {}{aside}", code(&placed.place()));
+    [heading, block(&lines.join("\n"))].into_iter().chain(remark(comment.text.as_str())).collect()
 }
 
 fn remark(text: &str) -> Option<String> {

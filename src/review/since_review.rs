@@ -91,12 +91,11 @@ impl Interval {
             }
         });
         let has_worktree = !commits.is_empty() && snapshot.worktree.context.request.head.is_none();
-        steps
-            .chain(
-                has_worktree
-                    .then(|| Self { ends: Ends::Uncommitted, title: "Not committed".into() }),
-            )
-            .collect()
+        steps.chain(has_worktree.then(Self::uncommitted)).collect()
+    }
+
+    pub fn uncommitted() -> Self {
+        Self { ends: Ends::Uncommitted, title: "Not committed".into() }
     }
 
     /// The kept tree that it begins at.

@@ -14,6 +14,8 @@ use crate::{
         error::Result,
         findings::{
             finding::{Finding, FindingId},
+            row::FindingRow,
+            rule::Severity,
             verdict::Verdict,
         },
         harness::{che::CheRecord, verdict::HarnessVerdict},
@@ -144,6 +146,20 @@ impl Snapshot {
     /// The attempts at a quiz on exactly the present content, oldest first.
     pub fn attempts(&self) -> impl DoubleEndedIterator<Item = (&Entry, &Attempt)> {
         self.history.attempts().filter(|(_, attempt)| attempt.content == self.code.digest)
+    }
+
+    /// How many hunks are marked as reviewed, and how many there are.
+    pub fn hunks_read(&self) -> (usize, usize) {
+        let marks =
+            self.code.change.hunks().map(|(_, hunk)| self.history.decisions.is_reviewed(hunk.id));
+        marks.fold((0, 0), |(read, all), is_read| (read + usize::from(is_read), all + 1))
+    }
+
+    /// The open findings that a person should know of before merging, though they do not block.
+    pub fn warnings(&self) -> Vec<FindingRow<'_>> {
+        FindingRow::all(self.decidable().filter(|found| {
+            found.is_open() && !found.blocks() && found.severity >= Severity::Medium
+        }))
     }
 
     /// How many of the spec's requirements have a hunk, and how many there are.

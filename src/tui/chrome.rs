@@ -25,6 +25,7 @@ pub struct Chrome<'a> {
     pub view: &'a View,
     pub screen: ScreenName,
     pub hints: Hints,
+    pub progress: Option<Phrase>,
     pub notice: Option<&'a Phrase>,
     pub is_demo: bool,
     pub has_overlay: bool,
@@ -40,11 +41,14 @@ impl Chrome<'_> {
         {
             row.draw(area, line, buffer);
         }
-        let footer: Vec<Row> =
-            [Some(self.status()), self.is_demo.then(|| self.tour()), Some(self.hint_line(width))]
-                .into_iter()
-                .flatten()
-                .collect();
+        let footer: Vec<Row> = [
+            Some(self.status_line(width)),
+            self.is_demo.then(|| self.tour()),
+            Some(self.hint_line(width)),
+        ]
+        .into_iter()
+        .flatten()
+        .collect();
         let height = area.height.saturating_sub(HEADER_HEIGHT + footer.len() as u16);
         let body = Rect { y: area.y + HEADER_HEIGHT.min(area.height), height, ..area };
         for (line, row) in footer.into_iter().enumerate() {
@@ -72,11 +76,11 @@ impl Chrome<'_> {
             } else {
                 theme.ui.muted
             };
-            row.text(" ").put(tab_label(screen, self.view), style).text("  ")
+            row.text(" ").put(tab_label(screen, self.view), style).text(" ")
         });
         let current = self.view.current().map_or(Row::new(), |snapshot| {
             let verdict = phrases::worktree_verdict(snapshot);
-            let room = width.saturating_sub(tabs.width() + 14);
+            let room = width.saturating_sub(tabs.width() + verdict.text.chars().count() + 4);
             Row::new()
                 .put(snapshot.name(), theme.ui.heading)
                 .clipped(room)
@@ -100,6 +104,17 @@ impl Chrome<'_> {
             .put("─".repeat(width.saturating_sub(base_and_spec.width() + 1)), ui.border)
             .then(base_and_spec)
             .put("─", ui.border)
+    }
+
+    /// Progress gives way to anything that has to be said.
+    fn status_line(&self, width: usize) -> Row {
+        let status = self.status();
+        let progress =
+            self.progress.as_ref().map(|known| Row::new().toned(known, &self.view.theme));
+        match progress.filter(|progress| status.width() + progress.width() + 3 <= width) {
+            Some(progress) => status.with_right(progress, width),
+            None => status,
+        }
     }
 
     /// The answer to the last key, else what could not be read.
@@ -161,8 +176,9 @@ impl Chrome<'_> {
         let has_finished = first
             .and_then(|first| first.agent.as_ref())
             .is_some_and(|agent| agent.state == AgentState::Finished);
-        let [findings, diff, quiz] = [ScreenName::Findings, ScreenName::Diff, ScreenName::Quiz]
-            .map(|screen| keys.of(Action::Show(screen)));
+        let [findings, diff, quiz, merge] =
+            [ScreenName::Findings, ScreenName::Diff, ScreenName::Quiz, ScreenName::Merge]
+                .map(|screen| keys.of(Action::Show(screen)));
         let step = match (
             has_done(|act| matches!(act, Act::Override { .. })),
             has_done(|act| matches!(act, Act::Quiz(_))),
@@ -178,7 +194,7 @@ impl Chrome<'_> {
                 format!("Press {diff} to see each hunk's requirement, then {quiz} for the quiz.")
             }
             (true, true) => {
-                "That is the tour. Now run dawnwatch in a repository of your own.".into()
+                format!("{merge} shows what a merge lacks. Then try a repository of your own.")
             }
         };
         Row::new().on(theme.ui.selection).put(" Demo  ", theme.ui.warn.bold()).text(step)
@@ -200,7 +216,7 @@ fn tab_label(screen: ScreenName, view: &View) -> String {
 pub fn tab_at(at: Position, view: &View) -> Option<ScreenName> {
     let mut right = 0;
     let holds = |screen: &ScreenName| {
-        right += tab_label(*screen, view).chars().count() + 3;
+        right += tab_label(*screen, view).chars().count() + 2;
         usize::from(at.x) < right
     };
     ScreenName::VARIANTS.iter().copied().find(holds).filter(|_| at.y == 1)

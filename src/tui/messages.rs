@@ -9,7 +9,7 @@ use crate::{
     domain::{
         checks::checkpoint::Checkpoint,
         error::{Error, Result},
-        journal::entry::Entry,
+        journal::{entry::Entry, receipt::Receipt},
         location::Location,
         not_read::NotRead,
         quiz::{briefing::Briefing, question::Quiz},
@@ -20,7 +20,7 @@ use crate::{
         since_review::Interval, snapshot::Snapshot,
     },
     system::command::Cancel,
-    workflows::{decide::UserAction, verify::running::Progress},
+    workflows::{decide::UserAction, gate::Stored, verify::running::Progress},
 };
 
 pub enum Message {
@@ -33,6 +33,7 @@ pub enum Message {
     SpanRead(Interval, Result<Arc<Snapshot>>),
     Quiz(Arc<Snapshot>, QuizUpdate),
     Checks(ChecksUpdate),
+    Merge(Arc<Snapshot>, MergeUpdate),
     Excerpt(Excerpt),
     Failed(Error),
 }
@@ -44,6 +45,8 @@ pub enum Effect {
     PlanChecks(Arc<Snapshot>),
     /// Until they end, or they are cancelled.
     RunChecks(Arc<Snapshot>, Plan, Cancel),
+    FindReceipt(Arc<Snapshot>),
+    WriteReceipt(Arc<Snapshot>),
     ReadTranscript(Location),
     ReadSpan(Arc<Snapshot>, Interval),
     Edit(PathBuf, u32),
@@ -72,4 +75,9 @@ pub enum ChecksUpdate {
 pub enum QuizUpdate {
     Briefed(Result<Briefing>),
     Set(Result<(Quiz, Vec<NotRead>)>),
+}
+
+pub enum MergeUpdate {
+    Found(Result<Stored>),
+    Written(Result<Box<Receipt>>),
 }

@@ -9,7 +9,7 @@ use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 
 use super::{
     App, Setup,
-    messages::{ChecksUpdate, Effect, Message, QuizUpdate},
+    messages::{ChecksUpdate, Effect, MergeUpdate, Message, QuizUpdate},
     terminal::{self, Terminal},
     worker::Worker,
 };
@@ -29,7 +29,7 @@ use crate::{
     },
     system::platform,
     workflows::{
-        decide,
+        decide, gate,
         grade::{Grader, watch::Background},
         notify,
         quiz::{self, Venue},
@@ -93,6 +93,14 @@ pub fn work(effect: Effect, now: Timestamp, send: &dyn Fn(Message)) -> Option<Me
             let progress = &mut |step| send(Message::Checks(ChecksUpdate::Progress(step)));
             let checked = verifier.turn().and_then(|turn| verifier.verify(&turn, &order, progress));
             Message::Checks(ChecksUpdate::Ended(checked.map(|checked| checked.checkpoint.into())))
+        }
+        Effect::FindReceipt(snapshot) => {
+            let found = gate::stored(&snapshot);
+            Message::Merge(snapshot, MergeUpdate::Found(found))
+        }
+        Effect::WriteReceipt(snapshot) => {
+            let written = gate::note_shown(&snapshot, now).map(Into::into);
+            Message::Merge(snapshot, MergeUpdate::Written(written))
         }
         Effect::Edit(..) | Effect::Copy(_) | Effect::Suspend | Effect::Quit => return None,
     })

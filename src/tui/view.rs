@@ -20,7 +20,7 @@ use crate::{
 
 pub struct View {
     pub night: Night,
-    /// The root of the worktree that Diff, Checks and Quiz are about.
+    /// The root of the worktree that Diff, Checks, Quiz and Merge are about.
     pub worktree: Option<PathBuf>,
     pub theme: Theme,
     pub gallery: Gallery,
@@ -37,6 +37,15 @@ impl View {
             .as_ref()
             .and_then(|root| self.night.worktree(root))
             .or(self.night.worktrees.first())
+    }
+
+    /// Whether the current worktree has yet to be read, so that nothing can be said of it.
+    pub fn is_loading(&self) -> bool {
+        self.current().is_some_and(|snapshot| snapshot.is_loading)
+    }
+
+    pub fn explain_loading(&self, area: Rect, buffer: &mut Buffer) {
+        self.explain(area, buffer, "Reading the repository…", |_| {});
     }
 
     /// Fills an area that has nothing to list with what would appear there.

@@ -30,6 +30,7 @@ mod layers;
 mod ledger;
 mod looks;
 mod manual;
+mod merge;
 mod night;
 mod pair;
 #[cfg(unix)]

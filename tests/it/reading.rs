@@ -1,6 +1,9 @@
 //! The ways of looking at a diff.
 
-use crate::{screens::Dashboard, support::world::World};
+use crate::{
+    screens::{Dashboard, NARROW},
+    support::{column, world::World},
+};
 
 fn numbered(edit: impl Fn(usize) -> Option<&'static str>) -> String {
     (1..=40).map(|number| edit(number).map_or(format!("line {number}\n"), str::to_owned)).collect()
@@ -97,7 +100,7 @@ fn lock_and_generated_files_are_folded_unless_they_hold_a_finding_or_only_now_cl
         ["+ locked", "+ machine", "+ hidden", "+ leaked"].map(|text| screen.contains(text))
     };
     assert_eq!(shown(dashboard.press("3")), [false, false, true, true]);
-    assert_eq!(shown(dashboard.press("z}⏎}z")), [true, true, false, true]);
+    assert_eq!(shown(dashboard.press("Ogz}⏎}z")), [true, true, false, true]);
 }
 
 #[test]
@@ -129,4 +132,99 @@ fn a_hunk_is_copied_as_a_patch_that_applies() {
     assert_eq!(dashboard.clipboard, "notes.txt:2");
     dashboard.world.git("apply --reverse ../hunk.patch");
     assert_eq!(dashboard.world.git("status --short"), "");
+}
+
+/// Three hunks of code, then one of its test, one of the docs and a folded lock file.
+fn six_hunks() -> Dashboard {
+    let world = World::on_branch("work", &[("src/cart.py", &numbered(|_| None))]);
+    world.write("src/cart.py", numbered(|number| (number % 12 == 0).then_some("edited\n")));
+    for path in ["Cargo.lock", "NOTES.md", "tests/test_cart.py"] {
+        world.write(path, "new\n");
+    }
+    let mut dashboard = Dashboard::on(world, NARROW);
+    dashboard.press("3");
+    dashboard
+}
+
+fn marked(dashboard: &Dashboard) -> Vec<String> {
+    let log = dashboard.world.json("log");
+    let place = |entry: &serde_json::Value| {
+        let sign = if entry["reviewed"] == true { '+' } else { '-' };
+        format!("{sign}{}:{}", entry["at"]["file"].as_str().unwrap(), entry["at"]["line"])
+    };
+    log["entries"].as_array().unwrap().iter().map(place).collect()
+}
+
+#[test]
+fn one_key_for_each_hunk_reads_the_change_in_order_and_returns_to_what_was_skipped() {
+    let mut dashboard = six_hunks();
+    assert!(dashboard.press(" ]     ").contains("6 of 6 hunks read"));
+    assert_eq!(
+        marked(&dashboard).join(" "),
+        "+src/cart.py:12 +src/cart.py:36 +tests/test_cart.py:1 +NOTES.md:1 +Cargo.lock:1 +src/cart.py:24"
+    );
+    assert!(dashboard.frame().contains("6 merge"));
+}
+
+#[test]
+fn a_file_is_marked_at_once_and_undo_takes_back_just_that() {
+    let mut dashboard = six_hunks();
+    dashboard.press(" *");
+    assert!(dashboard.selected().contains("@@ -0,0 +1,1 @@"));
+    assert!(dashboard.press("u").contains("1 of 6 hunks read"));
+    assert!(dashboard.selected().contains("@@ -21,7"));
+    assert!(dashboard.press("t ⏎").contains("3 of 6 hunks read"));
+    assert!(dashboard.press("g*").contains("0 of 6 hunks read"));
+}
+
+#[test]
+fn files_can_be_put_in_path_order() {
+    let mut dashboard = six_hunks();
+    assert!(dashboard.selected().contains("src/cart.py"));
+    dashboard.press("O");
+    assert!(dashboard.selected().contains("src/cart.py"));
+    dashboard.press("g");
+    assert!(dashboard.selected().contains("Cargo.lock"));
+}
+
+#[test]
+fn moved_code_is_set_apart_and_leads_to_its_other_end() {
+    let moved = "def weigh(parcel):\n    grams = scale.read(parcel)\n    return round(grams)\n";
+    let world = World::on_branch("work", &[("post.py", &format!("import scale\n{moved}"))]);
+    world.write("post.py", "import scale\n");
+    world.write("weights.py", format!("{moved}LIMIT = 20\n"));
+    assert_eq!(column(&world.json("check")["hunks"], "moved_lines"), ["0", "3"]);
+    let mut dashboard = Dashboard::on(world, NARROW);
+    insta::assert_snapshot!("moved", dashboard.press("3jj"));
+    dashboard.press("⏎");
+    assert!(dashboard.selected().contains("3 lines moved to weights.py:1"));
+    let folded = dashboard.press("z");
+    assert!(!folded.contains("grams") && folded.contains("+ LIMIT = 20"), "{folded}");
+    assert_eq!(dashboard.press("z").matches("return round(grams)").count(), 2);
+}
+
+#[test]
+fn a_comment_goes_on_selected_lines_on_a_whole_hunk_or_on_expanded_context() {
+    let new = numbered(|number| (20..=21).contains(&number).then_some("edited\n"));
+    let mut dashboard = showing(&numbered(|_| None), &new, (80, 50));
+    dashboard.press("]Cthe hunk⏎");
+    dashboard.press("/line 20⏎mjCthe old lines⏎");
+    dashboard.press("+/line 30⏎Cthe context⏎");
+    insta::assert_snapshot!("ranges", dashboard.press("/line 18⏎mkkkCacross⏎⎋"));
+    let comments = &dashboard.world.json("comments")["comments"];
+    assert_eq!(
+        ["line", "end_line", "side"].map(|field| column(comments, field).join(" ")),
+        ["15 20 20 30", "18 21 21 30", "new new old new"]
+    );
+    assert!(dashboard.press("-g").contains("the context"));
+}
+
+#[test]
+fn a_selection_stays_on_its_lines_and_in_one_file() {
+    let mut dashboard = six_hunks();
+    assert!(dashboard.press("/line 9⏎mGC").contains("spans several files"));
+    dashboard.press("/line 11⏎");
+    dashboard.world.write("src/auth.py", "first = 1\n");
+    dashboard.reread();
+    assert!(dashboard.press("C").contains("src/cart.py:9-11"));
 }

@@ -25,19 +25,19 @@ use unicode_width::UnicodeWidthStr;
 use crate::support::world::World;
 
 pub const NARROW: (u16, u16) = (80, 24);
-const WIDE: (u16, u16) = (160, 36);
+pub const WIDE: (u16, u16) = (160, 36);
 
 pub struct Dashboard {
     pub world: World,
     review: RepoReview,
     app: App,
-    size: (u16, u16),
+    pub size: (u16, u16),
     now: Timestamp,
     pub clipboard: String,
 }
 
 impl Dashboard {
-    fn on_demo(size: (u16, u16)) -> Self {
+    pub fn on_demo(size: (u16, u16)) -> Self {
         let mut world = World::unborn();
         world.home = world.home.join("demo");
         let demo = Demo::build(&world.home, &world.home.join(".claude"), morning()).unwrap();
@@ -55,6 +55,20 @@ impl Dashboard {
         world: World,
         size: (u16, u16),
     ) -> Self {
+        Self::after(|review| review.read_code(morning()).unwrap(), agent_variable, world, size)
+    }
+
+    /// As it is before the diff has been read.
+    fn loading(world: World) -> Self {
+        Self::after(|_| {}, None, world, NARROW)
+    }
+
+    fn after(
+        read: impl FnOnce(&mut RepoReview),
+        agent_variable: Option<&'static str>,
+        world: World,
+        size: (u16, u16),
+    ) -> Self {
         let now = morning();
         let environment =
             Environment { agent_variable, ..Environment::contained_in(&world.home, TimeZone::UTC) };
@@ -65,7 +79,7 @@ impl Dashboard {
         });
         let mut review =
             RepoReview::open(&context, &world.repo, Extent::AllWorktrees, now).unwrap();
-        review.read_code(now).unwrap();
+        read(&mut review);
         let gallery = Gallery::built_in(Colours::True);
         let setup = Setup {
             theme: gallery.named("dark").unwrap(),
@@ -232,8 +246,39 @@ fn quiz() {
 #[test]
 fn an_empty_screen_says_what_would_be_there_and_where_it_looked() {
     let mut dashboard = Dashboard::on(World::on_branch("work", &[]), (100, 16));
-    let frames: Vec<_> = ["1", "2", "3", "4", "5"].map(|key| dashboard.press(key)).into();
+    let frames: Vec<_> = ["1", "2", "3", "4", "5", "6"].map(|key| dashboard.press(key)).into();
     assert_snapshot!("empty", frames.join("\n\n"));
+}
+
+#[test]
+fn nothing_is_said_of_a_worktree_that_is_still_being_read() {
+    let mut dashboard = Dashboard::loading(World::with_spec());
+    for key in ["3", "4", "5", "6"] {
+        let frame = dashboard.press(key);
+        let lines: Vec<_> = frame.lines().collect();
+        assert!(lines[0].contains("· reading ·") && lines[1].ends_with("… reading"), "{frame}");
+        assert!(frame.contains("Reading the repository…"), "{frame}");
+    }
+    for keys in ["6M", "3r", " ", "S", ">", "5p", "V"] {
+        assert!(dashboard.press(keys).contains("still reading"), "{keys}");
+    }
+    assert!(dashboard.press("!").contains("Still reading"));
+    dashboard.reread();
+    assert!(dashboard.press("⎋6").contains("May not merge"));
+}
+
+#[test]
+fn marks_that_come_faster_than_the_journal_go_to_one_hunk_each() {
+    let mut dashboard = Dashboard::on(World::with_spec(), NARROW);
+    dashboard.press("3");
+    let space = || Message::Input(Event::Key(KeyCode::Char(' ').into()));
+    let effects = [(); 2].map(|()| dashboard.app.update(space()));
+    for effect in effects.into_iter().flatten() {
+        tui::work(effect, dashboard.now, &drop);
+    }
+    assert!(dashboard.selected().contains("refund_part"));
+    dashboard.reread();
+    assert!(dashboard.frame().contains("2 of 2 hunks read"));
 }
 
 #[test]
@@ -265,7 +310,7 @@ fn a_decision_on_what_has_changed_meanwhile_is_refused_and_the_text_kept() {
 #[test]
 fn a_reviewed_hunk_that_changes_is_unreviewed_again() {
     let mut dashboard = Dashboard::on(World::with_spec(), NARROW);
-    assert!(dashboard.press("3] ").contains("✔ reviewed"));
+    assert!(dashboard.press("3}] ").contains("✔ reviewed"));
     dashboard.world.append("src/refund.py", "    pass\n");
     dashboard.reread();
     assert!(!dashboard.frame().contains("✔ reviewed"));
@@ -274,7 +319,7 @@ fn a_reviewed_hunk_that_changes_is_unreviewed_again() {
 #[test]
 fn an_attached_hunk_is_traced_by_the_journal_until_that_is_taken_back() {
     let mut dashboard = Dashboard::on(World::with_spec(), NARROW);
-    assert!(dashboard.press("3}]A").contains("Attach 1 hunk to which?"));
+    assert!(dashboard.press("3]A").contains("Attach 1 hunk to which?"));
     dashboard.press("jj⏎");
     let report = dashboard.world.json("check");
     let trace = &report["hunks"][1]["traces"][0];
@@ -332,7 +377,7 @@ fn attaching_a_hunk_lifts_the_block_of_a_grading() {
     let grade = |world: &World| world.run("grade --again --signal ../note").stdout;
     assert!(grade(&world).contains("src/theme.py:1"));
     let mut dashboard = Dashboard::on(world, NARROW);
-    dashboard.press("3}]Ajj⏎");
+    dashboard.press("3]Ajj⏎");
     let regraded = grade(&dashboard.world);
     assert!(regraded.contains("@ F1") && !regraded.contains("src/theme.py:1"), "{regraded}");
 }
@@ -361,7 +406,7 @@ fn the_mouse_selects_and_scrolls() {
 fn any_keys_at_any_size_leave_a_dashboard_that_still_works() {
     let mut dashboard = Dashboard::on_demo(NARROW);
     let keys: Vec<char> =
-        "1233345wjjjkgG⏎⏎⎋⎋/nN][}{hltrAvBCS*?! ofsuab注|W+-IzT<>yYpD".chars().collect();
+        "12333456mOMwjjjkgG⏎⏎⎋⎋/nN][}{hltrAvBCS*?! ofsuab注|W+-IzT<>yYpD".chars().collect();
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..1500 {
         dashboard.size = (random.u16(0..170), random.u16(0..30));

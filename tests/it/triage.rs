@@ -130,6 +130,25 @@ fn a_comment_follows_its_line_until_that_changes_and_is_removed_by_a_new_entry()
 }
 
 #[test]
+fn a_comment_covers_a_range_and_all_its_lines_go_back() {
+    let world = World::on_branch("work", &[("a.py", "one\ntwo\nthree\nfour\n")]);
+    world.write("a.py", "one\nfour\nfive\nsix\n");
+    for wrong in ["a.py:3-2", "a.py:0-2", "a.py:3-5", "a.py:1-1 --removed", "a.py:2-"] {
+        assert_eq!(world.run(&format!("comment {wrong} --text x")).status, 2, "{wrong}");
+    }
+    world.run("comment a.py:2-3 --removed --text 'keep these'");
+    world.run("comment a.py:3-4 --text 'merge these'");
+    world.write("a.py", "zero\none\nfour\nfive\nsix\n");
+    let comments = &world.json("comments")["comments"];
+    assert_eq!([column(comments, "line"), column(comments, "end_line")], [["2", "4"], ["3", "5"]]);
+    assert_eq!(column(comments, "code"), ["two\nthree", "five\nsix"]);
+    let sent = world.run("send-back").stdout;
+    for part in ["`a.py:2-3` (removed lines, numbered as they were)", "`a.py:4-5`\n", "five\nsix"] {
+        assert!(sent.contains(part), "{sent}");
+    }
+}
+
+#[test]
 fn hunks_are_marked_and_attached_by_place() {
     let world = World::with_spec();
     let hunks = |field| column(&world.json("check")["hunks"], field);
@@ -191,7 +210,7 @@ fn an_agent_decides_nothing_and_its_send_back_only_prints() {
     assert_eq!(events(&world), [""; 0]);
 
     let mut dashboard = Dashboard::started_by(Some("CLAUDECODE"), world, NARROW);
-    for keys in ["2o", "f", "s", "3jjjjjC", "B"] {
+    for keys in ["2o", "f", "s", "3]C", "B"] {
         let frame = dashboard.press(keys);
         assert!(frame.contains("CLAUDECODE is set") && !frame.contains("confirm"), "{frame}");
     }
@@ -258,7 +277,7 @@ fn one_marked_finding_that_changes_meanwhile_refuses_them_all() {
 fn the_clipboard_gathers_each_send_back_and_the_agents_answer_is_shown_alone() {
     let mut dashboard = Dashboard::on(world(), NARROW);
     let below_title = |frame: String| frame.lines().skip(3).collect::<Vec<_>>().join("\n");
-    insta::assert_snapshot!("comment", below_title(dashboard.press("3jjjjjCcheck the sign⏎j")));
+    insta::assert_snapshot!("comment", below_title(dashboard.press("3}jjjjjCcheck the sign⏎j")));
     dashboard.press("2stake it out⏎s⏎");
     for part in ["take it out", "check-suppressed", "check the sign"] {
         assert_eq!(dashboard.clipboard.matches(part).count(), 1, "{}", dashboard.clipboard);
@@ -284,7 +303,7 @@ fn work_that_was_not_yet_on_screen_is_not_kept_as_seen() {
         world.run("reviewed src/theme.py");
         let mut dashboard = Dashboard::on(world, NARROW);
         dashboard.world.append(written, "unseen = 1\n");
-        assert!(dashboard.press("3] ").contains("Recorded: reviewed"));
+        assert!(dashboard.press("3}] ").contains("Recorded: reviewed"));
         assert!(dashboard.world.run("since").stdout.contains("+unseen = 1"), "{written}");
     }
 }

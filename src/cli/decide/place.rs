@@ -1,6 +1,6 @@
-//! `FILE` or `FILE:LINE`, as typed.
+//! `FILE`, `FILE:LINE` or `FILE:FIRST-LAST`, as typed.
 
-use std::{collections::HashSet, convert::Infallible, path::Path, str::FromStr};
+use std::{collections::HashSet, ops::RangeInclusive, path::Path, str::FromStr};
 
 use crate::{
     cli::options::Options,
@@ -16,19 +16,22 @@ use crate::{
 #[derive(Clone)]
 pub struct Place {
     path: String,
-    pub line: Option<u32>,
+    pub lines: Option<RangeInclusive<u32>>,
 }
 
 impl FromStr for Place {
-    type Err = Infallible;
+    type Err = &'static str;
 
-    fn from_str(typed: &str) -> Result<Self, Infallible> {
-        let split =
-            typed.rsplit_once(':').and_then(|(path, line)| Some((path, line.parse().ok()?)));
-        Ok(Self {
-            path: split.map_or(typed, |(path, _)| path).to_owned(),
-            line: split.map(|(_, line)| line),
-        })
+    fn from_str(typed: &str) -> Result<Self, Self::Err> {
+        let split = typed.rsplit_once(':').and_then(|(path, lines)| {
+            let (first, last) = lines.split_once('-').unwrap_or((lines, lines));
+            Some((path, first.parse().ok()?..=last.parse().ok()?))
+        });
+        match split {
+            Some((_, lines)) if lines.is_empty() => Err("the range ends before it begins"),
+            Some((path, lines)) => Ok(Self { path: path.to_owned(), lines: Some(lines) }),
+            None => Ok(Self { path: typed.to_owned(), lines: None }),
+        }
     }
 }
 
@@ -45,7 +48,7 @@ impl Place {
 pub fn hunks(places: &[Place], snapshot: &Snapshot, options: &Options) -> Result<Vec<HunkId>> {
     let (mut hunks, mut seen) = (Vec::new(), HashSet::new());
     for place in places {
-        hunks.extend(select::hunks(place.file(snapshot, options)?, place.line)?);
+        hunks.extend(select::hunks(place.file(snapshot, options)?, place.lines.as_ref())?);
     }
     hunks.retain(|hunk| seen.insert(*hunk));
     Ok(hunks)

@@ -1,6 +1,6 @@
-//! A reviewer's comment on a line, which follows that line through later edits.
+//! A reviewer's comment on a line or a range of lines, which follows them through later edits.
 
-use std::{cmp::Reverse, sync::Arc};
+use std::{cmp::Reverse, ops::RangeInclusive, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
@@ -25,23 +25,47 @@ impl Side {
     }
 }
 
-/// A line as it stood when it was commented on.
+/// Lines as they stood when they were commented on.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LineAnchor {
+    /// Of the first line.
     pub at: Location,
     pub side: Side,
-    pub code: String,
+    /// The first line, and those of a range that follow it.
+    code: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    rest: Vec<String>,
     #[serde(flatten)]
     context: LineContext,
 }
 
 impl LineAnchor {
-    /// `None` if that side has no such line.
-    pub fn new(file: &FileChange, side: Side, line: u32) -> Option<Self> {
-        let text = side.lines(file);
-        let code = *text.get((line as usize).checked_sub(1)?)?;
-        let context = LineContext::take(&text, line, &lines_reading(code, &text));
-        Some(Self { at: file.path.at(line), side, code: code.to_owned(), context })
+    /// `None` unless that side has all of `lines`.
+    pub fn new(file: &FileChange, side: Side, lines: RangeInclusive<u32>) -> Option<Self> {
+        let (text, (first, last)) = (side.lines(file), lines.into_inner());
+        let chosen = text.get((first as usize).checked_sub(1)?..last as usize)?;
+        let (code, rest) = chosen.split_first()?;
+        Some(Self {
+            at: file.path.at(first),
+            side,
+            code: (*code).to_owned(),
+            rest: rest.iter().map(|line| (*line).to_owned()).collect(),
+            context: LineContext::take(&text, first, &places_reading(chosen, &text)),
+        })
+    }
+
+    pub fn code(&self) -> Vec<&str> {
+        [&self.code].into_iter().chain(&self.rest).map(String::as_str).collect()
+    }
+
+    /// Its lines, if they begin at `first`.
+    fn lines_from(&self, first: u32) -> RangeInclusive<u32> {
+        first..=first + self.rest.len() as u32
+    }
+
+    /// "cart.py:4" or "cart.py:4-9"
+    pub fn place(&self) -> String {
+        format!("{}:{}", self.at.file, numbers(self.lines_from(self.at.line)))
     }
 
     pub fn file<'a>(&self, change: &'a Change) -> Option<&'a Arc<FileChange>> {
@@ -50,25 +74,37 @@ impl LineAnchor {
         files().find(|file| *file.path == *self.at.file).or_else(|| files().find(was_it))
     }
 
-    /// Where the line stands now. `None` once it has changed, or a removed line is back.
+    /// Where the lines begin now. `None` once one has changed, or the removed ones are back.
     pub fn find(&self, change: &Change) -> Option<Location> {
         let file = self.file(change)?;
         let text = self.side.lines(file);
-        let duplicates = lines_reading(&self.code, &text);
+        let duplicates = places_reading(&self.code(), &text);
         let rank = |line: &u32| {
             (self.context.likeness(&text, *line), Reverse(line.abs_diff(self.at.line)))
         };
         let line = duplicates.iter().copied().max_by_key(rank)?;
         let is_another = rank(&line).0 == 0 && self.context.may_be_gone(duplicates.len());
         let mut removed = file.hunks.iter().flat_map(|hunk| hunk.removed());
-        let is_back = self.side == Side::Old && !removed.any(|gone| gone.old_number == line);
+        let lines = self.lines_from(line);
+        let is_back =
+            self.side == Side::Old && !removed.any(|gone| lines.contains(&gone.old_number));
         (!is_another && !is_back).then(|| file.path.at(line))
     }
 }
 
-fn lines_reading(code: &str, text: &[&str]) -> Vec<u32> {
-    let same = text.iter().zip(1..).filter(|(line, _)| line.trim() == code.trim());
+/// The lines of `text` at which `code` begins, however it is indented.
+fn places_reading(code: &[&str], text: &[&str]) -> Vec<u32> {
+    let is_same = |lines: &[&str]| lines.iter().zip(code).all(|(a, b)| a.trim() == b.trim());
+    let same = text.windows(code.len()).zip(1..).filter(|(lines, _)| is_same(lines));
     same.map(|(_, number)| number).collect()
+}
+
+/// "4" or "4-9"
+pub fn numbers(lines: RangeInclusive<u32>) -> String {
+    match lines.into_inner() {
+        (first, last) if first == last => first.to_string(),
+        (first, last) => format!("{first}-{last}"),
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -84,9 +120,24 @@ pub struct Comment {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct PlacedComment {
     pub comment: Comment,
-    /// Of an outdated one, where its line was.
+    /// Of its first line. Of an outdated one, where that was.
     pub at: Location,
     pub is_outdated: bool,
+}
+
+impl PlacedComment {
+    pub fn lines(&self) -> RangeInclusive<u32> {
+        self.comment.anchor.lines_from(self.at.line)
+    }
+
+    /// "cart.py:4" or "cart.py:4-9"
+    pub fn place(&self) -> String {
+        format!("{}:{}", self.at.file, numbers(self.lines()))
+    }
+
+    pub fn covers(&self, side: Side, line: u32) -> bool {
+        !self.is_outdated && self.comment.anchor.side == side && self.lines().contains(&line)
+    }
 }
 
 impl Comment {
@@ -107,11 +158,15 @@ mod tests {
 
     /// Each letter is a line.
     fn followed(then: &str, line: u32, now: &str) -> Option<u32> {
+        range_followed(then, line..=line, now)
+    }
+
+    fn range_followed(then: &str, lines: RangeInclusive<u32>, now: &str) -> Option<u32> {
         let change = |letters: &str| {
             let text: String = letters.chars().flat_map(|letter| [letter, '\n']).collect();
             change_of(&[("a.py", "", &text)])
         };
-        let anchor = LineAnchor::new(&change(then).files[0], Side::New, line).unwrap();
+        let anchor = LineAnchor::new(&change(then).files[0], Side::New, lines).unwrap();
         anchor.find(&change(now)).map(|at| at.line)
     }
 
@@ -125,9 +180,27 @@ mod tests {
     }
 
     #[test]
+    fn a_range_moves_as_one_and_is_outdated_by_an_edit_to_any_of_its_lines() {
+        assert_eq!(range_followed("axyzb", 2..=4, "xcaxyzb"), Some(4));
+        for edited in ["axyqb", "axqyzb", "axzb", "ax"] {
+            assert_eq!(range_followed("axyzb", 2..=4, edited), None, "{edited}");
+        }
+        assert_eq!(range_followed("axybcxyd", 6..=7, "cxyd"), Some(2));
+    }
+
+    #[test]
+    fn one_that_was_stored_without_a_range_is_on_one_line_and_is_stored_the_same_again() {
+        let stored =
+            r#"{"at":{"file":"a.py","line":2},"side":"new","code":"x","marks":[],"among":1}"#;
+        let anchor: LineAnchor = serde_json::from_str(stored).unwrap();
+        assert_eq!(anchor.place(), "a.py:2");
+        assert_eq!(serde_json::to_string(&anchor).unwrap(), stored);
+    }
+
+    #[test]
     fn one_on_a_removed_line_is_outdated_when_the_line_is_back() {
         let change = |new| change_of(&[("a.py", "a\nx\nb\n", new)]);
-        let anchor = LineAnchor::new(&change("a\nb\n").files[0], Side::Old, 2).unwrap();
+        let anchor = LineAnchor::new(&change("a\nb\n").files[0], Side::Old, 2..=2).unwrap();
         assert_eq!(anchor.find(&change("top\na\nb\n")).map(|at| at.line), Some(2));
         assert_eq!(anchor.find(&change("top\na\nx\nb\n")), None);
     }

@@ -32,7 +32,13 @@ pub struct Receipt {
     /// Our own run of this content, and the pass of its quiz, each in a line.
     pub checks: Option<String>,
     pub quiz: Option<String>,
+    /// The last attempt at its quiz, where none passed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failed_quiz: Option<String>,
     pub decisions: Vec<Waiver>,
+    /// `None` in a receipt from before these were listed, which is not to say that it had none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub not_blocking: Option<Vec<Warning>>,
     pub relaxed: Vec<Relaxed>,
     pub not_read: Vec<NotRead>,
     /// Untracked paths that were not reviewed, and are not in `tree`.
@@ -54,6 +60,17 @@ pub struct Waiver {
     pub who: String,
     pub via: Option<Via>,
     pub time: Timestamp,
+}
+
+/// A row of findings that were open, and did not block.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Warning {
+    pub ids: Vec<String>,
+    pub rule: String,
+    pub severity: Severity,
+    #[serde(flatten)]
+    pub location: Location,
+    pub message: String,
 }
 
 /// A rule that config made milder, or allowed on some paths.

@@ -121,6 +121,13 @@ pub struct Attempt {
     pub look: Option<ReviewMark>,
 }
 
+impl Attempt {
+    /// "4 of 5 right"
+    pub fn score(&self) -> String {
+        format!("{} of {} right", self.correct, self.total)
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Answer {
     pub kind: QuestionKind,

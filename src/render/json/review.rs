@@ -76,7 +76,7 @@ pub fn check(snapshot: &Snapshot) -> Check<'_> {
             state: tracing.name(),
             traces: tracing.traces(),
             reviewed: snapshot.history.decisions.is_reviewed(hunk.id),
-            moved_lines: snapshot.code.moves.count_in(hunk.id),
+            moved_lines: snapshot.code.moves.in_hunk(hunk.id).added,
             uncovered: uncovered.filter(|line| hunk.new.contains(*line)).collect(),
         }
     });

@@ -61,8 +61,9 @@ struct Comment<'a> {
     id: &'a str,
     #[serde(flatten)]
     at: &'a Location,
+    end_line: u32,
     side: Side,
-    code: &'a str,
+    code: String,
     text: &'a str,
     who: &'a str,
     outdated: bool,
@@ -73,12 +74,13 @@ pub fn comments(placed: &[PlacedComment]) -> impl Serialize {
     Comments { comments: placed.iter().map(comment).collect() }
 }
 
-fn comment(PlacedComment { comment, at, is_outdated }: &PlacedComment) -> Comment<'_> {
+fn comment(placed @ PlacedComment { comment, at, is_outdated }: &PlacedComment) -> Comment<'_> {
     Comment {
         id: &comment.id,
         at,
         side: comment.anchor.side,
-        code: &comment.anchor.code,
+        end_line: *placed.lines().end(),
+        code: comment.anchor.code().join("\n"),
         text: comment.text.as_str(),
         who: &comment.who,
         outdated: *is_outdated,

@@ -8,10 +8,10 @@ use super::{
 use crate::{
     domain::{
         error::Result,
-        findings::{finding::Finding, verdict::Verdict},
+        findings::{finding::Finding, row::FindingRow, verdict::Verdict},
         journal::{
             entry::Via,
-            receipt::{Holding, NOTES_REF, Receipt, Relaxed, Verification, Void, Waiver},
+            receipt::{Holding, NOTES_REF, Receipt, Relaxed, Verification, Void, Waiver, Warning},
         },
         text::counted,
     },
@@ -23,6 +23,7 @@ use crate::{
     system::journal::salvage::Recovery,
 };
 
+const NOT_BLOCKING: &str = "Open, and not blocking";
 const NO_SIGNATURE: &str = "A receipt is not a signature: whoever can write notes can make one.";
 
 pub struct Answer<'a> {
@@ -53,6 +54,10 @@ impl Answer<'_> {
         match self.receipt {
             Some(Ok(made)) => lines.extend([receipt(made, clock), storage_hint(made)].concat()),
             none => {
+                let row = |row: &FindingRow| {
+                    format!("{}  {}  {}", row.lead.severity, row.lead.rule, row.headline())
+                };
+                lines.extend(section(NOT_BLOCKING, self.snapshot.warnings().iter().map(row)));
                 lines.extend(not_read_section(&self.snapshot.not_read));
                 let error = none.and_then(|made| made.as_ref().err());
                 lines.extend(section("No receipt", error.map(phrases::error)));
@@ -80,7 +85,8 @@ fn fetch() -> String {
     format!("git fetch origin {NOTES_REF}:{NOTES_REF}")
 }
 
-fn receipt(receipt: &Receipt, clock: &Clock) -> Vec<String> {
+pub fn receipt(receipt: &Receipt, clock: &Clock) -> Vec<String> {
+    let failed = receipt.failed_quiz.as_ref().map(|attempt| format!("failed, {attempt}"));
     let facts = [
         ("base", list_or_none(receipt.base.as_slice())),
         ("tree", receipt.tree.clone()),
@@ -88,13 +94,14 @@ fn receipt(receipt: &Receipt, clock: &Clock) -> Vec<String> {
         ("spec", list_or_none(&receipt.specs)),
         ("read", counted(receipt.transcripts, "transcript")),
         ("checks", list_or_none(receipt.checks.as_slice())),
-        ("quiz", list_or_none(receipt.quiz.as_slice())),
+        ("quiz", failed.unwrap_or_else(|| list_or_none(receipt.quiz.as_slice()))),
     ];
     let facts = table(facts.into_iter().map(|(name, value)| vec![name.to_owned(), value]));
     let decisions = receipt.decisions.iter().flat_map(|decided| waiver(decided, clock));
     [
         section("Receipt", facts),
         section("Decisions in force", decisions),
+        section(NOT_BLOCKING, receipt.not_blocking.iter().flatten().flat_map(warning)),
         section("Relaxed by config", receipt.relaxed.iter().map(relaxed)),
         section("Left out: a commit that holds these is not covered", &receipt.left_out),
         not_read_section(&receipt.not_read),
@@ -117,6 +124,10 @@ fn waiver(waiver: &Waiver, clock: &Clock) -> Vec<String> {
         format!("  {state} by {who}{how}, {}:", clock.full(waiver.time)),
     ];
     heading.into_iter().chain(waiver.reason.lines().map(|line| format!("    {line}"))).collect()
+}
+
+fn warning(Warning { rule, severity, location, message, .. }: &Warning) -> [String; 2] {
+    [format!("{severity}  {rule}  {location}"), format!("  {message}")]
 }
 
 fn relaxed(Relaxed { rule, usual_severity, severity, allow }: &Relaxed) -> String {

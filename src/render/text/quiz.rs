@@ -24,12 +24,7 @@ pub fn sample(questions: &[Question]) -> Vec<String> {
 }
 
 pub fn score(attempt: &Attempt) -> String {
-    format!(
-        "{}: {} of {} right",
-        if attempt.passed { "✔ Passed" } else { "✖ Not passed" },
-        attempt.correct,
-        attempt.total
-    )
+    format!("{}: {}", if attempt.passed { "✔ Passed" } else { "✖ Failed" }, attempt.score())
 }
 
 pub const MOVED_ON: &str =

@@ -58,9 +58,9 @@ pub fn comments(placed: &[PlacedComment]) -> Vec<String> {
     if placed.is_empty() {
         return vec!["No line comments on this branch.".to_owned()];
     }
-    table(placed.iter().map(|PlacedComment { comment, at, is_outdated }| {
+    table(placed.iter().map(|placed @ PlacedComment { comment, is_outdated, .. }| {
         let state = if *is_outdated { "outdated" } else { "" };
-        vec![comment.id.clone(), at.to_string(), state.to_owned(), comment.text.as_str().to_owned()]
+        vec![comment.id.clone(), placed.place(), state.to_owned(), comment.text.as_str().to_owned()]
     }))
 }
 

@@ -28,7 +28,7 @@ pub fn summary(entry: &Entry) -> (&'static str, String) {
         }
         Act::Undo { covers } => ("reopened", format!("{} {}", covers.id, covers.rule)),
         Act::Comment { id, anchor, text } => {
-            ("commented", format!("{id} {}: {}", anchor.at, text.as_str()))
+            ("commented", format!("{id} {}: {}", anchor.place(), text.as_str()))
         }
         Act::Uncomment { id, at } => ("removed", format!("comment {id} on {at}")),
         Act::SendComment { id, at, .. } => ("sent back", format!("comment {id} on {at}")),
@@ -80,8 +80,8 @@ pub fn summary(entry: &Entry) -> (&'static str, String) {
             ("recovered", format!("{kept} kept; the damaged journal is in {set_aside}"))
         }
         Act::Quiz(attempt) => {
-            let result = if attempt.passed { "passed" } else { "not passed" };
-            ("quiz", format!("{result}, {} of {} right", attempt.correct, attempt.total))
+            let result = if attempt.passed { "passed" } else { "failed" };
+            ("quiz", format!("{result}, {}", attempt.score()))
         }
     }
 }

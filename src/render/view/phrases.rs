@@ -9,7 +9,7 @@ use crate::{
         checks::{checkpoint::Checkpoint, phase_status::PhaseStatus},
         error::Error,
         findings::{finding::Finding, rule::Severity, verdict::Verdict},
-        journal::entry::Via,
+        journal::entry::{Act, Via},
         not_read::NotRead,
         reviews::{evaluation::Mark, pair::Pass, slice::ROUNDS},
         spec::trace::Tracing,
@@ -20,6 +20,7 @@ use crate::{
             feed::Happening,
             night::{Cause, Night},
         },
+        results::quiz_status,
         snapshot::{Sighting, Snapshot},
     },
 };
@@ -85,6 +86,27 @@ pub fn severity(finding: &Finding) -> Phrase {
     phrase(finding.severity, tone)
 }
 
+/// "failed, 2 of 5 right"
+pub fn quiz(snapshot: &Snapshot) -> Phrase {
+    let Some((_, attempt)) = quiz_status::standing(snapshot) else {
+        return phrase("not taken", Tone::Muted);
+    };
+    match (attempt.passed, attempt.content == snapshot.code.digest) {
+        (true, true) => phrase(format!("passed, {}", attempt.score()), Tone::Good),
+        (false, true) => phrase(format!("failed, {}", attempt.score()), Tone::Bad),
+        (true, false) => phrase("passed on earlier content", Tone::Warn),
+        (false, false) => phrase("failed on earlier content", Tone::Warn),
+    }
+}
+
+/// `None` while they cannot be counted, or if there are none.
+pub fn hunks_read(snapshot: &Snapshot) -> Option<Phrase> {
+    let (read, all) =
+        Some(snapshot.hunks_read()).filter(|(_, all)| *all > 0 && !snapshot.is_loading)?;
+    let tone = if read == all { Tone::Good } else { Tone::Muted };
+    Some(phrase(format!("{read} of {} read", counted(all, "hunk")), tone))
+}
+
 pub fn via(via: Via) -> &'static str {
     match via {
         Via::Dashboard => "dashboard",
@@ -134,7 +156,9 @@ pub fn tracing(tracing: &Tracing) -> Phrase {
 
 /// "3 worktrees · 2 need you"
 pub fn tally(night: &Night) -> String {
+    let is_loading = night.worktrees.iter().any(|snapshot| snapshot.is_loading);
     let in_need = match night.worktrees_in_need() {
+        _ if is_loading => "reading".to_owned(),
         0 => "none needs you".to_owned(),
         1 => "1 needs you".to_owned(),
         count => format!("{count} need you"),
@@ -206,7 +230,8 @@ pub fn happening(happening: Happening) -> (Phrase, String) {
         Happening::Outbound(sent) => (departure(sent.kind), sent.text.clone()),
         Happening::Entry(found) => {
             let (label, text) = entry::summary(found);
-            (phrase(label, Tone::Plain), text)
+            let has_failed = matches!(&found.act, Act::Quiz(attempt) if !attempt.passed);
+            (phrase(label, if has_failed { Tone::Bad } else { Tone::Plain }), text)
         }
         // Never in the colour of a pass: it is only the harness's word.
         Happening::HarnessVerdict(reported) => (

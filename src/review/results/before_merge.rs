@@ -77,7 +77,12 @@ fn unverified(code: &Code, verified: &Verified, found: &[Finding]) -> Option<Fin
 }
 
 fn unquizzed(code: &Code, history: &History) -> Option<Finding> {
-    let message = "Nobody has passed the quiz on this content, and config requires that";
+    let message = match quiz_status::failure(history, code) {
+        Some((_, failed)) => {
+            format!("The quiz failed, with {}, and config requires a pass", failed.score())
+        }
+        None => "Nobody has passed the quiz on this content, and config requires that".to_owned(),
+    };
     let fix = "Take it with `dawnwatch quiz`. If the change is too small for one, override this.";
     (quiz_status::is_required(code) && quiz_status::pass(history, code).is_none())
         .then(|| Finding::new(Rule::QuizMissing, Location::new(".", 1), code.digest, message, fix))

@@ -18,6 +18,20 @@ pub fn pass<'a>(history: &'a History, code: &Code) -> Option<(&'a Entry, &'a Att
     history.attempts().rfind(|(_, attempt)| attempt.passed && attempt.content == code.digest)
 }
 
+/// The latest attempt on exactly the present content, if none has passed.
+pub fn failure<'a>(history: &'a History, code: &Code) -> Option<(&'a Entry, &'a Attempt)> {
+    let latest = history.attempts().rfind(|(_, attempt)| attempt.content == code.digest);
+    latest.filter(|_| pass(history, code).is_none())
+}
+
+/// The attempt that says how the quiz stands: one on the present content, else the branch's last.
+pub fn standing(snapshot: &Snapshot) -> Option<(&Entry, &Attempt)> {
+    let (history, code) = (&*snapshot.history, &*snapshot.code);
+    let is_own = |entry: &Entry| entry.origin(&code.lineage) == Some(Origin::Own);
+    let earlier = || history.attempts().rfind(|(entry, _)| is_own(entry));
+    pass(history, code).or_else(|| failure(history, code)).or_else(earlier)
+}
+
 /// The latest pass on this branch, if the change has moved on from it.
 pub fn outdated_pass(snapshot: &Snapshot) -> Option<(&Entry, &Attempt)> {
     let (history, code) = (&snapshot.history, &snapshot.code);
@@ -42,6 +56,9 @@ pub fn suggestion(snapshot: &Snapshot) -> Option<String> {
     if is_required(code) || code.change.files.is_empty() || pass(&snapshot.history, code).is_some()
     {
         return None;
+    }
+    if let Some((_, failed)) = failure(&snapshot.history, code) {
+        return Some(format!("the last attempt failed, with {}", failed.score()));
     }
     let alone = snapshot
         .agent

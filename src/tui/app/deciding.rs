@@ -155,7 +155,10 @@ impl App {
         let entries = match (result, self.prompt().filter(|prompt| prompt.is_pending)) {
             (Ok(entries), _) => entries,
             (Err(error), Some(prompt)) => return prompt.refuse(error),
-            (Err(error), None) => return self.refuse(&error),
+            (Err(error), None) => {
+                self.screens.diff.forget_marks();
+                return self.refuse(&error);
+            }
         };
         self.acknowledge(format!("Recorded: {}", entry::tally(&entries)));
         let ids: Vec<_> =

@@ -19,7 +19,7 @@ use super::{
     },
     screens::{
         Reply, Screen, Target, checks::ChecksScreen, diff::DiffScreen, findings::FindingsScreen,
-        night::NightScreen, quiz::QuizScreen,
+        merge::MergeScreen, night::NightScreen, quiz::QuizScreen,
     },
     view::View,
 };
@@ -64,6 +64,7 @@ struct Screens {
     diff: DiffScreen,
     checks: ChecksScreen,
     quiz: QuizScreen,
+    merge: MergeScreen,
 }
 
 impl Screens {
@@ -74,6 +75,7 @@ impl Screens {
             ScreenName::Diff => &mut self.diff,
             ScreenName::Checks => &mut self.checks,
             ScreenName::Quiz => &mut self.quiz,
+            ScreenName::Merge => &mut self.merge,
         }
     }
 }
@@ -143,6 +145,9 @@ impl App {
             Message::Highlighted(id, highlights) => self.view.highlights.insert(id, highlights),
             Message::Recorded(result) => self.recorded(result),
             Message::Quiz(snapshot, update) => self.screens.quiz.receive(snapshot, update),
+            Message::Merge(snapshot, update) => {
+                self.screens.merge.receive(&snapshot, update, &self.view)
+            }
             Message::Excerpt(excerpt) if self.overlay.is_none() => {
                 self.overlay = Some(Overlay::transcript(excerpt))
             }
@@ -152,6 +157,7 @@ impl App {
         self.effects.extend(match self.screen {
             ScreenName::Diff => self.screens.diff.reading(&self.view),
             ScreenName::Quiz => self.screens.quiz.briefing(&self.view),
+            ScreenName::Merge => self.screens.merge.looking(&self.view),
             _ => None,
         });
         std::mem::take(&mut self.effects)
@@ -176,6 +182,7 @@ impl App {
             view: &self.view,
             screen: self.screen,
             hints,
+            progress: self.screens.get(self.screen).progress(&self.view),
             notice: self.notice.as_ref(),
             is_demo: self.is_demo,
             has_overlay: self.overlay.is_some(),
@@ -235,7 +242,12 @@ impl App {
                 _ => self.overlay = None,
             }
         }
-        match self.screens.get(self.screen).act(action, &self.view) {
+        let reply = if action.needs_whole_change() && self.view.is_loading() {
+            Reply::still_reading()
+        } else {
+            self.screens.get(self.screen).act(action, &self.view)
+        };
+        match reply {
             Reply::Handled => self.follow_selection(),
             Reply::Ignored => self.act_anywhere(action),
             Reply::Go(root, target) => self.go(root, &target),
@@ -290,10 +302,8 @@ impl App {
                     "select a claim, or a hunk that the agent wrote",
                 )),
             },
-            Action::Verify => {
-                self.show(ScreenName::Checks);
-                self.effects.extend(self.screens.checks.plan(&self.view));
-            }
+            Action::Verify => self.plan_checks(),
+            Action::Receipt => self.act_anywhere(Action::Show(ScreenName::Merge)),
             Action::Theme => {
                 self.overlay = Some(Overlay::Themes(ThemePicker::new(&self.view).into()))
             }
@@ -308,6 +318,11 @@ impl App {
             Action::Quit => self.effects.push(Effect::Quit),
             _ => {}
         }
+    }
+
+    fn plan_checks(&mut self) {
+        self.show(ScreenName::Checks);
+        self.effects.extend(self.screens.checks.plan(&self.view));
     }
 
     fn copy(&mut self, what: &str, text: String) {
@@ -356,6 +371,12 @@ impl App {
                 self.show(ScreenName::Diff);
                 self.screens.diff.reveal(location, &self.view);
             }
+            Target::Unread => {
+                self.show(ScreenName::Diff);
+                self.screens.diff.reveal_unread(&self.view);
+            }
+            Target::Screen(screen) => self.show(*screen),
+            Target::CheckPlan => self.plan_checks(),
             Target::Span(interval) => {
                 self.show(ScreenName::Diff);
                 self.screens.diff.show_span((**interval).clone(), &self.view);

@@ -42,6 +42,7 @@ pub enum Action {
     Undo,
     Mark,
     MarkAll,
+    Select,
     Comment,
     Since,
     Edit,
@@ -49,6 +50,7 @@ pub enum Action {
     Answer(usize),
     Callers,
     Verify,
+    Receipt,
     Compare,
     Export,
     Restore,
@@ -57,6 +59,7 @@ pub enum Action {
     Whitespace,
     Context(Direction),
     Fold,
+    Order,
     Commit(Direction),
     CopyPlace,
     Theme,
@@ -64,6 +67,23 @@ pub enum Action {
     Help,
     Suspend,
     Quit,
+}
+
+impl Action {
+    /// Whether it records something about a worktree, or draws on all of its change.
+    pub fn needs_whole_change(self) -> bool {
+        matches!(
+            self,
+            Self::Attach
+                | Self::Base
+                | Self::Callers
+                | Self::Comment
+                | Self::Commit(_)
+                | Self::Receipt
+                | Self::Since
+                | Self::Verify
+        )
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum, Display, VariantArray)]
@@ -74,6 +94,7 @@ pub enum ScreenName {
     Diff,
     Checks,
     Quiz,
+    Merge,
 }
 
 impl ScreenName {

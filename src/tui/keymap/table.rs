@@ -32,6 +32,7 @@ pub const GROUPS: [(&str, &[Entry]); 5] = [
             bind(Show(ScreenName::Diff), "diff", "3"),
             bind(Show(ScreenName::Checks), "checks", "4"),
             bind(Show(ScreenName::Quiz), "quiz", "5"),
+            bind(Show(ScreenName::Merge), "merge", "6"),
         ]),
         entry("next, previous screen", &[
             bind(Screen(Forward), "next-screen", "tab"),
@@ -61,7 +62,8 @@ pub const GROUPS: [(&str, &[Entry]); 5] = [
         ]),
         entry("send back, undo", &[bind(SendBack, "send-back", "s"), bind(Undo, "undo", "u")]),
         entry("mark, reviewed or pin", &[bind(Mark, "mark", "space")]),
-        entry("mark all shown", &[bind(MarkAll, "mark-all", "*")]),
+        entry("mark all shown, or a file", &[bind(MarkAll, "mark-all", "*")]),
+        entry("write the receipt", &[bind(Receipt, "write-receipt", "M")]),
         entry("answer; choose at a stop", &[
             bind(Answer(0), "answer-a", "a"),
             bind(Answer(1), "answer-b", "b"),
@@ -83,10 +85,11 @@ pub const GROUPS: [(&str, &[Entry]); 5] = [
             bind(Commit(Backward), "previous-commit", "<"),
         ]),
         entry("file tree, filter", &[bind(Tree, "file-tree", "t"), bind(Filter, "filter", "r")]),
-        entry("comment, attach the hunk", &[
+        entry("select lines, comment", &[
+            bind(Select, "select-lines", "m"),
             bind(Comment, "comment", "C"),
-            bind(Attach, "attach", "A"),
         ]),
+        entry("attach to a requirement", &[bind(Attach, "attach", "A")]),
         entry("changes since your review", &[bind(Since, "since-review", "S")]),
         entry("choose the base", &[bind(Base, "choose-base", "B")]),
         entry("open in $EDITOR", &[bind(Edit, "edit", "e")]),
@@ -108,6 +111,7 @@ pub const GROUPS: [(&str, &[Entry]); 5] = [
             bind(Whitespace, "ignore-whitespace", "I"),
             bind(Fold, "fold", "z"),
         ]),
+        entry("reading or path order", &[bind(Order, "file-order", "O")]),
         entry("scroll sideways", &[
             bind(Sideways(Backward), "left", "h left"),
             bind(Sideways(Forward), "right", "l right"),

@@ -14,7 +14,11 @@ pub fn write(page: &mut Page, keymap: &Keymap) {
         let row = |entry: &Entry| {
             let keys: Vec<_> =
                 entry.bindings.iter().map(|binding| keymap.of(binding.action)).collect();
-            Row::new().cell(keys.join(" "), KEYS_WIDTH, ui.accent).text(entry.meaning)
+            // The digits of the screens fit only without their gaps.
+            let spaced = keys.join(" ");
+            let is_crowded = spaced.len() > KEYS_WIDTH && keys.iter().all(|key| key.len() == 1);
+            let keys = if is_crowded { keys.concat() } else { spaced };
+            Row::new().cell(keys, KEYS_WIDTH, ui.accent).text(entry.meaning)
         };
         [Row::new().put(title, ui.heading)].into_iter().chain(entries.iter().map(row)).collect()
     };

@@ -44,7 +44,9 @@ impl Overlay {
     pub fn not_read() -> Self {
         Self::sheet("Not read", |page, view| {
             let inputs = view.night.not_read();
-            if inputs.is_empty() {
+            if view.night.worktrees.iter().any(|snapshot| snapshot.is_loading) {
+                page.text("Still reading…");
+            } else if inputs.is_empty() {
                 page.text("Everything was read.");
             }
             for input in inputs {

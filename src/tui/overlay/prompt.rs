@@ -79,19 +79,27 @@ impl Purpose {
     fn write_subject(&self, page: &mut Page) {
         match self {
             Self::Rule(.., chosen) | Self::SendBack(_, chosen) => write_findings(page, chosen),
-            Self::Comment(_, LineAnchor { at, code, .. }) => {
-                page.row(
-                    Row::new()
-                        .put(format!("{at}  "), page.theme.ui.muted)
-                        .text(code.trim())
-                        .clipped(page.width),
-                );
-            }
+            Self::Comment(_, anchor) => write_lines(page, anchor),
             Self::Escalate(_, slice, choice) => {
                 page.text(&format!("Slice {slice}, {}: {}", choice.letter(), choice.meaning()));
             }
             Self::Base(_) | Self::Search => {}
         }
+    }
+}
+
+fn write_lines(page: &mut Page, anchor: &LineAnchor) {
+    let (code, muted) = (anchor.code(), page.theme.ui.muted);
+    let place = Row::new().put(format!("{}  ", anchor.place()), muted);
+    if let [only] = code[..] {
+        return page.row(place.text(only.trim()).clipped(page.width));
+    }
+    page.row(place.clipped(page.width));
+    for line in code.iter().take(MOST_LISTED) {
+        page.row(Row::new().text(line.replace('\t', "    ")).clipped(page.width));
+    }
+    if let more @ 1.. = code.len().saturating_sub(MOST_LISTED) {
+        page.note(&format!("and {more} more"));
     }
 }
 

@@ -1,9 +1,10 @@
-//! The five screens, and what they have in common.
+//! The six screens, and what they have in common.
 
 pub mod checks;
 pub mod details;
 pub mod diff;
 pub mod findings;
+pub mod merge;
 pub mod night;
 pub mod quiz;
 
@@ -16,7 +17,7 @@ use ratatui::{
 use regex::Regex;
 
 use super::{
-    keymap::{Action, Direction},
+    keymap::{Action, Direction, ScreenName},
     messages::Effect,
     overlay::{Overlay, prompt::Purpose},
     view::View,
@@ -31,6 +32,7 @@ use crate::{
         },
         location::Location,
     },
+    render::view::phrases::Phrase,
     review::{since_review::Interval, snapshot::Snapshot},
 };
 
@@ -39,6 +41,11 @@ use crate::{
 pub enum Target {
     Finding(FindingId),
     Line(Location),
+    /// The first hunk that is not marked as reviewed.
+    Unread,
+    Screen(ScreenName),
+    /// The checks that could be run now.
+    CheckPlan,
     /// A checkpoint or a test run.
     Check(Digest),
     /// The diff between two kept trees.
@@ -64,6 +71,10 @@ impl Reply {
     pub fn refuse(why: &str, next_step: &str) -> Self {
         Self::Refuse(Error::usage(why, next_step))
     }
+
+    pub fn still_reading() -> Self {
+        Self::refuse("still reading this worktree", "try again in a moment")
+    }
 }
 
 pub type Hints = Vec<(Action, &'static str)>;
@@ -78,6 +89,11 @@ pub trait Screen {
 
     /// The most useful keys now, the most useful first.
     fn hints(&self, view: &View) -> Hints;
+
+    /// How far the person has got, for the end of the status line.
+    fn progress(&self, _view: &View) -> Option<Phrase> {
+        None
+    }
 
     fn point(&mut self, at: Position, view: &View);
 

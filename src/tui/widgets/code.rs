@@ -76,6 +76,8 @@ pub struct Line<'a> {
     /// Its place in the hunk, or else in the new text.
     pub place: Place,
     pub kind: LineKind,
+    /// It only came from elsewhere in the change, or went there, and is dimmed.
+    pub is_moved: bool,
     /// One in each half of a side-by-side diff, and otherwise two.
     pub numbers: &'a [Option<u32>],
 }
@@ -133,6 +135,7 @@ impl CodeView<'_> {
             text: &line.text,
             place: Place::InHunk(index),
             kind: line.kind,
+            is_moved: false,
             numbers: &numbers,
         })
     }
@@ -140,9 +143,10 @@ impl CodeView<'_> {
     pub fn draw(&self, line: &Line) -> Row {
         let (ui, diff) = (&self.theme.ui, &self.theme.diff);
         let (background, sign, word) = match line.kind {
-            LineKind::Context => (Style::new(), Style::new(), Style::new()),
-            LineKind::Added => (diff.added, ui.good, diff.added_word),
-            LineKind::Removed => (diff.removed, ui.bad, diff.removed_word),
+            _ if line.is_moved => (ui.muted, Style::new(), None),
+            LineKind::Context => (Style::new(), Style::new(), Some(Style::new())),
+            LineKind::Added => (diff.added, ui.good, Some(diff.added_word)),
+            LineKind::Removed => (diff.removed, ui.bad, Some(diff.removed_word)),
         };
         let piece = self.wrap.map_or(0, |wrap| wrap.piece);
         let numbers: String = line
@@ -150,8 +154,8 @@ impl CodeView<'_> {
             .iter()
             .map(|number| self.number(number.filter(|_| piece == 0)) + " ")
             .collect();
-        let row =
-            Row::new().on(background).put(numbers, ui.muted).put(line.kind.sign(), sign).text(" ");
+        let row = Row::new().on(background).put(numbers, ui.muted).put(line.kind.sign(), sign);
+        let row = row.text(if line.is_moved { "·" } else { " " });
         let last = self.wrap.map_or(0, |wrap| {
             columns(line.text, (piece + 2) * wrap.stride).saturating_sub(1) / wrap.stride
         });
@@ -174,7 +178,7 @@ impl CodeView<'_> {
             Row::new().put(format!("{}  ", self.number(Some(number))), self.theme.ui.muted),
             &self.file.hunks[self.hunk].lines[index].text,
             Place::InHunk(index),
-            Style::new(),
+            Some(Style::new()),
         )
     }
 
@@ -183,14 +187,15 @@ impl CodeView<'_> {
         format!("{:>digits$}", number.map(|number| number.to_string()).unwrap_or_default())
     }
 
-    fn text(&self, mut row: Row, text: &str, place: Place, word: Style) -> Row {
+    /// `word` is the style of changed words. With none, the text is not highlighted at all.
+    fn text(&self, mut row: Row, text: &str, place: Place, word: Option<Style>) -> Row {
         let plain = LineHighlight::default();
         let (hunk, index) = match place {
             Place::InHunk(index) => (Some(self.hunk), index),
             Place::InText(index) => (None, index),
         };
-        let highlight =
-            self.highlights.of(Chunk::holding(self.file, hunk, index), index).unwrap_or(&plain);
+        let highlighted = |_| self.highlights.of(Chunk::holding(self.file, hunk, index), index);
+        let highlight = word.and_then(highlighted).unwrap_or(&plain);
         let window =
             self.wrap.map_or(self.shift..self.shift + self.width + 1, |Wrap { piece, stride }| {
                 piece * stride..(piece + 1) * stride
@@ -210,7 +215,7 @@ impl CodeView<'_> {
             let token =
                 highlight.token_at(at).map_or(Style::new(), |token| self.theme.token(token));
             token
-                .patch(within(&highlight.changed_words, word))
+                .patch(within(&highlight.changed_words, word.unwrap_or_default()))
                 .patch(within(&found, self.theme.diff.found))
         };
         let (mut run, mut run_style) = (String::new(), Style::new());

@@ -1,11 +1,14 @@
 //! Finds the findings, hunks, requirements and comments that a person names.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, ops::RangeInclusive};
 
 use crate::{
     domain::{
         change::{FileChange, HunkId},
-        decision::{comment::PlacedComment, occurrence::Occurrence},
+        decision::{
+            comment::{PlacedComment, numbers},
+            occurrence::Occurrence,
+        },
         error::{Error, Result},
         findings::{
             filter::{Facet, FindingFilter},
@@ -110,14 +113,19 @@ pub fn file<'a>(snapshot: &'a Snapshot, path: &str) -> Result<&'a FileChange> {
     })
 }
 
-/// The one that shows this line, or with no line all of the file's.
-pub fn hunks(file: &FileChange, line: Option<u32>) -> Result<Vec<HunkId>> {
+/// Those that show any of these lines, or with no lines all of the file's.
+pub fn hunks(file: &FileChange, lines: Option<&RangeInclusive<u32>>) -> Result<Vec<HunkId>> {
     let shown = file.hunks.iter().filter(|hunk| {
-        line.is_none_or(|line| hunk.new.contains(line) || hunk.first_changed_line() == line)
+        lines.is_none_or(|lines| {
+            hunk.new.contains(*lines.start())
+                || hunk.new.contains(*lines.end())
+                || lines.contains(&hunk.first_changed_line())
+        })
     });
     let ids: Vec<_> = shown.map(|hunk| hunk.id).collect();
     if ids.is_empty() {
-        let place = line.map_or(file.path.to_string(), |line| file.path.at(line).to_string());
+        let lines = lines.map(|lines| format!(":{}", numbers(lines.clone())));
+        let place = format!("{}{}", file.path, lines.unwrap_or_default());
         return Err(Error::usage(
             format!("there is no hunk at {place}"),
             "run `dawnwatch check` for the hunks",

@@ -12,16 +12,24 @@ use crate::{
         error::{Error, Result},
         findings::{
             finding::{Finding, FindingState},
+            row::FindingRow,
             verdict::Verdict,
         },
-        journal::receipt::{Receipt, Relaxed, Waiver},
+        journal::{
+            entry::Entry,
+            receipt::{Receipt, Relaxed, Waiver, Warning},
+        },
         ledger::Outcome,
         location::Location,
         not_read::NotRead,
+        quiz::question::Attempt,
     },
-    review::{Context, results::quiz_status, snapshot::Snapshot, watch::repo::RepoReview},
+    review::{
+        Context, results::quiz_status, snapshot::Snapshot, watch::repo::RepoReview,
+        worktree::Worktree,
+    },
     system::git::{
-        Git,
+        CommitId, Git,
         content::{Content, Listing},
     },
 };
@@ -77,14 +85,56 @@ impl Reviewed {
     }
 }
 
+/// What git holds of the content that a snapshot shows.
+#[derive(Debug, Clone)]
+pub enum Stored {
+    /// No commit has this content, so there is nothing to store a receipt on.
+    Uncommitted,
+    NoReceipt,
+    Receipt(Box<Receipt>),
+}
+
+pub fn stored(snapshot: &Snapshot) -> Result<Stored> {
+    let (git, request) = (Git::open(&snapshot.worktree.root)?, &snapshot.worktree.context.request);
+    let head = request.head.as_deref();
+    let reviewed = Reviewed::at(&git, head)?.content(snapshot)?;
+    let Some(commit) = commit_with(&git, &reviewed.tree, head)? else {
+        return Ok(Stored::Uncommitted);
+    };
+    let (revision, base) = (&commit.to_string(), request.base.as_deref());
+    let outcome = verify::verify(&git, &verify::Question { revision, base, file: None })?.outcome;
+    Ok(outcome.map_or(Stored::NoReceipt, |holding| Stored::Receipt(holding.receipt.into())))
+}
+
+/// `gate --note` for what a person is looking at. It is reviewed afresh, and must not differ.
+pub fn note_shown(shown: &Snapshot, now: Timestamp) -> Result<Receipt> {
+    let Worktree { context, root, .. } = &*shown.worktree;
+    let Gated { snapshot, outcome, receipt } = review(context, root, now)?;
+    let (now, then) = (&snapshot.code, &shown.code);
+    if (now.digest, now.base_id(), now.spec()) != (then.digest, then.base_id(), then.spec()) {
+        return Err(Error::usage(
+            "no receipt was written: the change is no longer as it was shown",
+            "look at it again, or run `dawnwatch gate --note` in its worktree",
+        ));
+    }
+    let receipt = receipt.ok_or_else(|| {
+        let message = format!("no receipt was written: the gate now says {}", outcome.verdict);
+        Error::usage(message, "`dawnwatch gate` names what is missing")
+    })?;
+    note(&snapshot, &receipt?, context.request.head.as_deref())
+}
+
+/// `head`, else `HEAD`, if its content is `tree`.
+fn commit_with(git: &Git, tree: &str, head: Option<&str>) -> Result<Option<CommitId>> {
+    let commit = head.map(|head| git.resolve(head)).transpose()?.or_else(|| git.head());
+    Ok(commit.filter(|commit| git.content_of(*commit).is_ok_and(|its| its.tree == tree)))
+}
+
 /// Stores the receipt on `head`, else on `HEAD`, and returns it as stored.
 pub fn note(snapshot: &Snapshot, receipt: &Receipt, head: Option<&str>) -> Result<Receipt> {
     record::require_person(&snapshot.worktree)?;
     let git = Git::open(&snapshot.worktree.root)?;
-    let commit = head.map(|head| git.resolve(head)).transpose()?.or_else(|| git.head());
-    let has_content =
-        |commit: &_| git.content_of(*commit).is_ok_and(|its| its.tree == receipt.tree);
-    let commit = commit.filter(has_content).ok_or_else(|| {
+    let commit = commit_with(&git, &receipt.tree, head)?.ok_or_else(|| {
         Error::usage(
             "no note was stored: there are uncommitted changes, so no commit has the content that was reviewed",
             "commit them and run this again, or gate the last commit alone with --head HEAD",
@@ -108,6 +158,8 @@ fn receipt(
         allow: settings.allowed().to_vec(),
     });
     let unread = |input: &NotRead| NotRead { what: shareable(&input.what), ..input.clone() };
+    let scored =
+        |(entry, attempt): (&Entry, &Attempt)| format!("{}, by {}", attempt.score(), entry.who);
     Receipt {
         base: code.base.as_ref().and_then(|base| base.commit.clone()),
         tree: content.tree,
@@ -127,9 +179,9 @@ fn receipt(
             .current
             .as_ref()
             .and_then(|run| Some(format!("{}: {}", run.run()?.overall(), run.summary()))),
-        quiz: quiz_status::pass(&snapshot.history, code).map(|(entry, pass)| {
-            format!("{} of {} right, by {}", pass.correct, pass.total, entry.who)
-        }),
+        quiz: quiz_status::pass(&snapshot.history, code).map(scored),
+        failed_quiz: quiz_status::failure(&snapshot.history, code).map(scored),
+        not_blocking: Some(snapshot.warnings().iter().map(|row| warning(row, snapshot)).collect()),
         decisions: snapshot.decidable().filter_map(|finding| waiver(finding, snapshot)).collect(),
         relaxed: relaxed
             .filter(|rule| rule.severity < rule.usual_severity || !rule.allow.is_empty())
@@ -155,6 +207,21 @@ fn waiver(finding: &Finding, snapshot: &Snapshot) -> Option<Waiver> {
         via: entry.map(|entry| entry.via),
         time: decision.time,
     })
+}
+
+fn warning(row: &FindingRow, snapshot: &Snapshot) -> Warning {
+    let (lead, home) = (row.lead, &snapshot.worktree.context.environment.home);
+    let message = match home.to_str().filter(|_| home.parent().is_some()) {
+        Some(home) => row.headline().replace(home, "~"),
+        None => row.headline(),
+    };
+    Warning {
+        ids: row.members.iter().map(|member| member.id.to_string()).collect(),
+        rule: lead.rule.id().to_owned(),
+        severity: lead.severity,
+        location: Location::new(shareable(&lead.location.file), lead.location.line),
+        message,
+    }
 }
 
 /// A receipt travels, so a file outside the repository goes by its name alone.

@@ -296,6 +296,9 @@ impl Screen for ChecksScreen {
         if let Some(run) = &self.run {
             return run.draw(view, area, buffer);
         }
+        if view.is_loading() && self.lines.is_empty() {
+            return view.explain_loading(area, buffer);
+        }
         let Some((id, snapshot)) = self.selected().map(|line| line.id).zip(view.current()) else {
             return view.explain(area, buffer, "No checkpoints or test runs yet", |page| {
                 page.text("A harness's checkpoints, the agent's test runs and review rounds would be listed here over time, with the result of each phase and what changed between any two.");

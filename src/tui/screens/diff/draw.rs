@@ -2,14 +2,17 @@
 
 use super::{
     layout::{Layout, Shown},
-    rows::{DiffRow, Part, Rows, line_from},
+    row::{DiffRow, Part, line_from},
+    rows::Rows,
 };
 use crate::{
+    analysis::moved::{Block, Moves},
     domain::{
         change::{FileStatus, Hunk, LineKind},
-        decision::comment::PlacedComment,
+        decision::comment::{PlacedComment, numbers},
+        path::{RepoPath, within},
         spec::trace::Tracing,
-        text::one_line,
+        text::{counted, one_line},
     },
     render::view::phrases,
     review::snapshot::Snapshot,
@@ -52,19 +55,28 @@ pub fn row(rows: &Rows, row: DiffRow, layout: &Layout, shift: usize, view: &View
                 .with_right(Row::new().put(state.unwrap_or_default(), ui.good), width)
         }
         (Part::Comment(index), _) => {
-            let PlacedComment { comment, at, is_outdated } = &rows.comments[index as usize];
+            let placed @ PlacedComment { comment, is_outdated, .. } =
+                &rows.comments[index as usize];
+            let plural = if placed.lines().count() > 1 { "s" } else { "" };
+            let lines = format!("line{plural} {}", numbers(placed.lines()));
             let (state, style) = match (is_outdated, comment.is_sent) {
-                (true, _) => (format!("outdated, was line {}", at.line), ui.muted),
-                (false, true) => (format!("sent, line {}", at.line), ui.accent),
-                (false, false) => (format!("line {}", at.line), ui.accent),
+                (true, _) => (format!("outdated, was {lines}"), ui.muted),
+                (false, true) => (format!("sent, {lines}"), ui.accent),
+                (false, false) => (lines, ui.accent),
             };
             Row::new()
                 .put(format!("  ✎ {}", one_line(comment.text.as_str(), 300)), style)
                 .with_right(Row::new().put(state, ui.muted), width)
         }
+        (Part::Move(_), Some(hunk)) if let Some(block) = rows.block(row) => {
+            let state = if layout.folds_moves { ", folded" } else { "" };
+            Row::new().put(move_header(block, hunk, &file.path), ui.accent).put(state, ui.muted)
+        }
         (Part::Line(shown), Some(hunk)) => {
-            let (line, drawn) =
-                (&hunk.lines[shown.line as usize], changed_line(&code, hunk, shown, layout));
+            let (line, drawn) = (
+                &hunk.lines[shown.line as usize],
+                changed_line(&code, hunk, shown, layout, &snapshot.code.moves),
+            );
             let uncovered = snapshot.verified.uncovered(file.digest);
             match line.kind == LineKind::Added
                 && uncovered.binary_search(&line.new_number).is_ok()
@@ -82,8 +94,9 @@ pub fn row(rows: &Rows, row: DiffRow, layout: &Layout, shift: usize, view: &View
                 number + old.start + old.count - new.start - new.count
             };
             let (text, place) = (line_from(file, at), Place::InText(number as usize - 1));
-            let draw =
-                |numbers: &[_]| code.draw(&Line { text, place, kind: LineKind::Context, numbers });
+            let draw = |numbers: &[_]| {
+                code.draw(&Line { text, place, kind: LineKind::Context, is_moved: false, numbers })
+            };
             match [Some(old_number), Some(number)] {
                 numbers if layout.is_side_by_side => {
                     beside(numbers.map(|number| draw(&[number])), &code)
@@ -91,15 +104,37 @@ pub fn row(rows: &Rows, row: DiffRow, layout: &Layout, shift: usize, view: &View
                 numbers => draw(&numbers),
             }
         }
-        (Part::Gap | Part::HunkHeader | Part::Line(_) | Part::Context(..), _) => Row::new(),
+        (Part::Gap | Part::HunkHeader | Part::Move(_) | Part::Line(_) | Part::Context(..), _) => {
+            Row::new()
+        }
     }
 }
 
-fn changed_line(code: &CodeView, hunk: &Hunk, shown: Shown, layout: &Layout) -> Row {
+fn move_header(block: &Block, hunk: &Hunk, path: &RepoPath) -> String {
+    let (lines, other) = (counted(block.count_in(hunk), "line"), &block.other_end);
+    let place = match within(&other.file, path.folder()) {
+        Some(name) if name == path.file_name() => format!("line {}", other.line),
+        Some(name) if !name.contains('/') => format!("{name}:{}", other.line),
+        _ => other.to_string(),
+    };
+    match block.kind {
+        LineKind::Added => format!("  ← {lines} moved from {place}"),
+        _ => format!("  → {lines} moved to {place}"),
+    }
+}
+
+fn changed_line(code: &CodeView, hunk: &Hunk, shown: Shown, layout: &Layout, moves: &Moves) -> Row {
     let draw = |index: u32, numbers: &[_]| {
         let line = &hunk.lines[index as usize];
         let kind = if shown.is_respaced { LineKind::Context } else { line.kind };
-        code.draw(&Line { text: &line.text, place: Place::InHunk(index as usize), kind, numbers })
+        let is_moved = !shown.is_respaced && moves.block_at(hunk, index as usize).is_some();
+        code.draw(&Line {
+            text: &line.text,
+            place: Place::InHunk(index as usize),
+            kind,
+            is_moved,
+            numbers,
+        })
     };
     let kind = hunk.lines[shown.line as usize].kind;
     let (old, new) = (
@@ -133,7 +168,11 @@ pub fn file_header(rows: &Rows, row: DiffRow, view: &View, width: usize) -> Row 
         FileStatus::Renamed { from } => Some(format!("renamed from {from}")),
         FileStatus::Modified => None,
     };
-    let size = (!file.hunks.is_empty()).then(|| file.size.to_string());
+    let moved = rows.snapshot.code.moves.in_file(file);
+    let size = (!file.hunks.is_empty()).then(|| match moved.added + moved.removed {
+        0 => file.size.to_string(),
+        moved => format!("{}, {moved} moved", file.size),
+    });
     let facts: Vec<String> =
         status.into_iter().chain(file.notes.iter().cloned()).chain(fold).chain(size).collect();
     Row::new()

@@ -4,13 +4,14 @@ use ratatui::{buffer::Buffer, layout::Rect};
 
 use super::{
     DiffScreen, Focus,
-    rows::{Filter, Part, Rows},
+    row::{Filter, Part},
+    rows::Rows,
 };
 use crate::{
     domain::findings::rule::Rule,
     render::view::phrases,
     tui::{
-        keymap::{Action, Direction, Motion},
+        keymap::{Action, Direction, Motion, ScreenName},
         screens::{Hints, Screen, decision_hints, details},
         view::View,
         widgets::{page::Page, split_above},
@@ -51,7 +52,7 @@ impl DiffScreen {
     pub(super) fn explain(&self, rows: &Rows, view: &View, area: Rect, buffer: &mut Buffer) {
         let snapshot = &rows.snapshot;
         match &self.filter {
-            _ if snapshot.is_loading && snapshot.code.change.files.is_empty() => view.explain(area, buffer, "Reading the repository…", |_| {}),
+            _ if snapshot.is_loading && snapshot.code.change.files.is_empty() => view.explain_loading(area, buffer),
             _ if snapshot.code.base.is_none() => view.explain(area, buffer, "The change could not be read", |page| {
                 snapshot.code.not_read.iter().for_each(|input| page.text(&input.why));
             }),
@@ -71,9 +72,16 @@ impl DiffScreen {
                 vec![(Action::Open, "attach"), (Action::Back, "cancel")]
             }
             Focus::Picker(_) => vec![(Action::Open, "show its hunks"), (Action::Back, "back")],
-            Focus::Tree => {
-                vec![(Action::Move(Motion::Down), "next file"), (Action::Open, "read it")]
-            }
+            Focus::Tree => vec![
+                (Action::Move(Motion::Down), "next file"),
+                (Action::Open, "read it"),
+                (Action::Mark, "reviewed"),
+            ],
+            Focus::Diff if self.selection_start.is_some() => vec![
+                (Action::Move(Motion::Down), "select more"),
+                (Action::Comment, "comment on these lines"),
+                (Action::Back, "cancel"),
+            ],
             Focus::Diff if self.selected_comment().is_some() => {
                 vec![
                     (Action::Open, "read"),
@@ -102,19 +110,34 @@ impl DiffScreen {
             Focus::Diff => {
                 let on_finding =
                     self.selected().is_some_and(|(_, row)| matches!(row.part, Part::Finding(_)));
-                let mut hints = vec![
-                    (Action::Hunk(Direction::Forward), "hunk"),
-                    (Action::Open, if on_finding { "open" } else { "why" }),
-                ];
+                let opens = match on_finding {
+                    true => "open",
+                    false if self.is_on_move() => "other end",
+                    false => "why",
+                };
+                let is_all_read = view.current().is_some_and(|snapshot| {
+                    let (read, all) = snapshot.hunks_read();
+                    read == all
+                });
+                let mut hints = if is_all_read {
+                    vec![(Action::Show(ScreenName::Merge), "merge")]
+                } else {
+                    vec![(Action::Mark, "reviewed"), (Action::MarkAll, "file")]
+                };
+                hints.extend(self.marks.last.is_some().then_some((Action::Undo, "undo")));
+                hints.push((Action::Open, opens));
+                let fold = if self.layout.folds_moves { "show moved" } else { "fold moved" };
+                hints.extend(self.is_on_move().then_some((Action::Fold, fold)));
                 hints.extend(decision_hints(self.finding(view)).into_iter().take(1));
                 let is_untraced =
                     self.finding(view).is_some_and(|found| found.rule == Rule::UntracedHunk);
                 hints.extend(is_untraced.then_some((Action::Attach, "attach")));
                 hints.extend((self.filter != Filter::All).then_some((Action::Back, "all hunks")));
                 hints.extend([
-                    (Action::Filter, "requirements"),
-                    (Action::Mark, "reviewed"),
                     (Action::Comment, "comment"),
+                    (Action::Hunk(Direction::Forward), "hunk"),
+                    (Action::Filter, "requirements"),
+                    (Action::Select, "select lines"),
                     (Action::Transcript, "transcript"),
                     (Action::SideBySide, "side by side"),
                     (Action::Tree, "files"),

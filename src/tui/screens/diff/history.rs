@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ratatui::{buffer::Buffer, layout::Rect};
 
-use super::{DiffScreen, rows::Filter, span::SpanView};
+use super::{DiffScreen, row::Filter, span::SpanView};
 use crate::{
     domain::error::Result,
     render::view::phrases,

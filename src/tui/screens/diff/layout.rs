@@ -24,6 +24,10 @@ pub struct Layout {
     pub is_side_by_side: bool,
     pub wraps: bool,
     pub ignores_whitespace: bool,
+    /// Only the row that heads each move is left of it.
+    pub folds_moves: bool,
+    /// In place of the reading order.
+    pub is_in_path_order: bool,
     /// Lines on each side of a hunk, beyond its own three.
     pub context: u32,
     /// Whether each file that the person has folded or opened is now folded.
@@ -43,8 +47,12 @@ pub struct Shown {
 }
 
 impl Shown {
+    pub fn places(self) -> impl Iterator<Item = u32> {
+        self.old.into_iter().chain([self.line])
+    }
+
     pub fn lines(self, hunk: &Hunk) -> impl Iterator<Item = &DiffLine> {
-        self.old.into_iter().chain([self.line]).map(|index| &hunk.lines[index as usize])
+        self.places().map(|place| &hunk.lines[place as usize])
     }
 }
 
@@ -53,6 +61,7 @@ impl Layout {
     pub fn change(&mut self, action: Action) -> bool {
         match action {
             Action::SideBySide => self.is_side_by_side ^= true,
+            Action::Order => self.is_in_path_order ^= true,
             Action::Wrap => self.wraps ^= true,
             Action::Whitespace => self.ignores_whitespace ^= true,
             Action::Context(Direction::Forward) => self.context += CONTEXT_STEP,

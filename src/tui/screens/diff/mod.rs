@@ -1,11 +1,15 @@
 //! Diff: a file tree, and one continuous diff with each hunk's requirements and findings.
 
+mod build;
+mod comments;
 mod draw;
 mod guidance;
 mod history;
 mod layout;
-mod notes;
+mod marking;
+mod marks;
 mod requirements;
+mod row;
 mod rows;
 mod span;
 mod tree;
@@ -20,8 +24,10 @@ use regex::Regex;
 
 use self::{
     layout::Layout,
+    marks::{Extent, Marks},
     requirements::Picker,
-    rows::{DiffRow, Filter, Part, Rows},
+    row::{DiffRow, Filter, Part, line_from},
+    rows::Rows,
     span::SpanView,
     tree::Tree,
 };
@@ -30,7 +36,7 @@ use crate::{
     domain::{
         decision::comment::Side, error::Error, findings::finding::Finding, location::Location,
     },
-    render::view::phrases,
+    render::view::phrases::{self, Phrase},
     review::snapshot::Snapshot,
     tui::{
         keymap::{Action, Direction, Motion},
@@ -63,6 +69,9 @@ pub struct DiffScreen {
     filter: Filter,
     layout: Layout,
     cursor: Cursor,
+    /// The row at which a selection of lines began.
+    selection_start: Option<usize>,
+    marks: Marks,
     shift: usize,
     tree: Tree,
     focus: Focus,
@@ -85,6 +94,12 @@ impl DiffScreen {
         }
     }
 
+    /// Shows the whole change, from its first unread hunk.
+    pub fn reveal_unread(&mut self, view: &View) {
+        self.reset(None, view);
+        self.go_to_unread(0);
+    }
+
     /// Shows all of `span`, or of the whole change, from the top.
     fn reset(&mut self, span: Option<SpanView>, view: &View) {
         (self.focus, self.shift, self.span) = (Focus::Diff, 0, span);
@@ -99,14 +114,19 @@ impl DiffScreen {
         Some((self.rows.as_ref()?, *self.all().get(self.cursor.index)?))
     }
 
+    fn is_on_move(&self) -> bool {
+        self.selected().is_some_and(|(_, row)| matches!(row.part, Part::Move(_)))
+    }
+
     fn show_only(&mut self, filter: Filter, view: &View) {
-        self.filter = filter;
+        (self.filter, self.selection_start) = (filter, None);
         self.rebuild(view);
         self.cursor.scroll_to(0);
     }
 
     fn rebuild(&mut self, view: &View) {
         self.whole = view.current().cloned();
+        self.whole.iter().for_each(|whole| self.marks.settle(&whole.history.decisions));
         self.rows = self.whole.as_ref().and_then(|whole| {
             let mut comments = select::comments(whole);
             let mut shown = whole.clone();
@@ -119,15 +139,17 @@ impl DiffScreen {
             }
             Some(Rows::new(shown, &self.filter, &self.layout, comments))
         });
-        self.rows.iter().for_each(|rows| self.tree.rebuild(rows));
+        self.rows.iter().for_each(|rows| self.tree.rebuild(rows, self.layout.is_in_path_order));
     }
 
-    /// The cursor stays on what it was on.
+    /// The cursor and the selection stay on what they were on.
     fn refresh(&mut self, view: &View) {
-        let anchor = self.rows.as_ref().and_then(|rows| rows.anchor(self.cursor.index));
+        let anchors = [Some(self.cursor.index), self.selection_start]
+            .map(|index| self.rows.as_ref()?.anchor(index?));
         self.rebuild(view);
         let Some(rows) = &self.rows else { return };
-        let found = anchor.and_then(|anchor| rows.find(&anchor));
+        let [found, start] = anchors.map(|anchor| rows.find(&anchor?));
+        self.selection_start = start;
         self.cursor.restore(found, rows.rows.len(), |index| rows.rows[index].part != Part::Gap);
     }
 
@@ -177,13 +199,27 @@ impl DiffScreen {
         }
     }
 
+    /// From the head of moved code to its other end.
+    fn follow_move(&mut self, view: &View) {
+        let Some((rows, row)) = self.selected() else { return };
+        let Some(block) = rows.block(row).cloned() else { return };
+        if rows.other_end(&block).is_none() {
+            self.layout.folds.insert((*block.other_end.file).into(), false);
+            self.show_only(Filter::All, view);
+        }
+        if let Some(index) = self.rows.as_ref().and_then(|rows| rows.other_end(&block)) {
+            self.cursor.scroll_to(index);
+        }
+    }
+
     fn open(&self) -> Option<Reply> {
         let (rows, row) = self.selected()?;
         let root = rows.snapshot.worktree.root.clone();
         if let Some(placed) = self.selected_comment() {
-            let (title, comment) = (format!("Comment on {}", placed.at), placed.comment.clone());
+            let (title, comment) =
+                (format!("Comment on {}", placed.place()), placed.comment.clone());
             return Some(Reply::Open(Overlay::sheet(title, move |page, _| {
-                page.quote(&comment.anchor.code);
+                page.quote(&comment.anchor.code().join("\n"));
                 page.heading(&comment.who, &comment.id);
                 page.text(comment.text.as_str());
             })));
@@ -222,15 +258,21 @@ impl Screen for DiffScreen {
     fn sync(&mut self, view: &View) {
         match self.whole.as_ref().zip(view.current()) {
             Some((old, new)) if Arc::ptr_eq(old, new) => {}
+            // The first files of a large change are not the first to read.
+            Some((old, _)) if old.is_loading && self.cursor.index == 0 => {
+                self.show_only(Filter::All, view)
+            }
             Some((old, new)) if old.worktree.root == new.worktree.root => self.refresh(view),
             _ => {
                 self.layout.folds.clear();
+                self.forget_marks();
                 self.reset(None, view);
             }
         }
     }
 
     fn act(&mut self, action: Action, view: &View) -> Reply {
+        let just_marked = self.marks.last.take();
         match (action, &self.focus) {
             (Action::Move(motion), _) => self.apply_motion(motion),
             (Action::Open, Focus::Picker(picker)) => {
@@ -246,12 +288,21 @@ impl Screen for DiffScreen {
             (Action::Back | Action::Filter, Focus::Picker(_))
             | (Action::Back | Action::Open | Action::Tree, Focus::Tree) => self.focus = Focus::Diff,
             (_, Focus::Picker(_)) => return Reply::Ignored,
-            (Action::Filter | Action::Attach | Action::Mark, _) if self.span.is_some() => {
+            (Action::Filter | Action::Mark | Action::MarkAll, _) if view.is_loading() => {
+                return Reply::still_reading();
+            }
+            (Action::Filter | Action::Attach | Action::Mark | Action::MarkAll, _)
+                if self.span.is_some() =>
+            {
                 let next_step =
                     format!("press {} to see this line there", view.keys.of(Action::Open));
                 return Reply::Refuse(Error::usage("that works on the whole change", next_step));
             }
             _ if self.layout.change(action) => self.refresh(view),
+            (Action::Fold, _) if self.is_on_move() => {
+                self.layout.folds_moves ^= true;
+                self.refresh(view);
+            }
             (Action::Fold | Action::Open, _)
                 if let Some((rows, row)) = self.selected()
                     && (action == Action::Fold || rows.folded.contains_key(&row.file)) =>
@@ -261,6 +312,15 @@ impl Screen for DiffScreen {
             (Action::Commit(direction), _) => return self.step_through_commits(direction, view),
             (Action::Export, _) => return self.copy().unwrap_or(Reply::Handled),
             (Action::Comment, _) => return self.comment(view),
+            (Action::Select | Action::Back, _) if self.selection_start.is_some() => {
+                self.selection_start = None
+            }
+            (Action::Select, _) => {
+                self.selection_start = self.selected().map(|_| self.cursor.index)
+            }
+            (Action::Undo, _) if let Some((hunks, from)) = just_marked => {
+                return self.unmark(&hunks, &from).unwrap_or(Reply::Handled);
+            }
             (Action::Undo, _) => return self.uncomment(view).unwrap_or(Reply::Ignored),
             (Action::Filter, _) => {
                 self.focus = view.current().map_or(Focus::Diff, |snapshot| {
@@ -278,8 +338,14 @@ impl Screen for DiffScreen {
             (Action::Sideways(Direction::Backward), _) => {
                 self.shift = self.shift.saturating_sub(SIDEWAYS_STEP)
             }
+            (Action::Open, _) if self.is_on_move() => self.follow_move(view),
             (Action::Open, _) => return self.open().unwrap_or(Reply::Handled),
-            (Action::Mark, _) => return self.mark().unwrap_or(Reply::Handled),
+            (Action::Mark, Focus::Diff) => {
+                return self.mark(Extent::Hunk).unwrap_or(Reply::Handled);
+            }
+            (Action::Mark | Action::MarkAll, _) => {
+                return self.mark(Extent::File).unwrap_or(Reply::Handled);
+            }
             _ => return Reply::Ignored,
         }
         Reply::Handled
@@ -319,18 +385,30 @@ impl Screen for DiffScreen {
         for (line, index) in self.cursor.window(area, rows.rows.len()).enumerate() {
             let (row, is_selected) = (rows.rows[index], index == self.cursor.index);
             // The top line names the file that has scrolled past.
-            let drawn = if line == 0 && !is_selected && row.part != Part::Gap {
+            let is_title = line == 0 && !is_selected && row.part != Part::Gap;
+            let drawn = if is_title {
                 draw::file_header(rows, row, view, width)
             } else {
                 draw::row(rows, row, &self.layout, self.shift, view)
             };
-            let drawn = Row::new().put(if is_selected { "▸" } else { " " }, ui.accent).then(drawn);
-            if is_selected { drawn.on(ui.selection) } else { drawn }.draw(area, line, buffer);
+            let is_chosen = !is_title && self.selection().is_some_and(|all| all.contains(&index));
+            let mark = match is_selected {
+                true => "▸",
+                false if is_chosen || !is_title && rows.is_commented(row) => "│",
+                false => " ",
+            };
+            let drawn = Row::new().put(mark, ui.accent).then(drawn);
+            if is_selected || is_chosen { drawn.on(ui.selection) } else { drawn }
+                .draw(area, line, buffer);
         }
     }
 
     fn hints(&self, view: &View) -> Hints {
         self.useful_keys(view)
+    }
+
+    fn progress(&self, view: &View) -> Option<Phrase> {
+        phrases::hunks_read(view.current().filter(|_| self.span.is_none())?)
     }
 
     fn point(&mut self, at: Position, _: &View) {
@@ -358,7 +436,7 @@ impl Screen for DiffScreen {
                 (Part::Line(shown), Some(hunk)) => {
                     shown.lines(hunk).any(|line| query.is_match(&line.text))
                 }
-                (Part::Context(_, at), _) => query.is_match(rows::line_from(rows.file(row), at)),
+                (Part::Context(_, at), _) => query.is_match(line_from(rows.file(row), at)),
                 _ => false,
             }
         })

@@ -3,7 +3,7 @@
 
 use ratatui::{buffer::Buffer, layout::Rect};
 
-use super::rows::Filter;
+use super::row::Filter;
 use crate::{
     domain::{
         change::HunkId,

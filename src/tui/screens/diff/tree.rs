@@ -1,13 +1,13 @@
-//! The files of the diff, under their folders.
+//! The files of the diff: as a list in reading order, or under their folders in path order.
 
 use ratatui::{
     buffer::Buffer,
     layout::{Position, Rect},
 };
 
-use super::rows::{Part, Rows};
+use super::{row::Part, rows::Rows};
 use crate::{
-    domain::change::FileStatus,
+    domain::{change::FileStatus, path::file_name},
     tui::{
         view::View,
         widgets::{cursor::Cursor, row::Row},
@@ -24,15 +24,25 @@ struct Node {
 #[derive(Default)]
 pub struct Tree {
     nodes: Vec<Node>,
+    is_nested: bool,
     cursor: Cursor,
 }
 
 impl Tree {
-    pub fn rebuild(&mut self, rows: &Rows) {
+    pub fn rebuild(&mut self, rows: &Rows, is_nested: bool) {
         let headers = rows.rows.iter().enumerate().filter(|(_, row)| row.part == Part::FileHeader);
         let files: Vec<_> = headers.map(|(index, row)| (&*rows.file(*row).path, index)).collect();
         self.nodes.clear();
-        self.add(&files, 0);
+        self.is_nested = is_nested;
+        if is_nested {
+            return self.add(&files, 0);
+        }
+        let node = |&(path, header): &(&str, usize)| Node {
+            depth: 0,
+            name: file_name(path).to_owned(),
+            header: Some(header),
+        };
+        self.nodes.extend(files.iter().map(node));
     }
 
     /// `files` are sorted paths, relative to the folder being filled, each with its header row.
@@ -108,7 +118,14 @@ impl Tree {
                 FileStatus::Deleted => "D",
                 FileStatus::Renamed { .. } => "R",
             };
+            let folder = file_name(file.path.folder());
+            let folder = if self.is_nested || folder.is_empty() {
+                String::new()
+            } else {
+                format!("  {folder}/")
+            };
             row.text(&node.name)
+                .put(folder, ui.muted)
                 .with_right(mark.put(letter, ui.muted), area.width.into())
                 .draw(area, line, buffer);
         }

@@ -242,7 +242,11 @@ impl QuizAttempt {
     /// `now` is the worktree as it is now.
     pub fn result(&self, page: &mut Page, now: &Snapshot) {
         let ui = &page.theme.ui;
-        page.heading(&wording::score(&self.quiz.grade(&self.chosen)), "");
+        let attempt = self.quiz.grade(&self.chosen);
+        page.styled(
+            &wording::score(&attempt),
+            if attempt.passed { ui.good } else { ui.bad }.bold(),
+        );
         page.gap();
         let asked = self.quiz.questions.iter().zip(&self.chosen);
         let missed: Vec<_> =

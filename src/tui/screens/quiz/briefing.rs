@@ -9,7 +9,10 @@ use crate::{
         },
         text::counted,
     },
-    render::view::{entry, phrases},
+    render::view::{
+        entry,
+        phrases::{self, Phrase},
+    },
     review::{results::quiz_status, snapshot::Snapshot},
     tui::{
         keymap::Action,
@@ -29,6 +32,11 @@ pub fn write(page: &mut Page, state: &QuizState, snapshot: &Snapshot, view: &Vie
             phrases::base_and_spec(snapshot)
         ));
     }
+    if let Some((entry, attempt)) = quiz_status::standing(snapshot) {
+        let (Phrase { text, tone }, time) = (phrases::quiz(snapshot), view.clock.short(entry.time));
+        let mark = if attempt.passed { "✔" } else { "✖" };
+        page.styled(&format!("{mark} Quiz {text}, at {time}."), view.theme.tone(tone).bold());
+    }
     let extent = match quiz_status::outdated_pass(snapshot) {
         Some((entry, _)) => format!(
             "Only what changed since the pass at {} is asked about",
@@ -44,6 +52,7 @@ pub fn write(page: &mut Page, state: &QuizState, snapshot: &Snapshot, view: &Vie
         None if state.is_generating => page.styled("Setting the questions…", ui.accent),
         None => page.styled(&format!("Press {} to begin.", view.keys.of(Action::Open)), ui.accent),
     }
+    missed(page, snapshot);
     attempts(page, snapshot, view);
     let Briefing { purpose, shape, reading, .. } = &*state.briefing;
     page.gap();
@@ -63,6 +72,18 @@ pub fn write(page: &mut Page, state: &QuizState, snapshot: &Snapshot, view: &Vie
             Row::new().put(format!("{number} "), ui.accent),
             &format!("{}  {}", stop.at, stop.why),
         );
+    }
+}
+
+/// Where the answers stand that the last attempt got wrong.
+fn missed(page: &mut Page, snapshot: &Snapshot) {
+    let Some((_, failed)) = quiz_status::failure(&snapshot.history, &snapshot.code) else { return };
+    let wrong = failed.answers.iter().filter(|answer| !answer.correct);
+    let mut places: Vec<_> = wrong.map(|answer| answer.at.to_string()).collect();
+    places.sort();
+    places.dedup();
+    if !places.is_empty() {
+        page.field("Missed", 6, &places.join(", "));
     }
 }
 

@@ -84,6 +84,9 @@ impl Screen for QuizScreen {
             return Reply::Ignored;
         };
         match (action, state.attempt.as_mut().filter(|attempt| !attempt.is_over())) {
+            (Action::Callers, _) if state.is_briefing && state.briefing.shape.is_empty() => {
+                Reply::still_reading()
+            }
             (Action::Callers, _) => {
                 let known = state.briefing.clone();
                 Reply::Open(Overlay::sheet("What calls the changed code", move |page, _| {
@@ -109,6 +112,9 @@ impl Screen for QuizScreen {
     }
 
     fn draw(&mut self, view: &View, area: Rect, buffer: &mut Buffer) {
+        if view.is_loading() {
+            return view.explain_loading(area, buffer);
+        }
         let Some((state, snapshot)) = self.state(view).zip(view.current()) else { return };
         let mut page = Page::new(area, &view.theme);
         match &mut state.attempt {
@@ -124,7 +130,10 @@ impl Screen for QuizScreen {
 
     fn hints(&self, view: &View) -> Hints {
         let own = self.attempt(view).map_or(vec![(Action::Open, "begin")], QuizAttempt::hints);
-        [own, vec![(Action::Show(ScreenName::Diff), "diff"), (Action::Callers, "callers")]].concat()
+        let is_over = self.attempt(view).is_some_and(QuizAttempt::is_over);
+        let onward = is_over.then_some((Action::Show(ScreenName::Merge), "merge"));
+        let always = [(Action::Show(ScreenName::Diff), "diff"), (Action::Callers, "callers")];
+        own.into_iter().chain(onward).chain(always).collect()
     }
 
     fn point(&mut self, at: Position, view: &View) {
