@@ -1,6 +1,6 @@
 //! A test that is gone while the code that it tested stays.
 
-use std::{cell::LazyCell, cmp::Reverse};
+use std::cell::LazyCell;
 
 use super::support::{
     Fate, PlacedTest, Subject,
@@ -19,11 +19,7 @@ const FIX: &str = "Restore the test, or remove it together with the behaviour th
 pub fn check(subject: &Subject) -> Vec<Finding> {
     let gone = subject.lineage.fates.iter().filter(|(_, fate)| matches!(fate, Fate::Gone));
     let removals = LazyCell::new(|| Removals::of(subject));
-    let mut findings: Vec<_> =
-        gone.filter_map(|(old, _)| judge(subject, &removals, *old)).collect();
-    // The one with the most to show leads their row.
-    findings.sort_by_key(|finding| Reverse(finding.evidence.len()));
-    findings
+    gone.filter_map(|(old, _)| judge(subject, &removals, *old)).collect()
 }
 
 fn judge(subject: &Subject, removals: &Removals, placed: PlacedTest) -> Option<Finding> {

@@ -1,6 +1,9 @@
 //! Findings as they are listed: those with one cause share a row.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    cmp::Reverse,
+    collections::{HashMap, HashSet},
+};
 
 use super::{
     finding::{About, Finding},
@@ -11,7 +14,7 @@ use crate::domain::text::one_line;
 
 #[derive(Debug, Clone)]
 pub struct FindingRow<'a> {
-    /// The gravest of its members.
+    /// The gravest of its members, and of equals the one with the most evidence.
     pub lead: &'a Finding,
     /// All that one decision is about, the lead among them.
     pub members: Vec<&'a Finding>,
@@ -27,6 +30,10 @@ impl<'a> FindingRow<'a> {
                 Some(row) => row.members.push(finding),
                 None => rows.push(Self { lead: finding, members: vec![finding] }),
             }
+        }
+        for row in &mut rows {
+            row.members.sort_by_key(|member| Reverse((member.severity, member.evidence.len())));
+            row.lead = row.members[0];
         }
         rows
     }
@@ -169,6 +176,8 @@ mod tests {
         let all = [deleted("a"), deleted("b"), medium(deleted("c")), medium(deleted("d"))];
         assert_eq!(headlines(&all), ["4 tests deleted; what 2 of them checked still ships"]);
         assert_eq!(headlines(&all[..2]), ["2 tests deleted; what they checked still ships"]);
+        let shown = [deleted("a"), deleted("b").with("Still ships", "raise Refused")];
+        assert_eq!(FindingRow::all(&shown)[0].lead.message, "b");
         assert_eq!(headlines(&all[2..]), ["2 tests deleted from test_a.py"]);
     }
 

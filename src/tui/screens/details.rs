@@ -36,7 +36,8 @@ const MOST_MEMBERS: usize = 8;
 
 /// With the others of its row, which a decision on it is about too.
 pub fn finding(page: &mut Page, finding: &Finding, snapshot: &Snapshot, view: &View) {
-    let members = finding.group(&snapshot.findings).collect();
+    let row = FindingRow::all(finding.group(&snapshot.findings)).pop();
+    let members = row.map_or(vec![finding], |row| row.members);
     finding_row(page, &FindingRow { lead: finding, members }, snapshot, view);
 }
 
