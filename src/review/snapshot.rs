@@ -155,11 +155,16 @@ impl Snapshot {
         marks.fold((0, 0), |(read, all), is_read| (read + usize::from(is_read), all + 1))
     }
 
-    /// The open findings that a person should know of before merging, though they do not block.
+    /// All that the gate looks at and that is still open, one row for each decision.
+    pub fn open_rows(&self) -> Vec<FindingRow<'_>> {
+        FindingRow::all(self.decidable().filter(|found| found.is_open()))
+    }
+
+    /// The rows that a person should know of before merging, though they do not block.
     pub fn warnings(&self) -> Vec<FindingRow<'_>> {
-        FindingRow::all(self.decidable().filter(|found| {
-            found.is_open() && !found.blocks() && found.severity >= Severity::Medium
-        }))
+        let mut rows = self.open_rows();
+        rows.retain(|row| !row.lead.blocks() && row.lead.severity >= Severity::Medium);
+        rows
     }
 
     /// How many of the spec's requirements have a hunk, and how many there are.

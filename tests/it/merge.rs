@@ -101,3 +101,22 @@ fn a_failed_quiz_shows_as_failed_wherever_its_state_is_told() {
     dashboard.reread();
     assert!(dashboard.press("6/quiz⏎").contains("failed on earlier content"));
 }
+
+#[test]
+fn findings_that_are_decided_together_are_one_item_whatever_their_severities() {
+    let (kept, gone) = (
+        "def total(prices):\n    return sum(prices)\n",
+        "def test_ready():\n    assert 1 + 1 == 2\n",
+    );
+    let tests = format!(
+        "from cart import total\n\n\ndef test_total():\n    assert total([2]) == 2\n\n\n{gone}"
+    );
+    let world = World::on_branch("work", &[("cart.py", kept), ("tests/test_cart.py", &tests)]);
+    world.write("tests/test_cart.py", "");
+    let mut severities =
+        column(&world.json("findings --rule test-deleted")["findings"], "severity");
+    severities.dedup();
+    assert_eq!(severities.len(), 2);
+    let frame = Dashboard::on(world, NARROW).press("6");
+    assert!(frame.contains("2 tests deleted") && !frame.contains("MEDIUM"), "{frame}");
+}

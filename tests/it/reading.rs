@@ -198,7 +198,7 @@ fn moved_code_is_set_apart_and_leads_to_its_other_end() {
     insta::assert_snapshot!("moved", dashboard.press("3jj"));
     dashboard.press("⏎");
     assert!(dashboard.selected().contains("3 lines moved to weights.py:1"));
-    let folded = dashboard.press("z");
+    let folded = dashboard.press("jjz");
     assert!(!folded.contains("grams") && folded.contains("+ LIMIT = 20"), "{folded}");
     assert_eq!(dashboard.press("z").matches("return round(grams)").count(), 2);
 }

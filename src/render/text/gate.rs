@@ -100,8 +100,8 @@ pub fn receipt(receipt: &Receipt, clock: &Clock) -> Vec<String> {
     let decisions = receipt.decisions.iter().flat_map(|decided| waiver(decided, clock));
     [
         section("Receipt", facts),
-        section("Decisions in force", decisions),
         section(NOT_BLOCKING, receipt.not_blocking.iter().flatten().flat_map(warning)),
+        section("Decisions in force", decisions),
         section("Relaxed by config", receipt.relaxed.iter().map(relaxed)),
         section("Left out: a commit that holds these is not covered", &receipt.left_out),
         not_read_section(&receipt.not_read),

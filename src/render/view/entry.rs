@@ -6,11 +6,16 @@ use crate::domain::{
         grade::Grading,
         pair::{Escalation, Pass},
     },
+    text::counted,
 };
 
 /// What one decision did, in a line.
 pub fn tally(entries: &[Entry]) -> String {
-    let Some((label, text)) = entries.last().map(summary) else { return String::new() };
+    let Some(last) = entries.last() else { return String::new() };
+    let (label, text) = summary(last);
+    if let Act::Reviewed { at, .. } = &last.act {
+        return format!("{label} {} of {}", counted(entries.len(), "hunk"), at.file_name());
+    }
     match entries.iter().filter(|entry| summary(entry).0 == label).count() {
         1 => format!("{label} {text}"),
         several => format!("{several} {label}, the last of them {text}"),

@@ -127,7 +127,7 @@ impl DiffScreen {
                 hints.extend(self.marks.last.is_some().then_some((Action::Undo, "undo")));
                 hints.push((Action::Open, opens));
                 let fold = if self.layout.folds_moves { "show moved" } else { "fold moved" };
-                hints.extend(self.is_on_move().then_some((Action::Fold, fold)));
+                hints.extend(self.is_in_move().then_some((Action::Fold, fold)));
                 hints.extend(decision_hints(self.finding(view)).into_iter().take(1));
                 let is_untraced =
                     self.finding(view).is_some_and(|found| found.rule == Rule::UntracedHunk);

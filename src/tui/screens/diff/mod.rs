@@ -118,6 +118,10 @@ impl DiffScreen {
         self.selected().is_some_and(|(_, row)| matches!(row.part, Part::Move(_)))
     }
 
+    fn is_in_move(&self) -> bool {
+        self.selected().is_some_and(|(rows, row)| rows.is_moved(row))
+    }
+
     fn show_only(&mut self, filter: Filter, view: &View) {
         (self.filter, self.selection_start) = (filter, None);
         self.rebuild(view);
@@ -156,6 +160,17 @@ impl DiffScreen {
     fn fold(&mut self, row: DiffRow, view: &View) {
         let Some(rows) = &self.rows else { return };
         self.layout.folds.insert(rows.file(row).path.clone(), !rows.folded.contains_key(&row.file));
+        self.refresh(view);
+    }
+
+    /// Folds or opens all moved code. The cursor goes to the row that stays.
+    fn fold_moves(&mut self, view: &View) {
+        if !self.is_on_move() {
+            let above = &self.all()[..self.cursor.index];
+            let head = above.iter().rposition(|row| matches!(row.part, Part::Move(_)));
+            head.into_iter().for_each(|index| self.cursor.scroll_to(index));
+        }
+        self.layout.folds_moves ^= true;
         self.refresh(view);
     }
 
@@ -299,10 +314,7 @@ impl Screen for DiffScreen {
                 return Reply::Refuse(Error::usage("that works on the whole change", next_step));
             }
             _ if self.layout.change(action) => self.refresh(view),
-            (Action::Fold, _) if self.is_on_move() => {
-                self.layout.folds_moves ^= true;
-                self.refresh(view);
-            }
+            (Action::Fold, _) if self.is_in_move() => self.fold_moves(view),
             (Action::Fold | Action::Open, _)
                 if let Some((rows, row)) = self.selected()
                     && (action == Action::Fold || rows.folded.contains_key(&row.file)) =>

@@ -82,6 +82,13 @@ impl Rows {
         self.snapshot.code.moves.block_at(self.hunk(row)?, place as usize)
     }
 
+    /// Whether it shows moved code, or heads some.
+    pub fn is_moved(&self, row: DiffRow) -> bool {
+        let (Part::Line(Shown { line, .. }) | Part::Move(line)) = row.part else { return false };
+        let moves = &self.snapshot.code.moves;
+        self.hunk(row).is_some_and(|hunk| moves.block_at(hunk, line as usize).is_some())
+    }
+
     /// The row that heads the other end of a move, if that is shown.
     pub fn other_end(&self, block: &Block) -> Option<usize> {
         let is_it = |other: &Block| other.id == block.id && other.kind != block.kind;

@@ -82,9 +82,8 @@ impl Item {
 }
 
 pub fn all(snapshot: &Snapshot, stored: Option<&Stored>) -> Vec<Item> {
-    let blocking = FindingRow::all(snapshot.decidable().filter(|found| found.blocks()));
-    let mut items: Vec<_> =
-        blocking.iter().map(|row| Item::of_row(Section::Missing, row)).collect();
+    let blocking = snapshot.open_rows().into_iter().filter(|row| row.lead.blocks());
+    let mut items: Vec<_> = blocking.map(|row| Item::of_row(Section::Missing, &row)).collect();
     items.extend(snapshot.not_read.iter().filter(|input| input.decisive).map(|input| {
         let (subject, label) =
             (Subject::NotRead(input.what.clone()), phrase("not read", Tone::Warn));
