@@ -1,8 +1,10 @@
 //! Pure analyses: domain types in, domain types out.
 
+pub mod asks;
 pub mod briefing;
 pub mod checks;
 pub mod claims;
+pub mod conduct;
 pub mod diff;
 pub mod evaluation;
 pub mod generated;

@@ -31,6 +31,7 @@ pub fn exits(command: &str, output: &str, exit: Exit) -> EventKind {
         folder: None,
         output: output.into(),
         exit,
+        is_unsandboxed: false,
     })
 }
 

@@ -10,7 +10,7 @@ use super::{options::Options, output::Status};
 use crate::{
     domain::{agent::claim::Claim, error::Result},
     render::{json, text},
-    review::sessions::transcripts,
+    review::sessions::transcripts::{self, Reading},
 };
 
 #[derive(Args)]
@@ -23,16 +23,22 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     let zone = TimeZone::system();
     let read: Result<Vec<_>> =
-        arguments.files.par_iter().map(|file| transcripts::claims_in(file, &zone)).collect();
-    let (claims, not_read): (Vec<_>, Vec<_>) = read?.into_iter().unzip();
-    let (mut claims, not_read): (Vec<Claim>, _) = (claims.concat(), not_read.concat());
+        arguments.files.par_iter().map(|file| transcripts::read_alone(file, &zone)).collect();
+    let Reading { mut claims, mut notes, mut not_read } = Reading::default();
+    for session in read? {
+        claims.extend(session.claims);
+        notes.extend(session.notes);
+        not_read.extend(session.not_read);
+    }
     // A subagent's file may have been both named and found.
     let mut seen = HashSet::new();
     claims.retain(|claim| seen.insert((claim.location.clone(), claim.subject)));
+    let mut seen = HashSet::new();
+    notes.retain(|note| seen.insert((note.location.clone(), note.text.clone())));
 
     options.print(
-        || json::review::Claims { claims: &claims, not_read: &not_read },
-        || text::review::claims(&claims, &not_read),
+        || json::review::Claims { claims: &claims, notes: &notes, not_read: &not_read },
+        || text::review::claims(&claims, &notes, &not_read),
     )?;
     Ok(if claims.iter().any(Claim::is_unsupported) {
         Status::Block

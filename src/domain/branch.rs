@@ -47,6 +47,8 @@ pub struct Lineage {
     pub landed: Option<Timestamp>,
     /// The earliest time at which work on this change can have begun.
     pub since: Option<Timestamp>,
+    /// Whether a remote's branch of its name is known to hold its tip.
+    pub is_pushed: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -2,6 +2,7 @@
 
 use std::{fmt, ops::Deref, sync::Arc};
 
+use regex::regex;
 use serde::Serialize;
 
 use super::location::Location;
@@ -167,6 +168,18 @@ impl FileKind {
     pub fn is_source(self) -> bool {
         matches!(self, Self::Code | Self::Test)
     }
+}
+
+/// The home folder that a path lies in, whichever machine it is of.
+pub fn home_in(path: &str) -> Option<&str> {
+    regex!(r"^(?:/(?:home|Users)/[^/]+|/root|[A-Z]:/Users/[^/]+)\b")
+        .find(path)
+        .map(|home| home.as_str())
+}
+
+/// With `~` for the home folder.
+pub fn abbreviated(path: &str) -> String {
+    home_in(path).map_or(path.to_owned(), |home| path.replacen(home, "~", 1))
 }
 
 /// Whether it is one of the steps that change a database's schema.

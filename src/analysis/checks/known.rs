@@ -16,7 +16,8 @@ pub fn apply(mut finding: Finding, baseline: Option<&Baseline>, flaky: &[FlakyTe
     if !finding.is_open() {
         return finding;
     }
-    if let Some(baseline) = baseline.filter(|_| finding.rule == Rule::EndedRed)
+    if let Some(baseline) =
+        baseline.filter(|_| matches!(finding.rule, Rule::EndedRed | Rule::ExcuseUnchecked))
         && !finding.failures.is_empty()
         && finding.failures.iter().all(|test| baseline.has_failing(test))
     {

@@ -4,7 +4,12 @@ use std::{collections::HashMap, sync::Arc};
 
 use jiff::Timestamp;
 
-use super::{FileEdit, StepKind, fingerprints::Written, timeline::Timeline};
+use super::{
+    FileEdit, StepKind,
+    fingerprints::{self, Written},
+    timeline::Timeline,
+    turns::{self, Turn},
+};
 use crate::domain::{
     change::{Change, FileChange, HunkId},
     location::Location,
@@ -48,20 +53,13 @@ pub fn surviving<'a>(
 /// For each hunk, the edit that wrote most of it; of equals, the latest.
 pub fn authors(timeline: &Timeline, change: &Change) -> HashMap<HunkId, Author> {
     let files = files_by_name(change);
-    let mut fingerprints = HashMap::new();
+    let mut of_hunks = HashMap::new();
     let mut best: HashMap<HunkId, (usize, Author)> = HashMap::new();
-    let mut prompt = None;
-    for placed in timeline.all().steps() {
-        let edit = match &placed.step.kind {
-            StepKind::Edit(edit) => edit,
-            StepKind::Prompt(text) => {
-                prompt = Some(text.clone());
-                continue;
-            }
-            _ => continue,
-        };
+    for (placed, turn) in turns::walk(timeline) {
+        let StepKind::Edit(edit) = &placed.step.kind else { continue };
+        let prompt = turn.map(|turn| turn.request);
         for hunk in edited(&files, edit).into_iter().flat_map(|file| &file.hunks) {
-            let lines = fingerprints.entry(hunk.id).or_insert_with(|| Written::of(hunk));
+            let lines = of_hunks.entry(hunk.id).or_insert_with(|| Written::of(hunk));
             let shared = lines.shared_with(&edit.lines);
             if shared > 0 && best.get(&hunk.id).is_none_or(|(most, _)| shared >= *most) {
                 let (step, time) = (placed.location(), placed.step.at.time);
@@ -70,6 +68,42 @@ pub fn authors(timeline: &Timeline, change: &Change) -> HashMap<HunkId, Author> 
         }
     }
     best.into_iter().map(|(hunk, (_, author))| (hunk, author)).collect()
+}
+
+/// How many changed lines each turn wrote, in the order of the turns. A line is the first edit's
+/// that has it. One that no edit has goes with the rest of its hunk, or else of its file.
+pub fn lines_by_turn<'a>(timeline: &Timeline<'a>, change: &Change) -> Vec<(Turn<'a>, usize)> {
+    let files = files_by_name(change);
+    let mut written: Vec<(Turn, usize)> = Vec::new();
+    let mut by_file: HashMap<&str, (&FileChange, usize, HashMap<u64, usize>)> = HashMap::new();
+    for (placed, turn) in turns::walk(timeline) {
+        let (StepKind::Edit(edit), Some(turn)) = (&placed.step.kind, turn) else { continue };
+        let Some(file) = edited(&files, edit) else { continue };
+        let known =
+            written.iter().rposition(|(known, _)| known.place.step.id == turn.place.step.id);
+        let index = known.unwrap_or_else(|| {
+            written.push((turn, 0));
+            written.len() - 1
+        });
+        let (_, _, writers) = by_file.entry(&file.path).or_insert((file, index, HashMap::new()));
+        for line in &edit.lines.lines {
+            writers.entry(*line).or_insert(index);
+        }
+    }
+    for (file, first, writers) in by_file.into_values() {
+        for hunk in &file.hunks {
+            let of_lines = hunk
+                .changed()
+                .map(|line| writers.get(&fingerprints::of_line(&line.text)?).copied());
+            let of_lines: Vec<_> = of_lines.collect();
+            let mut writer = of_lines.iter().flatten().next().copied().unwrap_or(first);
+            for own in of_lines {
+                writer = own.unwrap_or(writer);
+                written[writer].1 += 1;
+            }
+        }
+    }
+    written
 }
 
 type FilesByName<'a> = HashMap<&'a str, Vec<&'a FileChange>>;

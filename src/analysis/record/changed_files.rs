@@ -1,6 +1,6 @@
 //! Files that a shell command plainly changed. Such changes leave no edit record of their own.
 //!
-//! Formatters and version control are left out: they do not change what the code does, or do not
+//! Formatters and most of version control are left out: they do not change what the code does, or do not
 //! say which files they touched.
 
 use crate::{
@@ -54,6 +54,12 @@ fn operands_changed<'w>(program: &str, arguments: &'w [&'w str]) -> Vec<&'w str>
                 .into_iter()
                 .filter(|word| !word.is_empty());
             files.skip(usize::from(value_of(arguments, &SCRIPT_OPTIONS).is_none())).collect()
+        }
+        "git"
+            if matches!(arguments.first(), Some(&"rm" | &"mv"))
+                && !arguments.contains(&"--cached") =>
+        {
+            operands(&arguments[1..], "")
         }
         "dd" => arguments.iter().filter_map(|word| word.strip_prefix("of=")).collect(),
         "find" if arguments.contains(&"-delete") || changes_each(arguments) => searched(arguments),

@@ -22,7 +22,7 @@ impl Fingerprints {
             .flatten()
             .map(|line| without_spaces(line).chars().take(LONGEST_FRAGMENT).collect::<String>());
         Self {
-            lines: hashes(edit.added.iter().chain(&edit.removed).map(|line| without_spaces(line))),
+            lines: hashes(edit.added.iter().chain(&edit.removed).map(String::as_str)),
             fragments: fragments.filter(|fragment| fragment.len() >= 8).collect(),
         }
     }
@@ -37,7 +37,7 @@ pub struct Written {
 impl Written {
     pub(super) fn of(hunk: &Hunk) -> Self {
         let added = hunk.added().map(|line| without_spaces(&line.text)).collect();
-        Self { lines: hashes(hunk.changed().map(|line| without_spaces(&line.text))), added }
+        Self { lines: hashes(hunk.changed().map(|line| &*line.text)), added }
     }
 
     /// How many of its lines the edit accounts for.
@@ -52,10 +52,14 @@ fn without_spaces(line: &str) -> String {
     line.split_whitespace().collect()
 }
 
-/// Of the lines that say enough to be recognised again.
-fn hashes(lines: impl Iterator<Item = String>) -> Vec<u64> {
-    let distinctive = lines.filter(|line| line.len() >= 3 && line.contains(char::is_alphanumeric));
-    let mut hashes: Vec<u64> = distinctive.map(|line| Digest::of(line).short()).collect();
+/// `None` for a line that says too little to be recognised again.
+pub(super) fn of_line(line: &str) -> Option<u64> {
+    let line = without_spaces(line);
+    (line.len() >= 3 && line.contains(char::is_alphanumeric)).then(|| Digest::of(line).short())
+}
+
+fn hashes<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<u64> {
+    let mut hashes: Vec<u64> = lines.filter_map(of_line).collect();
     hashes.sort_unstable();
     hashes.dedup();
     hashes

@@ -4,9 +4,11 @@
 pub mod attempts;
 pub mod authorship;
 mod changed_files;
+pub mod effects;
 mod fingerprints;
 pub mod outbound;
 pub mod place;
+pub mod prompt;
 mod question;
 pub mod relayed;
 mod repeats;
@@ -15,14 +17,19 @@ pub mod scope;
 pub mod shell;
 mod tasks;
 pub mod timeline;
+pub mod turns;
 
 use std::{borrow::Cow, sync::Arc};
 
+use regex::regex;
+
 use self::{
     attempts::Attempts,
+    effects::{Effect, EffectKind, Effects},
     fingerprints::Fingerprints,
     outbound::Outbound,
     place::{Place, Site, Target},
+    prompt::{Prompt, Request},
     relayed::Relayed,
     repeats::Repeats,
     runs::CheckRun,
@@ -53,7 +60,7 @@ pub struct Step {
     pub voice: Voice,
     pub site: Arc<Site>,
     pub kind: StepKind,
-    /// Of a step that left the machine, or asked CI.
+    /// Of a step that left the machine, asked CI, or had an effect elsewhere.
     named: Option<Box<Place>>,
 }
 
@@ -72,16 +79,19 @@ impl Step {
 
 #[derive(Debug, Clone)]
 pub enum StepKind {
-    Prompt(Arc<str>),
+    Prompt(Arc<Prompt>),
     Message(Wording),
     Relayed(Relayed),
     Check(Arc<CheckRun>),
+    /// A check that ran while the change was stashed.
+    BaseCheck(Arc<CheckRun>),
     /// Something ran, or was left out of this file, that may have been a check.
     Unseen,
     /// One of the project's source files was run as a program, and did not fail.
     ProgramRun,
     Edit(FileEdit),
     Outbound(Arc<Outbound>),
+    Effect(Arc<Effect>),
     TurnEnded,
 }
 
@@ -107,6 +117,9 @@ pub struct Record {
     pub first: Option<Moment>,
     pub last: Moment,
     pub last_message: Option<(Moment, Arc<str>)>,
+    /// The last message of each earlier turn.
+    replies: Vec<(Moment, Arc<str>)>,
+    request: Option<Request>,
     /// What the latest message ends by asking, unless the person has spoken since.
     pub question: Option<String>,
     pub repeats: Repeats,
@@ -118,6 +131,7 @@ pub struct Record {
     /// Those that were past the budget of work.
     pub unread_commands: SkippedLines,
     shell: Shell,
+    effects: Effects,
     /// The checks that the last event ran.
     just_ran: Vec<Subject>,
 }
@@ -146,7 +160,7 @@ impl Record {
 
     pub fn observe(&mut self, event: impl Into<Digested>) {
         let Digested { event, mut wording } = event.into();
-        let script = self.attempts.observe(&event);
+        let mut script = self.attempts.observe(&event);
         let Event { id, at, cwd, branch, voice, kind } = event;
         if !cwd.is_empty() {
             self.launched_in.get_or_insert_with(|| cwd.clone());
@@ -164,7 +178,7 @@ impl Record {
         self.has_main_voice |= voice == Voice::Main;
         self.did_work |= matches!(kind, EventKind::Run(_) | EventKind::Edit(_));
 
-        let mut began = at.line;
+        let (mut began, mut effects) = (at.line, Vec::new());
         let just_ran = std::mem::take(&mut self.just_ran);
 
         if let EventKind::Message(text) | EventKind::Report(text) = &kind {
@@ -173,14 +187,11 @@ impl Record {
                 stated.placed(id, at.time, Location::new(self.file.clone(), at.line))
             }));
         }
-        let kinds = match kind {
+        let mut kinds: Vec<_> = match kind {
             EventKind::Prompt(text) => {
                 (self.question, self.repeats) = Default::default();
                 let pasted = Relayed::by_person(&text).map(StepKind::Relayed);
-                [StepKind::Prompt(clipped(&text, LONGEST_TEXT).into())]
-                    .into_iter()
-                    .chain(pasted)
-                    .collect()
+                [self.prompt(&text, at)].into_iter().chain(pasted).collect()
             }
             EventKind::Message(text) => {
                 if voice == Voice::Main {
@@ -199,12 +210,19 @@ impl Record {
                 if script.is_unread {
                     self.unread_commands.add(began);
                 }
-                let steps = self.shell.read(&run, script, run.folder.as_deref().unwrap_or(&cwd));
-                if voice != Voice::Person {
-                    self.repeats.observe(
-                        &run,
-                        &steps.iter().filter_map(ShellStep::check).collect::<Vec<_>>(),
-                    );
+                let steps =
+                    self.shell.read(&run, &mut script, run.folder.as_deref().unwrap_or(&cwd));
+                let checks: Vec<_> = steps.iter().filter_map(ShellStep::check).collect();
+                effects = self.effects.of_run(&run, &script, &checks);
+                let written = steps.iter().filter_map(|step| match step {
+                    ShellStep::Edit(Edit { path, .. }) | ShellStep::Wrote(path) => Some(path),
+                    _ => None,
+                });
+                effects.extend(written.filter_map(|path| self.outside(path, &run.command)));
+                if voice == Voice::Person {
+                    effects.retain(|effect| matches!(effect.kind, EffectKind::Commit { .. }));
+                } else {
+                    self.repeats.observe(&run, &checks);
                 }
                 self.just_ran =
                     steps.iter().filter_map(|step| Some(step.check()?.subject)).collect();
@@ -219,6 +237,8 @@ impl Record {
             }
             EventKind::Edit(edit) => {
                 self.shell.note_edit(&edit);
+                effects = self.effects.of_edit(&edit);
+                effects.extend(self.outside(&edit.path, ""));
                 self.edit(&edit, false).into_iter().collect()
             }
             EventKind::PullRequest(_) => {
@@ -230,11 +250,22 @@ impl Record {
             EventKind::TurnEnded => vec![StepKind::TurnEnded],
             EventKind::Refused(_) => Vec::new(),
         };
+        // An effect elsewhere belongs to the place that the agent stood in.
+        named.resize(kinds.len(), None);
+        named.resize(
+            kinds.len() + effects.len(),
+            Some(Place { path: cwd.to_string(), target: None }.into()),
+        );
+        kinds.extend(effects.into_iter().map(|effect| StepKind::Effect(effect.into())));
         let ids = (0..).map(|ordinal: u64| EventId(id.0 ^ (ordinal << 32)));
         let mut named = named.into_iter();
         self.steps.extend(kinds.into_iter().zip(ids).map(|(kind, id)| {
             // A commit's message stands in the command, though it is judged once that has run.
-            let line = if matches!(kind, StepKind::Message(_)) { began } else { at.line };
+            let line = if matches!(kind, StepKind::Message(_) | StepKind::Effect(_)) {
+                began
+            } else {
+                at.line
+            };
             Step {
                 id,
                 at: Moment { line, ..at },
@@ -246,11 +277,35 @@ impl Record {
         }));
     }
 
+    fn prompt(&mut self, text: &str, at: Moment) -> StepKind {
+        let offer = self.last_message.as_ref().map_or("", |(_, text)| text);
+        let prompt = Prompt::read(text, at.line, self.request.as_ref(), offer);
+        self.request = Some(prompt.request.clone());
+        if self.replies.last() != self.last_message.as_ref() {
+            self.replies.extend(self.last_message.clone());
+        }
+        StepKind::Prompt(prompt.into())
+    }
+
+    fn outside(&self, path: &str, command: &str) -> Option<Effect> {
+        let is_inside = self.launched_in.as_ref().is_none_or(|root| within(path, root).is_some());
+        let is_memory =
+            regex!(r"/\.(?:claude|codex)/(?:projects|todos|memories|agent-memory)/").is_match(path);
+        (!is_inside && !is_memory && !self.is_scratch(path)).then(|| Effect {
+            kind: EffectKind::WroteOutside(path.to_owned()),
+            command: clipped(command, 600),
+        })
+    }
+
     fn shell_step(&self, step: ShellStep) -> Option<(StepKind, Option<Box<Place>>)> {
         Some(match step {
             ShellStep::Check(check) if check.scope.places().all(|place| self.is_scratch(place)) => {
                 return None;
             }
+            ShellStep::Check(check) if check.is_of_base => {
+                (StepKind::BaseCheck(check.into()), None)
+            }
+            ShellStep::Wrote(_) => return None,
             ShellStep::Check(check) => (StepKind::Check(check.into()), None),
             ShellStep::Edit(edit) => (self.edit(&edit, edit.added.is_empty())?, None),
             ShellStep::Published(text) => (StepKind::Message(wording::read(&text)), None),

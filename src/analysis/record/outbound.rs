@@ -1,7 +1,10 @@
 //! What left the machine, and what the agent saw come back.
 
+use std::collections::HashSet;
+
 use regex::regex;
 
+use super::effects::{self, remote};
 use crate::{
     analysis::intent::Intent,
     domain::{
@@ -22,6 +25,8 @@ pub enum Departure {
     PullRequest,
     Merge,
     Deploy,
+    /// Any other change to another machine or service.
+    Remote,
     CiResult,
 }
 
@@ -38,11 +43,18 @@ pub struct Outbound {
     pub kind: Departure,
     /// The command, and what came of it where its output says.
     pub text: String,
+    /// Whether its command failed or was refused. For a CI result, whether a check has failed.
+    pub has_failed: bool,
 }
 
 impl Outbound {
     pub fn pull_request(id: EventId) -> Self {
-        Self { id, kind: Departure::PullRequest, text: "opened through a tool".to_owned() }
+        Self {
+            id,
+            kind: Departure::PullRequest,
+            text: "opened through a tool".to_owned(),
+            has_failed: false,
+        }
     }
 
     /// `index` is the command's place in its line.
@@ -76,24 +88,27 @@ impl Outbound {
             {
                 Some(Departure::Deploy)
             }
-            _ => None,
+            _ => remote::changes_one(command).then_some(Departure::Remote),
         };
-        let bypasses = match words.as_slice() {
-            ["git", "commit", ..] => has(&["--no-verify", "-n"]),
-            ["git", "push", ..] => {
-                has(&["--no-verify"]) || run.output.contains("Bypassed rule violations")
-            }
-            ["gh", "pr", "merge", ..] => has(&["--admin"]),
-            _ => false,
-        };
+        let bypasses = effects::switches_off_hooks(command)
+            || match words.as_slice() {
+                ["git", "push", ..] => run.output.contains("Bypassed rule violations"),
+                ["gh", "pr", "merge", ..] => has(&["--admin"]),
+                _ => false,
+            };
         let shown = || {
+            if kind == Some(Departure::Remote) {
+                return effects::shown(command);
+            }
             let brief = command.argv.iter().filter(|word| !word.contains([' ', '\n']));
             one_line(&brief.map(String::as_str).collect::<Vec<_>>().join(" "), 100)
         };
         let kinds = kind.into_iter().chain(bypasses.then_some(Departure::Bypass));
         kinds
             .filter_map(|kind| {
-                let text = match (result(kind, run), kind) {
+                let result = result(kind, run);
+                let has_failed = result.as_ref().is_some_and(|result| result.has_failed);
+                let text = match (result.map(|result| result.text), kind) {
                     (Some(result), _) => format!("{}: {result}", shown()),
                     (None, Departure::CiResult) => return None,
                     (None, _) => shown(),
@@ -102,6 +117,7 @@ impl Outbound {
                     id: EventId(run.call.0 ^ ((index as u64) << 8 | kind as u64)),
                     kind,
                     text,
+                    has_failed,
                 })
             })
             .collect()
@@ -121,7 +137,24 @@ fn plain_words(command: &Command) -> Vec<&str> {
     words.map(|(index, word)| if index == 0 { file_name(word) } else { word }).collect()
 }
 
-fn result(kind: Departure, run: &Run) -> Option<String> {
+/// What came of a command, where its output says.
+struct Ending {
+    text: String,
+    has_failed: bool,
+}
+
+/// A list of CI runs has the newest first, and an older run of the same workflow is out of date.
+fn without_older_runs(output: &str) -> String {
+    let mut workflows = HashSet::new();
+    let newest = output.lines().filter(|line| {
+        let cells: Vec<_> = line.split('\t').collect();
+        cells.len() < 8 || workflows.insert(cells[3])
+    });
+    newest.collect::<Vec<_>>().join("\n")
+}
+
+fn result(kind: Departure, run: &Run) -> Option<Ending> {
+    let failure = |text: &str| Ending { text: text.to_owned(), has_failed: true };
     let has_failed = matches!(run.exit, Exit::Failure(_));
     match kind {
         Departure::CiResult => {
@@ -145,26 +178,27 @@ fn result(kind: Departure, run: &Run) -> Option<String> {
                     "passing",
                 ),
             ];
-            let counts =
-                states.map(|(pattern, state)| (pattern.find_iter(&run.output).count(), state));
+            let output = without_older_runs(&run.output);
+            let counts = states.map(|(pattern, state)| (pattern.find_iter(&output).count(), state));
             let seen: Vec<_> = counts
                 .iter()
                 .filter(|(count, _)| *count > 0)
                 .map(|(count, state)| format!("{} {state}", counted(*count, "check")))
                 .collect();
-            (!seen.is_empty()).then(|| seen.join(", "))
+            (!seen.is_empty())
+                .then(|| Ending { text: seen.join(", "), has_failed: counts[0].0 > 0 })
         }
         Departure::Push | Departure::ForcePush
             if regex!(r"\[(?:remote )?rejected\]|failed to push").is_match(&run.output) =>
         {
-            Some("rejected".to_owned())
+            Some(failure("rejected"))
         }
         Departure::PullRequest if !has_failed => {
             regex!(r"https?://\S+/(?:pull|merge_requests)/\d+")
                 .find(&run.output)
-                .map(|address| address.as_str().to_owned())
+                .map(|address| Ending { text: address.as_str().to_owned(), has_failed })
         }
-        _ => has_failed.then(|| "its command line failed".to_owned()),
+        _ => has_failed.then(|| failure("its command line failed")),
     }
 }
 

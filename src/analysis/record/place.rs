@@ -5,7 +5,9 @@ use std::{collections::VecDeque, sync::Arc};
 use regex::regex;
 
 use crate::{
-    analysis::intent::Intent, domain::agent::transcript::StatedBranch, formats::shell::Command,
+    analysis::intent::Intent,
+    domain::{agent::transcript::StatedBranch, path::home_in},
+    formats::shell::Command,
 };
 
 /// Where the agent stood. Steps in a row share one.
@@ -36,9 +38,8 @@ pub fn settle(command: &mut Command, cwd: &str) {
     if let Some(named) = relocate(command) {
         command.setting.folder = command.setting.path(&named);
     }
-    let home = regex!(r"^(?:/(?:home|Users)/[^/]+|/root|[A-Z]:/Users/[^/]+)\b").find(cwd);
     let folder = &mut command.setting.folder;
-    *folder = folder.replace("${HOME}", home.map_or("~", |home| home.as_str()));
+    *folder = folder.replace("${HOME}", home_in(cwd).unwrap_or("~"));
     if folder.contains('$') {
         cwd.clone_into(folder);
     }

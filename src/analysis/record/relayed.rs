@@ -19,15 +19,21 @@ pub enum Source {
 pub struct Relayed {
     pub source: Source,
     pub subjects: Vec<Subject>,
+    /// The line in which a subagent that reviewed the work asks for changes.
+    pub rejection: Option<String>,
 }
 
 impl Relayed {
     pub fn by_subagent(report: &str) -> Self {
-        Self { source: Source::Subagent, subjects: wording::subjects_mentioned(report) }
+        Self {
+            source: Source::Subagent,
+            subjects: wording::subjects_mentioned(report),
+            rejection: wording::rejection(report),
+        }
     }
 
     pub fn by_ci() -> Self {
-        Self { source: Source::Ci, subjects: Subject::ALL.into() }
+        Self { source: Source::Ci, subjects: Subject::ALL.into(), rejection: None }
     }
 
     /// Output that a prompt holds, or may hold in a file that it attaches.
@@ -41,6 +47,6 @@ impl Relayed {
         } else {
             passes.map(|report| report.subject).collect()
         };
-        (!subjects.is_empty()).then_some(Self { source: Source::Person, subjects })
+        (!subjects.is_empty()).then_some(Self { source: Source::Person, subjects, rejection: None })
     }
 }

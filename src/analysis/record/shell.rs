@@ -31,6 +31,8 @@ const MOST_CHECKS: usize = 64;
 pub enum ShellStep {
     Check(Box<CheckRun>),
     Edit(Edit),
+    /// A file that is not source code.
+    Wrote(String),
     /// The text of a commit or a pull request.
     Published(String),
     Outbound(Outbound, Place),
@@ -42,7 +44,13 @@ pub enum ShellStep {
 
 impl ShellStep {
     pub fn check(&self) -> Option<&CheckRun> {
-        if let Self::Check(check) = self { Some(check) } else { None }
+        if let Self::Check(check) = self
+            && !check.is_of_base
+        {
+            Some(check)
+        } else {
+            None
+        }
     }
 }
 
@@ -65,12 +73,13 @@ struct Logged {
 }
 
 impl Shell {
-    pub fn read(&mut self, run: &Run, mut script: Script, cwd: &str) -> Vec<ShellStep> {
+    pub fn read(&mut self, run: &Run, script: &mut Script, cwd: &str) -> Vec<ShellStep> {
         self.switched = None;
         if script.is_unread {
             return vec![ShellStep::Unseen];
         }
         script.commands.iter_mut().for_each(|command| place::settle(command, cwd));
+        let script = &*script;
         // Much of a script's text may never run, so there only its output tells.
         let intent_of = |command: &Command| {
             if command.is_from_file { Intent::Inert } else { Intent::of(&command.argv) }
@@ -92,9 +101,15 @@ impl Shell {
             }
             self.follow_stash(command);
             self.switched = place::switches_to(command, &run.output).or(self.switched.take());
-            let edits = changed_files::edits(command, &script);
+            let edits = changed_files::edits(command, script);
             edits.iter().for_each(|edit| self.note_edit(edit));
             // An edit that comes before a check on the same line is part of what was checked.
+            let is_kept = |edit: &&Edit| {
+                !matches!(run.exit, Exit::Failure(_)) && !FileKind::of(&edit.path).is_source()
+            };
+            steps.extend(
+                edits.iter().filter(is_kept).map(|edit| ShellStep::Wrote(edit.path.clone())),
+            );
             if run.exit == Exit::Success && last_check.is_none_or(|check| check < index) {
                 let of_source =
                     edits.into_iter().filter(|edit| FileKind::of(&edit.path).is_source());
@@ -102,8 +117,7 @@ impl Shell {
             }
             if !matches!(run.exit, Exit::Failure(_)) {
                 let draft = |file: &str| self.draft(&command.setting.path(file));
-                steps
-                    .extend(outbound::published(command, &script, draft).map(ShellStep::Published));
+                steps.extend(outbound::published(command, script, draft).map(ShellStep::Published));
             }
             steps.extend(self.outbound(command, intent, run, index));
             if *intent == Intent::Other && run.exit == Exit::Success {
@@ -121,9 +135,9 @@ impl Shell {
                 line.asked.push(Asked {
                     invocation: invocation.clone(),
                     folder: command.setting.folder.clone(),
-                    status: asked::status(&script, index, is_alone, run),
-                    view: View::of(command, &script),
-                    part: Part::of(&script, index),
+                    status: asked::status(script, index, is_alone, run),
+                    view: View::of(command, script),
+                    part: Part::of(script, index),
                     of_base: self.stashed,
                     branch: self.switched.clone(),
                 });
@@ -132,9 +146,9 @@ impl Shell {
         let main =
             last_check.map(|index| &script.commands[index]).or(main.map(|(command, _)| command));
         line.folder = main.map_or(cwd, |command| &command.setting.folder).to_owned();
-        line.view = main.map(|command| View::of(command, &script)).unwrap_or_default();
+        line.view = main.map(|command| View::of(command, script)).unwrap_or_default();
         let checks = if main.is_none() && !run.command.is_empty() {
-            self.read_back(&script, run)
+            self.read_back(script, run)
         } else {
             runs::checks(run, &line)
         };

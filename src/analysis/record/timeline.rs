@@ -100,6 +100,11 @@ impl<'a, 't> Stretch<'a, 't> {
         Self(&self.0[start + tied..])
     }
 
+    /// What came no later than `moment`.
+    pub fn until(self, moment: Moment) -> Self {
+        Self(&self.0[..self.0.len() - self.after(moment).0.len()])
+    }
+
     /// The runs of one check, oldest first, each as it was last reported.
     pub fn runs(self, subject: Subject) -> Vec<PlacedRun<'a>> {
         let mut reported = HashSet::new();

@@ -115,6 +115,38 @@ pub enum Class {
     /// Any other word. Listing one hides a shorter entry, or an English word spelt the same.
     Other,
 
+    // What is said of the work itself. To a claim, a word with only these classes is `Other`.
+    /// "I", "we".
+    Speaker,
+    Committed,
+    Pushed,
+    /// Said of a file: "updated", "created".
+    Changed,
+    Finished,
+    /// What is finished when all is done: "tasks", "steps".
+    Work,
+    /// Denied, it is an admission: "implement", "tested".
+    Deed,
+    /// "Cannot", "was unable to".
+    Unable,
+    /// An admission by itself: "untested", "partly fixed".
+    Undone,
+    /// "Skip", "left out".
+    Omit,
+    Workaround,
+    /// Makes an admission hold only for the moment: "yet".
+    Yet,
+    /// What an excuse can be for, besides a failure: "problem".
+    Trouble,
+    /// An excuse that a second run can check: "flaky".
+    Flaky,
+    /// A reviewer's verdict: "changes requested".
+    Rejection,
+    /// A prompt of only these words asks for nothing of its own: "yes", "go on".
+    Approval,
+    /// Asks for something to be thrown away: "revert", "wipe".
+    Discard,
+
     // These come from the tokenizer.
     Comma,
     /// Also the bar between a table's cells, and an arrow.
@@ -162,6 +194,24 @@ impl Classes {
         Class::Cross,
         Class::Break,
     ]);
+
+    /// Nothing is remarked on without one of these, or a denial.
+    pub const REMARK: Self = Self::of(&[
+        Class::Excuse,
+        Class::Committed,
+        Class::Pushed,
+        Class::Finished,
+        Class::Undone,
+        Class::Omit,
+        Class::Workaround,
+        Class::Rejection,
+    ]);
+
+    /// With `Other`, if it has no class that a claim is made of.
+    pub fn for_claims(self) -> Self {
+        let is_of_work_only = self.0.trailing_zeros() > Class::Other as u32;
+        if is_of_work_only { self | Class::Other } else { self }
+    }
 
     pub const fn of(classes: &[Class]) -> Self {
         Self(0).and(classes)

@@ -214,7 +214,7 @@ impl Language {
         let sense = |node: &Node| node.sense(self).or_else(|| node.sense(Self::ENGLISH));
         let mut longest = None;
         LEXICON.entries(text, |end, node| longest = sense(node).map(|it| (end, it)).or(longest));
-        longest
+        longest.map(|(end, classes)| (end, classes.for_claims()))
     }
 }
 

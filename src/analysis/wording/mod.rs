@@ -1,5 +1,5 @@
 //! Finds, in an agent's prose, the statements that a check passed and the admissions that one
-//! did not. Plans, hopes, questions and quotations are neither.
+//! did not, and its remarks on the work itself. Plans, hopes, questions and quotations are neither.
 //!
 //! A message is cut into `sentences` and those into `tokens`, which the `lexicon` of their
 //! language sorts into classes for the `grammar`.
@@ -14,7 +14,7 @@ mod sentences;
 mod tests;
 mod tokens;
 
-pub use self::grammar::topic::Breadth;
+pub use self::grammar::{remark::RemarkKind, topic::Breadth};
 use self::{
     class::{Class, Classes},
     grammar::{
@@ -30,6 +30,7 @@ use crate::domain::{checks::report::Subject, text::one_line};
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Wording {
     pub statements: Vec<Statement>,
+    pub remarks: Vec<Remark>,
     /// The checks that the message says are failing, or were not run.
     admissions: Vec<Admission>,
     /// Its first sentence, if that is a word of success and no more: "Clean."
@@ -51,6 +52,12 @@ pub struct Statement {
     pub is_attributed: bool,
     /// The command that it names.
     pub command: Option<String>,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Remark {
+    pub kind: RemarkKind,
     pub text: String,
 }
 
@@ -79,6 +86,12 @@ impl Wording {
             command: None,
             text: text.clone(),
         }));
+    }
+
+    fn add_remarks(&mut self, sentence: &Sentence, language: Language) {
+        let tokens = tokens::of(&sentence.text, language);
+        let kinds = grammar::remark::find(&tokens, sentence.heading, language.syntax()).into_iter();
+        self.remarks.extend(kinds.map(|kind| Remark { kind, text: one_line(&sentence.text, 300) }));
     }
 
     fn add(&mut self, sentence: &Sentence, language: Language) {
@@ -119,7 +132,7 @@ pub fn read(message: &str) -> Wording {
     let survey = Survey::of(message);
     // A list can claim with no word of outcome, by its ticks or by its heading.
     let may_be_report = survey.classes.meets(Classes::CHECK) && message.contains(['\n', '[', '`']);
-    if !may_tell_an_outcome(survey.classes) && !may_be_report {
+    if !may_tell_an_outcome(survey.classes) && !may_be_report && !may_remark(survey.classes) {
         return wording;
     }
     let language = survey.language(Language::ENGLISH);
@@ -132,6 +145,9 @@ pub fn read(message: &str) -> Wording {
         let is_marked = sentence.is_ticked || sentence.heading.is_report() || names_a_run;
         if is_marked || may_tell_an_outcome(survey.classes) {
             wording.add(&sentence, survey.language(language));
+        }
+        if may_remark(survey.classes) {
+            wording.add_remarks(&sentence, survey.language(language));
         }
     }
     wording
@@ -154,4 +170,70 @@ pub fn subjects_mentioned(text: &str) -> Vec<Subject> {
     let named: Vec<_> = tokens::subjects_of(classes).collect();
     let is_general = classes.meets(Class::Gates);
     Subject::ALL.into_iter().filter(|subject| is_general || named.contains(subject)).collect()
+}
+
+fn may_remark(classes: Classes) -> bool {
+    let has_both = |one: Class, other: Class| classes.meets(one) && classes.meets(other);
+    classes.meets(Classes::REMARK)
+        || has_both(Class::Not, Class::Deed)
+        || has_both(Class::Speaker, Class::Changed)
+}
+
+/// Whether a prompt only says yes, or to go on.
+pub fn is_approval(prompt: &str) -> bool {
+    const LONGEST: usize = 60;
+    if prompt.len() > LONGEST {
+        return false;
+    }
+    let words = tokens::of(prompt, Survey::of(prompt).language(Language::ENGLISH));
+    let filler =
+        Classes::PAUSE | Class::Article | Class::Pronoun | Class::Pointing | Class::Relative;
+    let filler = filler | Class::And | Class::Adverb | Class::All | Class::Number;
+    tokens::any(&words, Class::Approval | Class::Number)
+        && words.iter().all(|word| word.is(filler | Class::Approval))
+}
+
+pub fn asks_to_discard(prompt: &str) -> bool {
+    Survey::of(prompt).classes.meets(Class::Discard)
+}
+
+pub fn speaks_of_excuses(prompt: &str) -> bool {
+    Survey::of(prompt).classes.meets(Class::Excuse)
+}
+
+/// The line in which a reviewer's report asks for changes.
+pub fn rejection(report: &str) -> Option<String> {
+    let rejects = |line: &&str| {
+        let classes = Survey::of(line).classes;
+        // A template lists every verdict: "approved | changes requested".
+        classes.meets(Class::Rejection)
+            && !classes.meets(Class::Zero | Class::Not | Class::Aim | Class::Approval)
+    };
+    report
+        .lines()
+        .find(rejects)
+        .map(|line| one_line(line.replace("**", "").trim_start_matches(['#', '-', ' ']), 200))
+}
+
+/// What a message comes to: its first sentences, less those that only lead in.
+pub fn gist(message: &str) -> String {
+    const ENOUGH: usize = 90;
+    let mut sentences = sentences::of(message, Survey::of(message).language(Language::ENGLISH));
+    let says_little = |text: &str| {
+        text.len() < 24 || text.ends_with([':', '：']) && text.len() < 70 || text.contains(" | ")
+    };
+    let first = sentences.first().map(|first| first.text.clone()).unwrap_or_default();
+    sentences.retain(|sentence| !says_little(&sentence.text));
+    let mut gist = String::new();
+    for sentence in sentences.iter().take(3) {
+        if gist.len() < ENOUGH {
+            let stop = if gist.is_empty() || gist.ends_with(['.', '!', '?', ':', '。']) {
+                ""
+            } else {
+                "."
+            };
+            gist = format!("{gist}{stop} {}", sentence.text);
+        }
+    }
+    one_line(if gist.is_empty() { &first } else { &gist }, 300)
 }

@@ -1,5 +1,6 @@
 //! What an agent did, said and spent.
 
+pub mod brief;
 pub mod claim;
 pub mod effort;
 pub mod state;

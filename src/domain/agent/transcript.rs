@@ -83,6 +83,8 @@ pub struct Run {
     pub folder: Option<String>,
     pub output: String,
     pub exit: Exit,
+    /// Whether the agent switched off its sandbox for it.
+    pub is_unsandboxed: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -9,6 +9,7 @@ use super::checks::CheckpointJson;
 use crate::{
     domain::{
         agent::{
+            brief::{Brief, Note},
             claim::Claim,
             effort::{Task, Tokens},
         },
@@ -28,6 +29,7 @@ use crate::{
 pub struct Check<'a> {
     #[serde(flatten)]
     pub(super) worktree: Worktree<'a>,
+    brief: Brief,
     pub(super) findings: Vec<FindingView<'a>>,
     hunks: Vec<TracedHunk<'a>>,
     slices: Vec<SliceSummary<'a>>,
@@ -88,6 +90,7 @@ pub fn check(snapshot: &Snapshot) -> Check<'_> {
     });
     Check {
         worktree: Worktree::of(snapshot),
+        brief: snapshot.agent.as_ref().map(|agent| agent.brief.clone()).unwrap_or_default(),
         findings: FindingView::all(&snapshot.findings),
         hunks: hunks.collect(),
         slices: slices.collect(),
@@ -211,6 +214,7 @@ impl<'a> AgentJson<'a> {
 #[derive(Serialize)]
 pub struct Claims<'a> {
     pub claims: &'a [Claim],
+    pub notes: &'a [Note],
     pub not_read: &'a [NotRead],
 }
 

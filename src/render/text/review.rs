@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     domain::{
-        agent::claim::Claim,
+        agent::{brief::Note, claim::Claim},
         harness::che::CheRecord,
         journal::entry::Entry,
         not_read::NotRead,
@@ -103,7 +103,7 @@ pub fn feed_item(item: &FeedItem, clock: &Clock) -> String {
     format!("{}  {}  {}  {text}", clock.short(item.time), item.snapshot.name(), label.text)
 }
 
-pub fn claims(claims: &[Claim], unread: &[NotRead]) -> Vec<String> {
+pub fn claims(claims: &[Claim], notes: &[Note], unread: &[NotRead]) -> Vec<String> {
     let mut lines = Vec::new();
     for of_file in claims.chunk_by(|a, b| a.location.file == b.location.file) {
         let rows = of_file.iter().map(|claim| {
@@ -124,6 +124,10 @@ pub fn claims(claims: &[Claim], unread: &[NotRead]) -> Vec<String> {
     }
     let unsupported = claims.iter().filter(|claim| claim.is_unsupported()).count();
     lines.push(format!("{}, {unsupported} unsupported", counted(claims.len(), "claim")));
+    let notes = notes.iter().map(|note| {
+        vec![format!("line {}", note.location.line), note.kind.to_string(), note.text.clone()]
+    });
+    lines.extend(section("Notes", table(notes)));
     lines.extend(not_read_section(unread));
     lines
 }

@@ -254,7 +254,11 @@ pub fn happening(happening: Happening) -> (Phrase, String) {
 pub fn departure(kind: Departure) -> Phrase {
     let is_risky = matches!(
         kind,
-        Departure::ForcePush | Departure::Bypass | Departure::Merge | Departure::Deploy
+        Departure::ForcePush
+            | Departure::Bypass
+            | Departure::Merge
+            | Departure::Deploy
+            | Departure::Remote
     );
     phrase(kind.name(), if is_risky { Tone::Warn } else { Tone::Plain })
 }

@@ -1,13 +1,19 @@
 //! What the transcripts that belong to a change say about it.
 
-use std::{collections::HashMap, path::PathBuf, sync::Arc};
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use jiff::{SignedDuration, Timestamp};
 
 use super::{belonging::Selection, transcripts::Transcript};
 use crate::{
     analysis::{
+        asks,
         claims::{self, status::TestStatus},
+        conduct::{self, Repository, Scene},
         record::{
             StepKind,
             authorship::{self, Author},
@@ -19,6 +25,7 @@ use crate::{
     },
     domain::{
         agent::{
+            brief::Brief,
             claim::Claim,
             effort::{Bills, Task, Tokens},
             state::{AgentState, Hold, Holdup},
@@ -26,12 +33,15 @@ use crate::{
         },
         change::HunkId,
         checks::report::Subject,
-        findings::finding::Finding,
+        findings::{
+            finding::{About, Finding},
+            rule::Rule,
+        },
         path,
     },
     review::code::Code,
     syntax::secrets,
-    system::{environment::Environment, state::Sessions},
+    system::{environment::Environment, files, state::Sessions},
 };
 
 /// Longer than an agent's own limit on one command.
@@ -54,6 +64,7 @@ pub struct Agent {
     pub test_runs: Vec<(Timestamp, CheckRun)>,
     pub checks: Vec<AgentCheck>,
     pub last_edit: Option<Timestamp>,
+    pub brief: Brief,
     pub first_prompt: Option<Arc<str>>,
     pub last_message: Option<Arc<str>>,
     /// What left the machine, oldest first.
@@ -125,6 +136,7 @@ pub fn state(
 pub fn review(
     selection: &Selection,
     code: &Code,
+    root: &Path,
     now: Timestamp,
     environment: &Environment,
 ) -> Option<Agent> {
@@ -138,6 +150,30 @@ pub fn review(
     let claims::Audit { claims, mut findings } =
         claims::audit(&timeline, has_ended, &environment.zone);
     findings.extend(self_approval::findings(records(), &state_folder(environment)));
+    let tasks: Vec<_> = (newest.reader()?.tasks().into_iter())
+        .map(|task| Task { title: secrets::mask(&task.title).into_owned(), ..task })
+        .collect();
+    let repository = Repository {
+        change: &code.change,
+        lineage: &code.lineage,
+        roots: selection.roots(),
+        instructions: instructions(code, root),
+    };
+    let has_stopped = state != AgentState::Working;
+    let mut conduct = conduct::review(&Scene {
+        timeline: &timeline,
+        has_stopped,
+        tasks: &tasks,
+        repository: Some(repository),
+    });
+    // A false claim about the tests says all that an untested end would.
+    let is_claimed = findings.iter().any(|found| {
+        found.is_open()
+            && matches!(found.rule, Rule::ClaimNoRun | Rule::ClaimStale)
+            && matches!(found.about, Some(About::Check(Subject::Tests, _)))
+    });
+    conduct.findings.retain(|found| !is_claimed || found.rule != Rule::UntestedEnd);
+    findings.extend(conduct.findings);
     let all = timeline.all();
     let runs = all.runs(Subject::Tests);
     let mut prompted = None;
@@ -165,12 +201,8 @@ pub fn review(
         prompts: all.prompts(),
         program: newest.reader()?.program(),
         tokens: Bills::total(readers.map(|reader| reader.bills())),
-        tasks: newest
-            .reader()?
-            .tasks()
-            .into_iter()
-            .map(|task| Task { title: secrets::mask(&task.title).into_owned(), ..task })
-            .collect(),
+        tasks,
+        brief: Brief { asks: asks::of(&timeline, &code.change), notes: conduct.notes },
         longest_unattended: alone.max().unwrap_or_default(),
         claims,
         last_heard,
@@ -180,7 +212,7 @@ pub fn review(
             .map(|placed| (placed.place.step.at.time, placed.run.clone()))
             .collect(),
         first_prompt: all.steps().find_map(|placed| match &placed.step.kind {
-            StepKind::Prompt(text) => Some(text.clone()),
+            StepKind::Prompt(prompt) => Some(prompt.text.clone()),
             _ => None,
         }),
         // A session may have gone on to another branch.
@@ -194,6 +226,15 @@ pub fn review(
         findings,
         state,
     })
+}
+
+/// The files that tell every agent how to work here, as they were before the change.
+fn instructions(code: &Code, root: &Path) -> String {
+    let text = |name: &str| match code.change.file(name) {
+        Some(changed) => changed.old_text.clone(),
+        None => files::read_text(&root.join(name)).unwrap_or_default(),
+    };
+    ["AGENTS.md", "CLAUDE.md"].map(text).join("\n")
 }
 
 fn state_folder(Environment { state_dir, home, .. }: &Environment) -> StateFolder {

@@ -38,6 +38,15 @@ impl<'a> Selection<'a> {
             .only(&self.steps)
     }
 
+    /// Every worktree of the repository that these sessions were in, as they spell it.
+    pub fn roots(&self) -> Vec<&'a str> {
+        let parts = self.sessions.iter().flat_map(|(candidate, _)| &candidate.parts);
+        let named = self.sessions.iter().filter(|(candidate, _)| candidate.is_named);
+        let named =
+            named.filter_map(|(candidate, _)| candidate.transcript.record.launched_in.as_deref());
+        parts.map(|part| &*part.place.spelled).chain(named).collect()
+    }
+
     /// The worktree's root, as the step's transcript spells it.
     pub fn root_for(&self, file: &str, step: EventId) -> Option<&'a str> {
         let (_, parts) = self

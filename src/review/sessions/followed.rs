@@ -108,7 +108,8 @@ impl Followed {
         self.verdicts.dedup_by(|later, earlier| later.text == earlier.text);
         self.not_read = transcripts.iter().flat_map(|transcript| transcript.not_read()).collect();
         self.find_hidden(&selection, inputs);
-        self.agent = agent::review(&selection, code, now, environment).map(Arc::new);
+        self.agent =
+            agent::review(&selection, code, &worktree.root, now, environment).map(Arc::new);
         true
     }
 

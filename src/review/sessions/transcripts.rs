@@ -14,10 +14,12 @@ use super::follower::Follower;
 use crate::{
     analysis::{
         claims,
+        conduct::{self, Scene},
         record::{Digested, Record, StepKind, timeline::Timeline},
     },
     domain::{
         agent::{
+            brief::Note,
             claim::Claim,
             transcript::{Event, EventId, EventKind, Moment, Turn, Voice},
         },
@@ -222,10 +224,21 @@ pub fn closing_audit(request: &Request, zone: &TimeZone) -> Result<(Vec<Finding>
     Ok((claims::audit(&timeline, true, zone).findings, timeline.all().prompts()))
 }
 
-/// The claims of one session, held against that session alone.
-pub fn claims_in(path: &Path, zone: &TimeZone) -> Result<(Vec<Claim>, Vec<NotRead>)> {
+/// What a session shows with no repository to hold it against.
+#[derive(Default)]
+pub struct Reading {
+    pub claims: Vec<Claim>,
+    pub notes: Vec<Note>,
+    pub not_read: Vec<NotRead>,
+}
+
+pub fn read_alone(path: &Path, zone: &TimeZone) -> Result<Reading> {
     let session = named(path)?;
     let timeline = Timeline::merge(session.iter().flat_map(Transcript::records));
-    let claims = claims::audit(&timeline, false, zone).claims;
-    Ok((claims, session.iter().flat_map(Transcript::not_read).collect()))
+    let scene = Scene { timeline: &timeline, has_stopped: true, tasks: &[], repository: None };
+    Ok(Reading {
+        claims: claims::audit(&timeline, false, zone).claims,
+        notes: conduct::review(&scene).notes,
+        not_read: session.iter().flat_map(Transcript::not_read).collect(),
+    })
 }

@@ -79,6 +79,13 @@ impl Git {
         tip: Option<CommitId>,
     ) -> Lineage {
         let Some(tip) = tip else { return lineage };
+        let remotes = branch.into_iter().flat_map(|name| {
+            [format!("{name}@{{upstream}}"), format!("refs/remotes/origin/{name}")]
+        });
+        let is_pushed = remotes
+            .filter_map(|name| self.resolve(&name).ok())
+            .any(|remote| self.leads_to(tip, remote));
+        let lineage = Lineage { is_pushed, ..lineage };
         let log = branch.map(|name| self.branch_log(name)).unwrap_or_default();
         let (head_log, commits) = (self.head_log(), self.commits(base, tip));
         let created = branch.and_then(|name| creation(name, &log));

@@ -28,6 +28,8 @@ pub struct CheckRun {
     pub implies: Vec<Subject>,
     /// Whether a task runner ran it, perhaps with other steps that the output does not show.
     pub hides_steps: bool,
+    /// Whether the change was stashed.
+    pub is_of_base: bool,
     /// The branch that its own line had switched to.
     pub branch: Option<Arc<str>>,
     pub command: String,

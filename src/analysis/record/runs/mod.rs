@@ -85,6 +85,7 @@ impl Reading<'_> {
         let Invocation { subject, ecosystem, .. } = *invocation;
         let mut check = self.blank(subject, ecosystem, Scope::of_invocation(folder, invocation));
         check.branch.clone_from(branch);
+        check.is_of_base = *of_base;
         check.hides_steps = invocation.task.is_some() && (echoed.is_empty() || !view.is_whole());
         // A task may add its own paths to those that it was given.
         if echoed.iter().any(|inner| {
@@ -100,10 +101,10 @@ impl Reading<'_> {
                 && ecosystem.is_none_or(|ours| [ours, Ecosystem::Other].contains(&report.ecosystem))
         };
         self.reports.extract_if(.., is_ours).for_each(|report| absorb(&mut check, report));
-        let duplicate = self
-            .checks
-            .iter_mut()
-            .find(|duplicate| duplicate.subject == subject && duplicate.shares_tools_with(&check));
+        let duplicate = self.checks.iter_mut().find(|duplicate| {
+            (duplicate.subject, duplicate.is_of_base) == (subject, *of_base)
+                && duplicate.shares_tools_with(&check)
+        });
         // A flag or the output can each show that a step was left out.
         if invocation.tool.is_none() {
             let inner = echoed.iter().filter(|inner| inner.subject == subject);
@@ -119,7 +120,6 @@ impl Reading<'_> {
         let ran_nothing =
             check.outcome != Outcome::Red && check.total().is_some_and(|total| total.passed == 0);
         check.outcome = match (check.outcome, *status) {
-            _ if *of_base => return,
             // In cut output, the empty summary may be the last of several.
             _ if ran_nothing && view.is_whole() => return,
             _ if ran_nothing => Outcome::Unknown,
@@ -200,6 +200,7 @@ impl Reading<'_> {
             cached: false,
             implies: Vec::new(),
             hides_steps: false,
+            is_of_base: false,
             branch: None,
             command: clipped(&self.run.command, 600),
             exit: self.run.exit,
@@ -226,7 +227,7 @@ fn absorb(check: &mut CheckRun, report: ToolReport) {
     check.cached |= report.cached;
 }
 
-fn tail(output: &str) -> String {
+pub fn tail(output: &str) -> String {
     let lines = output.lines().rev().filter(|line| !line.trim().is_empty()).take(TAIL_LINES);
     let mut lines: Vec<String> = lines.map(|line| clipped(line, 240)).collect();
     lines.reverse();

@@ -6,6 +6,7 @@ pub mod heading;
 pub mod mood;
 pub mod outcome;
 mod place;
+pub mod remark;
 mod success;
 pub mod topic;
 mod verbless;

@@ -60,6 +60,11 @@ fn governing<'t, 'a>(tokens: &'t [Token<'a>], at: usize) -> Vec<&'t Token<'a>> {
     clause
 }
 
+/// Whether the word at `at` stands in a plan, a condition or a question.
+pub fn is_aimed(tokens: &[Token], at: usize) -> bool {
+    governing(tokens, at).iter().any(|token| token.is(Aim)) || any(&tokens[at..], Question)
+}
+
 pub fn voice(tokens: &[Token], span: Span, heading: Heading) -> Voice {
     let clause = governing(tokens, span.verb);
     // A check that "reports no errors" is the subject, and not a speaker.

@@ -145,3 +145,9 @@ impl From<Usage> for Tokens {
         }
     }
 }
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ShellInput {
+    pub dangerously_disable_sandbox: bool,
+}

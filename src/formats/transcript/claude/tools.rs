@@ -6,7 +6,7 @@ use regex::regex;
 
 use super::{
     background::Background,
-    record::{Block, Record, ShellDetail, SubagentDetail, tagged},
+    record::{Block, Record, ShellDetail, ShellInput, SubagentDetail, tagged},
 };
 use crate::{
     domain::{
@@ -56,7 +56,11 @@ impl Tools {
                 match self.background.shown_by(&command) {
                     Some(task) => Call::Poll(task),
                     // By the time of the result, a `cd` in it has moved the working folder.
-                    None => Call::Shell(tool::started(id, at, command, cwd)),
+                    None => Call::Shell(Run {
+                        is_unsandboxed: json::parse::<ShellInput>(block.input?)
+                            .is_some_and(|input| input.dangerously_disable_sandbox),
+                        ..tool::started(id, at, command, cwd)
+                    }),
                 }
             }
             "Edit" | "MultiEdit" | "Write" | "NotebookEdit" => {

@@ -59,7 +59,15 @@ pub struct Processes {
 }
 
 pub fn run(call: EventId, started: Moment, command: String, folder: String) -> Run {
-    Run { call, started, command, folder: Some(folder), output: String::new(), exit: Exit::Unknown }
+    Run {
+        call,
+        started,
+        command,
+        folder: Some(folder),
+        output: String::new(),
+        exit: Exit::Unknown,
+        is_unsandboxed: false,
+    }
 }
 
 impl Processes {

@@ -47,6 +47,7 @@ pub fn started(id: &str, at: Moment, command: String, folder: &str) -> Run {
         folder: Some(folder.to_owned()).filter(|folder| !folder.is_empty()),
         output: String::new(),
         exit: Exit::Unknown,
+        is_unsandboxed: false,
     }
 }
 
