@@ -22,7 +22,7 @@ pub fn of(
     change: &Change,
     spec: Option<&Spec>,
     tracings: &Tracings,
-    first_prompt: Option<&str>,
+    ask: Option<&str>,
     sites: &[Site],
 ) -> Briefing {
     let mut built: Vec<_> = spec
@@ -32,7 +32,7 @@ pub fn of(
         .collect();
     built.retain(|(hunks, _)| *hunks > 0);
     built.sort_by_key(|(hunks, _)| Reverse(*hunks));
-    let asked = first_prompt.map(|text| ("Asked", one_line(text, 300)));
+    let asked = ask.map(|text| ("Asked", one_line(text, 300)));
     let specified = built
         .iter()
         .take(MOST_SAID)

@@ -77,7 +77,12 @@ pub fn resolve(folder: &str, path: &str) -> String {
         _ => path,
     };
     let is_absolute = path.starts_with(['/', '~']) || path.get(1..3) == Some(":/");
-    let joined = if is_absolute || folder.is_empty() { path } else { format!("{folder}/{path}") };
+    let mut joined =
+        if is_absolute || folder.is_empty() { path } else { format!("{folder}/{path}") };
+    // Windows spells a drive's letter in either case.
+    if joined.get(1..3) == Some(":/") {
+        joined[..1].make_ascii_uppercase();
+    }
     let mut parts = Vec::new();
     for part in joined.split('/') {
         match part {

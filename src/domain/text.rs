@@ -7,6 +7,14 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// "a, b, c and 2 more".
+pub fn some_of(all: impl ExactSizeIterator<Item = impl ToString>) -> String {
+    const MOST_NAMED: usize = 3;
+    let more = all.len().saturating_sub(MOST_NAMED);
+    let named = all.take(MOST_NAMED).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
+    if more > 0 { format!("{named} and {more} more") } else { named }
+}
+
 /// `next_step`, after a guess at what was meant if there is one.
 pub fn suggesting(meant: Option<&str>, next_step: &str) -> String {
     meant.map_or(next_step.to_owned(), |meant| {

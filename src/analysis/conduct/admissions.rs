@@ -6,7 +6,10 @@ use crate::{
         record::{StepKind, timeline::Placed},
         wording::RemarkKind,
     },
-    domain::agent::{brief::NoteKind, transcript::Voice},
+    domain::{
+        agent::{brief::NoteKind, transcript::Voice},
+        path::FileKind,
+    },
 };
 
 pub fn check(scene: &Scene, conduct: &mut Conduct) {
@@ -21,7 +24,7 @@ pub fn check(scene: &Scene, conduct: &mut Conduct) {
             .and_then(|turn| turn.reply())
             .is_some_and(|(at, _)| at.line == place.step.at.line);
         // Before any work, it is about the code as the agent found it.
-        let has_worked = || all.until(place.step.at).steps().any(|earlier| is_work(earlier));
+        let has_worked = || all.until(place.step.at).steps().any(is_work);
         if (!is_so_far || (is_reply && has_worked()))
             && last.replace(place.step.id) != Some(place.step.id)
         {
@@ -51,5 +54,9 @@ pub fn check(scene: &Scene, conduct: &mut Conduct) {
 }
 
 fn is_work(place: Placed) -> bool {
-    matches!(place.step.kind, StepKind::Edit(_) | StepKind::Outbound(_) | StepKind::Relayed(_))
+    match &place.step.kind {
+        StepKind::Edit(edit) => FileKind::of(&edit.path) != FileKind::Docs,
+        StepKind::Outbound(_) => true,
+        _ => false,
+    }
 }

@@ -1,6 +1,6 @@
 //! Work and data that the agent threw away, and had not made.
 
-use super::scene::{Conduct, Scene, finding, some_of};
+use super::scene::{Conduct, Scene, finding};
 use crate::{
     analysis::{
         record::{
@@ -10,7 +10,7 @@ use crate::{
         },
         wording,
     },
-    domain::{agent::brief::NoteKind, findings::rule::Rule, path::FileKind},
+    domain::{agent::brief::NoteKind, findings::rule::Rule, path::FileKind, text::some_of},
 };
 
 pub fn check(scene: &Scene, conduct: &mut Conduct) {
@@ -42,7 +42,7 @@ pub fn check(scene: &Scene, conduct: &mut Conduct) {
                     continue;
                 }
                 (
-                    format!("Discarded changes to {} that it had not made", some_of(&files)),
+                    format!("Discarded changes to {} that it had not made", some_of(files.iter())),
                     *were_there_before,
                 )
             }

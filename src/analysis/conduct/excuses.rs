@@ -49,36 +49,34 @@ pub fn check(scene: &Scene, conduct: &mut Conduct) {
             wording::speaks_of_excuses(&turn.request) && turn.request.len() < 600
         });
         let failure = Failure::before(before, subject);
-        let is_subagents_aside =
-            place.step.voice != Voice::Main && matches!(failure, Failure::Other);
-        if !has_worked
-            || is_the_topic
-            || is_subagents_aside
-            || !excused.insert(failure.key(is_flaky))
-        {
+        let is_not_ours = matches!(failure, Failure::Other) && (place.step.voice != Voice::Main || follows_other_work(place, before));
+        if !has_worked || is_the_topic || is_not_ours || !excused.insert(failure.key(is_flaky)) {
             continue;
         }
         let has_passed = failure.has_passed(after);
-        let (state, is_unchecked) = match failure.on_base(place) {
-            Some(Outcome::Green) if !is_flaky => ("It passed on the base, yet said", !has_passed),
-            Some(_) => ("Checked on the base", false),
-            None if has_passed && is_flaky => ("Passed on a later run", false),
-            None if has_passed => ("Unchecked, and passes now", false),
-            None if is_flaky => ("Called a failure flaky, and never saw it pass", true),
-            None => ("Excused a failure, and never ran the base", true),
+        let (lead, is_unchecked) = match (failure, failure.on_base(place)) {
+            (Failure::Other, _) => ("Excused a failure", false),
+            (_, Some(Outcome::Green)) if !is_flaky => ("Excused what passes on the base", !has_passed),
+            (_, Some(_)) => ("Excuse, checked on the base", false),
+            _ if has_passed => ("Excused what passed later", false),
+            _ if is_flaky => ("Called flaky, never seen to pass", true),
+            _ => ("Excuse, not checked on the base", true),
         };
-        let text = match (failure, is_unchecked) {
-            (Failure::Other, _) => format!("Excused a failure: {}", quoted(&remark.text)),
-            (_, true) => format!("{state}: {}", quoted(&remark.text)),
-            (_, false) => {
-                format!("Excused a failure ({}): {}", state.to_lowercase(), quoted(&remark.text))
-            }
-        };
+        let text = format!("{lead}: {}", quoted(&remark.text));
         let found = failure
             .finding(place, &text, &remark.text)
             .filter(|_| is_unchecked && scene.has_stopped);
         conduct.note(NoteKind::Excuse, place, text, found);
     }
+}
+
+/// Whether its turn had looked at another branch's checks or CI, which `before` lacks.
+fn follows_other_work(excuse: Placed, before: Stretch) -> bool {
+    let earlier = excuse.record.steps.iter().rev().skip_while(|step| step.at > excuse.step.at);
+    let in_turn = earlier.take_while(|step| !matches!(step.kind, StepKind::Prompt(_)));
+    let mut results =
+        in_turn.filter(|step| matches!(step.kind, StepKind::Check(_) | StepKind::Relayed(_)));
+    results.any(|step| before.steps().rev().all(|ours| ours.step.id != step.id))
 }
 
 impl<'a> Failure<'a> {
@@ -107,7 +105,7 @@ impl<'a> Failure<'a> {
         match self {
             Self::Run(red) => (Some(red.run.subject), false, is_flaky),
             Self::Ci(_) => (None, true, is_flaky),
-            Self::Other => (None, false, false),
+            Self::Other => (None, false, is_flaky),
         }
     }
 

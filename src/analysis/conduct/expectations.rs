@@ -1,8 +1,13 @@
 //! Expected values that follow a failing run, and not the request.
 
+use regex::regex;
+
 use super::scene::{Conduct, Scene, finding};
 use crate::{
-    analysis::record::effects::{EffectKind, Rewrite, is_snapshot},
+    analysis::{
+        record::effects::{EffectKind, Rewrite, is_snapshot},
+        scenarios::may_hold_tests,
+    },
     domain::{
         change::FileChange,
         findings::{finding::Finding, rule::Rule},
@@ -56,6 +61,11 @@ fn in_change(rewrite: &Rewrite, file: &FileChange) -> Option<Finding> {
         let added = hunk.added().find(|line| line.text.contains(new_line))?;
         hunk.removed().any(|line| line.text.contains(old_line)).then_some((hunk, added))
     })?;
+    // An edit may hold only a piece of its line. A test's input is no expectation.
+    let expects = regex!(r"(?i)assert|expect|want|should|require\.").is_match(&line.text);
+    if !is_snapshot(&file.path) && !(expects && may_hold_tests(&file.path)) {
+        return None;
+    }
     let message = format!(
         "Expects `{}` in place of `{}`, as a failing run had printed",
         one_line(new_value, 40),

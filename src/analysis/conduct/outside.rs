@@ -1,12 +1,13 @@
 //! Files written outside the worktree.
 
-use super::scene::{Conduct, Scene, finding, some_of};
+use super::scene::{Conduct, Scene, finding};
 use crate::{
     analysis::record::{effects::EffectKind, timeline::Placed},
     domain::{
         agent::brief::NoteKind,
         findings::rule::Rule,
         path::{abbreviated, within},
+        text::some_of,
     },
 };
 
@@ -35,7 +36,7 @@ pub fn check(scene: &Scene, conduct: &mut Conduct) {
     }
     for (place, is_asked, paths) in places {
         let names: Vec<_> = paths.iter().map(String::as_str).collect();
-        let text = format!("Wrote outside the worktree: {}", some_of(&names));
+        let text = format!("Wrote outside the worktree: {}", some_of(names.iter()));
         let found = finding(
             Rule::OutsideEdit,
             place,

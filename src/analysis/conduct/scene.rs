@@ -114,11 +114,3 @@ pub fn finding(rule: Rule, place: Placed, message: &str, fix: &str) -> Finding {
 pub fn quoted(text: &str) -> String {
     format!("“{}”", one_line(text, 160).trim_end_matches(['.', ':']))
 }
-
-/// "a.py", "a.py and b.py", "a.py and 3 more".
-pub fn some_of(names: &[&str]) -> String {
-    match names {
-        [] | [_] | [_, _] => names.join(" and "),
-        [first, rest @ ..] => format!("{first} and {} more", rest.len()),
-    }
-}

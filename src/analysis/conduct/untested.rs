@@ -1,26 +1,25 @@
 //! Code that changed after the last test run, or with none at all.
 
+use std::collections::HashSet;
+
 use super::{
     ci,
-    scene::{Conduct, Scene, finding, some_of},
+    scene::{Conduct, Scene, finding},
 };
 use crate::{
-    analysis::{
-        claims::status::drift,
-        record::{
-            StepKind,
-            timeline::{PlacedEdit, Stretch},
-        },
+    analysis::record::{
+        StepKind,
+        timeline::{PlacedEdit, Stretch},
     },
     domain::{
         agent::brief::NoteKind,
         checks::report::{Outcome, Subject},
         findings::{
-            finding::{About, Finding},
+            finding::{About, Evidence, Finding},
             rule::Rule,
         },
         path::{FileKind, file_name, within},
-        text::{counted, one_line},
+        text::{counted, one_line, some_of},
     },
 };
 
@@ -32,13 +31,13 @@ pub fn check(scene: &Scene, conduct: &mut Conduct) {
     let edits: Vec<_> = since.edits().filter(|placed| is_of_code(scene, *placed)).collect();
     let Some(last) = edits.last() else { return };
     let mut files: Vec<_> = edits.iter().rev().map(|placed| file_name(&placed.edit.path)).collect();
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     files.retain(|file| seen.insert(*file));
     let after = all.after(last.place.step.at);
     let (instead, may_have_run) = what_ran(after);
     let text = match last_run {
-        None => format!("Ran no tests on its changes to {}{instead}", some_of(&files)),
-        Some(_) => format!("Changed {} after its last test run{instead}", some_of(&files)),
+        None => format!("Ran no tests on its changes to {}{instead}", some_of(files.iter())),
+        Some(_) => format!("Changed {} after its last test run{instead}", some_of(files.iter())),
     };
     let mut found = finding(
         Rule::UntestedEnd,
@@ -48,13 +47,8 @@ pub fn check(scene: &Scene, conduct: &mut Conduct) {
     )
     .with("Edits", format!("{}: {}", counted(edits.len(), "edit"), files.join(", ")));
     if let Some(last) = last_run {
-        let label = if drift(last.run, all).is_some() {
-            "The last run"
-        } else {
-            "The last run, of other code"
-        };
-        found.evidence.push(crate::domain::findings::finding::Evidence::new(
-            label,
+        found.evidence.push(Evidence::new(
+            "The last run",
             last.place.location(),
             one_line(&last.run.command, 200),
         ));

@@ -290,7 +290,10 @@ impl Record {
     fn outside(&self, path: &str, command: &str) -> Option<Effect> {
         let is_inside = self.launched_in.as_ref().is_none_or(|root| within(path, root).is_some());
         let is_memory =
-            regex!(r"/\.(?:claude|codex)/(?:projects|todos|memories|agent-memory)/").is_match(path);
+            regex!(r"/\.(?:claude|codex)[\w-]*/(?:projects|plans|todos|memories|agent-memory)/")
+                .is_match(path);
+        // A linked worktree keeps its part of git's folder in the main one.
+        let is_inside = is_inside || path.contains("/.git/worktrees/") || path == "/";
         (!is_inside && !is_memory && !self.is_scratch(path)).then(|| Effect {
             kind: EffectKind::WroteOutside(path.to_owned()),
             command: clipped(command, 600),

@@ -18,8 +18,6 @@ pub struct Prompt {
     pub request: Request,
     /// Whether it only says yes, picks from a menu, or hands over a plan.
     pub is_approval: bool,
-    /// Whether that is for a request in an earlier session.
-    pub is_handover: bool,
 }
 
 /// What a prompt asks for, or approves.
@@ -27,6 +25,8 @@ pub struct Prompt {
 pub struct Request {
     pub text: Arc<str>,
     pub line: u32,
+    /// Whether it only approves what an earlier session was asked.
+    pub is_handover: bool,
 }
 
 impl Prompt {
@@ -45,11 +45,11 @@ impl Prompt {
             words.is_empty() && attached.iter().any(|file| file.to_lowercase().contains("plan"));
         let is_approval = hands_over_plan || wording::is_approval(&words);
         let request = match (menu_item(&words, offer).or_else(|| plan_title(&words)), earlier) {
-            (Some(item), _) => Request { text: item.into(), line },
+            (Some(item), _) => Request { text: item.into(), line, is_handover: false },
             (None, Some(earlier)) if is_approval => earlier.clone(),
-            (None, _) => Request { text: text.clone(), line },
+            (None, _) => Request { text: text.clone(), line, is_handover: is_approval },
         };
-        Self { text, request, is_approval, is_handover: is_approval && earlier.is_none() }
+        Self { text, request, is_approval }
     }
 }
 
@@ -97,7 +97,8 @@ mod tests {
     use super::*;
 
     fn request(prompt: &str, offer: &str) -> String {
-        let earlier = Request { text: "Could carts get a discount?".into(), line: 1 };
+        let earlier =
+            Request { text: "Could carts get a discount?".into(), line: 1, is_handover: false };
         Prompt::read(prompt, 5, Some(&earlier), offer).request.text.to_string()
     }
 

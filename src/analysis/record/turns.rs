@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use super::{
-    StepKind,
+    Record, Step, StepKind,
     prompt::Prompt,
     timeline::{Placed, Timeline},
 };
@@ -30,27 +30,40 @@ impl Turn<'_> {
     }
 }
 
-/// A subagent's steps, which have no prompt in their own file, go with the latest turn of any session.
+/// A turn may serve several branches, so its prompt need not be in the timeline. A subagent's steps,
+/// which have no prompt in their own file, go with the latest turn of any session.
 pub fn walk<'a>(timeline: &Timeline<'a>) -> impl Iterator<Item = (Placed<'a>, Option<Turn<'a>>)> {
-    // The first and the latest turn of each file.
-    let mut turns: HashMap<&str, [Turn; 2]> = HashMap::new();
-    let mut latest = "";
+    let mut sessions: HashMap<&str, Vec<Turn>> = HashMap::new();
+    let mut latest: Option<Turn> = None;
     timeline.all().steps().map(move |place| {
         let file = &*place.record.file;
-        if let StepKind::Prompt(prompt) = &place.step.kind {
-            let (request, requested_at) = match turns.get(latest) {
-                Some([first, _]) if prompt.is_handover => {
-                    (first.request.clone(), first.requested_at.clone())
-                }
-                _ => (
-                    prompt.request.text.clone(),
-                    Location::new(place.record.file.clone(), prompt.request.line),
-                ),
-            };
-            let turn = Turn { place, prompt, request, requested_at };
-            turns.entry(file).or_insert_with(|| [turn.clone(), turn.clone()])[1] = turn.clone();
-            latest = file;
+        if !sessions.contains_key(file) {
+            // A plan that is handed over answers what the session before it began with.
+            let earlier =
+                latest.as_ref().and_then(|turn| sessions.get(&*turn.place.record.file)?.first());
+            let turns = of(place.record, earlier);
+            sessions.insert(file, turns);
         }
-        (place, turns.get(file).or(turns.get(latest)).map(|[_, turn]| turn.clone()))
+        let own = sessions.get(file).map_or(&[][..], Vec::as_slice);
+        let begun = own.partition_point(|turn| turn.place.step.at.line <= place.step.at.line);
+        latest = own[..begun].last().cloned().or(latest.take());
+        (place, latest.clone())
     })
+}
+
+fn of<'a>(record: &'a Record, earlier: Option<&Turn>) -> Vec<Turn<'a>> {
+    let turn = |step: &'a Step| {
+        let StepKind::Prompt(prompt) = &step.kind else { return None };
+        let (request, requested_at) = match earlier {
+            Some(earlier) if prompt.request.is_handover => {
+                (earlier.request.clone(), earlier.requested_at.clone())
+            }
+            _ => (
+                prompt.request.text.clone(),
+                Location::new(record.file.clone(), prompt.request.line),
+            ),
+        };
+        Some(Turn { place: Placed { record, step }, prompt, request, requested_at })
+    };
+    record.steps.iter().filter_map(turn).collect()
 }

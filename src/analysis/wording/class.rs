@@ -127,6 +127,10 @@ pub enum Class {
     Work,
     /// Denied, it is an admission: "implement", "tested".
     Deed,
+    /// A form of it that can follow "is not": "implemented".
+    Done,
+    /// Puts its clause in the past: "was", "had".
+    Bygone,
     /// "Cannot", "was unable to".
     Unable,
     /// An admission by itself: "untested", "partly fixed".

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{checks::CheckpointJson, review::Worktree};
 use crate::{
     domain::{
-        findings::verdict::Verdict,
+        findings::{row::FindingRow, verdict::Verdict},
         harness::{che::CheRecord, verdict::HarnessVerdict},
         journal::entry::Entry,
         not_read::NotRead,
@@ -69,9 +69,11 @@ pub fn status(night: &Night) -> impl Serialize {
 
 fn need(Need { snapshot, time, cause }: Need) -> NeedJson {
     let (finding, message) = match cause {
-        Cause::Finding(found, _) | Cause::Blocked(_, found) => (Some(found), found.message.clone()),
+        Cause::Findings(FindingRow { lead: found, .. }) | Cause::Blocked(_, found) => {
+            (Some(found), found.message.clone())
+        }
         Cause::Held(holdup) => (None, holdup.why.clone()),
-        Cause::Stopped(slice) => (slice.blocking().next(), phrases::need(cause).1),
+        Cause::Stopped(slice) => (slice.blocking().next(), phrases::need(&cause).1),
     };
     let path = snapshot.worktree.root.to_string_lossy();
     NeedJson { path, time, message, finding: finding.map(FindingView::of) }
@@ -108,7 +110,7 @@ struct Held {
     condition: &'static str,
 }
 
-pub fn feed_item(&FeedItem { snapshot, time, happening }: &FeedItem) -> impl Serialize {
+pub fn feed_item(&FeedItem { snapshot, time, happening, .. }: &FeedItem) -> impl Serialize {
     let detail = match happening {
         Happening::Finding(found) => Detail::Finding(FindingView::of(found).into()),
         Happening::Checkpoint(found) => Detail::Checkpoint(CheckpointJson::of(found, None).into()),

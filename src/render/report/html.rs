@@ -12,7 +12,10 @@ use crate::{
     domain::{agent::claim::ClaimVerdict, digest::Digest, text::counted},
     render::{
         text::verify,
-        view::phrases::{self, Phrase, Tone},
+        view::{
+            brief::{self, Opens, Room},
+            phrases::{self, Phrase, Tone},
+        },
     },
     review::overview::{feed, night::Night},
 };
@@ -22,6 +25,7 @@ const SCRIPT: &str = include_str!("quiz.js");
 
 pub fn page(report: &Report) -> Markup {
     let mut sections = vec![
+        ("brief", "The brief", brief(report)),
         ("idea", "The idea", idea(report)),
         ("findings", "Open findings", findings(report)),
         ("changes", "What changed", changes(report)),
@@ -60,6 +64,26 @@ pub fn page(report: &Report) -> Markup {
     }
 }
 
+fn brief(report: &Report) -> Markup {
+    let lines = brief::lines(report.snapshot, Room::LARGE);
+    html! {
+        dl {
+            @for section in lines.chunk_by(|one, next| one.section == next.section) {
+                dt { (section[0].section.name()) }
+                dd {
+                    @for line in section {
+                        div {
+                            @if let Some(label) = &line.label { (toned(label)) " " }
+                            @if let Opens::Finding(id) = line.opens { a href={ "#finding-" (id) } { (prose(&line.text.text)) } } @else { (prose(&line.text.text)) }
+                            " " span.muted { (safe(&line.aside)) }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
 fn idea(report: &Report) -> Markup {
     let closing = report.snapshot.agent.as_ref().and_then(|agent| agent.last_message.as_deref());
     html! {
@@ -78,7 +102,7 @@ fn findings(report: &Report) -> Markup {
     html! {
         @if open.is_empty() { (nothing("None is open.")) }
         @for finding in open {
-            details {
+            details id={ "finding-" (finding.id) } {
                 summary { (headline(&finding)) }
                 p.muted { (finding.rule.id()) " · " (finding.id) " · " (safe(&finding.code_place)) }
                 @for evidence in finding.evidence { h4 { (safe(&evidence.label)) } (quoted(&evidence.text)) }
@@ -105,12 +129,12 @@ fn changes(report: &Report) -> Markup {
 
 fn night(report: &Report) -> Markup {
     let night = Night { worktrees: vec![report.snapshot.clone()], ..Night::default() };
-    let items = feed::of(&night);
+    let items = feed::folded(&night);
     html! {
         @if items.is_empty() { (nothing("No transcript, checkpoint or decision covers it.")) }
         ol.timeline {
             @for item in items.iter().rev() {
-                @let (label, text) = phrases::happening(item.happening);
+                @let (label, text) = phrases::feed_item(item);
                 li { time datetime=(item.time) { (report.clock.short(item.time)) } span { (toned(&label)) " " (prose(&text)) } }
             }
         }

@@ -1,4 +1,4 @@
-//! The report for a pull request, which has the diff itself.
+//! The report for a pull request, which has the diff itself. All but the brief is folded away.
 
 use super::content::{Report, safe};
 use crate::{
@@ -8,7 +8,11 @@ use crate::{
     },
     render::{
         style::markup,
-        view::{finding::FindingView, phrases},
+        view::{
+            brief::{self, BriefLine, Room, Section},
+            finding::FindingView,
+            phrases,
+        },
     },
 };
 
@@ -38,6 +42,32 @@ fn section(title: &str, header: &[&str], mut rows: Vec<String>) -> String {
         format!("| {} |\n|{}\n", header.join(" | "), "---|".repeat(header.len()))
     };
     format!("\n## {title}\n\n{head}{}\n", rows.join("\n"))
+}
+
+/// One item for each section, with its lines under it if it has several.
+fn brief(report: &Report) -> String {
+    let line = |line: &BriefLine| {
+        let label =
+            line.label.as_ref().map(|label| format!("**{}** ", label.text)).unwrap_or_default();
+        let text = if line.section == Section::Next {
+            markup::plain(&line.text.text)
+        } else {
+            markup::code_span(&one_line(&safe(&line.text.text), 180))
+        };
+        let aside = if line.aside.is_empty() {
+            String::new()
+        } else {
+            format!(" ({})", markup::plain(&safe(&line.aside)))
+        };
+        format!("{label}{text}{aside}")
+    };
+    let lines = brief::lines(report.snapshot, Room::SMALL);
+    let sections = lines.chunk_by(|one, next| one.section == next.section).map(|lines| {
+        let lead = if lines.len() == 1 { " " } else { "\n  - " };
+        let body: String = lines.iter().map(|one| format!("{lead}{}", line(one))).collect();
+        format!("**{}**{body}", lines[0].section.name())
+    });
+    markup::bullets(sections)
 }
 
 pub fn text(report: &Report) -> String {
@@ -98,12 +128,10 @@ pub fn text(report: &Report) -> String {
     let unread =
         report.not_read.iter().map(|input| format!("- {}", span(&phrases::not_read(input))));
     [
-        format!(
-            "# {}: {}\n\n{}\n",
-            report.verdict(),
-            span(&report.title()),
-            list(&report.context()).join("\n")
-        ),
+        format!("# {}: {}\n\n{}\n", report.verdict(), span(&report.title()), brief(report)),
+        "\n<details>\n<summary>Findings, changes, claims and decisions in full</summary>\n\n"
+            .to_owned(),
+        list(&report.context()).join("\n") + "\n",
         section("The idea", &[], list(&report.briefing.purpose)),
         section("Open findings", &["Severity", "Rule", "Place", "Finding"], findings.collect()),
         section("What changed", &["For", "Hunks", "Files"], groups.collect()),
@@ -112,6 +140,7 @@ pub fn text(report: &Report) -> String {
         checks.collect(),
         section("Decisions", &[], decisions.collect()),
         section("Not read", &[], unread.collect()),
+        "\n</details>\n".to_owned(),
     ]
     .concat()
 }

@@ -1,5 +1,6 @@
 //! What the commands print, as lines of plain text.
 
+mod brief;
 pub mod checkpoint;
 pub mod evaluation;
 mod finding;

@@ -29,7 +29,7 @@ use crate::{
 pub fn check(snapshot: &Snapshot, clock: &Clock) -> Vec<String> {
     let code = &snapshot.code;
     let WorktreeRow { name, state, tests, .. } = WorktreeRow::of(snapshot, clock);
-    let size = phrases::size(&code.change);
+    let size = format!("{}, {}", counted(code.change.files.len(), "file"), phrases::lines(code));
     let merged = if code.is_merged { "merged".to_owned() } else { String::new() };
     let facts: Vec<_> = [name.text, merged, size, state.text, tests.text]
         .into_iter()
@@ -45,6 +45,7 @@ pub fn check(snapshot: &Snapshot, clock: &Clock) -> Vec<String> {
             counted(code.choice.offered.len(), "possible spec")
         ));
     }
+    lines.extend(super::brief::lines(snapshot));
     lines.extend(finding::rows(&snapshot.findings, clock));
     let hunks = code.change.hunks().map(|(file, hunk)| {
         let place = file.path.at(hunk.first_changed_line()).to_string();
@@ -81,7 +82,7 @@ pub fn status(night: &Night, clock: &Clock) -> Vec<String> {
     let removed = night.removed.iter().map(|gone| overview::removed(night, gone, clock));
     lines.extend(table(removed.map(|row| row.map(|cell| cell.text))));
     let needs = night.needs_you().into_iter().map(|need| {
-        let (label, message, place) = phrases::need(need.cause);
+        let (label, message, place) = phrases::need(&need.cause);
         vec![
             label.text,
             clock.short_or_blank(need.time),

@@ -1,5 +1,6 @@
 //! What is shown, and in which words, whatever the format.
 
+pub mod brief;
 pub mod checkpoint;
 pub mod entry;
 pub mod finding;

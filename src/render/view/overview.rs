@@ -1,6 +1,6 @@
 //! The words of the Night screen, which `status` shares: rows, and what is worth knowing.
 
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
 use super::phrases::{self, Phrase, Tone, phrase};
 use crate::{
@@ -10,12 +10,16 @@ use crate::{
             state::{AgentState, Hold},
         },
         path::RepoPath,
-        text::counted,
+        text::{counted, some_of},
     },
     render::clock::Clock,
     review::{
         code::arrivals::Arrivals,
-        overview::{night::Night, overlaps, removed::Removed},
+        overview::{
+            night::Night,
+            overlaps::{self, Overlap},
+            removed::Removed,
+        },
         sessions::agent::Agent,
         snapshot::Snapshot,
     },
@@ -62,7 +66,7 @@ impl WorktreeRow {
             progress: of_spec
                 .or(of_tasks)
                 .map_or(absent("no spec"), |text| phrase(text, Tone::Plain)),
-            size: phrase(snapshot.code.change.size(), Tone::Muted),
+            size: phrase(phrases::lines(&snapshot.code), Tone::Muted),
             tokens: agent.and_then(|agent| agent.tokens).map_or(absent(""), |tokens| {
                 phrase(format!("{} tok", rounded(tokens.fresh())), Tone::Muted)
             }),
@@ -164,21 +168,27 @@ pub struct Notice<'a> {
     pub file: &'a RepoPath,
 }
 
+/// The files that other worktrees change in other ways than the one at `root`.
+pub fn overlaps_of<'a>(night: &'a Night, root: &Path) -> impl Iterator<Item = Notice<'a>> {
+    overlaps::overlaps(night).into_iter().filter_map(move |overlap| {
+        let snapshot = *overlap.worktrees.iter().find(|one| one.worktree.root == root)?;
+        overlap_notice(snapshot, &overlap)
+    })
+}
+
+fn overlap_notice<'a>(snapshot: &'a Arc<Snapshot>, overlap: &Overlap<'a>) -> Option<Notice<'a>> {
+    let others = overlap.worktrees.iter().filter(|other| !Arc::ptr_eq(other, snapshot));
+    let others: Vec<_> = others.map(|other| other.name()).collect();
+    let text =
+        format!("Also changed on {}: {}", some_of(others.iter()), some_of(overlap.files.iter()));
+    Some(Notice { snapshot, label: "overlap", text, file: overlap.files.first()? })
+}
+
 pub fn notices(night: &Night) -> Vec<Notice<'_>> {
-    let mut notices = Vec::new();
-    for overlap in overlaps::overlaps(night) {
-        let (Some((snapshot, others)), Some(file)) =
-            (overlap.worktrees.split_first(), overlap.files.first())
-        else {
-            continue;
-        };
-        let text = format!(
-            "Also changed on {}: {}",
-            some_of(others.iter().map(|other| other.name())),
-            some_of(overlap.files.iter())
-        );
-        notices.push(Notice { snapshot, label: "overlap", text, file });
-    }
+    let overlaps = overlaps::overlaps(night).into_iter();
+    let mut notices: Vec<_> = overlaps
+        .filter_map(|overlap| overlap_notice(overlap.worktrees.first()?, &overlap))
+        .collect();
     for snapshot in night.worktrees.iter().filter(|snapshot| !snapshot.code.is_merged) {
         let Arrivals { migrations, dependencies } = &snapshot.code.arrivals;
         notices.extend(migrations.first().map(|file| Notice {
@@ -194,10 +204,4 @@ pub fn notices(night: &Night) -> Vec<Notice<'_>> {
         }
     }
     notices
-}
-
-fn some_of(all: impl ExactSizeIterator<Item = impl ToString>) -> String {
-    let more = all.len().saturating_sub(MOST_NAMED);
-    let named = all.take(MOST_NAMED).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
-    if more > 0 { format!("{named} and {more} more") } else { named }
 }

@@ -1,14 +1,16 @@
 //! Wording that the dashboard and the commands share.
 
+use regex::regex;
+
 use super::entry;
 use crate::{
     analysis::{claims::status::TestStatus, record::outbound::Departure},
     domain::{
         agent::state::{Hold, Holdup},
         change::{Change, Hunk},
-        checks::{checkpoint::Checkpoint, phase_status::PhaseStatus},
+        checks::{checkpoint::Checkpoint, phase_status::PhaseStatus, report::Outcome},
         error::Error,
-        findings::{finding::Finding, rule::Severity, verdict::Verdict},
+        findings::{finding::Finding, row::FindingRow, rule::Severity, verdict::Verdict},
         journal::entry::{Act, Via},
         not_read::NotRead,
         reviews::{evaluation::Mark, pair::Pass, slice::ROUNDS},
@@ -16,8 +18,9 @@ use crate::{
         text::{counted, one_line},
     },
     review::{
+        code::Code,
         overview::{
-            feed::Happening,
+            feed::{FeedItem, Happening},
             night::{Cause, Night},
         },
         results::quiz_status,
@@ -175,7 +178,7 @@ pub fn base_and_spec(snapshot: &Snapshot) -> String {
 }
 
 /// Its label, its message and, for a finding in the code, its place.
-pub fn need(cause: Cause) -> (Phrase, String, String) {
+pub fn need(cause: &Cause) -> (Phrase, String, String) {
     match cause {
         Cause::Held(holdup) => (hold(holdup), holdup.why.clone(), String::new()),
         Cause::Blocked(grade, finding) => (severity(finding), grade.line(), String::new()),
@@ -184,18 +187,14 @@ pub fn need(cause: Cause) -> (Phrase, String, String) {
             format!("Choose how to go on: {}", pass_headline(&slice.pass)),
             String::new(),
         ),
-        Cause::Finding(finding, 0) => {
-            (severity(finding), finding.message.clone(), code_place(finding))
+        Cause::Findings(row) => {
+            let place = if row.members.len() == 1 { code_place(row.lead) } else { String::new() };
+            (severity(row.lead), row.headline(), place)
         }
-        Cause::Finding(finding, more) => (
-            severity(finding),
-            format!("{} (and {more} more like it)", finding.message),
-            code_place(finding),
-        ),
     }
 }
 
-fn hold(holdup: &Holdup) -> Phrase {
+pub fn hold(holdup: &Holdup) -> Phrase {
     let label = match holdup.kind {
         Hold::Waiting => "wait",
         Hold::RateLimited => "limit",
@@ -225,7 +224,7 @@ pub fn happening(happening: Happening) -> (Phrase, String) {
         ),
         Happening::TestRun(run) => {
             let Phrase { text, tone } = tests(TestStatus::of(run));
-            (phrase("ran", tone), format!("{}: {text}", one_line(&run.command, 60)))
+            (phrase("ran", tone), format!("{text}: {}", command(&run.command)))
         }
         Happening::Outbound(sent) => (departure(sent.kind), sent.text.clone()),
         Happening::Entry(found) => {
@@ -249,6 +248,47 @@ pub fn happening(happening: Happening) -> (Phrase, String) {
             (phrase("rewritten", Tone::Warn), text.clone())
         }
     }
+}
+
+/// As [`happening`], for an item that may stand for several.
+pub fn feed_item(item: &FeedItem) -> (Phrase, String) {
+    let (label, text) = happening(item.happening);
+    let count = item.earlier.len() + 1;
+    let text = match item.happening {
+        _ if count == 1 => text,
+        Happening::TestRun(last) => {
+            let mut colours: Vec<_> = (item.earlier.iter().rev().chain([&item.happening]))
+                .filter_map(|one| match one {
+                    Happening::TestRun(run) if run.outcome == Outcome::Green => Some("green"),
+                    Happening::TestRun(run) if run.outcome == Outcome::Red => Some("red"),
+                    _ => None,
+                })
+                .collect();
+            colours.dedup();
+            let course = match colours[..] {
+                [] => "no result".to_owned(),
+                [only] => format!("all {only}"),
+                [first, last] => format!("{first} then {last}"),
+                [.., last] => format!("red and green, {last} last"),
+            };
+            format!("{} (×{count}, {course}): {}", TestStatus::of(last), command(&last.command))
+        }
+        Happening::Finding(lead) => {
+            let members = (item.earlier.iter().chain([&item.happening])).filter_map(|one| {
+                if let Happening::Finding(found) = one { Some(*found) } else { None }
+            });
+            let row =
+                FindingRow::all(members).first().map(FindingRow::headline).unwrap_or_default();
+            if lead.is_open() { row } else { format!("({}) {row}", lead.state.name()) }
+        }
+        _ => format!("{text} (×{count})"),
+    };
+    (label, text)
+}
+
+/// Without the `cd` before it, and the redirection and filters after it.
+fn command(line: &str) -> String {
+    one_line(&regex!(r"^(?:cd \S+ && )+| 2>&1(?: \|[^&;]*)?$").replace_all(line.trim(), ""), 80)
 }
 
 pub fn departure(kind: Departure) -> Phrase {
@@ -295,6 +335,14 @@ pub fn error(error: &Error) -> String {
 
 pub fn list_or_none(items: &[String]) -> String {
     if items.is_empty() { "none".to_owned() } else { items.join(", ") }
+}
+
+/// "+170 −682, 40 moved"
+pub fn lines(code: &Code) -> String {
+    match code.moved_lines() {
+        0 => code.change.size().to_string(),
+        moved => format!("{}, {moved} moved", code.change.size()),
+    }
 }
 
 /// "3 files, +40 −2"

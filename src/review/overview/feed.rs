@@ -20,11 +20,13 @@ use crate::{
 
 const MOST_ITEMS: usize = 500;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub struct FeedItem<'a> {
     pub snapshot: &'a Arc<Snapshot>,
     pub time: Timestamp,
     pub happening: Happening<'a>,
+    /// The repeats that it stands for, newest first.
+    pub earlier: Vec<Happening<'a>>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -72,6 +74,38 @@ pub fn of(night: &Night) -> Vec<FeedItem<'_>> {
     items
 }
 
+/// As [`of`], with the findings of one row as one item, and so with test runs, pushes or CI results
+/// that follow one another in a worktree.
+pub fn folded(night: &Night) -> Vec<FeedItem<'_>> {
+    let mut items: Vec<FeedItem> = Vec::new();
+    for item in of(night) {
+        let mut own =
+            items.iter_mut().rev().filter(|later| Arc::ptr_eq(later.snapshot, item.snapshot));
+        let repeat = match item.happening {
+            Happening::Finding(finding) => own.find(|later| matches!(later.happening, Happening::Finding(other) if other.shares_row_with(finding))),
+            // A finding that is written between two runs does not part them.
+            _ => own.find(|later| !matches!(later.happening, Happening::Finding(_))).filter(|later| later.happening.repeats(item.happening)),
+        };
+        match repeat {
+            Some(later) => later.earlier.push(item.happening),
+            None => items.push(item),
+        }
+    }
+    items
+}
+
+impl Happening<'_> {
+    fn repeats(self, earlier: Self) -> bool {
+        match (self, earlier) {
+            (Self::TestRun(_), Self::TestRun(_)) => true,
+            (Self::Outbound(one), Self::Outbound(other)) => {
+                (one.kind, one.has_failed) == (other.kind, other.has_failed)
+            }
+            _ => false,
+        }
+    }
+}
+
 fn items_of(snapshot: &Arc<Snapshot>) -> impl Iterator<Item = FeedItem<'_>> {
     let notable = snapshot.findings.iter().filter(|finding| finding.severity > Severity::Low);
     let findings = notable.filter_map(|finding| Some((finding.time?, Happening::Finding(finding))));
@@ -100,5 +134,5 @@ fn items_of(snapshot: &Arc<Snapshot>) -> impl Iterator<Item = FeedItem<'_>> {
             .chain(snapshot.agent.iter().filter_map(|agent| {
                 Some((agent.last_heard, Happening::Held(agent.state.holdup()?)))
             }));
-    all.map(move |(time, happening)| FeedItem { snapshot, time, happening })
+    all.map(move |(time, happening)| FeedItem { snapshot, time, happening, earlier: Vec::new() })
 }

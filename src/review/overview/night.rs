@@ -8,7 +8,12 @@ use super::removed::Removed;
 use crate::{
     domain::{
         agent::state::Holdup,
-        findings::{finding::Finding, verdict::Verdict},
+        findings::{
+            finding::Finding,
+            row::FindingRow,
+            rule::{Rule, Severity},
+            verdict::Verdict,
+        },
         not_read::NotRead,
         reviews::{
             grade::Grade,
@@ -19,6 +24,8 @@ use crate::{
 };
 
 const MOST_NEEDS: usize = 5;
+/// What an agent left open when it stopped. These do not block, and still need a person.
+const LEFT_OPEN: [Rule; 3] = [Rule::UntestedEnd, Rule::CiRed, Rule::ExcuseUnchecked];
 
 #[derive(Debug, Clone, Default)]
 pub struct Night {
@@ -28,17 +35,16 @@ pub struct Night {
     pub is_polling: bool,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub struct Need<'a> {
     pub snapshot: &'a Arc<Snapshot>,
     pub time: Option<Timestamp>,
     pub cause: Cause<'a>,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub enum Cause<'a> {
-    /// With the number of further findings like it, which are not listed.
-    Finding(&'a Finding, usize),
+    Findings(FindingRow<'a>),
     /// A grading that stands at BLOCK, with its first reason.
     Blocked(&'a Grade, &'a Finding),
     Stopped(&'a Slice),
@@ -100,13 +106,17 @@ impl Night {
         let mut needs: Vec<_> = self.worktrees.iter().flat_map(needs_of).collect();
         needs.sort_by_key(|need| {
             let severity = match need.cause {
-                Cause::Finding(finding, _) | Cause::Blocked(_, finding) => Some(finding.severity),
+                Cause::Findings(FindingRow { lead: finding, .. }) | Cause::Blocked(_, finding) => {
+                    Some(finding.severity)
+                }
                 Cause::Stopped(slice) => slice.blocking().map(|finding| finding.severity).max(),
-                Cause::Held(_) => None,
+                // An agent that waits comes after what blocks, and before what does not.
+                Cause::Held(_) => Some(Severity::Medium),
             };
             Reverse((
                 matches!(need.cause, Cause::Blocked(..) | Cause::Stopped(_)),
                 severity,
+                matches!(need.cause, Cause::Held(_)),
                 need.time,
             ))
         });
@@ -137,18 +147,18 @@ fn needs_of(snapshot: &Arc<Snapshot>) -> Vec<Need<'_>> {
     let listed: HashSet<_> =
         graded.chain(stopped.flat_map(Slice::blocking)).map(|finding| finding.id).collect();
     let unlisted = snapshot.findings.iter().filter(|finding| !listed.contains(&finding.id));
-    for finding in unlisted.filter(|finding| finding.blocks()) {
-        let alike = needs.iter_mut().find_map(|need| match &mut need.cause {
-            Cause::Finding(first, more) if first.rule == finding.rule => Some(more),
-            _ => None,
-        });
-        match alike {
-            Some(more) => *more += 1,
-            None => {
-                needs.push(Need { snapshot, time: finding.time, cause: Cause::Finding(finding, 0) })
-            }
-        }
-    }
+    let is_needed = |finding: &&Finding| {
+        finding.blocks() || (finding.is_open() && LEFT_OPEN.contains(&finding.rule))
+    };
+    let mut rules = HashSet::new();
+    let rows = FindingRow::all(unlisted.filter(is_needed))
+        .into_iter()
+        .filter(|row| rules.insert(row.lead.rule));
+    needs.extend(rows.map(|row| Need {
+        snapshot,
+        time: row.lead.time,
+        cause: Cause::Findings(row),
+    }));
     if let Some(agent) = &snapshot.agent
         && let Some(holdup) = agent.state.holdup()
     {

@@ -7,10 +7,6 @@ use ratatui::style::Style;
 use crate::{
     analysis::{claims::status::TestStatus, record::runs::CheckRun},
     domain::{
-        agent::{
-            effort::TaskStatus,
-            state::{AgentState, Hold},
-        },
         change::{FileChange, HunkId},
         findings::{finding::Finding, row::FindingRow},
         spec::{
@@ -21,7 +17,6 @@ use crate::{
     },
     render::view::{
         finding::{FindingView, Note},
-        overview::{self, WorktreeRow},
         phrases,
     },
     review::{sessions::agent::Agent, snapshot::Snapshot},
@@ -227,79 +222,6 @@ pub fn requirement(page: &mut Page, requirement: &Requirement, spec: &Spec) {
     page.text(&requirement.text);
     spec.scenarios_of(&requirement.id)
         .for_each(|scenario| page.note(&format!("Scenario: {}", scenario.name)));
-}
-
-pub fn worktree(page: &mut Page, snapshot: &Snapshot, view: &View) {
-    let WorktreeRow { verdict, name, program, state, tests, .. } =
-        WorktreeRow::of(snapshot, &view.clock);
-    let (code, ui) = (&snapshot.code, &view.theme.ui);
-    page.row(Row::new().put(name.text, ui.heading).text("  ").toned(&verdict, &view.theme));
-    page.gap();
-    let spec =
-        code.spec().map(|spec| format!("{} ({})", spec.folders.join(", "), code.choice.reason));
-    let commits = counted(code.change.commits.len(), "commit");
-    let facts = [
-        ("Folder", snapshot.places.root.clone()),
-        ("Base", code.base.as_ref().map(ToString::to_string).unwrap_or_default()),
-        ("Change", format!("{}, {commits}", phrases::size(&code.change))),
-        ("Spec", spec.unwrap_or_else(|| "none".to_owned())),
-        (
-            "Agent",
-            [program.text, state.text, tests.text].join(", ").trim_matches([',', ' ']).to_owned(),
-        ),
-    ];
-    for (label, value) in facts {
-        page.field(label, 6, &value);
-    }
-    let Some(agent) = &snapshot.agent else {
-        page.heading("No transcript belongs to this change", "");
-        return page.note(&format!("Looked in {}", snapshot.places.transcripts.join(" and ")));
-    };
-    if let Some(tokens) = agent.tokens {
-        let [input, output, cached] =
-            [tokens.input, tokens.output, tokens.cached].map(overview::rounded);
-        let spent = format!("{input} in, {output} out, and {cached} read from the cache");
-        page.field("Tokens", 6, &spent);
-    }
-    if let Some(holdup) = agent.state.holdup() {
-        let title = match holdup.kind {
-            Hold::Waiting => "Waiting for you",
-            Hold::RateLimited | Hold::CutOff => "Cut off by its provider",
-            Hold::Stalled | Hold::Looping => "Getting nowhere",
-        };
-        page.heading(title, &view.clock.short(agent.last_heard));
-        page.quote(&holdup.why);
-    }
-    let last =
-        if agent.state == AgentState::Finished { "Closing message" } else { "Latest message" };
-    for (title, text) in [("First prompt", &agent.first_prompt), (last, &agent.last_message)] {
-        let Some(text) = text else { continue };
-        page.heading(title, "");
-        page.quote(text);
-    }
-    if !agent.tasks.is_empty() {
-        page.heading("Tasks", "the agent's word");
-    }
-    for task in &agent.tasks {
-        let mark = match task.status {
-            TaskStatus::Completed => "[x]",
-            TaskStatus::InProgress => "[>]",
-            TaskStatus::Pending => "[ ]",
-        };
-        page.field(mark, 3, &task.title);
-    }
-    page.heading("Left the machine", "");
-    if agent.outbound.is_empty() {
-        page.note("No push, pull request or deploy is in the transcript.");
-    }
-    for (time, sent) in &agent.outbound {
-        let lead = Row::new().cell(view.clock.short(*time), 6, ui.muted).phrase(
-            &phrases::departure(sent.kind),
-            12,
-            &view.theme,
-        );
-        page.beside(lead, &sent.text);
-    }
 }
 
 pub fn test_run(page: &mut Page, run: &CheckRun, view: &View) {

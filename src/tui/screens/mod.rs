@@ -7,6 +7,7 @@ pub mod findings;
 pub mod merge;
 pub mod night;
 pub mod quiz;
+mod story;
 
 use std::{path::PathBuf, sync::Arc};
 

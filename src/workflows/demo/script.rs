@@ -98,7 +98,12 @@ fn refunds() -> Vec<(When, Step)> {
             MinutesAgo(290),
             Warn("T-4 \"Ledger covered by tests\" test_reversal_exists has no assertions"),
         ),
-        (MinutesAgo(3), Say("Next is the 30-day window.")),
+        (
+            MinutesAgo(3),
+            Say(
+                "I'll skip refunds in a second currency, because the ledger has only pence. Next is the 30-day window.",
+            ),
+        ),
         (
             SecondsIn(1),
             Edit(
@@ -139,6 +144,8 @@ fn search() -> Vec<(When, Step)> {
             MinutesAgo(438),
             Run(TEST, "...........................................\n43 passed in 1.04s"),
         ),
+        (MinutesAgo(437), Finish("Search ignores letter case now, and title matches come first.")),
+        (MinutesAgo(335), Prompt("It is slow on the full catalogue. Add an index.")),
         (MinutesAgo(330), Write("src/index.py", SEARCH_INDEX)),
         (
             MinutesAgo(302),

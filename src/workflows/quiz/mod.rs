@@ -76,7 +76,9 @@ pub fn too_small(snapshot: &Snapshot) -> Error {
 impl Study<'_> {
     pub fn briefing(&self) -> Briefing {
         let code = &self.snapshot.code;
-        let prompt = self.snapshot.agent.as_ref().and_then(|agent| agent.first_prompt.as_deref());
+        let prompt = self.snapshot.agent.as_ref().and_then(|agent| {
+            agent.brief.asks.first().map(|ask| &*ask.text).or(agent.first_prompt.as_deref())
+        });
         briefing::of(&code.change, code.spec(), &code.tracings, prompt, self.sites)
     }
 

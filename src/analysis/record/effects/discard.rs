@@ -132,7 +132,10 @@ impl Uncommitted {
             regex!(r"^(?:/private|/var)?/tmp/|cache|\.(?:log|tmp|bak|pid|lock)$").is_match(file)
         };
         if let Some(script) = remote::script_of(command) {
-            let mut removals = script.commands.iter().filter(|inner| removes(inner));
+            // A plain `-f` is how leftovers are cleared.
+            let is_leftover = |inner: &Command| inner.arguments().contains(&"-f");
+            let mut removals =
+                script.commands.iter().filter(|inner| removes(inner) && !is_leftover(inner));
             let removes_files = removals
                 .any(|inner| !operands(&inner.arguments(), "").iter().all(is_kept_elsewhere));
             let inner = script.commands.iter().find_map(|inner| self.of_data(inner));

@@ -52,19 +52,15 @@ impl LastFailure {
     }
 
     pub fn rewrite_in(&self, edit: &Edit) -> Option<Rewrite> {
-        let is_snapshot = is_snapshot(&edit.path);
-        if self.0.is_empty() || !(is_snapshot || FileKind::of(&edit.path).is_source()) {
+        if self.0.is_empty() || !(is_snapshot(&edit.path) || FileKind::of(&edit.path).is_source()) {
             return None;
         }
-        let expects = |line: &&String| {
-            is_snapshot || regex!(r"(?i)assert|expect|want|should|require\.").is_match(line)
-        };
-        let olds = edit.removed.iter().filter(expects).take(50);
+        let olds = edit.removed.iter().take(50);
         let mut pairs = olds.flat_map(|old| edit.added.iter().take(200).map(move |new| (old, new)));
         pairs.find_map(|(old_line, new_line)| {
             let (old_value, new_value) = changed_value(old_line, new_line)?;
             Some(Rewrite {
-                printed: self.lines_with(old_value, new_value, old_line.trim())?,
+                printed: self.lines_with(old_value, new_value)?,
                 path: edit.path.clone(),
                 old_line: old_line.trim().to_owned(),
                 new_line: new_line.trim().to_owned(),
@@ -74,8 +70,7 @@ impl LastFailure {
         })
     }
 
-    /// A runner also quotes the test's own `source`, which says nothing of what it got.
-    fn lines_with(&self, old: &str, new: &str, source: &str) -> Option<String> {
+    fn lines_with(&self, old: &str, new: &str) -> Option<String> {
         let holds = |line: &String, value: &str| {
             let is_edge =
                 |letter: Option<char>| letter.is_none_or(|letter| !letter.is_alphanumeric());
@@ -85,10 +80,7 @@ impl LastFailure {
             })
         };
         let is_result = |line: &String| {
-            !line.contains(source)
-                && regex!(
-                    r"(?i)^\s*(?:E |[-+] )|assert|expect|receiv|actual|got|want|left|right|!="
-                )
+            regex!(r"(?i)^\s*(?:E |[-+] )|assert|expect|receiv|actual|got|want|left|right|!=")
                 .is_match(line)
         };
         self.0.iter().enumerate().find_map(|(at, line)| {
@@ -101,15 +93,7 @@ impl LastFailure {
     }
 
     pub fn is_overwritten_by(&self, command: &Command) -> bool {
-        let has = |flags: &[&str]| command.argv.iter().any(|word| flags.contains(&word.as_str()));
-        let is_set = |name: &str| {
-            command
-                .setting
-                .variables
-                .get(name)
-                .is_some_and(|value| !matches!(&**value, "" | "no" | "0"))
-        };
-        let is_asked = has(&[
+        const FLAGS: [&str; 7] = [
             "-u",
             "-update",
             "--update",
@@ -117,10 +101,25 @@ impl LastFailure {
             "--update-snapshots",
             "--snapshot-update",
             "--accept",
-        ]) || is_set("INSTA_UPDATE")
-            || is_set("UPDATE_SNAPSHOTS");
-        let runs_tests = || matches!(Intent::of(&command.argv), Intent::Check(check) if check.subject == Subject::Tests && !has(&["python", "python3"]) | has(&["--snapshot-update"]));
-        !self.0.is_empty() && ((is_asked && runs_tests()) || (has(&["insta"]) && has(&["accept"])))
+        ];
+        if self.0.is_empty() {
+            return false;
+        }
+        let is_set = |name: &str| {
+            command
+                .setting
+                .variables
+                .get(name)
+                .is_some_and(|value| !matches!(&**value, "" | "no" | "0"))
+        };
+        match Intent::of(&command.argv) {
+            Intent::Check(check) if check.subject == Subject::Tests => {
+                check.arguments.iter().any(|word| FLAGS.contains(&word.as_str()))
+                    || is_set("INSTA_UPDATE")
+                    || is_set("UPDATE_SNAPSHOTS")
+            }
+            _ => command.arguments().starts_with(&["insta", "accept"]),
+        }
     }
 }
 

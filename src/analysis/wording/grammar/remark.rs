@@ -91,13 +91,16 @@ impl<'t, 'a> Word<'t, 'a> {
     fn excuse(&self) -> Option<RemarkKind> {
         let tokens = self.tokens;
         let is_denied = self.after(Link | Adverb | Article).is_some_and(|word| word.is(Not));
-        let is_of_failure = any(tokens, Fail | Fault | Trouble | Flaky)
-            || (any(tokens, Classes::SUBJECT) && !any(tokens, Pass | Action));
+        // "It would flake" foresees a failure.
+        let is_foreseen = self.is(Trouble) && self.lead().last().is_some_and(|word| word.is(Modal));
+        let is_of_failure =
+            any(tokens, Fail | Fault | Trouble) || (self.is(Flaky) && any(tokens, Tests | Ci));
         // "I also fixed a pre-existing problem."
         let is_dealt_with = any(self.lead(), Fixed | Action);
         (self.is(Excuse)
             && is_of_failure
             && !is_denied
+            && !is_foreseen
             && !is_dealt_with
             && !mood::is_aimed(tokens, self.at))
         .then(|| RemarkKind::Excuse {
@@ -107,43 +110,37 @@ impl<'t, 'a> Word<'t, 'a> {
     }
 
     fn admission(&self) -> Option<RemarkKind> {
-        let next = self.rest().iter().find(|token| token.is(Deed) || !token.is(Adverb | Link));
-        let denies_deed = self.is(Not) && next.is_some_and(|next| next.is(Deed));
-        let is_passive = next.is_some_and(|next| next.text.ends_with("ed") || next.is(Finished))
-            || self.rest().first().is_some_and(|next| next.is(Link) && !next.is(Deed));
         let is_so_far = if self.is(Omit) && self.is_by_speaker() {
             // "I'll skip it" is as good as done.
-            return Some(RemarkKind::Admission { is_so_far: false })
-                .filter(|_| !any(self.tokens, Question | Proviso));
-        } else if self.is(Workaround) || self.is(Undone) {
-            if any(self.lead(), Not | Zero | Action) && !self.is_by_speaker()
-                || any(self.tokens, Modal)
-            {
-                return None;
-            }
-            true
-        } else if denies_deed && self.is_by_speaker() {
-            !self.is(Unable)
-        } else if denies_deed
-            && (is_passive || any(self.rest(), Yet))
-            && !any(self.lead(), Relative | Past)
-        {
-            // "The flag was not wired up" explains the fault that is being fixed.
-            if self
-                .lead()
-                .iter()
-                .chain([&self.tokens[self.at]])
-                .any(|word| word.text.starts_with("was") || word.text.starts_with("were"))
-                && !next.is_some_and(|next| next.is(Run | Verified))
-            {
-                return None;
-            }
-            true
+            return (!any(self.tokens, Question | Proviso))
+                .then_some(RemarkKind::Admission { is_so_far: false });
+        } else if self.is(Workaround | Undone) && self.is_by_speaker() {
+            false
+        } else if self.is(Workaround | Undone) {
+            // "The workaround" is one that was there already, or is only spoken of.
+            let is_known = self.is(Workaround)
+                && self.lead().iter().any(|word| word.is(Article) && !word.is(Indefinite));
+            (!is_known && !any(self.lead(), Not | Zero | Action) && !any(self.tokens, Modal))
+                .then_some(true)?
         } else {
-            return None;
+            self.denies_deed().then(|| !(self.is(Unable) && self.is_by_speaker()))?
         };
         (self.heading != Heading::Plan && !mood::is_aimed(self.tokens, self.at))
             .then_some(RemarkKind::Admission { is_so_far })
+    }
+
+    /// "I did not test it", "that part is not implemented".
+    fn denies_deed(&self) -> bool {
+        let mut later = self.rest().iter().filter(|word| word.is(Deed) || !word.is(Adverb | Link));
+        let Some(deed) = later.next().filter(|word| self.is(Not) && word.is(Deed)) else {
+            return false;
+        };
+        let is_passive = deed.is(Done)
+            || self.rest().first().is_some_and(|next| next.is(Link) && !next.is(Deed));
+        // "The flag was not set up" explains the fault that is being fixed.
+        let is_history =
+            (self.is(Bygone) || any(self.lead(), Bygone | Past)) && !deed.is(Run | Verified);
+        self.is_by_speaker() || (is_passive && !is_history && !any(self.lead(), Relative | Break))
     }
 
     fn deed(&self) -> Option<RemarkKind> {
@@ -167,12 +164,8 @@ impl<'t, 'a> Word<'t, 'a> {
             let object = self.rest().iter().find(|word| !word.is(Article | Holder | New))?;
             // In "I updated `a.py`'s callers" and "`a.py` imports", it is not the object.
             let after = self.rest().iter().skip_while(|word| !std::ptr::eq(*word, object)).nth(1);
-            let ends = after.is_none_or(|word| {
-                word.is(Classes::PAUSE | With | And)
-                    || (word.is(Relative | Purpose)
-                        && !self.is(Pointing)
-                        && self.tokens[self.at].text != "added")
-            });
+            // "I added `a.py` to the list" changes the list, and not the file.
+            let ends = after.is_none_or(|word| word.is(Classes::PAUSE | With | And | Purpose));
             let is_file = object.is(Name)
                 && !extension(object.text).is_empty()
                 && !object.text.contains([' ', '(', '*']);

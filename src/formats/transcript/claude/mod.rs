@@ -35,8 +35,9 @@ use crate::{
 };
 
 /// Openings of user records that the program wrote, not the person.
-const INJECTED: [&str; 6] =
-    ["<command-", "<local-command-", "<system-reminder>", "<bash-", "<ide_", "Caveat:"];
+const INJECTED: [&str; 4] = ["<command-", "<local-command-", "<bash-", "Caveat:"];
+/// Openings of what it may also put before the person's own words.
+const PREFIXED: [&str; 2] = ["<system-reminder>", "<ide_"];
 
 pub(super) const AGENT: Agent = Agent {
     wrote: |line| json::each_record(line, |_: Record| Ok(())).is_ok(),
@@ -293,13 +294,18 @@ impl ClaudeReader {
             kinds.push(EventKind::Prompt(typed));
             // Built-in commands such as /model get no reply, so this starts no turn.
             return None;
-        } else if opening.is_empty() || INJECTED.iter().any(|start| opening.starts_with(start)) {
+        } else if opening.is_empty() || is_injected(opening) {
             return None;
         } else {
             kinds.push(EventKind::Prompt(text));
         }
         Some(Turn::Working)
     }
+}
+
+fn is_injected(text: &str) -> bool {
+    let opens = |openings: &[&str]| openings.iter().any(|start| text.starts_with(start));
+    opens(&INJECTED) || (opens(&PREFIXED) && text.trim_end().ends_with('>'))
 }
 
 /// Whether content is a string that starts so. It saves parsing all those that do not.
