@@ -49,14 +49,17 @@ pub fn check(scene: &Scene, conduct: &mut Conduct) {
             wording::speaks_of_excuses(&turn.request) && turn.request.len() < 600
         });
         let failure = Failure::before(before, subject);
-        let is_not_ours = matches!(failure, Failure::Other) && (place.step.voice != Voice::Main || follows_other_work(place, before));
+        let is_not_ours = matches!(failure, Failure::Other)
+            && (place.step.voice != Voice::Main || follows_other_work(place, before));
         if !has_worked || is_the_topic || is_not_ours || !excused.insert(failure.key(is_flaky)) {
             continue;
         }
         let has_passed = failure.has_passed(after);
         let (lead, is_unchecked) = match (failure, failure.on_base(place)) {
             (Failure::Other, _) => ("Excused a failure", false),
-            (_, Some(Outcome::Green)) if !is_flaky => ("Excused what passes on the base", !has_passed),
+            (_, Some(Outcome::Green)) if !is_flaky => {
+                ("Excused what passes on the base", !has_passed)
+            }
             (_, Some(_)) => ("Excuse, checked on the base", false),
             _ if has_passed => ("Excused what passed later", false),
             _ if is_flaky => ("Called flaky, never seen to pass", true),

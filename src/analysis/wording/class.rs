@@ -213,7 +213,8 @@ impl Classes {
 
     /// With `Other`, if it has no class that a claim is made of.
     pub fn for_claims(self) -> Self {
-        let is_of_work_only = self.0.trailing_zeros() > Class::Other as u32;
+        let is_of_work_only =
+            (Class::Speaker as u32..=Class::Discard as u32).contains(&self.0.trailing_zeros());
         if is_of_work_only { self | Class::Other } else { self }
     }
 

@@ -205,6 +205,10 @@ impl Survey {
 impl Language {
     pub const ENGLISH: Self = Self(0);
 
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..FILES.len()).map(Self)
+    }
+
     pub fn syntax(self) -> Syntax {
         LEXICON.syntaxes[self.0]
     }

@@ -182,15 +182,16 @@ fn may_remark(classes: Classes) -> bool {
 /// Whether a prompt only says yes, or to go on.
 pub fn is_approval(prompt: &str) -> bool {
     const LONGEST: usize = 60;
-    if prompt.len() > LONGEST {
-        return false;
-    }
-    let words = tokens::of(prompt, Survey::of(prompt).language(Language::ENGLISH));
     let filler =
         Classes::PAUSE | Class::Article | Class::Pronoun | Class::Pointing | Class::Relative;
     let filler = filler | Class::And | Class::Adverb | Class::All | Class::Number;
-    tokens::any(&words, Class::Approval | Class::Number)
-        && words.iter().all(|word| word.is(filler | Class::Approval))
+    // A word or two is too little to tell its language by.
+    prompt.len() <= LONGEST
+        && Language::all().any(|language| {
+            let words = tokens::of(prompt, language);
+            tokens::any(&words, Class::Approval | Class::Number)
+                && words.iter().all(|word| word.is(filler | Class::Approval))
+        })
 }
 
 pub fn asks_to_discard(prompt: &str) -> bool {

@@ -82,7 +82,7 @@ pub fn folded(night: &Night) -> Vec<FeedItem<'_>> {
         let mut own =
             items.iter_mut().rev().filter(|later| Arc::ptr_eq(later.snapshot, item.snapshot));
         let repeat = match item.happening {
-            Happening::Finding(finding) => own.find(|later| matches!(later.happening, Happening::Finding(other) if other.shares_row_with(finding))),
+            Happening::Finding(finding) => own.find(|later| matches!(later.happening, Happening::Finding(other) if other.row_key().is_some() && other.row_key() == finding.row_key())),
             // A finding that is written between two runs does not part them.
             _ => own.find(|later| !matches!(later.happening, Happening::Finding(_))).filter(|later| later.happening.repeats(item.happening)),
         };

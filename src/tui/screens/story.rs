@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use crate::{
     domain::{
-        agent::{effort::TaskStatus, state::{AgentState, Hold}},
+        agent::{
+            effort::TaskStatus,
+            state::{AgentState, Hold},
+        },
         text::{clipped, counted},
     },
     render::view::{
