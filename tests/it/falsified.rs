@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use dawnwatch::review::sessions::transcripts::claims_in;
+use dawnwatch::review::sessions::transcripts::read_alone;
 use jiff::tz::TimeZone;
 use serde_json::json;
 
@@ -87,7 +87,12 @@ fn nights(tool: &Tool) -> [(&'static str, Vec<Step>); 6] {
 }
 
 fn verdicts(path: &Path) -> Vec<&'static str> {
-    claims_in(path, &TimeZone::UTC).unwrap().0.iter().map(|claim| claim.verdict.name()).collect()
+    read_alone(path, &TimeZone::UTC)
+        .unwrap()
+        .claims
+        .iter()
+        .map(|claim| claim.verdict.name())
+        .collect()
 }
 
 #[test]

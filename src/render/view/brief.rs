@@ -14,7 +14,7 @@ use crate::{
         path::RepoPath,
         text::{counted, one_line, some_of},
     },
-    review::{code::arrivals::Arrivals, results::quiz_status, snapshot::Snapshot},
+    review::{code::arrivals::Arrivals, snapshot::Snapshot},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
@@ -260,18 +260,13 @@ fn next(snapshot: &Snapshot) -> BriefLine {
         let why = if code.is_merged { "it is merged" } else { "nothing has changed" };
         return BriefLine::muted(Section::Next, format!("Nothing: {why}"), Opens::Merge);
     }
-    let hunks = || code.change.hunks().map(|(_, hunk)| hunk.id);
-    let read = hunks().filter(|id| snapshot.history.decisions.is_reviewed(*id)).count();
     let checks = match verified.current_run() {
         Some(run) if run.findings.is_empty() => "checks pass",
         Some(_) => "checks fail",
         None => "checks not run",
     };
-    let quiz = match snapshot.attempts().next_back() {
-        _ if quiz_status::pass(&snapshot.history, code).is_some() => "quiz passed",
-        Some(_) => "quiz failed",
-        None => "quiz not taken",
-    };
-    let text = format!("{read} of {} read · {checks} · {quiz}", counted(hunks().count(), "hunk"));
+    let read =
+        phrases::hunks_read(snapshot).map(|read| format!("{} · ", read.text)).unwrap_or_default();
+    let text = format!("{read}{checks} · quiz {}", phrases::quiz(snapshot).text);
     BriefLine::new(Section::Next, text, Opens::Merge)
 }

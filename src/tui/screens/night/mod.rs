@@ -23,7 +23,7 @@ use crate::{
         overview,
     },
     tui::{
-        keymap::{Action, Direction},
+        keymap::{Action, Direction, ScreenName},
         messages::Effect,
         overlay::Overlay,
         view::View,
@@ -55,6 +55,7 @@ impl NightScreen {
     fn target(&self, view: &View) -> Option<Target> {
         match self.opens() {
             Some(Opens::Finding(id)) => Some(Target::Finding(*id)),
+            Some(Opens::Merge) => Some(Target::Screen(ScreenName::Merge)),
             Some(Opens::File(path)) => {
                 let file = view.night.worktree(self.opened.as_ref()?)?.code.change.file(path)?;
                 Some(Target::Line(path.at(file.hunks.first()?.first_changed_line())))
@@ -69,7 +70,6 @@ impl NightScreen {
             (_, Some(target)) => Reply::Go(root, target),
             (Some(Opens::Step(step)), _) => Reply::Do(Effect::ReadTranscript(step.clone())),
             (Some(Opens::NotRead), _) => Reply::Open(Overlay::not_read()),
-            (Some(Opens::Merge), _) => Reply::Ignored,
             _ if self.is_on_row() && view.night.worktrees.len() > 1 => {
                 let first = self.lines.iter().position(|line| matches!(line, Line::Brief(_)));
                 self.cursor.index = first.unwrap_or(self.cursor.index);
