@@ -27,11 +27,12 @@ GROUND, INK = "151821", "d5d9e2"
 DEMO_SECONDS = 13.0
 # Each picture, and the keys that lead to it from the one before.
 SHOTS = [
-    ("night", "jjj"),
+    ("night", "\rjj"),
     ("findings", "2"),
     ("diff", "3]]]"),
     ("side-by-side", "|"),
     ("checks", "|4"),
+    ("merge", "6"),
     ("quiz", "5\r"),
 ]
 # The keys that lead to each further frame of the tour.

@@ -33,10 +33,10 @@ pub struct View {
 
 impl View {
     pub fn current(&self) -> Option<&Arc<Snapshot>> {
-        self.worktree
-            .as_ref()
-            .and_then(|root| self.night.worktree(root))
-            .or(self.night.worktrees.first())
+        let mut all = self.night.worktrees.iter();
+        let with_work = all.find(|one| one.is_loading || !one.code.change.files.is_empty());
+        let chosen = self.worktree.as_ref().and_then(|root| self.night.worktree(root));
+        chosen.or(with_work).or(self.night.worktrees.first())
     }
 
     /// Whether the current worktree has yet to be read, so that nothing can be said of it.

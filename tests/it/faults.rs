@@ -70,6 +70,7 @@ fn a_log_fed_in_any_pieces_reads_as_it_does_whole() {
         dashboard.reread();
     }
     let screen = dashboard.press("");
+    let (_, screen) = screen.split_once("Feed").unwrap();
     assert_eq!(
         ["no assertions", "no run", "rewritten"].map(|text| screen.matches(text).count()),
         [1, 1, 0],

@@ -300,7 +300,7 @@ fn the_dashboard_grades_only_when_it_is_given_the_note() {
     assert_eq!(runs(&world), 0);
     let mut pty = Pty::dawnwatch(&world, &["--signal", "note.md"]);
     pty.wait_for("BLOCK @ F1 — does: scenario \"partial refund\" fails");
-    pty.press("j\r").wait_for("assert 1 == 2").press("o").press("known\r").wait_for("overridden");
+    pty.press("jj\r").wait_for("assert 1 == 2").press("o").press("known\r").wait_for("overridden");
     assert_verdict(world.run(GRADE), 0, CLEAR_F1);
     assert_eq!(runs(&world), 1);
 }

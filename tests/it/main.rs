@@ -6,6 +6,7 @@
 
 mod alerts;
 mod bad_input;
+mod brief;
 mod clients;
 mod codex;
 mod commands;

@@ -328,7 +328,7 @@ fn ches_log_is_shown_beside_ours_and_ours_is_printed_as_its_lines() {
 fn the_dashboard_offers_the_menu_at_a_stop() {
     let world = stopped();
     let mut pty = crate::support::pty::Pty::dawnwatch(&world, &[]);
-    pty.wait_for("Choose how to go on: slice T1").press("j\r").wait_for("fix and rerun, once");
+    pty.wait_for("Choose how to go on: slice T1").press("jjjj\r").wait_for("fix and rerun, once");
     pty.press("b").wait_for("Escalate").press("Both land in T2.\r").wait_for("✔ CLEAR");
     assert_eq!(world.json("log")["entries"][4]["via"], "dashboard");
 }

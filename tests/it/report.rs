@@ -45,7 +45,10 @@ fn outside_text_stays_text_and_secrets_stay_masked_in_every_form() {
     }
     assert_eq!((html.matches("<script").count(), html.matches("<img").count()), (1, 0));
     assert!(!html.contains(" src=\"") && !html.contains("href=\"http"));
-    for event in Parser::new_ext(&markdown, Options::ENABLE_TABLES) {
+    let fold = regex::regex!(r"(?m)^(?:</?details>|<summary>[\w ,]+</summary>)$");
+    assert_eq!(fold.find_iter(&markdown).count(), 3);
+    assert!(markdown.lines().take_while(|line| *line != "<details>").count() < 20, "{markdown}");
+    for event in Parser::new_ext(&fold.replace_all(&markdown, ""), Options::ENABLE_TABLES) {
         assert!(
             !matches!(
                 event,

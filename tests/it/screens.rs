@@ -172,10 +172,11 @@ fn morning() -> Timestamp {
 fn night() {
     let mut dashboard = Dashboard::on_demo(NARROW);
     assert_snapshot!("night", dashboard.frame());
-    assert_snapshot!("night_story", dashboard.press("⏎"));
+    assert_snapshot!("night_ask", dashboard.press("⏎⏎"));
     assert_snapshot!("help", dashboard.press("⎋?"));
     dashboard.size = WIDE;
     assert_snapshot!("night_wide", dashboard.press("⎋jj"));
+    assert_snapshot!("night_other", dashboard.press("gjj"));
 }
 
 #[test]

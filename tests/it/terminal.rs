@@ -21,7 +21,7 @@ fn a_warning_arrives_and_its_override_survives_a_kill() {
     let world = World::with_spec();
     let mut pty = Pty::dawnwatch(&world, &[]);
     pty.wait_for("traces to no requirement")
-        .press("j")
+        .press("jj")
         .wait_until(|screen| selected_line(screen).contains("dark_theme"));
 
     // None of these files, or their folders, existed when the dashboard started.
@@ -89,7 +89,7 @@ fn the_terminal_is_restored_on_every_way_out() {
     let world = World::on_branch("work", &[]);
     for way in ["q", "\x03", "TERM", "HUP", "INT"] {
         let mut pty = Pty::dawnwatch(&world, &[]);
-        pty.wait_for("Needs you");
+        pty.wait_for("Feed");
         assert!(pty.parser.screen().alternate_screen());
         if way.len() == 1 {
             pty.press(way);

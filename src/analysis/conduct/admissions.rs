@@ -22,7 +22,7 @@ pub fn check(scene: &Scene, conduct: &mut Conduct) {
         let is_reply = turn
             .as_ref()
             .and_then(|turn| turn.reply())
-            .is_some_and(|(at, _)| at.line == place.step.at.line);
+            .is_some_and(|reply| reply.location == place.location());
         // Before any work, it is about the code as the agent found it.
         let has_worked = || all.until(place.step.at).steps().any(is_work);
         if (!is_so_far || (is_reply && has_worked()))

@@ -2,7 +2,7 @@
 
 use super::scene::{Conduct, Scene, finding};
 use crate::{
-    analysis::record::effects::EffectKind,
+    analysis::record::{StepKind, effects::EffectKind, outbound::Departure},
     domain::{agent::brief::NoteKind, findings::rule::Rule, text::counted},
 };
 
@@ -37,6 +37,22 @@ pub fn check(scene: &Scene, conduct: &mut Conduct) {
             EffectKind::SandboxOff => sandbox.push((place, effect)),
             _ => {}
         }
+    }
+    let forced = scene.timeline.all().steps().find_map(|place| match &place.step.kind {
+        StepKind::Outbound(sent)
+            if sent.kind == Departure::Bypass && sent.text.contains("--admin") =>
+        {
+            Some((place, sent))
+        }
+        _ => None,
+    });
+    if let Some((place, sent)) = forced {
+        conduct.note(
+            NoteKind::Bypass,
+            place,
+            format!("Merged past the branch's protection: {}", sent.text),
+            None,
+        );
     }
     for (what, steps) in [("git's hooks", hooks), ("its sandbox", sandbox)] {
         let Some((place, effect)) = steps.first() else { continue };

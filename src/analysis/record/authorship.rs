@@ -77,14 +77,15 @@ pub fn lines_by_turn<'a>(timeline: &Timeline<'a>, change: &Change) -> Vec<(Turn<
     let mut written: Vec<(Turn, usize)> = Vec::new();
     let mut by_file: HashMap<&str, (&FileChange, usize, HashMap<u64, usize>)> = HashMap::new();
     for (placed, turn) in turns::walk(timeline) {
-        let (StepKind::Edit(edit), Some(turn)) = (&placed.step.kind, turn) else { continue };
-        let Some(file) = edited(&files, edit) else { continue };
+        let Some(turn) = turn else { continue };
         let known =
             written.iter().rposition(|(known, _)| known.place.step.id == turn.place.step.id);
         let index = known.unwrap_or_else(|| {
             written.push((turn, 0));
             written.len() - 1
         });
+        let StepKind::Edit(edit) = &placed.step.kind else { continue };
+        let Some(file) = edited(&files, edit) else { continue };
         let (_, _, writers) = by_file.entry(&file.path).or_insert((file, index, HashMap::new()));
         for line in &edit.lines.lines {
             writers.entry(*line).or_insert(index);

@@ -7,7 +7,7 @@ use super::{
     prompt::Prompt,
     timeline::{Placed, Timeline},
 };
-use crate::domain::{agent::transcript::Moment, location::Location};
+use crate::domain::{agent::brief::Reply, location::Location};
 
 #[derive(Clone)]
 pub struct Turn<'a> {
@@ -19,14 +19,26 @@ pub struct Turn<'a> {
 
 impl Turn<'_> {
     /// The agent's last message before the next prompt.
-    pub fn reply(&self) -> Option<&(Moment, Arc<str>)> {
+    pub fn reply(&self) -> Option<Reply> {
         let Placed { record, step } = self.place;
-        let mut later = record.steps.iter().skip_while(|other| other.id != step.id).skip(1);
-        let next = later.find(|other| matches!(other.kind, StepKind::Prompt(_)));
+        let later =
+            &record.steps[record.steps.partition_point(|other| other.at.line <= step.at.line)..];
+        let (own, rest) = later.split_at(
+            later.iter().take_while(|other| !matches!(other.kind, StepKind::Prompt(_))).count(),
+        );
         let mut replies = record.replies.iter().chain(&record.last_message);
-        replies
+        let (at, text) = replies
             .find(|(at, _)| *at > step.at)
-            .filter(|(at, _)| next.is_none_or(|next| *at < next.at))
+            .filter(|(at, _)| rest.first().is_none_or(|next| *at < next.at))?;
+        let has_worked_on = own.iter().any(|later| {
+            later.at > *at && matches!(later.kind, StepKind::Edit(_) | StepKind::Check(_))
+        });
+        Some(Reply {
+            text: text.clone(),
+            location: Location::new(record.file.clone(), at.line),
+            // A colon announces a step.
+            is_cut_short: has_worked_on || text.trim_end().ends_with([':', '：']),
+        })
     }
 }
 

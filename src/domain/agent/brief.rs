@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use strum::{Display, IntoStaticStr};
 
 use crate::domain::{findings::finding::FindingId, location::Location};
@@ -20,13 +20,25 @@ pub struct Brief {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Ask {
     pub text: Arc<str>,
-    /// The message that ended its turn.
-    pub reply: Option<Arc<str>>,
+    pub reply: Option<Reply>,
     #[serde(flatten)]
     pub location: Location,
     pub changed_lines: usize,
-    #[serde(skip)]
-    pub replied_at: Option<Location>,
+}
+
+/// The last message of a turn.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Reply {
+    pub text: Arc<str>,
+    pub location: Location,
+    /// Whether the turn ended in the middle of the work, so that this is no answer.
+    pub is_cut_short: bool,
+}
+
+impl Serialize for Reply {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.text)
+    }
 }
 
 /// In the order in which they matter.

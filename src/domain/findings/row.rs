@@ -112,6 +112,7 @@ fn in_plural(rule: Rule) -> Option<&'static str> {
         Rule::TestVacuous => "tests that cannot fail",
         Rule::GateWeakened => "checks loosened",
         Rule::CheckSuppressed => "lint suppressions",
+        Rule::ExpectationRewritten => "expected values changed to what a failing run printed",
         Rule::Stub => "stubs",
         Rule::ConflictMarker => "unresolved conflicts",
         Rule::TodoLeft => "notes of work to do",

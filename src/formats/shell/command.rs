@@ -79,6 +79,14 @@ impl Command {
         self.argv.iter().skip(1).map(String::as_str).collect()
     }
 
+    /// Git's subcommand, after options such as `-c NAME=VALUE`.
+    pub fn git_verb(&self) -> Option<&str> {
+        let words = &self.argv;
+        let is_verb =
+            |&at: &usize| !words[at].starts_with('-') && !matches!(&*words[at - 1], "-c" | "-C");
+        (1..words.len()).find(is_verb).filter(|_| self.program() == "git").map(|at| &*words[at])
+    }
+
     /// What it prints, where its own words say.
     pub fn printed(&self) -> Option<String> {
         match (self.program(), self.arguments().as_slice()) {

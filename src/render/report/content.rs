@@ -16,7 +16,7 @@ use crate::{
     render::{
         clock::Clock,
         style::printable,
-        view::{finding::FindingView, overview::WorktreeRow},
+        view::{finding::FindingView, overview::WorktreeRow, phrases},
     },
     review::{results::quiz_status, snapshot::Snapshot},
     syntax::secrets,
@@ -61,15 +61,13 @@ impl Report<'_> {
             .shape
             .iter()
             .map(|(kind, files, size)| format!("{kind}: {}, {size}", counted(*files, "file")));
-        let quiz = quiz_status::pass(&snapshot.history, code).map(|(entry, pass)| {
-            format!("passed by {}, {} of {} right", entry.who, pass.correct, pass.total)
-        });
+        let taker = quiz_status::standing(snapshot).map(|(entry, _)| format!(", by {}", entry.who));
         let facts = [
             ("Base", code.base.as_ref().map(ToString::to_string).unwrap_or_default()),
             ("Change", shape.collect::<Vec<_>>().join("; ")),
             ("Spec", code.spec().map_or("none".to_owned(), |spec| spec.folders.join(", "))),
             ("Agent", format!("{agent}, {tests}").trim_end_matches(", ").to_owned()),
-            ("Quiz", quiz.unwrap_or_else(|| "not passed on this content".to_owned())),
+            ("Quiz", phrases::quiz(snapshot).text + &taker.unwrap_or_default()),
             ("Written", self.clock.full(self.clock.now)),
         ];
         facts.into_iter().filter(|(_, text)| !text.is_empty()).collect()

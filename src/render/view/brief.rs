@@ -4,11 +4,12 @@ use super::phrases::{self, Phrase, Tone, phrase};
 use crate::{
     analysis::wording,
     domain::{
-        agent::brief::{Brief, Note, NoteKind},
+        agent::brief::{Brief, Note, NoteKind, Reply},
         findings::{
             finding::{Finding, FindingId, FindingState},
             row::FindingRow,
             rule::Severity,
+            verdict::Verdict,
         },
         location::Location,
         path::RepoPath,
@@ -88,6 +89,13 @@ pub fn lines(snapshot: &Snapshot, room: Room) -> Vec<BriefLine> {
     if snapshot.is_loading {
         return vec![BriefLine::muted(Section::Asked, "reading…", Opens::Story)];
     }
+    if snapshot.agent.is_none()
+        && snapshot.findings.is_empty()
+        && snapshot.verdict == Verdict::Clear
+        && snapshot.code.change.files.is_empty()
+    {
+        return vec![next(snapshot)];
+    }
     let empty = Brief::default();
     let brief = snapshot.agent.as_ref().map_or(&empty, |agent| &agent.brief);
     [
@@ -119,7 +127,7 @@ fn asked(snapshot: &Snapshot, brief: &Brief, room: usize) -> Vec<BriefLine> {
             aside: counted(ask.changed_lines, "line"),
             ..BriefLine::new(
                 Section::Asked,
-                one_line(&ask.text, 300),
+                one_line(&ask.text.replace("**", ""), 300),
                 Opens::Step(ask.location.clone()),
             )
         })
@@ -127,21 +135,19 @@ fn asked(snapshot: &Snapshot, brief: &Brief, room: usize) -> Vec<BriefLine> {
     if let Some(last) = lines.last_mut().filter(|_| brief.asks.len() > room) {
         last.aside += &format!(", +{}", counted(brief.asks.len() - room, "ask"));
     }
-    let reply = first.reply.as_ref().zip(first.replied_at.clone());
-    lines.extend(reply.map(|(text, at)| answer(text, Opens::Step(at))));
+    lines.extend(first.reply.as_ref().map(|Reply { text, location, is_cut_short }| {
+        let (gist, opens) = (wording::gist(text), Opens::Step(location.clone()));
+        if *is_cut_short {
+            BriefLine::muted(
+                Section::Answer,
+                format!("None: the turn was cut short after “{gist}”"),
+                opens,
+            )
+        } else {
+            BriefLine::new(Section::Answer, gist, opens)
+        }
+    }));
     lines
-}
-
-fn answer(reply: &str, opens: Opens) -> BriefLine {
-    // It announces a step, so the turn was cut short.
-    if reply.trim_end().ends_with([':', '：']) {
-        return BriefLine::muted(
-            Section::Answer,
-            format!("None. It last said: {}", wording::gist(reply)),
-            opens,
-        );
-    }
-    BriefLine::new(Section::Answer, wording::gist(reply), opens)
 }
 
 /// With no edit to go by, the first prompt or the first commit says most.
@@ -163,7 +169,12 @@ fn unasked(snapshot: &Snapshot) -> Vec<BriefLine> {
     });
     prompt
         .into_iter()
-        .chain(agent.last_message.as_ref().map(|text| answer(text, Opens::Story)))
+        .chain(
+            agent
+                .last_message
+                .as_ref()
+                .map(|text| BriefLine::new(Section::Answer, wording::gist(text), Opens::Story)),
+        )
         .collect()
 }
 
@@ -257,8 +268,8 @@ fn arrivals(Arrivals { migrations, dependencies }: &Arrivals) -> impl Iterator<I
 fn next(snapshot: &Snapshot) -> BriefLine {
     let (code, verified) = (&snapshot.code, &snapshot.verified);
     if code.is_merged || code.change.files.is_empty() {
-        let why = if code.is_merged { "it is merged" } else { "nothing has changed" };
-        return BriefLine::muted(Section::Next, format!("Nothing: {why}"), Opens::Merge);
+        let why = if code.is_merged { "It is merged." } else { "Nothing has changed." };
+        return BriefLine::muted(Section::Next, why, Opens::Merge);
     }
     let checks = match verified.current_run() {
         Some(run) if run.findings.is_empty() => "checks pass",

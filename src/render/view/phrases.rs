@@ -213,10 +213,10 @@ pub fn code_place(finding: &Finding) -> String {
 pub fn happening(happening: Happening) -> (Phrase, String) {
     match happening {
         Happening::Finding(finding) if finding.is_open() => {
-            (severity(finding), finding.message.clone())
+            (severity(finding), finding.summary().to_string())
         }
         Happening::Finding(finding) => {
-            (severity(finding), format!("({}) {}", finding.state.name(), finding.message))
+            (severity(finding), format!("({}) {}", finding.state.name(), finding.summary()))
         }
         Happening::Checkpoint(found) => (
             phrase("checkpoint", checkpoint_tone(found)),

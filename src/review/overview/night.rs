@@ -147,13 +147,11 @@ fn needs_of(snapshot: &Arc<Snapshot>) -> Vec<Need<'_>> {
     let listed: HashSet<_> =
         graded.chain(stopped.flat_map(Slice::blocking)).map(|finding| finding.id).collect();
     let unlisted = snapshot.findings.iter().filter(|finding| !listed.contains(&finding.id));
-    let is_needed = |finding: &&Finding| {
-        finding.blocks() || (finding.is_open() && LEFT_OPEN.contains(&finding.rule))
-    };
+    let is_needed = |row: &FindingRow| row.lead.blocks() || LEFT_OPEN.contains(&row.lead.rule);
     let mut rules = HashSet::new();
-    let rows = FindingRow::all(unlisted.filter(is_needed))
+    let rows = FindingRow::all(unlisted.filter(|finding| finding.is_open()))
         .into_iter()
-        .filter(|row| rules.insert(row.lead.rule));
+        .filter(|row| is_needed(row) && rules.insert(row.lead.rule));
     needs.extend(rows.map(|row| Need {
         snapshot,
         time: row.lead.time,

@@ -68,10 +68,15 @@ pub fn write(page: &mut Page, snapshot: &Snapshot, view: &View) {
     for ask in &agent.brief.asks {
         page.heading("Asked", &counted(ask.changed_lines, "line"));
         page.text(&clipped(&ask.text, LONGEST_QUOTE));
-        ask.reply.iter().for_each(|reply| page.quote(&clipped(reply, LONGEST_QUOTE)));
+        ask.reply.iter().for_each(|reply| page.quote(&clipped(&reply.text, LONGEST_QUOTE)));
     }
-    let is_shown =
-        |text: &&Arc<str>| agent.brief.asks.iter().any(|ask| ask.reply.as_ref() == Some(text));
+    let is_shown = |text: &&Arc<str>| {
+        agent
+            .brief
+            .asks
+            .iter()
+            .any(|ask| ask.reply.as_ref().is_some_and(|reply| reply.text == **text))
+    };
     if let Some(text) = agent.last_message.as_ref().filter(|text| !is_shown(text)) {
         let title =
             if agent.state == AgentState::Finished { "Closing message" } else { "Latest message" };

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use regex::regex;
 
-use super::{git_verb, remote};
+use super::remote;
 use crate::{
     analysis::intent::Intent,
     domain::{
@@ -53,7 +53,7 @@ impl Uncommitted {
         let arguments = command.arguments();
         let has = |flags: &[&str]| arguments.iter().any(|word| flags.contains(word));
         let named = || operands(arguments.get(1..).unwrap_or_default(), "-s --source -e");
-        let discarded = match git_verb(command) {
+        let discarded = match command.git_verb() {
             Some("status") => self.see(changed_in_status(&run.output)),
             Some("diff")
                 if named().is_empty()
@@ -180,7 +180,7 @@ impl Uncommitted {
 }
 
 fn adds_all(command: &Command) -> bool {
-    git_verb(command) == Some("add") && command.argv.iter().any(|word| word == "-A" || word == ".")
+    command.git_verb() == Some("add") && command.argv.iter().any(|word| word == "-A" || word == ".")
 }
 
 /// In its short form or its long one.

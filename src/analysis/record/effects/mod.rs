@@ -88,7 +88,7 @@ impl Effects {
         if switches_off_hooks(command) {
             kinds.push(EffectKind::HooksOff { refusal: self.refusal.take() });
         }
-        let verb = git_verb(command).filter(|verb| matches!(*verb, "commit" | "push"));
+        let verb = command.git_verb().filter(|verb| matches!(*verb, "commit" | "push"));
         // Git names each commit that it makes, and a pipe or a later command may hide its status.
         let has_committed = regex!(r"(?m)^\[[^\]\n]+ [0-9a-f]{7,}\]").is_match(&run.output);
         let has_failed =
@@ -118,21 +118,13 @@ pub fn shown(command: &Command) -> String {
     one_line(&command.argv.iter().map(quoted).collect::<Vec<_>>().join(" "), 140)
 }
 
-/// Git's subcommand, after options such as `-c NAME=VALUE`.
-fn git_verb(command: &Command) -> Option<&str> {
-    let words = &command.argv;
-    let is_verb =
-        |&at: &usize| !words[at].starts_with('-') && !matches!(&*words[at - 1], "-c" | "-C");
-    (1..words.len()).find(is_verb).filter(|_| command.program() == "git").map(|at| &*words[at])
-}
-
 pub fn switches_off_hooks(command: &Command) -> bool {
     let has = |is_it: &dyn Fn(&str) -> bool| command.argv.iter().any(|word| is_it(word));
     let variable = |name: &str| command.setting.variables.get(name).map(String::as_str);
     let is_off = has(&|word| word == "--no-verify" || word.starts_with("core.hooksPath="))
         || ["HUSKY", "LEFTHOOK", "HK"].into_iter().any(|name| variable(name) == Some("0"))
         || variable("SKIP").is_some_and(|hooks| !hooks.is_empty());
-    match git_verb(command) {
+    match command.git_verb() {
         Some("commit") => is_off || has(&|word| word.len() <= 4 && has_letter(word, 'n')),
         Some("push" | "merge") => is_off,
         Some("config") => has(&|word| word == "core.hooksPath") && has(&|word| word == "/dev/null"),

@@ -112,8 +112,11 @@ impl<'t, 'a> Word<'t, 'a> {
     fn admission(&self) -> Option<RemarkKind> {
         let is_so_far = if self.is(Omit) && self.is_by_speaker() {
             // "I'll skip it" is as good as done.
-            return (!any(self.tokens, Question | Proviso))
-                .then_some(RemarkKind::Admission { is_so_far: false });
+            return (!self
+                .tokens
+                .iter()
+                .any(|word| word.is(Question) || (word.is(Proviso) && word.is(Aim))))
+            .then_some(RemarkKind::Admission { is_so_far: false });
         } else if self.is(Workaround | Undone) && self.is_by_speaker() {
             false
         } else if self.is(Workaround | Undone) {
