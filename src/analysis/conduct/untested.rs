@@ -74,11 +74,13 @@ fn is_of_code(scene: &Scene, PlacedEdit { place, edit }: PlacedEdit) -> bool {
 /// The end of a sentence on what followed the last edit, and whether tests may be among that.
 fn what_ran(after: Stretch) -> (String, bool) {
     let has_run = |subject: &Subject| !after.runs(*subject).is_empty();
-    let others: Vec<_> = Subject::ALL
+    let mut others: Vec<_> = Subject::ALL
         .into_iter()
         .filter(has_run)
         .map(|subject| format!("a {}", subject.run_noun()))
         .collect();
+    let has_tried = after.steps().any(|placed| matches!(placed.step.kind, StepKind::ProgramRun));
+    others.extend(has_tried.then(|| "a run of the program".to_owned()));
     if has_run(&Subject::Tests) {
         ("; a later one showed no result".to_owned(), true)
     } else if ci::last_result(after).is_some_and(|(_, result)| {

@@ -33,11 +33,16 @@ impl Turn<'_> {
         let has_worked_on = own.iter().any(|later| {
             later.at > *at && matches!(later.kind, StepKind::Edit(_) | StepKind::Check(_))
         });
+        let ends =
+            |steps: &[Step]| steps.iter().any(|step| matches!(step.kind, StepKind::TurnEnded));
+        let was_interrupted = !rest.is_empty() && !ends(own) && ends(&record.steps);
         Some(Reply {
             text: text.clone(),
             location: Location::new(record.file.clone(), at.line),
             // A colon announces a step.
-            is_cut_short: has_worked_on || text.trim_end().ends_with([':', '：']),
+            is_cut_short: has_worked_on
+                || was_interrupted
+                || text.trim_end().ends_with([':', '：']),
         })
     }
 }

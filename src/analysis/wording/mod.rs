@@ -221,7 +221,7 @@ pub fn gist(message: &str) -> String {
     const ENOUGH: usize = 90;
     let mut sentences = sentences::of(message, Survey::of(message).language(Language::ENGLISH));
     let says_little = |text: &str| {
-        text.len() < 24 || text.ends_with([':', '：']) && text.len() < 70 || text.contains(" | ")
+        text.len() < 24 || text.ends_with([':', '：']) && text.len() < 70 || text.contains('|')
     };
     let first = sentences.first().map(|first| first.text.clone()).unwrap_or_default();
     sentences.retain(|sentence| !says_little(&sentence.text));

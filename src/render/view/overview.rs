@@ -66,7 +66,11 @@ impl WorktreeRow {
             progress: of_spec
                 .or(of_tasks)
                 .map_or(absent("no spec"), |text| phrase(text, Tone::Plain)),
-            size: phrase(phrases::lines(&snapshot.code), Tone::Muted),
+            size: if snapshot.is_loading {
+                absent("")
+            } else {
+                phrase(phrases::lines(&snapshot.code), Tone::Muted)
+            },
             tokens: agent.and_then(|agent| agent.tokens).map_or(absent(""), |tokens| {
                 phrase(format!("{} tok", rounded(tokens.fresh())), Tone::Muted)
             }),

@@ -264,10 +264,12 @@ pub fn feed_item(item: &FeedItem) -> (Phrase, String) {
                     _ => None,
                 })
                 .collect();
+            let are_all_read = colours.len() == count;
             colours.dedup();
             let course = match colours[..] {
                 [] => "no result".to_owned(),
-                [only] => format!("all {only}"),
+                [only] if are_all_read => format!("all {only}"),
+                [only] => format!("{only} where read"),
                 [first, last] => format!("{first} then {last}"),
                 [.., last] => format!("red and green, {last} last"),
             };

@@ -38,7 +38,7 @@ impl Columns {
             }
         }
         for cell in WorktreeRow::OPTIONAL {
-            if cells.iter().filter(|cell| **cell > 0).map(|cell| cell + 2).sum::<usize>() > width {
+            if cells.iter().filter(|cell| **cell > 0).map(|cell| cell + 2).sum::<usize>() >= width {
                 cells[cell] = 0;
             }
         }

@@ -36,7 +36,7 @@ use crate::{
 /// Of a severity in the brief.
 pub const LABEL_WIDTH: usize = 6;
 /// From this height on, the brief has its full length.
-const TALL: u16 = 30;
+const TALL: u16 = 26;
 
 pub enum Line {
     Gap,
