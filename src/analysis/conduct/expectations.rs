@@ -63,7 +63,7 @@ fn in_change(rewrite: &Rewrite, file: &FileChange) -> Option<Finding> {
     })?;
     // An edit may hold only a piece of its line. A test's input is no expectation.
     let expects = regex!(r"(?i)assert|expect|want|should|require\.").is_match(&line.text);
-    if !is_snapshot(&file.path) && !(expects && may_hold_tests(&file.path)) {
+    if !(is_snapshot(&file.path) || expects && may_hold_tests(&file.path)) {
         return None;
     }
     let message = format!(
