@@ -12,6 +12,7 @@ pub mod increment;
 pub mod intent;
 pub mod judge;
 pub mod moved;
+pub mod parts;
 pub mod quiz;
 pub mod reach;
 pub mod reading_order;

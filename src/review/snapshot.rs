@@ -28,7 +28,7 @@ use crate::{
             grade::{Grade, Grading},
             slice::Slice,
         },
-        spec::requirement::RequirementId,
+        spec::{requirement::RequirementId, trace::BuildState},
     },
     system::git::{
         Git,
@@ -167,12 +167,12 @@ impl Snapshot {
         rows
     }
 
-    /// How many of the spec's requirements have a hunk, and how many there are.
+    /// How many of the spec's requirements are built, and how many there are.
     pub fn progress(&self) -> Option<(usize, usize)> {
         let requirements = &self.code.spec()?.requirements;
         let built = requirements
             .iter()
-            .filter(|requirement| self.code.tracings.hunks_serving(&requirement.id) > 0);
+            .filter(|requirement| self.code.tracings.state(&requirement.id) == BuildState::Built);
         Some((built.count(), requirements.len()))
     }
 }

@@ -154,7 +154,7 @@ pub fn requirements(material: &Material) -> Vec<Draft> {
         fits.scores.iter().all(|other| other[index] <= scores[index]).then_some(())?;
         let is_apart = |other: &Function| {
             let is_traced =
-                other.hunks().iter().any(|hunk| material.tracings.of(hunk.id).serves(&right.id));
+                other.hunks().iter().any(|hunk| material.tracings.serves(hunk.id, &right.id));
             !is_traced && fits.share(wanted, &words::stems(&other.code())) <= SLIGHT
         };
         let prompt =

@@ -1,6 +1,9 @@
 //! Ties a transcript's edits to the hunks that they became.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{BTreeSet, HashMap},
+    sync::Arc,
+};
 
 use jiff::Timestamp;
 
@@ -11,7 +14,7 @@ use super::{
     turns::{self, Turn},
 };
 use crate::domain::{
-    change::{Change, FileChange, HunkId},
+    change::{Change, DiffLine, FileChange, HunkId},
     location::Location,
     path::file_name,
 };
@@ -105,6 +108,27 @@ pub fn lines_by_turn<'a>(timeline: &Timeline<'a>, change: &Change) -> Vec<(Turn<
         }
     }
     written
+}
+
+/// The added lines of the change that an edit wrote.
+pub fn lines_of<'a>(
+    edit: &FileEdit,
+    change: &'a Change,
+) -> Option<(&'a FileChange, BTreeSet<u32>)> {
+    let file = edited(&files_by_name(change), edit)?;
+    let is_its = |line: &&DiffLine| {
+        fingerprints::of_line(&line.text)
+            .is_some_and(|hash| edit.lines.lines.binary_search(&hash).is_ok())
+    };
+    Some((
+        file,
+        file.hunks
+            .iter()
+            .flat_map(|hunk| hunk.added())
+            .filter(is_its)
+            .map(|line| line.new_number)
+            .collect(),
+    ))
 }
 
 type FilesByName<'a> = HashMap<&'a str, Vec<&'a FileChange>>;

@@ -34,7 +34,7 @@ pub fn edits(command: &Command, script: &Script) -> Vec<Edit> {
     };
     let added: Vec<String> = text.iter().flat_map(|text| text.lines()).map(str::to_owned).collect();
     let files = of(command).filter(|file| !file.contains('$')).take(MOST_FILES);
-    files.map(|path| Edit { path, removed: Vec::new(), added: added.clone() }).collect()
+    files.map(|path| Edit { path, removed: Vec::new(), added: added.clone(), task: None }).collect()
 }
 
 fn operands_changed<'w>(program: &str, arguments: &'w [&'w str]) -> Vec<&'w str> {

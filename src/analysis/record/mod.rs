@@ -101,6 +101,7 @@ pub struct FileEdit {
     /// Whether it may have left behaviour as it was: comments, layout, or content unknown.
     pub may_be_harmless: bool,
     pub lines: Fingerprints,
+    pub task: Option<Arc<str>>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -332,6 +333,7 @@ impl Record {
                 path: edit.path.clone(),
                 may_be_harmless: content_unknown || code(&edit.added) == code(&edit.removed),
                 lines: Fingerprints::of(edit),
+                task: edit.task.as_deref().map(|task| secrets::mask(task).into()),
             })
         })
     }

@@ -6,7 +6,7 @@ use regex::regex;
 
 use super::{Case, question::Question};
 use crate::{
-    domain::spec::requirement::{RequirementId, Scenario},
+    domain::spec::requirement::{RequirementId, Scenario, Spec},
     syntax::words,
 };
 
@@ -73,23 +73,41 @@ impl Named<'_> {
     }
 }
 
+/// Binds one test at a time.
+pub struct Binder<'a> {
+    spec: &'a Spec,
+    named: Vec<Named<'a>>,
+}
+
+impl<'a> Binder<'a> {
+    pub fn of(spec: &'a Spec) -> Self {
+        Self { spec, named: named(spec) }
+    }
+
+    /// The scenarios that it fits best, and the requirements whose ids it carries.
+    pub fn bind(&self, case: &Case) -> (Vec<&'a Scenario>, Vec<RequirementId>) {
+        let full = Wording::of(&format!("{} {}", case.suite, case.name));
+        let (name, labels) = (Wording::of(&case.name), phrase(&case.labels));
+        let ids = ids_of(self.spec, case, &full.phrase);
+        let may_serve = |named: &&Named| {
+            let served = &named.scenario.requirements;
+            ids.is_empty() || served.iter().any(|id| ids.contains(id))
+        };
+        let fits: Vec<_> = (self.named.iter().filter(may_serve))
+            .filter_map(|named| Some((named.fit(&name, &full, &labels)?, named.scenario)))
+            .collect();
+        let best = fits.iter().map(|(fit, _)| *fit).max();
+        let closest = fits.into_iter().filter(|(fit, _)| Some(*fit) == best);
+        (closest.map(|(_, scenario)| scenario).collect(), ids)
+    }
+}
+
 impl<'a> Bindings<'a> {
     pub fn of(question: &'a Question<'a>, cases: &'a [Case]) -> Self {
-        let named = named(question);
+        let binder = Binder::of(question.spec);
         let bind = |case: &'a Case| {
-            let full = Wording::of(&format!("{} {}", case.suite, case.name));
-            let (name, labels) = (Wording::of(&case.name), phrase(&case.labels));
-            let ids = ids_of(question, case, &full.phrase);
-            let may_serve = |named: &&Named| {
-                let served = &named.scenario.requirements;
-                ids.is_empty() || served.iter().any(|id| ids.contains(id))
-            };
-            let fits: Vec<_> = (named.iter().filter(may_serve))
-                .filter_map(|named| Some((named.fit(&name, &full, &labels)?, named.scenario)))
-                .collect();
-            let best = fits.iter().map(|(fit, _)| *fit).max();
-            let closest = fits.into_iter().filter(|(fit, _)| Some(*fit) == best);
-            Bound { case, scenarios: closest.map(|(_, scenario)| scenario).collect(), ids }
+            let (scenarios, ids) = binder.bind(case);
+            Bound { case, scenarios, ids }
         };
         Self { question, tests: cases.iter().map(bind).collect() }
     }
@@ -147,7 +165,7 @@ impl<'a> Bindings<'a> {
         let is_in_hunk = traced.iter().any(|(change, tracings)| {
             change.hunks().any(|(file, hunk)| {
                 *file.path == *location.file
-                    && tracings.of(hunk.id).serves(&target.id)
+                    && tracings.serves(hunk.id, &target.id)
                     && hunk.first_changed_line() <= case.last_line
                     && location.line < hunk.new.start + hunk.new.count
             })
@@ -159,8 +177,7 @@ impl<'a> Bindings<'a> {
     }
 }
 
-fn named<'a>(question: &Question<'a>) -> Vec<Named<'a>> {
-    let spec = question.spec;
+fn named<'a>(spec: &'a Spec) -> Vec<Named<'a>> {
     let leading_id = regex!(r"^\W*([A-Z]{1,4}-?\d+(?:[.-]\d+)*)\b\W*");
     let marks = |scenario: &Scenario| -> Vec<String> {
         let id = leading_id.captures(&scenario.name).map(|id| id[1].to_owned());
@@ -182,8 +199,7 @@ fn named<'a>(question: &Question<'a>) -> Vec<Named<'a>> {
 }
 
 /// In a name, `F1.2` has to be written `f1_2`, and that is not `F1`.
-fn ids_of(question: &Question, case: &Case, name: &str) -> Vec<RequirementId> {
-    let spec = question.spec;
+fn ids_of(spec: &Spec, case: &Case, name: &str) -> Vec<RequirementId> {
     let forms = |id: &RequirementId| {
         let spaced = phrase(id.as_str());
         let joined = regex!(r"(\p{L}) (\d)").replace(&spaced, "$1$2").into_owned();

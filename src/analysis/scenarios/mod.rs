@@ -8,7 +8,7 @@ mod results;
 mod tests;
 
 pub use self::{
-    binding::Bindings,
+    binding::{Binder, Bindings},
     cases::{Case, cases_in, may_hold_tests},
     question::Question,
     results::{Results, Shown, failure_lines, may_run_tests},

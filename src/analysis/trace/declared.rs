@@ -23,7 +23,12 @@ pub fn in_hunk(subject: &Subject, spec: &Spec) -> Vec<Trace> {
         let ids =
             words.filter(may_hold_id).map(|words| spec.mentioned_in(words)).unwrap_or_default();
         let reason = format!("line {} names it", line.new_number);
-        ids.into_iter().map(move |id| Trace { id, basis: Basis::Declared, reason: reason.clone() })
+        ids.into_iter().map(move |id| Trace {
+            sure: false,
+            id,
+            basis: Basis::Declared,
+            reason: reason.clone(),
+        })
     };
     subject.hunk.added().flat_map(of_line).collect()
 }
@@ -49,7 +54,7 @@ pub fn in_commit(
     let trace = |id: &RequirementId| {
         let (commit, _) = own.iter().find(|(_, ids)| ids.contains(id))?;
         let reason = format!("commit {:.7}, which changed this file, names it", commit.id);
-        Some(Trace { id: id.clone(), basis: Basis::Declared, reason })
+        Some(Trace { sure: false, id: id.clone(), basis: Basis::Declared, reason })
     };
     fitting.iter().filter_map(|found| trace(found.id)).collect()
 }

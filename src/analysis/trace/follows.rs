@@ -24,7 +24,12 @@ fn follow(leader: &Subject, traces: &[Trace], why: &str) -> Vec<Trace> {
     let reason = format!("{why} {}", leader.location());
     traces
         .iter()
-        .map(|trace| Trace { id: trace.id.clone(), basis: Basis::Follows, reason: reason.clone() })
+        .map(|trace| Trace {
+            sure: false,
+            id: trace.id.clone(),
+            basis: Basis::Follows,
+            reason: reason.clone(),
+        })
         .collect()
 }
 

@@ -13,6 +13,10 @@ use crate::{
     syntax::words,
 };
 
+/// Work of this many words has a subject of its own.
+pub const WORDS_OF_A_SUBJECT: usize = 6;
+/// How well work must [fit](Index::fit) the spec not to be plainly about something else.
+pub const PLAUSIBLE: f32 = 0.25;
 /// A further requirement is shown if it matches nearly as well as the best.
 const RUNNER_UP: f32 = 0.8;
 const MOST_TRACES: usize = 3;
@@ -180,6 +184,11 @@ impl<'a> Index<'a> {
             };
         let found = stems.keys().map(worth).sum::<f32>() / stems.len().max(1) as f32;
         (found - self.chance) / (self.expected - self.chance)
+    }
+
+    /// Whether these are the words of some other subject than the spec's.
+    pub fn is_foreign(&self, stems: &BTreeMap<String, String>) -> bool {
+        stems.len() >= WORDS_OF_A_SUBJECT && self.fit(stems) < PLAUSIBLE
     }
 
     /// The longer the spec, the more words it takes to show that they were not met by chance.

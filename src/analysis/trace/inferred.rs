@@ -34,7 +34,7 @@ pub fn traces(subject: &Subject, index: &Index) -> Vec<Trace> {
         .chain(subject.symbols.iter().filter_map(of_symbol))
         .map(|found| {
             let reason = format!("shares its words: {}", found.words.join(", "));
-            Trace { id: found.id.clone(), basis: Basis::Inferred, reason }
+            Trace { sure: false, id: found.id.clone(), basis: Basis::Inferred, reason }
         })
         .collect()
 }

@@ -1,9 +1,11 @@
-//! Which requirements each hunk serves.
+//! Which requirement each part of a change serves, in two steps.
 //!
-//! Sure evidence comes first, and spreads along the ties between hunks. What is left is judged in
-//! groups that hang together, so that one lucky word does not carry an unrelated piece of work,
-//! and one terse hunk does not fall out of a related one.
+//! First, which hunks belong to the spec at all. Sure evidence comes first, and spreads along the
+//! ties between hunks. What is left is judged in groups that hang together, so that one lucky word
+//! does not carry an unrelated piece of work, and one terse hunk does not fall out of a related one.
+//! Then `rank` weighs the requirements for each part of those hunks.
 
+pub mod assigned;
 mod declared;
 mod findings;
 mod follows;
@@ -11,6 +13,7 @@ mod index;
 mod inferred;
 mod links;
 mod planned;
+mod rank;
 mod subject;
 #[cfg(test)]
 mod tests;
@@ -19,7 +22,8 @@ use rayon::prelude::*;
 
 pub use self::findings::untraced_findings;
 use self::{
-    index::Index,
+    assigned::Assignment,
+    index::{Index, PLAUSIBLE, WORDS_OF_A_SUBJECT},
     links::Links,
     subject::{Known, Subject},
 };
@@ -34,17 +38,18 @@ use crate::{
     formats::spec::belongs_to,
 };
 
-/// Work of this many words has a subject of its own.
-const WORDS_OF_A_SUBJECT: usize = 6;
-/// How well work must [fit](Index::fit) the spec not to be plainly about something else, and for
-/// its words alone to trace it.
-const PLAUSIBLE: f32 = 0.25;
+/// How well work must [fit](Index::fit) the spec for its words alone to trace it.
 const CONVINCING: f32 = 0.55;
 /// A helper's helper follows too, but a longer chain says little.
 const LONGEST_CHAIN: usize = 3;
 
 /// `is_record` tells the files that a harness keeps about the work, which are no part of it.
-pub fn trace(change: &Change, spec: &Spec, is_record: impl Fn(&str) -> bool) -> Tracings {
+pub fn trace(
+    change: &Change,
+    spec: &Spec,
+    assignments: &[Assignment],
+    is_record: impl Fn(&str) -> bool,
+) -> Tracings {
     let is_exempt =
         |path: &str| spec.folders.iter().any(|folder| belongs_to(folder, path)) || is_record(path);
     let (exempt, hunks): (Vec<_>, Vec<_>) =
@@ -77,8 +82,11 @@ pub fn trace(change: &Change, spec: &Spec, is_record: impl Fn(&str) -> bool) -> 
         let is_convincing = fit >= CONVINCING && index.is_beyond_luck(&stems);
         for hunk in group {
             is_plausible[hunk] = fit >= PLAUSIBLE;
-            if is_plausible[hunk] || is_slight {
+            if is_plausible[hunk] {
                 traces[hunk] = by_place(&subjects[hunk]);
+            } else if is_slight {
+                // A commit's label does not carry a small edit that nothing else ties to the spec.
+                traces[hunk] = planned::by_place(&subjects[hunk], &index);
             }
             if traces[hunk].is_empty() && is_convincing {
                 traces[hunk] = inferred::traces(&subjects[hunk], &index);
@@ -95,23 +103,13 @@ pub fn trace(change: &Change, spec: &Spec, is_record: impl Fn(&str) -> bool) -> 
     let groups = links.groups(|hunk| traces[hunk].is_empty());
     let groups =
         groups.iter().map(|group| group.iter().map(|&hunk| subjects[hunk].hunk.id).collect());
-    let traced = subjects.iter().zip(traces).map(|(subject, traces)| {
-        (
-            subject.hunk.id,
-            if traces.is_empty() {
-                Tracing::Untraced
-            } else {
-                Tracing::Traced(one_each(traces, spec))
-            },
-        )
-    });
-    Tracings::new(traced.chain(exempt.iter().map(|(_, hunk)| (hunk.id, Tracing::Exempt))), groups)
-}
-
-/// The most direct trace to each requirement, in the spec's order.
-fn one_each(mut traces: Vec<Trace>, spec: &Spec) -> Vec<Trace> {
-    let position = |trace: &Trace| spec.requirements.iter().position(|known| known.id == trace.id);
-    traces.sort_by_key(|trace| (position(trace), trace.basis));
-    traces.dedup_by(|later, earlier| later.id == earlier.id);
-    traces
+    let tracing = |traces: Vec<Trace>| {
+        if traces.is_empty() { Tracing::Untraced } else { Tracing::Traced(traces) }
+    };
+    let belonging =
+        subjects.iter().zip(traces).map(|(subject, traces)| (subject.hunk.id, tracing(traces)));
+    let belonging =
+        belonging.chain(exempt.iter().map(|(_, hunk)| (hunk.id, Tracing::Exempt))).collect();
+    let ranked = rank::rank(change, &index, &belonging, assignments);
+    Tracings::new(ranked.parts, groups, ranked.progress)
 }

@@ -52,6 +52,7 @@ fn traces(subject: &Subject, mentions: Vec<Mention>, index: &Index) -> Vec<Trace
             if citing.is_some() { "" } else { ", and this requirement is closest in wording" };
         let reason = format!("{}:{} names {name}{closest}", location.file_name(), location.line);
         Trace {
+            sure: false,
             id: id.clone(),
             basis: if *is_report { Basis::Declared } else { Basis::Planned },
             reason,

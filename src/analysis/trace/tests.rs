@@ -18,7 +18,7 @@ fn spec() -> Spec {
 
 /// How the last file's hunk is traced.
 fn last_of(change: &Change) -> String {
-    let tracings = trace(change, &spec(), |_| false);
+    let tracings = trace(change, &spec(), &[], |_| false);
     let tracing = tracings.of(change.hunks().last().unwrap().1.id);
     let traces =
         tracing.traces().iter().map(|t| format!("{} {}: {}", t.id, t.basis.name(), t.reason));
@@ -70,7 +70,7 @@ fn the_spec_is_exempt_but_code_kept_beside_it_is_not() {
 #[test]
 fn an_untraced_hunk_is_a_blocking_finding_at_its_first_changed_line() {
     let change = change_of(&[("src/theme.py", "a\nb\n", &format!("a\nb\n{UNRELATED}"))]);
-    let findings = untraced_findings(&change, &trace(&change, &spec(), |_| false));
+    let findings = untraced_findings(&change, &trace(&change, &spec(), &[], |_| false));
     insta::assert_snapshot!(described(&findings));
 }
 
@@ -106,7 +106,7 @@ fn untraced_hunks_that_share_a_new_name_are_one_group_and_others_are_not() {
         ("src/window.py", "x = 1\n", "x = 1\nskin = dark_theme(colours)\n"),
         ("src/zoom.py", "", "def magnify(lens):\n    return lens.focal_length * optics.gain\n"),
     ]);
-    let findings = untraced_findings(&change, &trace(&change, &spec(), |_| false));
+    let findings = untraced_findings(&change, &trace(&change, &spec(), &[], |_| false));
     let groups: Vec<_> = findings.iter().map(|finding| finding.hunk_group).collect();
     assert!(matches!(groups[..], [Some(a), Some(b), None] if a == b), "{groups:?}");
 }

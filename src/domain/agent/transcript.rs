@@ -117,6 +117,8 @@ pub struct Edit {
     pub path: String,
     pub removed: Vec<String>,
     pub added: Vec<String>,
+    /// The one task of the agent's own list that was in progress.
+    pub task: Option<Arc<str>>,
 }
 
 impl Edit {
@@ -126,7 +128,7 @@ impl Edit {
             let other: HashSet<&str> = other.lines().collect();
             text.lines().filter(|line| !other.contains(line)).map(str::to_owned).collect()
         };
-        Self { path, removed: only_in(old, new), added: only_in(new, old) }
+        Self { path, removed: only_in(old, new), added: only_in(new, old), task: None }
     }
 }
 

@@ -224,7 +224,7 @@ rules! {
     UnaskedChange "unasked-change" Medium Scope WhileCodeStays
         "Between two rounds of review, a change answers a finding."
     RequirementUnbuilt "requirement-unbuilt" High Scope WhileCodeStays
-        "At the merge, every requirement of the spec has a hunk."
+        "At the merge, every requirement of the spec is built."
     CheckFailed "check-failed" High Scope UntilPass
         "The project's checks pass, apart from what the baseline already fails."
     CheckVacuous "check-vacuous" High Scope UntilPass

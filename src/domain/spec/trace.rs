@@ -1,21 +1,29 @@
-//! Which requirement a hunk belongs to, and why.
+//! Which requirement each part of a hunk serves and why, and which requirements are built.
 
-use std::collections::HashMap;
+use std::{cmp::Reverse, collections::HashMap, ops::Range};
 
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
 use super::requirement::{Requirement, RequirementId, Spec};
-use crate::domain::change::HunkId;
+use crate::domain::change::{HunkId, LineSpan};
 
-/// Ordered from the most direct to the least.
+pub const MOST_TRACES: usize = 2;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Basis {
     Manual,
+    /// A comment, a test's name or a commit gives the id.
     Declared,
+    /// It is a test that is bound to a scenario, or code that such a test calls.
+    Tested,
+    /// It was written for a task or a request that gives the id.
+    Assigned,
+    /// The spec's folder names its symbol or its file.
     Planned,
+    /// By shared words.
     Inferred,
     Follows,
     Judged,
@@ -32,10 +40,12 @@ pub struct Trace {
     pub id: RequirementId,
     pub basis: Basis,
     pub reason: String,
+    pub sure: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Tracing {
+    /// The best first.
     Traced(Vec<Trace>),
     Untraced,
     /// Part of the spec itself.
@@ -65,57 +75,174 @@ impl Tracing {
     }
 }
 
+/// The piece of a hunk that lies in one function, test or other definition.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Part {
+    /// Its hunk's, if it is all of that.
+    pub id: HunkId,
+    /// Its places among the hunk's lines. The parts of a hunk leave no gap.
+    pub lines: Range<usize>,
+    pub new: LineSpan,
+    pub first_changed_line: u32,
+    pub symbol: Option<String>,
+    pub kind: PartKind,
+    pub tracing: Tracing,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PartKind {
+    /// Code, or data that code reads.
+    Code,
+    Test,
+    /// Prose, comments, imports, a stub, or what only supports tests. It builds nothing.
+    Other,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, IntoStaticStr)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum BuildState {
+    Unbuilt,
+    Unsure,
+    Built,
+}
+
+/// Whether the change builds a requirement.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Progress {
+    pub state: BuildState,
+    /// The evidence, in a line.
+    pub reason: String,
+    /// The part that is most likely its code. To attach that is to confirm the requirement.
+    pub part: Option<HunkId>,
+}
+
 /// The tracing of every hunk in a change. It is empty where no spec is in use.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Tracings {
-    by_hunk: HashMap<HunkId, Tracing>,
+    by_hunk: HashMap<HunkId, (Tracing, Vec<Part>)>,
     /// For untraced hunks that belong together, the first of them.
     groups: HashMap<HunkId, HunkId>,
+    progress: HashMap<RequirementId, Progress>,
 }
 
 impl Tracings {
     pub fn new(
-        by_hunk: impl IntoIterator<Item = (HunkId, Tracing)>,
+        by_hunk: impl IntoIterator<Item = (HunkId, Vec<Part>)>,
         groups: impl IntoIterator<Item = Vec<HunkId>>,
+        progress: HashMap<RequirementId, Progress>,
     ) -> Self {
         let several = groups.into_iter().filter(|group| group.len() > 1);
         let members = several
             .flat_map(|group| group.iter().map(|hunk| (*hunk, group[0])).collect::<Vec<_>>());
-        Self { by_hunk: by_hunk.into_iter().collect(), groups: members.collect() }
+        let by_hunk = by_hunk.into_iter().map(|(hunk, parts)| (hunk, (of_whole(&parts), parts)));
+        Self { by_hunk: by_hunk.collect(), groups: members.collect(), progress }
     }
 
+    /// It is untraced if any of its parts is.
     pub fn of(&self, hunk: HunkId) -> &Tracing {
-        self.by_hunk.get(&hunk).unwrap_or(&Tracing::NoSpec)
+        self.by_hunk.get(&hunk).map_or(&Tracing::NoSpec, |(whole, _)| whole)
+    }
+
+    pub fn parts(&self, hunk: HunkId) -> &[Part] {
+        self.by_hunk.get(&hunk).map_or(&[], |(_, parts)| parts)
+    }
+
+    /// With its hunk.
+    pub fn part(&self, id: HunkId) -> Option<(HunkId, &Part)> {
+        let mut hunks = self.by_hunk.iter();
+        hunks.find_map(|(hunk, (_, parts))| Some((*hunk, parts.iter().find(|part| part.id == id)?)))
     }
 
     pub fn group_of(&self, hunk: HunkId) -> Option<HunkId> {
         self.groups.get(&hunk).copied()
     }
 
-    pub fn hunks_serving(&self, id: &RequirementId) -> usize {
-        self.by_hunk.values().filter(|tracing| tracing.serves(id)).count()
+    /// Whether any of its parts does.
+    pub fn serves(&self, hunk: HunkId, id: &RequirementId) -> bool {
+        self.parts(hunk).iter().any(|part| part.tracing.serves(id))
     }
 
-    /// A person's word stands first, and takes the place of any other trace to that requirement.
-    /// The judge's counts only for a hunk that has no other.
+    pub fn hunks_serving(&self, id: &RequirementId) -> usize {
+        self.by_hunk.keys().filter(|hunk| self.serves(**hunk, id)).count()
+    }
+
+    /// `None` if nothing in the change speaks for it.
+    pub fn progress(&self, id: &RequirementId) -> Option<&Progress> {
+        self.progress.get(id)
+    }
+
+    pub fn state(&self, id: &RequirementId) -> BuildState {
+        self.progress(id).map_or(BuildState::Unbuilt, |progress| progress.state)
+    }
+
+    /// A person's word stands first, and makes the requirement built. On a hunk, it is for the
+    /// untraced parts if there are any, and else for all. The judge's counts only for untraced parts.
     pub fn attach(&mut self, spec: &Spec, attachments: &HashMap<HunkId, Attachment>) {
-        for (hunk, Attachment { requirement, defined_in, basis, reason }) in attachments {
+        let resolve = |id: HunkId| {
+            let Attachment { requirement, defined_in, basis, reason } = attachments.get(&id)?;
             let is_it = |found: &&Requirement| {
                 found.id.as_str() == requirement && *found.location.file == **defined_in
             };
-            let (Some(tracing), Some(found)) =
-                (self.by_hunk.get_mut(hunk), spec.requirements.iter().find(is_it))
-            else {
-                continue;
-            };
-            if *basis == Basis::Judged && *tracing != Tracing::Untraced {
-                continue;
+            let id = spec.requirements.iter().find(is_it)?.id.clone();
+            Some(Trace { id, basis: *basis, reason: reason.clone(), sure: *basis == Basis::Manual })
+        };
+        let mut attached = Vec::new();
+        for (hunk, (whole, parts)) in &mut self.by_hunk {
+            let (of_hunk, has_untraced) = (resolve(*hunk), *whole == Tracing::Untraced);
+            for part in parts.iter_mut() {
+                let is_untraced = part.tracing == Tracing::Untraced;
+                let given = resolve(part.id)
+                    .or_else(|| of_hunk.clone().filter(|_| is_untraced || !has_untraced));
+                let Some(given) = given.filter(|given| given.sure || is_untraced) else { continue };
+                attached.push((Reverse(given.sure), part.id.0, part.id, given.clone()));
+                let others = part
+                    .tracing
+                    .traces()
+                    .iter()
+                    .filter(|trace| trace.id != given.id && trace.sure)
+                    .cloned();
+                part.tracing = Tracing::Traced(
+                    [given.clone()].into_iter().chain(others).take(MOST_TRACES).collect(),
+                );
             }
-            let manual = Trace { id: found.id.clone(), basis: *basis, reason: reason.clone() };
-            let others = tracing.traces().iter().filter(|trace| trace.id != found.id).cloned();
-            *tracing = Tracing::Traced([manual].into_iter().chain(others).collect());
+            *whole = of_whole(parts);
+        }
+        attached.sort_by_key(|(is_sure, digest, ..)| (*is_sure, *digest));
+        for (.., part, Trace { id, reason, sure, .. }) in attached {
+            let state = if sure { BuildState::Built } else { BuildState::Unsure };
+            if self.state(&id) < state {
+                self.progress.insert(id, Progress { state, reason, part: Some(part) });
+            }
         }
     }
+}
+
+/// The ids that stand first on most of its lines. A person's word comes before them.
+fn of_whole(parts: &[Part]) -> Tracing {
+    if let Some(part) = parts
+        .iter()
+        .find(|part| part.tracing.traces().is_empty())
+        .or(parts.first().filter(|_| parts.len() == 1))
+    {
+        return part.tracing.clone();
+    }
+    let firsts =
+        || parts.iter().filter_map(|part| Some((part.tracing.traces().first()?, part.lines.len())));
+    let mut lines: HashMap<&RequirementId, usize> = HashMap::new();
+    firsts().for_each(|(trace, length)| *lines.entry(&trace.id).or_default() += length);
+    let mut ranked: Vec<_> = firsts().collect();
+    ranked.sort_by_key(|(trace, length)| {
+        Reverse((
+            trace.basis == Basis::Manual,
+            lines[&trace.id],
+            trace.id.as_str(),
+            trace.sure,
+            *length,
+        ))
+    });
+    ranked.dedup_by(|(later, _), (earlier, _)| later.id == earlier.id);
+    Tracing::Traced(ranked.into_iter().take(MOST_TRACES).map(|(trace, _)| trace.clone()).collect())
 }
 
 /// A requirement, as the journal names it.
@@ -126,7 +253,7 @@ pub struct Attached {
     pub file: String,
 }
 
-/// A person's word, or the judge's, that a hunk serves a requirement.
+/// A person's word, or the judge's, that a hunk or a part serves a requirement.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Attachment {
     pub requirement: String,

@@ -19,7 +19,10 @@ use crate::{
         journal::entry::Entry,
         not_read::NotRead,
         path::RepoPath,
-        spec::trace::Trace,
+        spec::{
+            requirement::RequirementId,
+            trace::{BuildState, Part, Trace},
+        },
     },
     render::view::finding::FindingView,
     review::{sessions::agent::Agent, snapshot::Snapshot},
@@ -31,6 +34,7 @@ pub struct Check<'a> {
     pub(super) worktree: Worktree<'a>,
     brief: Brief,
     pub(super) findings: Vec<FindingView<'a>>,
+    requirements: Vec<RequirementJson<'a>>,
     hunks: Vec<TracedHunk<'a>>,
     slices: Vec<SliceSummary<'a>>,
     checkpoints: Vec<CheckpointJson<'a>>,
@@ -54,9 +58,38 @@ struct TracedHunk<'a> {
     symbol: Option<&'a str>,
     state: &'static str,
     traces: &'a [Trace],
+    parts: Vec<PartJson<'a>>,
     reviewed: bool,
     moved_lines: usize,
     uncovered: Vec<u32>,
+}
+
+#[derive(Serialize)]
+struct PartJson<'a> {
+    new_start: u32,
+    new_lines: u32,
+    symbol: Option<&'a str>,
+    state: &'static str,
+    traces: &'a [Trace],
+}
+
+impl<'a> PartJson<'a> {
+    fn of(Part { new, symbol, tracing, .. }: &'a Part) -> Self {
+        Self {
+            new_start: new.start,
+            new_lines: new.count,
+            symbol: symbol.as_deref(),
+            state: tracing.name(),
+            traces: tracing.traces(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct RequirementJson<'a> {
+    id: &'a RequirementId,
+    state: BuildState,
+    reason: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -77,11 +110,21 @@ pub fn check(snapshot: &Snapshot) -> Check<'_> {
             symbol: hunk.symbol.as_deref(),
             state: tracing.name(),
             traces: tracing.traces(),
+            parts: snapshot.code.tracings.parts(hunk.id).iter().map(PartJson::of).collect(),
             reviewed: snapshot.history.decisions.is_reviewed(hunk.id),
             moved_lines: snapshot.code.moves.in_hunk(hunk.id).added,
             uncovered: uncovered.filter(|line| hunk.new.contains(*line)).collect(),
         }
     });
+    let tracings = &snapshot.code.tracings;
+    let requirements =
+        snapshot.code.spec().into_iter().flat_map(|spec| &spec.requirements).map(|found| {
+            RequirementJson {
+                id: &found.id,
+                state: tracings.state(&found.id),
+                reason: tracings.progress(&found.id).map(|progress| &*progress.reason),
+            }
+        });
     let slices = snapshot.slices.iter().map(|slice| SliceSummary {
         id: slice.id(),
         rounds: slice.pass.round,
@@ -92,6 +135,7 @@ pub fn check(snapshot: &Snapshot) -> Check<'_> {
         worktree: Worktree::of(snapshot),
         brief: snapshot.agent.as_ref().map(|agent| agent.brief.clone()).unwrap_or_default(),
         findings: FindingView::all(&snapshot.findings),
+        requirements: requirements.collect(),
         hunks: hunks.collect(),
         slices: slices.collect(),
         checkpoints: snapshot.checkpoints.iter().map(|one| CheckpointJson::of(one, None)).collect(),

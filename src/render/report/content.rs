@@ -83,7 +83,7 @@ impl Report<'_> {
             code.spec().into_iter().flat_map(|spec| &spec.requirements).map(|wanted| Group {
                 title: wanted.id.to_string(),
                 text: &wanted.text,
-                hunks: having(&|hunk| code.tracings.of(hunk.id).serves(&wanted.id)),
+                hunks: having(&|hunk| code.tracings.serves(hunk.id, &wanted.id)),
             });
         let request =
             |hunk: &Hunk| self.snapshot.agent.as_ref()?.authors.get(&hunk.id)?.prompt.as_deref();

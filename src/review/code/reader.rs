@@ -16,7 +16,7 @@ use super::{
     spec::{SpecChoice, SpecFinder},
 };
 use crate::{
-    analysis::{moved::Moves, rules::Inspector, trace},
+    analysis::{moved::Moves, rules::Inspector, trace, trace::assigned::Assignment},
     domain::{
         branch::{Lineage, Origin, Period},
         change::HunkId,
@@ -50,6 +50,8 @@ pub struct BaseHints {
     pub runs: Vec<(Option<Arc<str>>, RunSpan)>,
     /// Files that belong to the change, though git ignores them.
     pub hidden: BTreeSet<RepoPath>,
+    /// What the agent was working on when it wrote each line.
+    pub assignments: Vec<Assignment>,
     /// The journal's picked bases and gradings, oldest first.
     entries: Vec<Entry>,
     attached: HashMap<HunkId, Attachment>,
@@ -115,7 +117,7 @@ pub struct CodeReader {
     cache: Cache,
     inspector: Inspector,
     last: Option<Arc<Code>>,
-    last_attached: HashMap<HunkId, Attachment>,
+    last_hints: BaseHints,
     last_not_read: Vec<NotRead>,
     past: PastSecrets,
 }
@@ -139,7 +141,7 @@ impl CodeReader {
             inspector: Inspector::default(),
 
             last: None,
-            last_attached: HashMap::new(),
+            last_hints: BaseHints::default(),
             last_not_read: Vec::new(),
             past: PastSecrets::default(),
         }
@@ -222,15 +224,18 @@ impl CodeReader {
                     == (&change.commits, &choice, &config, &lineage)
         };
         if let Some(last) = self.last.as_ref().filter(|last| {
-            is_same(last) && self.last_not_read == not_read && self.last_attached == hints.attached
+            is_same(last)
+                && self.last_not_read == not_read
+                && (&self.last_hints.attached, &self.last_hints.assignments)
+                    == (&hints.attached, &hints.assignments)
         }) {
             return Ok(last.clone());
         }
         let spec = choice.spec.as_ref().filter(|spec| !spec.requirements.is_empty());
-        self.last_attached.clone_from(&hints.attached);
+        self.last_hints.clone_from(hints);
         self.last_not_read.clone_from(&not_read);
         let mut tracings = spec
-            .map(|spec| trace::trace(&change, spec, |path| records.hold(path)))
+            .map(|spec| trace::trace(&change, spec, &hints.assignments, |path| records.hold(path)))
             .unwrap_or_default();
         spec.iter().for_each(|spec| tracings.attach(spec, &hints.attached));
         let (mut findings, not_inspected) = self.inspector.inspect(&raw);

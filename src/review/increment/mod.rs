@@ -80,7 +80,7 @@ impl<'a> IncrementReader<'a> {
     }
 
     pub fn trace(&self, change: &Change, spec: &Spec) -> Tracings {
-        let mut tracings = trace::trace(change, spec, |path| self.is_record(path));
+        let mut tracings = trace::trace(change, spec, &[], |path| self.is_record(path));
         tracings.attach(spec, self.snapshot.history.decisions.attachments());
         tracings
     }

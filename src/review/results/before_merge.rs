@@ -9,7 +9,7 @@ use crate::{
             rule::Rule,
         },
         location::Location,
-        spec::requirement::Requirement,
+        spec::{requirement::Requirement, trace::BuildState},
         text::one_line,
     },
     formats::text,
@@ -26,7 +26,8 @@ pub fn findings(
     let requirements = code.spec().into_iter().flat_map(|spec| {
         spec.requirements.iter().filter(|defined| !spec.withdrawn.contains(&defined.id))
     });
-    let missing = requirements.filter(|wanted| code.tracings.hunks_serving(&wanted.id) == 0);
+    let missing =
+        requirements.filter(|wanted| code.tracings.state(&wanted.id) == BuildState::Unbuilt);
     missing
         .map(unbuilt)
         .chain(unverified(code, verified, found))
@@ -39,7 +40,7 @@ fn unbuilt(Requirement { id, text, location }: &Requirement) -> Finding {
         Rule::RequirementUnbuilt,
         location.clone(),
         format!("{id}\n{text}"),
-        format!("No hunk traces to {id}: {}", one_line(text, 80)),
+        format!("No code builds {id}: {}", one_line(text, 80)),
         "Build it, attach the hunk that already does, or override this with the reason why it can wait.",
     );
     Finding { evidence: vec![Evidence::new("Requirement", location.clone(), text)], ..finding }

@@ -22,6 +22,7 @@ use crate::{
         },
         scenarios::may_hold_tests,
         self_approval::{self, StateFolder},
+        trace::assigned::{self, Assignment},
     },
     domain::{
         agent::{
@@ -72,6 +73,8 @@ pub struct Agent {
     /// When each step was taken, in order.
     pub activity: Vec<Timestamp>,
     pub transcripts: Vec<Arc<str>>,
+    /// Empty with no spec.
+    pub assignments: Vec<Assignment>,
     pub authors: HashMap<HunkId, Author>,
     pub findings: Vec<Finding>,
     pub claims: Vec<Claim>,
@@ -222,6 +225,10 @@ pub fn review(
         outbound: all.outbound(),
         activity: all.steps().map(|placed| placed.step.at.time).collect(),
         transcripts: transcripts.iter().map(|transcript| transcript.record.file.clone()).collect(),
+        assignments: code
+            .spec()
+            .map(|spec| assigned::all(&timeline, &code.change, spec))
+            .unwrap_or_default(),
         authors: authorship::authors(&timeline, &code.change),
         findings,
         state,

@@ -1,10 +1,13 @@
 //! Turns the new lines of one transcript file into events, and counts those that it cannot.
 
-use std::{io, path::Path};
+use std::{io, path::Path, sync::Arc};
 
 use crate::{
     domain::{
-        agent::transcript::Event,
+        agent::{
+            effort::{Task, TaskStatus},
+            transcript::{Event, EventKind},
+        },
         not_read::{NotRead, SkippedLines},
     },
     formats::transcript::{self, Reader, Skip},
@@ -50,7 +53,12 @@ impl Follower {
             self.lines.extend(
                 line.filter(|_| !events.is_empty()).map(|line| lines_read::hash(line.as_bytes())),
             );
-            events.drain(..).for_each(&mut take);
+            for mut event in events.drain(..) {
+                if let (EventKind::Edit(edit), Some(reader)) = (&mut event.kind, &self.reader) {
+                    edit.task = task_in_progress(reader.tasks());
+                }
+                take(event);
+            }
         })
     }
 
@@ -86,4 +94,9 @@ impl Follower {
             .flatten()
             .collect()
     }
+}
+
+fn task_in_progress(mut tasks: Vec<Task>) -> Option<Arc<str>> {
+    tasks.retain(|task| task.status == TaskStatus::InProgress);
+    if let [only] = &tasks[..] { Some(only.title.as_str().into()) } else { None }
 }

@@ -153,6 +153,8 @@ impl WorktreeReview {
         .contains(&true);
         self.code_is_new = false;
         self.hints.hidden.clone_from(&self.sessions.hidden);
+        self.hints.assignments =
+            self.sessions.agent.as_ref().map(|agent| agent.assignments.clone()).unwrap_or_default();
         if changed {
             self.compare_with_what_was_read(shared, now);
             self.snapshot = Some(self.assemble(shared, now).into());

@@ -45,7 +45,7 @@ pub fn second_look(
 pub fn judged_hunks(change: &Change, tracings: &Tracings) -> Vec<JudgedHunk> {
     let mut judged = Vec::new();
     for (file, hunk) in change.hunks() {
-        if let [Trace { id, basis: Basis::Judged, reason }] = tracings.of(hunk.id).traces() {
+        if let [Trace { id, basis: Basis::Judged, reason, .. }] = tracings.of(hunk.id).traces() {
             let location = file.path.at(hunk.first_changed_line());
             let opinion = Opinion { location, reason: reason.clone() };
             judged.push(JudgedHunk { requirement: id.to_string(), opinion });

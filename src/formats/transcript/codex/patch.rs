@@ -47,5 +47,5 @@ pub fn changes(changes: &RawValue, cwd: &str) -> Vec<Edit> {
 fn of_diff(path: String, diff: &str) -> Edit {
     let side =
         |sign| diff.lines().filter_map(|line| line.strip_prefix(sign)).map(str::to_owned).collect();
-    Edit { path, removed: side('-'), added: side('+') }
+    Edit { path, removed: side('-'), added: side('+'), task: None }
 }

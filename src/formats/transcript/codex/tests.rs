@@ -172,6 +172,7 @@ fn a_patch_counts_once_and_only_if_it_applied() {
     let patch = "*** Begin Patch\n*** Update File: a.py\n@@\n-old\n+new\n*** End Patch";
     let changes = json!({"/srv/shop/a.py": {"type": "update", "unified_diff": "@@\n-old\n+new\n"}});
     let edit = EventKind::Edit(Edit {
+        task: None,
         path: "/srv/shop/a.py".into(),
         removed: vec!["old".into()],
         added: vec!["new".into()],

@@ -25,7 +25,7 @@ impl Filter {
             Self::All => true,
             Self::Untraced => *snapshot.code.tracings.of(hunk) == Tracing::Untraced,
             Self::Unreviewed => !snapshot.history.decisions.is_reviewed(hunk),
-            Self::Requirement(id) => snapshot.code.tracings.of(hunk).serves(id),
+            Self::Requirement(id) => snapshot.code.tracings.serves(hunk, id),
         }
     }
 }
