@@ -5,6 +5,7 @@ use regex::regex;
 /// The function, type or constant that this line begins to define.
 pub fn defined_name(line: &str) -> Option<&str> {
     let patterns = [
+        regex!(r"^function \w[\w.]*[.:](\w+)\("),
         regex!(
             r"^\s*(?:(?:pub(?:\([^)]*\))?|export|default|async|unsafe|const|static|public|private|protected|abstract|final|local)\s+)*(?:fn|def|class|struct|enum|trait|interface|type|function\*?|func(?:\s*\([^)]*\))?)\s+([A-Za-z_]\w*)\s*(?:[(<:{=;\[]|$|extends|implements|struct|interface)"
         ),
@@ -59,6 +60,7 @@ mod tests {
             "export const total = () => 1",
             "  public static int total(Cart c) {",
             "total() {",
+            "function Cart:total()",
         ] {
             assert_eq!(defined_name(line), Some("total"), "{line}");
         }

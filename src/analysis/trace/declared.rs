@@ -1,11 +1,13 @@
-//! The agent's own word: an id in the hunk, or in a commit that changed its file.
+//! The agent's own word: an id in the hunk, a test named after a scenario, or an id in a commit that changed its file.
 
 use std::sync::Arc;
 
 use super::{index::Index, subject::Subject};
 use crate::{
+    analysis::scenarios::{Binder, Case},
     domain::{
         change::{Commit, DiffLine},
+        path::FileKind,
         spec::{
             requirement::{RequirementId, Spec},
             trace::{Basis, Trace},
@@ -31,6 +33,27 @@ pub fn in_hunk(subject: &Subject, spec: &Spec) -> Vec<Trace> {
         })
     };
     subject.hunk.added().flat_map(of_line).collect()
+}
+
+pub fn in_tests(subject: &Subject, binder: &Binder) -> Vec<Trace> {
+    let names = subject.symbols.iter().filter(|_| subject.file.path.kind() == FileKind::Test);
+    let of_test = |name: &&str| {
+        let (scenarios, ids) = binder.bind(&Case { name: (*name).to_owned(), ..Case::default() });
+        let ids: Vec<_> = scenarios
+            .iter()
+            .flat_map(|scenario| &scenario.requirements)
+            .cloned()
+            .chain(ids)
+            .collect();
+        let reason = format!("{name} is named after it");
+        ids.into_iter().map(move |id| Trace {
+            id,
+            basis: Basis::Tested,
+            reason: reason.clone(),
+            sure: false,
+        })
+    };
+    names.flat_map(of_test).collect()
 }
 
 /// The commits that name a requirement.

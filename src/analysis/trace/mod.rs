@@ -28,8 +28,10 @@ use self::{
     subject::{Known, Subject},
 };
 use crate::{
+    analysis::scenarios::Binder,
     domain::{
         change::Change,
+        path::RepoPath,
         spec::{
             requirement::Spec,
             trace::{Trace, Tracing, Tracings},
@@ -66,11 +68,13 @@ pub fn trace(
             .concat()
     };
 
+    let binder = Binder::of(spec);
     let sure = |subject: &Subject| {
         let is_believed =
             subject.stems.len() < WORDS_OF_A_SUBJECT || index.fit(&subject.stems) > 0.0;
         let labels = if is_believed { declared::in_hunk(subject, spec) } else { Vec::new() };
-        [labels, planned::by_new_name(subject, &index)].concat()
+        [labels, declared::in_tests(subject, &binder), planned::by_new_name(subject, &index)]
+            .concat()
     };
     let mut traces: Vec<Vec<Trace>> = subjects.par_iter().map(sure).collect();
     follows::along_ties(&subjects, &links, &mut traces, by_place);
@@ -97,6 +101,21 @@ pub fn trace(
         follows::along_ties(&subjects, &links, &mut traces, |_| Vec::new());
         if !follows::by_need(&subjects, &mut traces, |hunk| is_plausible[hunk]) {
             break;
+        }
+    }
+
+    // Where nothing else in a commit is traced, its label can only be about its small edits.
+    let is_traced = |path: &RepoPath| {
+        subjects
+            .iter()
+            .zip(&traces)
+            .any(|(subject, traces)| subject.file.path == *path && !traces.is_empty())
+    };
+    let idle: Vec<_> =
+        commits.iter().filter(|(commit, _)| !commit.files.iter().any(is_traced)).cloned().collect();
+    for (subject, traces) in subjects.iter().zip(&mut traces) {
+        if traces.is_empty() && subject.stems.len() < WORDS_OF_A_SUBJECT {
+            *traces = declared::in_commit(subject, &idle, &index);
         }
     }
 

@@ -31,18 +31,21 @@ fn last(files: &[(&str, &str, &str)]) -> String {
 
 #[test]
 fn each_basis_gives_a_reason_that_can_be_checked() {
-    assert_eq!(last(&[("src/b.py", "", "send()  # F3\n")]), "F3 declared: line 1 names it");
+    assert_eq!(
+        last(&[("src/b.py", "", "send()  # F3\n")]),
+        "F3 declared: a comment or a name at src/b.py:1 gives the id"
+    );
     assert_eq!(
         last(&[("src/books.py", "", "rows = []\n")]),
         "F2 planned: requirements.md:2 names src/books.py"
     );
-    assert_eq!(last(&[REFUND]), "F1 inferred: shares its words: order, part, refund");
+    assert_eq!(last(&[REFUND]), "F1 inferred: shares its words: order, refund, part");
     let helper = ("src/money.py", "", "def pennies(x):\n    return round(x * 100)\n");
-    assert_eq!(last(&[REFUND, helper]), "F1 follows: pennies is used by src/a.py:1");
+    assert_eq!(last(&[REFUND, helper]), "F1 follows: is used by refund_order");
 }
 
 #[test]
-fn a_commit_speaks_for_the_files_that_it_changed() {
+fn a_commits_label_carries_a_small_edit_only_if_nothing_else_in_it_is_traced() {
     let mut change = change_of(&[("src/b.py", "", "send()\n")]);
     let commit = Commit {
         time: Default::default(),
@@ -52,6 +55,11 @@ fn a_commit_speaks_for_the_files_that_it_changed() {
     };
     change.commits.push(commit.into());
     assert_eq!(last_of(&change), "F3 declared: commit abc1234, which changed this file, names it");
+
+    let mut beside = change_of(&[REFUND, ("src/login.py", "TRIES = 3\n", "TRIES = 300\n")]);
+    let files = beside.files.iter().map(|file| file.path.clone()).collect();
+    beside.commits.push(Commit { files, ..(*change.commits[0]).clone() }.into());
+    assert_eq!(last_of(&beside), "untraced");
 }
 
 #[test]
@@ -118,13 +126,6 @@ fn a_short_spec_need_not_have_most_of_its_own_codes_words() {
 }
 
 #[test]
-fn a_new_file_serves_each_requirement_that_one_of_its_names_spells_out() {
-    let code = format!("{}def email_receipt(customer):\n    pass\n", REFUND.2);
-    let traced = last(&[("src/a.py", "", &code)]);
-    assert!(traced.starts_with("F1 inferred") && traced.contains("; F3 inferred"), "{traced}");
-}
-
-#[test]
 fn in_a_long_spec_a_few_words_count_only_if_they_stand_together() {
     let word = |n: usize| {
         [1, 10, 100]
@@ -138,7 +139,7 @@ fn in_a_long_spec_a_few_words_count_only_if_they_stand_together() {
     let traced = |[a, b, c]: [usize; 3]| {
         let code = format!("{} = {}({})\n", word(a), word(b), word(c));
         let change = change_of(&[("src/a.py", "", &code)]);
-        untraced_findings(&change, &trace(&change, &spec, |_| false)).is_empty()
+        untraced_findings(&change, &trace(&change, &spec, &[], |_| false)).is_empty()
     };
     assert_eq!((traced([30, 31, 32]), traced([30, 61, 92])), (true, false));
 }

@@ -7,7 +7,7 @@ use super::{evidence::Evidence, piece::Piece, tally::Tally};
 use crate::domain::{
     path::{FileKind, file_name},
     spec::{
-        requirement::{Passage, RequirementId},
+        requirement::{Passage, PassageKind, RequirementId},
         trace::{BuildState, PartKind, Progress},
     },
 };
@@ -15,9 +15,8 @@ use crate::domain::{
 /// How much of a requirement's wording the changed code must hold, for it to be likely and to be possible.
 const COVERED: f32 = 0.7;
 const TOUCHED: f32 = 0.5;
-/// How near a part's best score a requirement must come, for the same.
+/// How near a part's best score a requirement must come for that part to count.
 const NEAR: f32 = 0.6;
-const STRONG: f32 = 1.0;
 
 pub fn progress(
     pieces: &[Piece],
@@ -44,6 +43,13 @@ pub fn progress(
     };
     let done: Vec<_> = evidence.ticked.iter().filter(is_backed).collect();
 
+    let mut open = evidence
+        .spec
+        .passages
+        .iter()
+        .filter(|task| task.kind == PassageKind::Task { is_done: false });
+    let is_all_ticked = !done.is_empty() && open.next().is_none();
+
     let judge = |place: usize, id: &RequirementId| {
         let score = |tally: &Tally| tally.get(place).map_or(0.0, |candidate| candidate.score);
         let closest = |kind| {
@@ -59,10 +65,10 @@ pub fn progress(
         let sure = |kind| {
             of_kind(kind).find(|(piece, tally)| is_sure(piece, tally)).map(|(piece, _)| piece)
         };
-        let is_near = |(_, tally): (&Piece, &Tally)| score(tally) >= tally.best() * NEAR;
+        let is_near = |(_, tally): (&Piece, &Tally)| score(tally) >= tally.best().max(1.0) * NEAR;
         let near = of_kind(PartKind::Code).chain(of_kind(PartKind::Test)).any(is_near);
         let is_first =
-            of_kind(PartKind::Code).any(|(_, tally)| score(tally) >= tally.best().max(STRONG));
+            of_kind(PartKind::Code).any(|(_, tally)| score(tally) >= tally.best().max(1.0));
         let coverage = evidence.vocabulary.coverage(place, |stem| stems.contains(stem));
         let task = done.iter().find(|task| task.requirements.contains(id));
         let likely = code.or(test).map(|(piece, _)| piece);
@@ -76,28 +82,18 @@ pub fn progress(
                 task.location.file_name(),
                 task.location.line
             )),
-            _ if is_first && coverage >= COVERED => {
-                built(format!("{} is closest to it, and the code has its words", likely?.title()))
+            _ if (is_first && coverage >= COVERED)
+                || (near && code.is_some() && coverage >= 1.0) =>
+            {
+                built(format!("{} is close to it, and the code has its words", likely?.title()))
             }
             (_, Some(test), _) => {
                 unsure(format!("{} tests it, and no code for it was found", test.title()))
             }
-            _ if near || coverage >= TOUCHED || task.is_some() => {
+            _ if (near || coverage >= TOUCHED || task.is_some()) && likely.is_some() => {
                 unsure(format!("{} may serve it", likely?.title()))
             }
-            _ => {
-                let is_prose = |piece: &Piece| {
-                    piece.file.path.kind() == FileKind::Docs
-                        && is_product(&piece.file.path)
-                        && piece.part.tracing.serves(id)
-                };
-                let (piece, _) = traced().find(|(piece, _)| is_prose(piece))?;
-                return Some(Progress {
-                    state: BuildState::Unsure,
-                    reason: format!("only {} speaks of it", piece.file.path),
-                    part: Some(piece.part.id),
-                });
-            }
+            _ => return hearsay(pieces, id, is_all_ticked, likely),
         };
         Some(Progress { state, reason, part: likely.map(|piece| piece.part.id) })
     };
@@ -107,9 +103,29 @@ pub fn progress(
         .collect()
 }
 
-/// Prompts and templates can be the product. The pages at a project's root only speak of it.
-fn is_product(document: &str) -> bool {
-    document.contains('/')
-        && !document.starts_with("docs/")
-        && !file_name(document).to_lowercase().starts_with("readme")
+/// Words that are no code, and still leave a person something to confirm.
+fn hearsay(
+    pieces: &[Piece],
+    id: &RequirementId,
+    is_all_ticked: bool,
+    likely: Option<&Piece>,
+) -> Option<Progress> {
+    let speaks_of_it = |piece: &&Piece| {
+        let path = &piece.file.path;
+        // Prompts and templates can be the product. A project's own pages only speak of it.
+        let is_page = !path.contains('/')
+            || path.starts_with("docs/")
+            || path.file_name().to_lowercase().starts_with("readme");
+        let is_product =
+            if path.kind() == FileKind::Docs { !is_page } else { path.kind().is_source() };
+        is_product && !piece.said.is_empty() && piece.part.tracing.serves(id)
+    };
+    let (reason, piece) = match pieces.iter().find(speaks_of_it) {
+        Some(piece) => (format!("only the words at {} speak of it", piece.location()), Some(piece)),
+        None if is_all_ticked => {
+            ("every task of the spec is ticked, and no code for it was found".to_owned(), likely)
+        }
+        None => return None,
+    };
+    Some(Progress { state: BuildState::Unsure, reason, part: piece.map(|piece| piece.part.id) })
 }

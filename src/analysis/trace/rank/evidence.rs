@@ -2,7 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::{piece::Piece, tally::Tally, vocabulary::Vocabulary};
+use rayon::prelude::*;
+
+use super::{
+    piece::Piece,
+    tally::Tally,
+    vocabulary::{Likeness, Vocabulary},
+};
 use crate::{
     analysis::{
         scenarios::{Binder, Case},
@@ -13,24 +19,23 @@ use crate::{
         },
     },
     domain::{
-        change::{Change, Commit},
+        change::{Change, Commit, FileStatus},
         spec::{
             requirement::{Passage, PassageKind, RequirementId, Spec},
             trace::{Basis, PartKind},
         },
     },
-    syntax::words,
 };
 
 const NAMED: f32 = 3.0;
 const SCENARIO: f32 = 2.5;
-const ASSIGNED: f32 = 2.0;
-const DEFINED: f32 = 1.5;
-const IN_HEADING: f32 = 1.2;
+const ASSIGNED: f32 = 2.8;
+const DEFINED: f32 = 2.0;
+const PLANNED: f32 = 1.0;
+const IN_HEADING: f32 = 2.0;
 /// The most that shared words can give, which they do from this likeness on.
 const WORDS: f32 = 1.5;
 const CLOSE: f32 = 0.35;
-const USED: f32 = 0.4;
 const FILE: f32 = 0.4;
 const COMMIT: f32 = 0.5;
 const TICKED: f32 = 0.4;
@@ -78,20 +83,28 @@ impl<'a> Evidence<'a> {
         places
     }
 
-    pub fn of(&self, piece: &Piece) -> Tally {
+    pub fn of_each(&self, pieces: &[Piece]) -> Vec<Tally> {
+        let words: Vec<_> = pieces.iter().map(|piece| &piece.words).collect();
+        let likenesses = self.vocabulary.likenesses(&words);
+        pieces
+            .par_iter()
+            .zip(likenesses)
+            .map(|(piece, likeness)| self.of(piece, likeness))
+            .collect()
+    }
+
+    fn of(&self, piece: &Piece, likeness: Vec<Likeness>) -> Tally {
         let mut tally = Tally::default();
         self.by_ids(piece, &mut tally);
         self.by_assignment(piece, &mut tally);
-        self.by_names(piece, &mut tally);
-        for (requirement, (likeness, shared)) in
-            self.vocabulary.likeness(&piece.words).into_iter().enumerate()
+        self.by_name(piece, &mut tally);
+        for (requirement, likeness) in
+            likeness.into_iter().enumerate().filter(|(_, likeness)| likeness.score > 0.0)
         {
-            if likeness > 0.0 {
-                let weight = WORDS * (likeness / CLOSE).min(1.0 + likeness);
-                tally.add(requirement, weight, Basis::Inferred, || {
-                    format!("shares its words: {}", shared.join(", "))
-                });
-            }
+            let weight = WORDS * (likeness.score / CLOSE).min(1.0 + likeness.score);
+            tally.add(requirement, weight, Basis::Inferred, || {
+                format!("shares its words: {}", likeness.telling_words())
+            });
         }
         self.by_place(piece, &mut tally);
         tally
@@ -127,10 +140,15 @@ impl<'a> Evidence<'a> {
                 );
             }
         }
-        name(self.places(&ids), NAMED, Basis::Declared, format!("{} names it", piece.title()));
+        name(
+            self.places(&ids),
+            NAMED,
+            Basis::Declared,
+            format!("a comment or a name at {} gives the id", piece.location()),
+        );
         let in_heading = self.places(&assigned::named_in(&piece.heading, self.spec));
         tally.share(&in_heading, IN_HEADING, Basis::Declared, || {
-            "the heading above it names it".to_owned()
+            "the comment on its suite or section gives the id".to_owned()
         });
     }
 
@@ -153,37 +171,30 @@ impl<'a> Evidence<'a> {
         }
     }
 
-    /// To define a name counts for far more than to use it, and a requirement's own word for more
-    /// than a plan's.
-    fn by_names(&self, piece: &Piece, tally: &mut Tally) {
-        let mut add = |name: &str, weight: f32, verb: &str| {
-            let mentions = self.index.mentions_of_symbol(name);
-            let is_own = |mention: &&Mention| {
-                self.spec.requirements.iter().any(|one| one.location == *mention.location)
-            };
-            let own: Vec<_> = mentions.iter().filter(is_own).copied().collect();
-            let (mentions, weight) =
-                if own.is_empty() { (mentions, weight * 0.6) } else { (own, weight) };
-            let places = self.places(mentions.iter().flat_map(|mention| mention.requirements));
-            let Some(Mention { location, .. }) =
-                mentions.iter().find(|mention| !mention.requirements.is_empty())
-            else {
-                return;
-            };
-            let reason =
-                || format!("{verb} {name}, which {}:{} names", location.file_name(), location.line);
-            tally.share(&places, weight / (places.len() as f32).sqrt(), Basis::Planned, reason);
+    /// A name that is only used says nothing, and an old function is only a place. A requirement's
+    /// own word counts for more than a plan's.
+    fn by_name(&self, piece: &Piece, tally: &mut Tally) {
+        let name = piece.name();
+        let mut mentions = self.index.mentions_of_symbol(name);
+        mentions.retain(|mention| {
+            !mention.requirements.is_empty() && piece.part.kind == PartKind::Code
+        });
+        let is_own = |mention: &Mention| {
+            self.spec.requirements.iter().any(|one| one.location == *mention.location)
         };
-        if piece.part.kind == PartKind::Code {
-            add(piece.name(), DEFINED, if piece.is_new { "defines" } else { "changes" });
-        }
-        let mut used: Vec<_> = piece
-            .uses
-            .iter()
-            .filter(|name| words::is_compound(name) && **name != piece.name())
-            .collect();
-        used.sort_unstable();
-        used.into_iter().for_each(|name| add(name, USED, "uses"));
+        let is_required = mentions.iter().any(is_own);
+        mentions.retain(|mention| !is_required || is_own(mention));
+        let Some(Mention { location, .. }) = mentions.first() else { return };
+        let weight = match (piece.is_new, is_required) {
+            (true, true) => DEFINED,
+            (true, false) | (false, true) => PLANNED,
+            (false, false) => FILE,
+        };
+        let places = self.places(mentions.iter().flat_map(|mention| mention.requirements));
+        let verb = if piece.is_new { "defines" } else { "changes" };
+        let reason =
+            || format!("{verb} {name}, which {}:{} names", location.file_name(), location.line);
+        tally.share(&places, weight / (places.len() as f32).sqrt(), Basis::Planned, reason);
     }
 
     /// What is said of its whole file, or of the whole change.
@@ -194,7 +205,8 @@ impl<'a> Evidence<'a> {
             mentions.iter().find(|mention| !mention.requirements.is_empty())
         {
             let places = self.places(mentions.iter().flat_map(|mention| mention.requirements));
-            tally.share(&places, FILE, Basis::Planned, || {
+            let weight = if piece.file.status == FileStatus::Added { PLANNED } else { FILE };
+            tally.share(&places, weight, Basis::Planned, || {
                 format!("{}:{} names {name}", location.file_name(), location.line)
             });
         }

@@ -5,6 +5,8 @@ mod evidence;
 mod neighbours;
 mod piece;
 mod tally;
+#[cfg(test)]
+mod tests;
 mod vocabulary;
 
 use std::collections::HashMap;
@@ -24,7 +26,7 @@ use crate::{
         change::{Change, HunkId},
         spec::{
             requirement::RequirementId,
-            trace::{MOST_TRACES, Part, PartKind, Progress, Trace, Tracing},
+            trace::{Basis, MOST_TRACES, Part, PartKind, Progress, Trace, Tracing},
         },
     },
 };
@@ -34,6 +36,8 @@ const RUNNER_UP: f32 = 0.7;
 /// The first is sure from this score on, if the second has no more than this share of it.
 const SURE: f32 = 1.2;
 const CLEAR_LEAD: f32 = 0.8;
+/// It must lead by the part's own evidence too, unless that is below this score.
+const SILENT: f32 = 0.3;
 
 pub struct Ranked {
     pub parts: HashMap<HunkId, Vec<Part>>,
@@ -56,13 +60,13 @@ pub fn rank(
         of_files.partition(|piece: &Piece| !belonging[&piece.hunk.id].traces().is_empty());
     rest.iter_mut().for_each(|piece| piece.part.tracing = belonging[&piece.hunk.id].clone());
 
-    let own: Vec<Tally> = pieces.par_iter().map(|piece| evidence.of(piece)).collect();
+    let own: Vec<Tally> = evidence.of_each(&pieces);
     let calls = Calls::between(&pieces);
     let tallies =
         neighbours::spread(&pieces, &calls, &own, &neighbours::spread(&pieces, &calls, &own, &own));
     for (place, piece) in pieces.iter_mut().enumerate() {
         let is_alone = calls.users[place].is_empty() && calls.used[place].is_empty();
-        piece.part.tracing = match traces(&tallies[place], &evidence) {
+        piece.part.tracing = match traces(piece, &tallies[place], &own[place], &evidence) {
             _ if is_alone && is_stray(piece, &own[place], index) => Tracing::Untraced,
             traces if traces.is_empty() => Tracing::Traced(
                 belonging[&piece.hunk.id].traces().iter().take(1).cloned().collect(),
@@ -79,20 +83,30 @@ pub fn rank(
     Ranked { parts, progress }
 }
 
-fn traces(tally: &Tally, evidence: &Evidence) -> Vec<Trace> {
+fn traces(piece: &Piece, tally: &Tally, own: &Tally, evidence: &Evidence) -> Vec<Trace> {
     let (ranked, best) = (tally.ranked(), tally.best());
-    let second = ranked.get(1).map_or(0.0, |(_, second)| second.score);
-    let trace = |(order, (place, candidate)): (usize, (usize, &Candidate))| Trace {
+    let leads = |tally: &Tally, place: usize| {
+        let score = tally.get(place).map_or(0.0, |candidate| candidate.score);
+        tally
+            .ranked()
+            .iter()
+            .all(|(other, rival)| *other == place || rival.score <= score * CLEAR_LEAD)
+    };
+    let is_clear =
+        |place| best >= SURE && leads(tally, place) && (own.best() < SILENT || leads(own, place));
+    let is_comparable = evidence.vocabulary.shares_script_with(&piece.words);
+    let trace = |(place, candidate): (usize, &Candidate)| Trace {
         id: evidence.spec.requirements[place].id.clone(),
         basis: candidate.basis,
         reason: candidate.reason.clone(),
-        sure: candidate.is_named || (order == 0 && best >= SURE && second <= best * CLEAR_LEAD),
+        sure: candidate.is_named
+            || (is_clear(place) && (is_comparable || candidate.basis != Basis::Inferred)),
     };
     let close = ranked
         .into_iter()
         .take(MOST_TRACES)
         .filter(|(_, candidate)| best > 0.0 && candidate.score >= best * RUNNER_UP);
-    close.enumerate().map(trace).collect()
+    close.map(trace).collect()
 }
 
 /// A new function beside others, that the spec knows nothing of. A method may be called by a framework.

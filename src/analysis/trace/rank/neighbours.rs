@@ -36,11 +36,11 @@ impl Calls {
         for (user, piece) in pieces.iter().enumerate() {
             for name in piece.uses.iter().filter(|name| **name != piece.name()) {
                 let all = defining.get(name).map_or(&[][..], Vec::as_slice);
-                // A plain word is met by chance, unless it is defined only once.
+                // In another file, a short plain word is met by chance.
                 let is_meant = |&&index: &&usize| {
                     std::ptr::eq(pieces[index].file, piece.file)
                         || words::is_compound(name)
-                        || all.len() == 1
+                        || (all.len() == 1 && name.len() > 4)
                 };
                 for &index in all.iter().take(MOST_USERS).filter(is_meant) {
                     users[index].push(user);
@@ -63,6 +63,8 @@ pub fn spread(pieces: &[Piece], calls: &Calls, own: &[Tally], known: &[Tally]) -
         .for_each(|(index, piece)| by_file.entry(&piece.file.path).or_default().push(index));
     let tally = |(index, piece): (usize, &Piece)| {
         let mut tally = own[index].clone();
+        // A part that speaks for itself needs its neighbours less.
+        let need = 1.0 / (1.0 + tally.best());
         let mut take = |others: &[usize], weight: f32, basis, how: &str| {
             let mut votes: BTreeMap<usize, (f32, f32, usize)> = BTreeMap::new();
             for &other in others {
@@ -75,7 +77,7 @@ pub fn spread(pieces: &[Piece], calls: &Calls, own: &[Tally], known: &[Tally]) -
                 }
             }
             for (requirement, (sum, _, from)) in votes {
-                tally.add(requirement, weight * sum / others.len() as f32, basis, || {
+                tally.add(requirement, need * weight * sum / others.len() as f32, basis, || {
                     format!("{how} {}", pieces[from].title())
                 });
             }

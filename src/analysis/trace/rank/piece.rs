@@ -1,9 +1,10 @@
 //! A part of a hunk that belongs to the spec, reduced to what can tell which requirement it serves.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use regex::regex;
 
+use super::vocabulary::Words;
 use crate::{
     analysis::parts::{Definition, Definitions, Role},
     domain::{
@@ -35,8 +36,7 @@ pub struct Piece<'a> {
     pub heading: String,
     /// The identifiers of its changed code.
     pub uses: HashSet<&'a str>,
-    /// Each stem with its weight and a spelling.
-    pub words: BTreeMap<String, (f32, String)>,
+    pub words: Words,
 }
 
 impl<'a> Piece<'a> {
@@ -69,12 +69,13 @@ impl<'a> Piece<'a> {
             let fields = [
                 (context.join("\n") + file.path.file_name(), AROUND),
                 (heading.clone(), if part.kind == PartKind::Test { IN_COMMENT } else { AROUND }),
-                (code.join("\n"), IN_CODE),
+                // A test's name says what it is about, and its body is mostly setting up.
+                (code.join("\n"), if part.kind == PartKind::Test { AROUND } else { IN_CODE }),
                 (said.clone(), IN_COMMENT),
                 // An old function's name says where the change is, more than what it is.
                 (name.to_owned(), if is_new { IN_NAME } else { IN_COMMENT }),
             ];
-            let mut words = BTreeMap::new();
+            let mut words = Words::new();
             for (text, weight) in fields {
                 for (stem, word) in words::stems(&text) {
                     words.entry(stem).or_insert((0.0, word)).0 += weight;

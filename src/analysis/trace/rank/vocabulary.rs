@@ -16,12 +16,36 @@ const IN_SCENARIO: f32 = 1.0;
 const IN_TASK: f32 = 1.0;
 const IN_DESIGN: f32 = 0.5;
 
+/// How much of a word's weight goes if every part has it, and of a requirement's usual likeness.
+const COMMON: f32 = 0.7;
+const HUB: f32 = 0.5;
+const FEW_PARTS: f32 = 5.0;
+
+/// Each stem with its weight and a spelling.
+pub type Words = BTreeMap<String, (f32, String)>;
+
+#[derive(Debug, Clone, Default)]
+pub struct Likeness<'w> {
+    /// The cosine between two sets of words.
+    pub score: f32,
+    /// Each with how much it counts.
+    shared: Vec<(f32, &'w str)>,
+}
+
+impl Likeness<'_> {
+    pub fn telling_words(mut self) -> String {
+        self.shared.sort_by(|one, other| other.0.total_cmp(&one.0));
+        self.shared.iter().take(4).map(|(_, word)| *word).collect::<Vec<_>>().join(", ")
+    }
+}
+
 pub struct Vocabulary {
     /// For each stem, the requirements that have it. One requirement's weights have length 1.
     weights: HashMap<String, Vec<(usize, f32)>>,
     rarity: HashMap<String, f32>,
     /// The stems of each requirement's own text.
     own: Vec<Vec<String>>,
+    is_latin: bool,
 }
 
 impl Vocabulary {
@@ -83,33 +107,60 @@ impl Vocabulary {
                     .push((index, weight(entry) / length))
             });
         }
-        let own = stems.chunks(2).take(count).map(<[_]>::concat).collect();
-        Self { weights, rarity, own }
+        let own: Vec<Vec<String>> = stems.chunks(2).take(count).map(<[_]>::concat).collect();
+        let (latin, other): (Vec<_>, Vec<_>) =
+            own.iter().flatten().partition(|stem| stem.is_ascii());
+        Self { is_latin: latin.len() > other.len(), weights, rarity, own }
     }
 
-    /// For each requirement, the cosine between its words and these, and the words that count most.
-    pub fn likeness<'w>(
-        &self,
-        words: &'w BTreeMap<String, (f32, String)>,
-    ) -> Vec<(f32, Vec<&'w str>)> {
+    /// Of each part to each requirement. What all parts have in common tells nothing of any one: a
+    /// word that many of them use counts for less, and so does a requirement that is like them all.
+    pub fn likenesses<'w>(&self, parts: &[&'w Words]) -> Vec<Vec<Likeness<'w>>> {
+        let mut users: HashMap<&str, f32> = HashMap::new();
+        parts
+            .iter()
+            .flat_map(|words| words.keys())
+            .for_each(|stem| *users.entry(stem).or_default() += 1.0);
+        // A few parts are too few to show what is common.
+        let many = parts.len() as f32 + FEW_PARTS;
+        let scarcity = |stem: &str| 1.0 - COMMON * users[stem] / many;
+        let mut all: Vec<_> =
+            parts.par_iter().map(|words| self.likeness(words, scarcity)).collect();
+        for requirement in 0..self.own.len() {
+            let usual = all.iter().map(|part| part[requirement].score).sum::<f32>() / many;
+            all.iter_mut().for_each(|part| part[requirement].score -= HUB * usual);
+        }
+        all
+    }
+
+    fn likeness<'w>(&self, words: &'w Words, scarcity: impl Fn(&str) -> f32) -> Vec<Likeness<'w>> {
         let known = words.iter().filter_map(|(stem, (count, word))| {
-            Some((count.sqrt() * self.rarity.get(stem)?, &self.weights[stem], word))
+            Some((
+                count.sqrt() * self.rarity.get(stem)? * scarcity(stem),
+                &self.weights[stem],
+                word,
+            ))
         });
-        let mut known: Vec<_> = known.collect();
-        known.sort_by(|one, other| other.0.total_cmp(&one.0));
+        let known: Vec<_> = known.collect();
         // One word in common is no likeness, however rare.
-        let length = (known.iter().map(|(weight, ..)| weight * weight).sum::<f32>()
-            + (self.own.len() as f32 + 1.0).ln().powi(2) * 2.0)
-            .sqrt();
-        let mut all = vec![(0.0, Vec::new()); self.own.len()];
+        let unshared = (self.own.len() as f32 + 1.0).ln().powi(2) * 2.0;
+        let length =
+            (known.iter().map(|(weight, ..)| weight * weight).sum::<f32>() + unshared).sqrt();
+        let mut all = vec![Likeness::default(); self.own.len()];
         for (weight, holders, word) in known {
             for &(index, theirs) in holders {
-                let (likeness, shared) = &mut all[index];
-                *likeness += weight * theirs / length;
-                shared.extend((shared.len() < 5).then_some(word.as_str()));
+                let Likeness { score, shared } = &mut all[index];
+                *score += weight * theirs / length;
+                shared.push((weight * theirs, word.as_str()));
             }
         }
         all
+    }
+
+    /// Whether these words are in the script that most of the requirements are written in. If not,
+    /// only the few names that the two share can be compared.
+    pub fn shares_script_with(&self, words: &Words) -> bool {
+        self.is_latin || words.keys().any(|stem| !stem.is_ascii() && self.rarity.contains_key(stem))
     }
 
     /// The share of a requirement's own words that `has` holds, with rare ones counting more.
