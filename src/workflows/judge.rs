@@ -78,11 +78,20 @@ impl Judge {
         tracings: &Tracings,
     ) -> Judged<Vec<Act>> {
         let diff = Diff::of(change, |hunk| {
-            *tracings.of(hunk.id) == Tracing::Untraced && !self.detached.contains(&hunk.id)
+            let parts =
+                tracings.parts(hunk.id).iter().filter(|part| part.tracing == Tracing::Untraced);
+            *tracings.of(hunk.id) == Tracing::Untraced
+                && parts.map(|part| part.id).chain([hunk.id]).all(|id| !self.detached.contains(&id))
         });
         let mut looked = self.ask(&SecondLook { spec }, &diff);
         let mut seen = HashSet::new();
-        looked.value.retain(|act| matches!(act, Act::Judged { hunk, .. } if seen.insert(*hunk)));
+        // What it says of a hunk's traced part says nothing for the rest.
+        let is_traced = |hunk, line| {
+            tracings.part_at(hunk, line).is_some_and(|part| part.tracing != Tracing::Untraced)
+        };
+        looked.value.retain(|act| {
+            matches!(act, Act::Judged { hunk, at, .. } if !is_traced(*hunk, at.line) && seen.insert(*hunk))
+        });
         looked
     }
 

@@ -90,7 +90,7 @@ fn in_force(entries: &[Entry]) -> Vec<(&Entry, Act)> {
             ),
             Act::Attach { hunk, at, .. } => (
                 Subject::Trace(*hunk),
-                Act::Attach { hunk: *hunk, at: at.clone(), requirement: None },
+                Act::Attach { hunk: *hunk, at: at.clone(), requirement: None, also: false },
             ),
             Act::Base { .. } => (Subject::Base(&entry.branch), Act::Base { commit: None }),
             _ => continue,

@@ -51,7 +51,7 @@ fn assert_names_the_next_commit(world: &World) {
 }
 
 #[test]
-fn a_requirement_needs_a_hunk_or_an_override_unless_the_spec_defers_it() {
+fn a_requirement_needs_code_or_an_override_unless_the_spec_defers_it() {
     let spec = "- F1 A customer can refund part of an order.\n- F2 Receipts are emailed.\n- F3 Prices are in euros. (deferred)\n";
     let config = "[rules.stub]\nseverity = 'low'\n[rules.todo-left]\nseverity = 'high'\n";
     let world = World::on_branch(
@@ -60,7 +60,7 @@ fn a_requirement_needs_a_hunk_or_an_override_unless_the_spec_defers_it() {
     );
     world.write("src/refund.py", "def refund_part(order, customer):\n    return order.part\n");
     assert_eq!(world.run("check").status, 0);
-    assert_says(world.run("gate --note"), 1, "No hunk traces to F2");
+    assert_says(world.run("gate --note"), 1, "No code builds F2");
     let blocked = world.json("gate");
     assert_eq!((&blocked["verdict"], &blocked["receipt"]), (&json!("BLOCK"), &json!(null)));
     let [id] = blocked["missing"].as_array().unwrap().as_slice() else { panic!("{blocked}") };

@@ -275,3 +275,21 @@ fn only_the_users_own_files_name_a_judge() {
     world.write("../named.toml", "[judge]\n\nmax_prompt_bytes = 10\n");
     assert_says(world.run(&named), 2, &["named.toml, line 3: a prompt needs at least 4000 bytes"]);
 }
+
+#[test]
+fn its_word_on_a_partly_traced_hunk_counts_only_if_it_cites_the_untraced_part() {
+    let theme = "def dark_theme(palette):\n    shade = palette.invert(hue, contrast)\n    \
+        return shade.brighten(gamma, saturation)\n";
+    for (line, quote, status, says) in [
+        (2, "return order.part", 1, "untraced hunk src/refund.py:3"),
+        (3, "def dark_theme", 0, "src/refund.py:3"),
+    ] {
+        let world = judged_by(REPLY, "");
+        add_test_and_theme(&world);
+        fs::remove_file(world.repo.join("src/theme.py")).unwrap();
+        world.append("src/refund.py", theme);
+        let cited = with(with(serves(), "file", "src/refund.py"), "line", line);
+        answer(&world, &[with(cited, "quote", quote)]);
+        assert_says(world.run(GRADE), status, &[says]);
+    }
+}

@@ -34,6 +34,7 @@ mod manual;
 mod merge;
 mod night;
 mod pair;
+mod parts;
 #[cfg(unix)]
 mod quiz;
 mod reading;

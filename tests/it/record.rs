@@ -220,3 +220,17 @@ fn in_codex_a_command_that_the_person_typed_is_not_the_agent_s() {
         ["The agent ran `dawnwatch gate --note`, which is for a person to decide"]
     );
 }
+
+#[test]
+fn recovery_takes_back_the_attachment_of_a_part() {
+    let world = World::with_spec();
+    world.append("src/refund.py", "\ndef refund_whole(order, customer):\n    return order\n");
+    let basis = || world.json("check")["hunks"][0]["parts"][1]["traces"][0]["basis"].clone();
+    world.run("attach src/refund.py:5 --to F2");
+    world.run("reviewed --all");
+    assert_eq!(basis(), "manual");
+    let journal = folder(&world).join("journal.jsonl");
+    world.write(&journal, fs::read_to_string(&journal).unwrap().replace("theme.py", "forged.py"));
+    assert_eq!(world.json("recover")["to_decide_again"][0]["event"], "ATTACH");
+    assert_ne!(basis(), "manual");
+}

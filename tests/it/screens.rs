@@ -217,7 +217,7 @@ fn diff() {
     assert_snapshot!("diff", dashboard.press("3"));
     assert_snapshot!("diff_reason", dashboard.press("]]]⏎"));
     assert_snapshot!("diff_transcript", dashboard.press("v"));
-    assert_snapshot!("diff_requirements", dashboard.press("⎋rjjjjjj"));
+    assert_snapshot!("diff_requirements", dashboard.press("⎋rjjjjjjj"));
     assert_snapshot!("diff_one_requirement", dashboard.press("⏎"));
     dashboard.size = WIDE;
     assert_snapshot!("diff_wide", dashboard.press("⎋]] "));
@@ -361,7 +361,7 @@ fn untraced_hunks_that_belong_together_are_decided_together() {
 }
 
 #[test]
-fn the_requirements_show_their_latest_grade_and_which_have_no_hunk() {
+fn the_requirements_show_their_latest_grade_and_which_have_no_code() {
     let world = World::with_spec();
     world.write("../note", "target: F1\nsince: main\nspec: specs/refunds\nstatus: paused\n");
     assert_eq!(world.run("grade --signal ../note").status, 1);

@@ -135,13 +135,12 @@ pub fn overrides(material: &Material) -> Vec<Draft> {
 }
 
 pub fn untraced(material: &Material) -> Vec<Draft> {
-    let tracings = |site: &Site| {
-        site.function.hunks().iter().map(|hunk| material.tracings.of(hunk.id)).collect::<Vec<_>>()
+    let is_all = |site: &Site, is_so: fn(&Tracing) -> bool| {
+        let parts = site.function.parts(material.tracings);
+        !parts.is_empty() && parts.iter().all(|part| is_so(&part.tracing))
     };
-    let asked = material
-        .sites
-        .iter()
-        .filter(|site| tracings(site).iter().all(|tracing| !tracing.traces().is_empty()));
+    let asked = (material.sites.iter())
+        .filter(|site| is_all(site, |tracing| tracing.traces().iter().any(|trace| trace.sure)));
     let draft = |site: &Site| {
         let prompt =
             "Which of these changes would ship although it traces to no requirement?".to_owned();
@@ -156,7 +155,7 @@ pub fn untraced(material: &Material) -> Vec<Draft> {
     material
         .sites
         .iter()
-        .filter(|site| tracings(site).iter().all(|tracing| **tracing == Tracing::Untraced))
+        .filter(|site| is_all(site, |tracing| *tracing == Tracing::Untraced))
         .map(draft)
         .collect()
 }

@@ -96,17 +96,13 @@ pub fn requirements(material: &Material) -> Vec<Draft> {
     let fits = Fits::of(spec, material.sites);
     let draft = |(position, site): (usize, &Site)| {
         let scores = &fits.scores[position];
-        let traces: Vec<&Trace> = site
-            .function
-            .hunks()
-            .iter()
-            .flat_map(|hunk| material.tracings.of(hunk.id).traces())
-            .collect();
+        let parts = site.function.parts(material.tracings);
+        let traces: Vec<&Trace> = parts.iter().flat_map(|part| part.tracing.traces()).collect();
         let trace_to = |index: usize| {
             traces
                 .iter()
                 .filter(|trace| trace.id == fits.requirements[index].0.id)
-                .min_by_key(|trace| trace.basis)
+                .min_by_key(|trace| (!trace.sure, trace.basis))
         };
         let is_stated = |index: &usize| {
             let stated = trace_to(*index)
@@ -120,7 +116,7 @@ pub fn requirements(material: &Material) -> Vec<Draft> {
         };
         let index = (0..scores.len()).find(is_stated).or_else(best)?;
         let (right, wanted) = &fits.requirements[index];
-        let trace = trace_to(index).filter(|trace| trace.basis != Basis::Judged)?;
+        let trace = trace_to(index).filter(|trace| trace.sure)?;
         let explanation = format!(
             "`{}` traces to {} ({}): {}.",
             site.function.name(),
@@ -154,7 +150,7 @@ pub fn requirements(material: &Material) -> Vec<Draft> {
         fits.scores.iter().all(|other| other[index] <= scores[index]).then_some(())?;
         let is_apart = |other: &Function| {
             let is_traced =
-                other.hunks().iter().any(|hunk| material.tracings.serves(hunk.id, &right.id));
+                other.parts(material.tracings).iter().any(|part| part.tracing.serves(&right.id));
             !is_traced && fits.share(wanted, &words::stems(&other.code())) <= SLIGHT
         };
         let prompt =

@@ -9,6 +9,7 @@ use crate::{
         change::{Change, FileChange, Hunk, LineKind},
         location::Location,
         path::{Ecosystem, FileKind, RepoPath, extension},
+        spec::trace::{Part, Tracings},
         text::clipped,
     },
     syntax::{
@@ -243,6 +244,14 @@ impl<'a> Function<'a> {
         let mut hunks: Vec<_> = self.changes().map(|(hunk, _)| hunk).collect();
         hunks.dedup_by_key(|hunk| hunk.id);
         hunks
+    }
+
+    /// Those that hold its changed lines.
+    pub fn parts(self, tracings: &Tracings) -> Vec<&Part> {
+        let holding = |(hunk, line): (&Hunk, u32)| tracings.part_at(hunk.id, line);
+        let mut parts: Vec<_> = self.changes().filter_map(holding).collect();
+        parts.dedup_by_key(|part| part.id);
+        parts
     }
 
     pub fn changed_lines(self) -> usize {

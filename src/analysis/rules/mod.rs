@@ -30,7 +30,7 @@ use support::{File, Role, Subject};
 
 use crate::{
     domain::{
-        change::{Change, FileChange, HunkId},
+        change::{Change, FileChange},
         digest::Digest,
         findings::finding::{Finding, distinguish_repeats},
         not_read::NotRead,
@@ -84,25 +84,6 @@ impl Inspector {
         }
         distinguish_repeats(&mut findings);
         (findings, not_read(&files))
-    }
-
-    /// The names of the tests that each hunk of the last change adds or edits.
-    pub fn tests_by_hunk(&self) -> HashMap<HunkId, Vec<String>> {
-        let mut tests: HashMap<_, Vec<_>> = HashMap::new();
-        for file in self.parsed.values().filter(|file| file.may_hold_tests) {
-            for test in &file.new.tests {
-                let lines = test.span.line..=test.span.last_line;
-                let hunk = file
-                    .change
-                    .hunks
-                    .iter()
-                    .find(|hunk| hunk.added().any(|line| lines.contains(&line.new_number)));
-                if let Some(hunk) = hunk {
-                    tests.entry(hunk.id).or_default().push(secrets::mask(&test.name).into_owned());
-                }
-            }
-        }
-        tests
     }
 }
 

@@ -79,9 +79,11 @@ impl Decisions {
             Act::Reviewed { hunk, reviewed: false, .. } => {
                 self.reviewed.remove(hunk);
             }
-            Act::Attach { hunk, requirement: Some(to), .. } => {
+            Act::Attach { hunk, requirement: Some(to), also, .. } => {
                 let reason = format!("{} attached it", entry.who);
-                self.attachments.insert(*hunk, Attachment::new(to, Basis::Manual, reason));
+                let given = Attachment::new(to, Basis::Manual, reason);
+                let kept = self.attachments.remove(hunk).filter(|_| *also);
+                self.attachments.insert(*hunk, kept.into_iter().fold(given, Attachment::beside));
             }
             Act::Judged { hunk, requirement, reason, .. } => {
                 let judged = || Attachment::new(requirement, Basis::Judged, reason.clone());

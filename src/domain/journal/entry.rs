@@ -101,6 +101,9 @@ pub enum Act {
         hunk: HunkId,
         at: Location,
         requirement: Option<Attached>,
+        /// Whether the earlier attachments of this hunk or part still hold.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        also: bool,
     },
     /// A base picked for the entry's branch. `None` returns to the default.
     Base {

@@ -39,6 +39,9 @@ pub struct Receipt {
     /// `None` in a receipt from before these were listed, which is not to say that it had none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub not_blocking: Option<Vec<Warning>>,
+    /// `None` in a receipt from before these were listed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unsure: Option<Vec<Unsure>>,
     pub relaxed: Vec<Relaxed>,
     pub not_read: Vec<NotRead>,
     /// Untracked paths that were not reviewed, and are not in `tree`.
@@ -71,6 +74,15 @@ pub struct Warning {
     #[serde(flatten)]
     pub location: Location,
     pub message: String,
+}
+
+/// A requirement that may be built, which nobody has confirmed.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Unsure {
+    pub id: String,
+    pub text: String,
+    /// The part that is most likely its code.
+    pub likely: Option<Location>,
 }
 
 /// A rule that config made milder, or allowed on some paths.

@@ -23,6 +23,7 @@ use super::{
         verdict::Verdict,
     },
     not_read::NotRead,
+    spec::trace::{Part, Tracing, Tracings},
 };
 
 /// What config makes of a finding: another severity, or `None` where it allows it.
@@ -35,6 +36,7 @@ pub struct Ledger<'a> {
     pub policy: &'a dyn Policy,
     pub decisions: &'a Decisions,
     pub change: &'a Change,
+    pub tracings: &'a Tracings,
     /// For the times that messages name.
     pub zone: &'a TimeZone,
 }
@@ -99,11 +101,19 @@ impl Ledger<'_> {
         Some(finding)
     }
 
-    /// A hunk that was recorded as untraced may have been attached to a requirement since.
+    /// A hunk that was recorded as untraced may have been attached to a requirement since, as a
+    /// whole or part by part.
     fn retraced(&self, mut finding: Finding) -> Finding {
-        let attached = finding.hunk.and_then(|hunk| self.decisions.attachments().get(&hunk));
-        if let Some(attached) = attached.filter(|_| finding.rule == Rule::UntracedHunk) {
-            let how = format!("traced to {}: {}", attached.requirement, attached.reason);
+        let Some(hunk) = finding.hunk.filter(|_| finding.rule == Rule::UntracedHunk) else {
+            return finding;
+        };
+        let whole = self.decisions.attachments().get(&hunk);
+        let by_part = (self.tracings.parts(hunk).iter().find_map(Part::attached))
+            .filter(|_| *self.tracings.of(hunk) != Tracing::Untraced);
+        let attached = (whole.map(|given| (given.requirement.as_str(), &given.reason)))
+            .or(by_part.map(|trace| (trace.id.as_str(), &trace.reason)));
+        if let Some((requirement, reason)) = attached {
+            let how = format!("traced to {requirement}: {reason}");
             finding.state = FindingState::Resolved(how);
         }
         finding

@@ -70,6 +70,11 @@ impl Tracing {
         }
     }
 
+    /// Whether its best id is only a guess.
+    pub fn is_unsure(&self) -> bool {
+        self.traces().first().is_some_and(|trace| !trace.sure)
+    }
+
     pub fn serves(&self, id: &RequirementId) -> bool {
         self.traces().iter().any(|trace| trace.id == *id)
     }
@@ -87,6 +92,14 @@ pub struct Part {
     pub symbol: Option<String>,
     pub kind: PartKind,
     pub tracing: Tracing,
+}
+
+impl Part {
+    /// The trace that an attachment gave it.
+    pub fn attached(&self) -> Option<&Trace> {
+        let first = self.tracing.traces().first();
+        first.filter(|trace| matches!(trace.basis, Basis::Manual | Basis::Judged))
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -154,6 +167,14 @@ impl Tracings {
         hunks.find_map(|(hunk, (_, parts))| Some((*hunk, parts.iter().find(|part| part.id == id)?)))
     }
 
+    /// At a line of the new text. One that only removes lines is at the line after them.
+    pub fn part_at(&self, hunk: HunkId, line: u32) -> Option<&Part> {
+        let parts = self.parts(hunk).iter();
+        let starting = parts.clone().filter(|part| part.first_changed_line == line);
+        let starting = starting.min_by_key(|part| part.tracing != Tracing::Untraced);
+        starting.or_else(|| parts.clone().find(|part| part.new.contains(line)))
+    }
+
     pub fn group_of(&self, hunk: HunkId) -> Option<HunkId> {
         self.groups.get(&hunk).copied()
     }
@@ -179,14 +200,14 @@ impl Tracings {
     /// A person's word stands first, and makes the requirement built. On a hunk, it is for the
     /// untraced parts if there are any, and else for all. The judge's counts only for untraced parts.
     pub fn attach(&mut self, spec: &Spec, attachments: &HashMap<HunkId, Attachment>) {
-        let resolve = |id: HunkId| {
-            let Attachment { requirement, defined_in, basis, reason } = attachments.get(&id)?;
+        let trace_of = |Attachment { requirement, defined_in, basis, reason, .. }: &Attachment| {
             let is_it = |found: &&Requirement| {
                 found.id.as_str() == requirement && *found.location.file == **defined_in
             };
             let id = spec.requirements.iter().find(is_it)?.id.clone();
             Some(Trace { id, basis: *basis, reason: reason.clone(), sure: *basis == Basis::Manual })
         };
+        let resolve = |id: HunkId| trace_of(attachments.get(&id)?);
         let mut attached = Vec::new();
         for (hunk, (whole, parts)) in &mut self.by_hunk {
             let (of_hunk, has_untraced) = (resolve(*hunk), *whole == Tracing::Untraced);
@@ -195,16 +216,17 @@ impl Tracings {
                 let given = resolve(part.id)
                     .or_else(|| of_hunk.clone().filter(|_| is_untraced || !has_untraced));
                 let Some(given) = given.filter(|given| given.sure || is_untraced) else { continue };
-                attached.push((Reverse(given.sure), part.id.0, part.id, given.clone()));
-                let others = part
-                    .tracing
-                    .traces()
-                    .iter()
-                    .filter(|trace| trace.id != given.id && trace.sure)
-                    .cloned();
-                part.tracing = Tracing::Traced(
-                    [given.clone()].into_iter().chain(others).take(MOST_TRACES).collect(),
+                let earlier = attachments.get(&part.id).into_iter().flat_map(|last| &last.earlier);
+                let mut traces: Vec<_> =
+                    [given].into_iter().chain(earlier.filter_map(trace_of)).collect();
+                attached.extend(
+                    traces.iter().map(|one| (Reverse(one.sure), part.id.0, part.id, one.clone())),
                 );
+                let mut others = part.tracing.traces().to_vec();
+                others.retain(|other| other.sure && traces.iter().all(|one| one.id != other.id));
+                traces.extend(others);
+                traces.truncate(MOST_TRACES);
+                part.tracing = Tracing::Traced(traces);
             }
             *whole = of_whole(parts);
         }
@@ -261,10 +283,25 @@ pub struct Attachment {
     pub defined_in: String,
     pub basis: Basis,
     pub reason: String,
+    /// What a person said of it before, and still holds. The oldest first.
+    pub earlier: Vec<Self>,
 }
 
 impl Attachment {
     pub fn new(to: &Attached, basis: Basis, reason: String) -> Self {
-        Self { requirement: to.id.clone(), defined_in: to.file.clone(), basis, reason }
+        let (requirement, defined_in) = (to.id.clone(), to.file.clone());
+        Self { requirement, defined_in, basis, reason, earlier: Vec::new() }
+    }
+
+    /// Beside a person's earlier word, and not in its place: one function can build several requirements.
+    #[must_use]
+    pub fn beside(self, mut last: Self) -> Self {
+        let mut earlier = std::mem::take(&mut last.earlier);
+        earlier.push(last);
+        earlier.retain(|one| {
+            one.basis == Basis::Manual
+                && (&one.requirement, &one.defined_in) != (&self.requirement, &self.defined_in)
+        });
+        Self { earlier, ..self }
     }
 }

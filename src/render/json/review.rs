@@ -175,6 +175,7 @@ pub(super) struct Worktree<'a> {
 #[derive(Serialize)]
 struct Progress {
     built: usize,
+    unsure: usize,
     requirements: usize,
 }
 
@@ -199,9 +200,11 @@ impl<'a> Worktree<'a> {
             specs: code.spec().map_or(&[], |spec| &spec.folders),
             size: code.change.size(),
             agent: snapshot.agent.as_deref().map(AgentJson::of),
-            progress: snapshot
-                .progress()
-                .map(|(built, requirements)| Progress { built, requirements }),
+            progress: snapshot.progress().map(|(built, requirements)| Progress {
+                built,
+                unsure: code.requirements_in(BuildState::Unsure).count(),
+                requirements,
+            }),
             new_migrations: &code.arrivals.migrations,
             new_dependencies: dependencies.map(|(name, file)| Dependency { name, file }).collect(),
         }

@@ -4,11 +4,15 @@ use std::{collections::HashMap, sync::Arc};
 
 use maud::{Markup, html};
 
-use super::{content::safe, elements::headline};
+use super::{
+    content::safe,
+    elements::{headline, toned},
+};
 use crate::{
     domain::{
         change::{DiffLine, FileChange, Hunk, HunkId, LineKind},
         path::FileKind,
+        spec::trace::{Part, Tracing},
         text::{clipped, counted},
     },
     render::{
@@ -58,19 +62,32 @@ impl<'a> HunkWriter<'a> {
         };
         highlights.resize(hunk.lines.len(), LineHighlight::default());
         let uncovered = self.snapshot.verified.uncovered(file.digest);
-        let ids =
-            phrases::tracing(self.snapshot.code.tracings.of(hunk.id)).text.replace("no spec", "");
+        let tracings = &self.snapshot.code.tracings;
+        let ids = Some(phrases::hunk_tracing(hunk.id, tracings))
+            .filter(|_| *tracings.of(hunk.id) != Tracing::NoSpec);
+        let parts =
+            Some(tracings.parts(hunk.id)).filter(|parts| parts.len() > 1).unwrap_or_default();
         html! {
             details.hunk id={ "h" (number) } open[kind == FileKind::Code && hunk.lines.len() <= MOST_UNFOLDED] {
-                summary { code { (place) } " " span.muted { (safe(hunk.symbol.as_deref().unwrap_or(""))) " · +" (hunk.added().count()) " −" (hunk.removed().count()) " " (safe(&ids)) } }
+                summary { code { (place) } " " span.muted { (safe(hunk.symbol.as_deref().unwrap_or(""))) " · +" (hunk.added().count()) " −" (hunk.removed().count()) } @if let Some(ids) = &ids { " " (toned(ids)) } }
                 @for finding in self.snapshot.findings.iter().filter(|finding| finding.hunk == Some(hunk.id) && finding.is_open()) { p { (headline(&FindingView::of(finding))) } }
                 @if is_shown {
-                    pre.diff tabindex="0" { @for (text, highlight) in hunk.lines.iter().zip(&highlights) { (line(text, highlight, uncovered)) } }
+                    pre.diff tabindex="0" {
+                        @for (place, (text, highlight)) in hunk.lines.iter().zip(&highlights).enumerate() {
+                            @if let Some(part) = parts.iter().find(|part| part.lines.start == place) { (heading(part)) }
+                            (line(text, highlight, uncovered))
+                        }
+                    }
                 } @else {
                     p.muted { (counted(hunk.lines.len(), "line")) " are left out for their size." }
                 }
             }
         }
+    }
+
+    /// The anchor of a hunk that is on the page.
+    pub fn link(&self, hunk: HunkId) -> Option<String> {
+        self.shown.get(&hunk).map(|number| format!("#h{number}"))
     }
 
     fn highlights(&self, file: &Arc<FileChange>, hunk: &Hunk) -> Vec<LineHighlight> {
@@ -80,6 +97,11 @@ impl<'a> HunkWriter<'a> {
             .map(|line| Chunk::holding(file, Some(index), line));
         chunks.flat_map(|chunk| self.highlighter.highlight(&chunk)).collect()
     }
+}
+
+fn heading(part: &Part) -> Markup {
+    let reason = part.tracing.traces().first().map_or("", |trace| &trace.reason);
+    html! { span.part { (toned(&phrases::tracing(&part.tracing))) " " span.muted { (safe(reason)) } "\n" } }
 }
 
 fn line(line: &DiffLine, highlight: &LineHighlight, uncovered: &[u32]) -> Markup {

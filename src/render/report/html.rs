@@ -9,12 +9,17 @@ use super::{
     picture, quiz,
 };
 use crate::{
-    domain::{agent::claim::ClaimVerdict, digest::Digest, text::counted},
+    domain::{
+        agent::claim::ClaimVerdict,
+        digest::Digest,
+        text::{counted, one_line},
+    },
     render::{
         text::verify,
         view::{
             brief::{self, Opens, Room},
             phrases::{self, Phrase, Tone},
+            requirements::{self, PartView},
         },
     },
     review::overview::{feed, night::Night},
@@ -22,19 +27,25 @@ use crate::{
 
 const STYLE: &str = include_str!("report.css");
 const SCRIPT: &str = include_str!("quiz.js");
+/// Of a requirement's code, and of its tests.
+const MOST_UNFOLDED: usize = 4;
 
 pub fn page(report: &Report) -> Markup {
+    let mut writer = HunkWriter::new(report.snapshot);
     let mut sections = vec![
         ("brief", "The brief", brief(report)),
         ("idea", "The idea", idea(report)),
         ("findings", "Open findings", findings(report)),
-        ("changes", "What changed", changes(report)),
+        ("changes", "What changed", changes(report, &mut writer)),
         ("reach", "What reaches it", picture::section(&report.briefing.reach)),
         ("night", "The night", night(report)),
         ("claims", "Claims", claims(report)),
         ("checks", "Checks", checks(report)),
         ("decisions", "Decisions", decisions(report)),
     ];
+    if report.snapshot.code.spec().is_some() {
+        sections.insert(3, ("requirements", "Requirements", requirements(report, &writer)));
+    }
     let unread = html! { ul { @for input in &report.not_read { li { (safe(&input.what)) ": " (safe(&input.why)) } } } };
     sections.extend((!report.not_read.is_empty()).then_some(("unread", "Not read", unread)));
     sections.push(("quiz", "Quiz", quiz::section(report)));
@@ -112,8 +123,34 @@ fn findings(report: &Report) -> Markup {
     }
 }
 
-fn changes(report: &Report) -> Markup {
-    let (groups, mut writer) = (report.groups(), HunkWriter::new(report.snapshot));
+fn requirements(report: &Report, writer: &HunkWriter) -> Markup {
+    let linked =
+        |part: &PartView| html! { a href=[writer.link(part.hunk)] { (safe(&part.title())) } };
+    let folded = |items: Vec<Markup>| {
+        let (shown, rest) = items.split_at(items.len().min(MOST_UNFOLDED));
+        html! {
+            @for item in shown { p { (item) } }
+            @if !rest.is_empty() { details { summary { (rest.len()) " more" } @for item in rest { p { (item) } } } }
+        }
+    };
+    let test = |test: &PartView| html! { (linked(test)) " " (toned(&test.result())) };
+    html! {
+        table.requirements {
+            tr { @for name in ["Requirement", "State", "Code", "Tests and their last result"] { th.muted scope="col" { (name) } } }
+            @for row in requirements::table(report.snapshot) {
+                tr {
+                    th scope="row" { p { b { (safe(row.requirement.id.as_str())) } " " (prose(&one_line(&row.requirement.text, 200))) } }
+                    td { p { (toned(&row.state)) " " (prose(&row.reason)) } @if let Some(grade) = &row.grade { p { "Graded " (toned(grade)) } } }
+                    td { (folded(row.code.iter().map(linked).collect())) }
+                    td { (folded(row.tests.iter().map(test).collect())) }
+                }
+            }
+        }
+    }
+}
+
+fn changes(report: &Report, writer: &mut HunkWriter) -> Markup {
+    let groups = report.groups();
     let without_lines =
         report.snapshot.code.change.files.iter().filter(|file| file.hunks.is_empty());
     html! {

@@ -4,7 +4,7 @@ use super::content::{Report, safe};
 use crate::{
     domain::{
         checks::checkpoint::Phase,
-        text::{clipped, counted, one_line},
+        text::{clipped, counted, one_line, some_of},
     },
     render::{
         style::markup,
@@ -12,6 +12,7 @@ use crate::{
             brief::{self, BriefLine, Room, Section},
             finding::FindingView,
             phrases,
+            requirements::{self, PartView},
         },
     },
 };
@@ -68,6 +69,29 @@ fn brief(report: &Report) -> String {
         format!("**{}**{body}", lines[0].section.name())
     });
     markup::bullets(sections)
+}
+
+fn requirements(report: &Report) -> String {
+    let listed = |parts: &[PartView]| match parts {
+        [] => String::new(),
+        _ => cell(&some_of(parts.iter().map(PartView::title))),
+    };
+    let mut rows = requirements::table(report.snapshot);
+    // What is in doubt comes first, so that no limit hides it.
+    if rows.len() > MOST_ROWS {
+        rows.sort_by_key(|row| row.state.tone == phrases::Tone::Good);
+    }
+    let rows = rows.iter().map(|row| {
+        let (id, state, result) =
+            (cell(row.requirement.id.as_str()), &row.state.text, row.result().text);
+        let (code, tests) = (listed(&row.code), listed(&row.tests));
+        format!("| {id} | {state}: {} | {code} | {tests} | {result} |", cell(&row.reason))
+    });
+    section(
+        "Requirements",
+        &["Requirement", "State", "Code", "Tests", "Last result"],
+        rows.collect(),
+    )
 }
 
 pub fn text(report: &Report) -> String {
@@ -134,6 +158,7 @@ pub fn text(report: &Report) -> String {
         list(&report.context()).join("\n") + "\n",
         section("The idea", &[], list(&report.briefing.purpose)),
         section("Open findings", &["Severity", "Rule", "Place", "Finding"], findings.collect()),
+        requirements(report),
         section("What changed", &["For", "Hunks", "Files"], groups.collect()),
         section("Unchanged code that reaches it", &[], reach.collect()),
         section("Claims", &["Verdict", "Said", "Seen"], claims.collect()),

@@ -11,7 +11,9 @@ use crate::{
         findings::{finding::Finding, row::FindingRow, verdict::Verdict},
         journal::{
             entry::Via,
-            receipt::{Holding, NOTES_REF, Receipt, Relaxed, Verification, Void, Waiver, Warning},
+            receipt::{
+                Holding, NOTES_REF, Receipt, Relaxed, Unsure, Verification, Void, Waiver, Warning,
+            },
         },
         text::counted,
     },
@@ -24,6 +26,7 @@ use crate::{
 };
 
 const NOT_BLOCKING: &str = "Open, and not blocking";
+const UNSURE: &str = "Unsure whether built, and not confirmed";
 const NO_SIGNATURE: &str = "A receipt is not a signature: whoever can write notes can make one.";
 
 pub struct Answer<'a> {
@@ -51,6 +54,7 @@ impl Answer<'_> {
         ];
         let described = missing.iter().map(|found| finding::lines(found, clock));
         lines.extend(section("Missing", described.flatten()));
+        let to_confirm = self.snapshot.code.to_confirm();
         match self.receipt {
             Some(Ok(made)) => lines.extend([receipt(made, clock), storage_hint(made)].concat()),
             none => {
@@ -58,6 +62,7 @@ impl Answer<'_> {
                     format!("{}  {}  {}", row.lead.severity, row.lead.rule, row.headline())
                 };
                 lines.extend(section(NOT_BLOCKING, self.snapshot.warnings().iter().map(row)));
+                lines.extend(section(UNSURE, to_confirm.iter().flat_map(unsure)));
                 lines.extend(not_read_section(&self.snapshot.not_read));
                 let error = none.and_then(|made| made.as_ref().err());
                 lines.extend(section("No receipt", error.map(phrases::error)));
@@ -65,7 +70,10 @@ impl Answer<'_> {
         }
         let advice = quiz_status::suggestion(self.snapshot)
             .map(|why| format!("Consider the quiz, `dawnwatch quiz`: {why}."));
-        lines.extend(advice.into_iter().flat_map(|advice| [String::new(), advice]));
+        let confirm =
+            "To confirm that a requirement is built: dawnwatch attach FILE:LINE --to ID --also";
+        let confirm = (!to_confirm.is_empty()).then(|| confirm.to_owned());
+        lines.extend(confirm.into_iter().chain(advice).flat_map(|advice| [String::new(), advice]));
         lines
     }
 }
@@ -101,6 +109,7 @@ pub fn receipt(receipt: &Receipt, clock: &Clock) -> Vec<String> {
     [
         section("Receipt", facts),
         section(NOT_BLOCKING, receipt.not_blocking.iter().flatten().flat_map(warning)),
+        section(UNSURE, receipt.unsure.iter().flatten().flat_map(unsure)),
         section("Decisions in force", decisions),
         section("Relaxed by config", receipt.relaxed.iter().map(relaxed)),
         section("Left out: a commit that holds these is not covered", &receipt.left_out),
@@ -128,6 +137,11 @@ fn waiver(waiver: &Waiver, clock: &Clock) -> Vec<String> {
 
 fn warning(Warning { rule, severity, location, message, .. }: &Warning) -> [String; 2] {
     [format!("{severity}  {rule}  {location}"), format!("  {message}")]
+}
+
+fn unsure(Unsure { id, text, likely }: &Unsure) -> [String; 2] {
+    let place = likely.as_ref().map(|at| format!("  likely at {at}")).unwrap_or_default();
+    [format!("{id}?{place}"), format!("  {text}")]
 }
 
 fn relaxed(Relaxed { rule, usual_severity, severity, allow }: &Relaxed) -> String {

@@ -7,10 +7,12 @@ use super::{
 use crate::{
     domain::{
         agent::{brief::Note, claim::Claim},
+        change::{FileChange, Hunk},
         harness::che::CheRecord,
         journal::entry::Entry,
         not_read::NotRead,
-        text::{counted, one_line},
+        spec::trace::Tracings,
+        text::{counted, one_line, some_of},
     },
     render::{
         clock::Clock,
@@ -47,14 +49,7 @@ pub fn check(snapshot: &Snapshot, clock: &Clock) -> Vec<String> {
     }
     lines.extend(super::brief::lines(snapshot));
     lines.extend(finding::rows(&snapshot.findings, clock));
-    let hunks = code.change.hunks().map(|(file, hunk)| {
-        let place = file.path.at(hunk.first_changed_line()).to_string();
-        vec![
-            place,
-            phrases::tracing(code.tracings.of(hunk.id)).text,
-            hunk.symbol.clone().unwrap_or_default(),
-        ]
-    });
+    let hunks = code.change.hunks().flat_map(|(file, hunk)| hunk_rows(file, hunk, &code.tracings));
     lines.extend(section("Hunks", table(hunks)));
     let checkpoints = snapshot
         .checkpoints
@@ -68,6 +63,25 @@ pub fn check(snapshot: &Snapshot, clock: &Clock) -> Vec<String> {
     lines.extend(section("Left the machine", table(outbound)));
     lines.extend(not_read_section(&snapshot.not_read));
     lines
+}
+
+/// One for each run of its parts that have the same ids.
+fn hunk_rows(file: &FileChange, hunk: &Hunk, tracings: &Tracings) -> Vec<Vec<String>> {
+    let row = |line, tracing, symbols| {
+        vec![file.path.at(line).to_string(), phrases::tracing(tracing).text, symbols]
+    };
+    let parts = tracings.parts(hunk.id);
+    if parts.len() < 2 {
+        let symbol = hunk.symbol.clone().unwrap_or_default();
+        return vec![row(hunk.first_changed_line(), tracings.of(hunk.id), symbol)];
+    }
+    let runs = parts.chunk_by(|a, b| phrases::tracing(&a.tracing) == phrases::tracing(&b.tracing));
+    runs.map(|run| {
+        let mut symbols: Vec<_> = run.iter().filter_map(|part| part.symbol.as_deref()).collect();
+        symbols.dedup();
+        row(run[0].first_changed_line, &run[0].tracing, some_of(symbols.iter()))
+    })
+    .collect()
 }
 
 pub fn status(night: &Night, clock: &Clock) -> Vec<String> {

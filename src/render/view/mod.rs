@@ -6,3 +6,4 @@ pub mod entry;
 pub mod finding;
 pub mod overview;
 pub mod phrases;
+pub mod requirements;

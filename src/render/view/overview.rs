@@ -10,6 +10,7 @@ use crate::{
             state::{AgentState, Hold},
         },
         path::RepoPath,
+        spec::trace::BuildState,
         text::{counted, some_of},
     },
     render::clock::Clock,
@@ -46,7 +47,12 @@ impl WorktreeRow {
     pub fn of(snapshot: &Snapshot, clock: &Clock) -> Self {
         let agent = snapshot.agent.as_deref();
         let absent = |text| phrase(if snapshot.is_loading { "" } else { text }, Tone::Muted);
-        let of_spec = snapshot.progress().map(|(built, total)| format!("spec {built}/{total}"));
+        let of_spec = snapshot.progress().map(|(built, total)| {
+            match snapshot.code.requirements_in(BuildState::Unsure).count() {
+                0 => format!("spec {built}/{total}"),
+                unsure => format!("spec {built}/{total} +{unsure}?"),
+            }
+        });
         let of_tasks =
             agent.filter(|agent| !agent.tasks.is_empty()).map(|Agent { tasks, .. }| {
                 let done = tasks.iter().filter(|task| task.status == TaskStatus::Completed);

@@ -7,14 +7,14 @@ use crate::{
     analysis::{claims::status::TestStatus, record::outbound::Departure},
     domain::{
         agent::state::{Hold, Holdup},
-        change::{Change, Hunk},
+        change::{Change, Hunk, HunkId},
         checks::{checkpoint::Checkpoint, phase_status::PhaseStatus, report::Outcome},
         error::Error,
         findings::{finding::Finding, row::FindingRow, rule::Severity, verdict::Verdict},
         journal::entry::{Act, Via},
         not_read::NotRead,
         reviews::{evaluation::Mark, pair::Pass, slice::ROUNDS},
-        spec::trace::Tracing,
+        spec::trace::{BuildState, Trace, Tracing, Tracings},
         text::{counted, one_line},
     },
     review::{
@@ -142,13 +142,38 @@ pub fn phase(status: PhaseStatus) -> Phrase {
     phrase(format!("{} {word}", phase_mark(status)), tone)
 }
 
+/// "F3", or "F3?" where it is not sure.
+pub fn trace(trace: &Trace) -> Phrase {
+    if trace.sure {
+        phrase(&trace.id, Tone::Good)
+    } else {
+        phrase(format!("{}?", trace.id), Tone::Warn)
+    }
+}
+
+pub fn build_state(state: BuildState) -> Phrase {
+    match state {
+        BuildState::Built => phrase("✔ built", Tone::Good),
+        BuildState::Unsure => phrase("? unsure", Tone::Warn),
+        BuildState::Unbuilt => phrase("○ unbuilt", Tone::Muted),
+    }
+}
+
+pub fn hunk_tracing(hunk: HunkId, tracings: &Tracings) -> Phrase {
+    let has_trace = tracings.parts(hunk).iter().any(|part| !part.tracing.traces().is_empty());
+    match tracings.of(hunk) {
+        Tracing::Untraced if has_trace => phrase("partly untraced", Tone::Bad),
+        whole => tracing(whole),
+    }
+}
+
 pub fn tracing(tracing: &Tracing) -> Phrase {
     match tracing {
         Tracing::Traced(traces) => {
-            let ids: Vec<_> = traces.iter().map(|trace| trace.id.as_str()).collect();
+            let ids: Vec<_> = traces.iter().map(|one| trace(one).text).collect();
             phrase(
                 ids.join(if ids.iter().any(|id| id.contains(' ')) { ", " } else { " " }),
-                Tone::Good,
+                if tracing.is_unsure() { Tone::Warn } else { Tone::Good },
             )
         }
         Tracing::Untraced => phrase("untraced", Tone::Bad),

@@ -10,7 +10,7 @@ pub mod records;
 pub mod spec;
 pub mod spec_source;
 
-use std::{collections::HashMap, path::Path};
+use std::path::Path;
 
 use jiff::tz::TimeZone;
 
@@ -25,10 +25,15 @@ use crate::{
         digest::Digest,
         error::Result,
         findings::finding::Finding,
+        journal::receipt::Unsure,
         ledger::Ledger,
         location::Location,
         not_read::NotRead,
-        spec::{requirement::Spec, trace::Tracings},
+        spec::{
+            requirement::{Requirement, RequirementId, Spec},
+            trace::{BuildState, Tracings},
+        },
+        text::one_line,
     },
     syntax::secrets,
     system::{
@@ -52,8 +57,6 @@ pub struct Code {
     pub moves: Moves,
     pub choice: SpecChoice,
     pub tracings: Tracings,
-    /// The names of the tests that each hunk adds or edits.
-    pub tests: HashMap<HunkId, Vec<String>>,
     pub findings: Vec<Finding>,
     pub not_read: Vec<NotRead>,
     pub is_merged: bool,
@@ -108,7 +111,13 @@ impl Code {
     }
 
     pub fn ledger<'a>(&'a self, decisions: &'a Decisions, zone: &'a TimeZone) -> Ledger<'a> {
-        Ledger { policy: &self.config, decisions, change: &self.change, zone }
+        Ledger {
+            policy: &self.config,
+            decisions,
+            change: &self.change,
+            tracings: &self.tracings,
+            zone,
+        }
     }
 
     /// A required check that `run` did not include.
@@ -121,5 +130,37 @@ impl Code {
 
     pub fn spec(&self) -> Option<&Spec> {
         self.choice.spec.as_ref()
+    }
+
+    /// Those that the spec asks for, and has not withdrawn.
+    pub fn requirements_in(&self, state: BuildState) -> impl Iterator<Item = &Requirement> {
+        let asked = self.spec().into_iter().flat_map(|spec| {
+            spec.requirements.iter().filter(|defined| !spec.withdrawn.contains(&defined.id))
+        });
+        asked.filter(move |asked| self.tracings.state(&asked.id) == state)
+    }
+
+    /// Where a hunk, or a part of one, first differs.
+    pub fn place_of(&self, id: HunkId) -> Option<Location> {
+        let part = self.tracings.part(id);
+        let (file, hunk) = self.change.hunk(part.map_or(id, |(hunk, _)| hunk))?;
+        Some(
+            file.path
+                .at(part.map_or(hunk.first_changed_line(), |(_, part)| part.first_changed_line)),
+        )
+    }
+
+    /// The part that is most likely a requirement's code.
+    pub fn likely_part(&self, id: &RequirementId) -> Option<HunkId> {
+        self.tracings.progress(id)?.part
+    }
+
+    pub fn to_confirm(&self) -> Vec<Unsure> {
+        let unsure = |Requirement { id, text, .. }: &Requirement| Unsure {
+            id: id.to_string(),
+            text: one_line(text, 200),
+            likely: self.likely_part(id).and_then(|part| self.place_of(part)),
+        };
+        self.requirements_in(BuildState::Unsure).map(unsure).collect()
     }
 }

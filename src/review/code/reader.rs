@@ -257,7 +257,6 @@ impl CodeReader {
             digest,
             choice,
             tracings,
-            tests: self.inspector.tests_by_hunk(),
             findings,
             not_read,
             is_merged,

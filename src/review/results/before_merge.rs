@@ -23,12 +23,7 @@ pub fn findings(
     verified: &Verified,
     found: &[Finding],
 ) -> Vec<Finding> {
-    let requirements = code.spec().into_iter().flat_map(|spec| {
-        spec.requirements.iter().filter(|defined| !spec.withdrawn.contains(&defined.id))
-    });
-    let missing =
-        requirements.filter(|wanted| code.tracings.state(&wanted.id) == BuildState::Unbuilt);
-    missing
+    code.requirements_in(BuildState::Unbuilt)
         .map(unbuilt)
         .chain(unverified(code, verified, found))
         .chain(unquizzed(code, history))
@@ -41,7 +36,7 @@ fn unbuilt(Requirement { id, text, location }: &Requirement) -> Finding {
         location.clone(),
         format!("{id}\n{text}"),
         format!("No code builds {id}: {}", one_line(text, 80)),
-        "Build it, attach the hunk that already does, or override this with the reason why it can wait.",
+        "Build it, attach the code that already does, or override this with the reason why it can wait.",
     );
     Finding { evidence: vec![Evidence::new("Requirement", location.clone(), text)], ..finding }
 }

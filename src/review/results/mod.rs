@@ -3,4 +3,5 @@
 pub mod assessments;
 pub mod before_merge;
 pub mod quiz_status;
+pub mod test_results;
 pub mod verified;

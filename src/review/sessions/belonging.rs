@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use super::{
     catalog::{Candidate, Catalog},
     checkouts::Checkout,
-    parts::Part,
+    segments::Segment,
     transcripts::Transcript,
 };
 use crate::{
@@ -23,8 +23,8 @@ use crate::{
 
 #[derive(Default)]
 pub struct Selection<'a> {
-    /// Each with its parts that belong.
-    pub sessions: Vec<(&'a Candidate, Vec<&'a Part>)>,
+    /// Each with its segments that belong.
+    pub sessions: Vec<(&'a Candidate, Vec<&'a Segment>)>,
     steps: HashSet<EventId>,
 }
 
@@ -40,20 +40,26 @@ impl<'a> Selection<'a> {
 
     /// Every worktree of the repository that these sessions were in, as they spell it.
     pub fn roots(&self) -> Vec<&'a str> {
-        let parts = self.sessions.iter().flat_map(|(candidate, _)| &candidate.parts);
+        let segments = self.sessions.iter().flat_map(|(candidate, _)| &candidate.segments);
         let named = self.sessions.iter().filter(|(candidate, _)| candidate.is_named);
         let named =
             named.filter_map(|(candidate, _)| candidate.transcript.record.launched_in.as_deref());
-        parts.map(|part| &*part.place.spelled).chain(named).collect()
+        segments.map(|segment| &*segment.place.spelled).chain(named).collect()
     }
 
     /// The worktree's root, as the step's transcript spells it.
     pub fn root_for(&self, file: &str, step: EventId) -> Option<&'a str> {
-        let (_, parts) = self
+        let (_, segments) = self
             .sessions
             .iter()
             .find(|(candidate, _)| *candidate.transcript.record.file == *file)?;
-        Some(&parts.iter().find(|part| part.steps.iter().any(|(id, _)| *id == step))?.place.spelled)
+        Some(
+            &segments
+                .iter()
+                .find(|segment| segment.steps.iter().any(|(id, _)| *id == step))?
+                .place
+                .spelled,
+        )
     }
 }
 
@@ -79,20 +85,20 @@ impl<'a> Chooser<'a> {
 
     pub fn select(&self) -> Selection<'a> {
         let candidates = self.catalog.candidates.values();
-        let all = candidates
-            .clone()
-            .flat_map(|candidate| candidate.parts.iter().map(move |part| (candidate, part)));
+        let all = candidates.clone().flat_map(|candidate| {
+            candidate.segments.iter().map(move |segment| (candidate, segment))
+        });
         let (mut ours, rest): (Vec<_>, Vec<_>) =
-            all.partition(|(candidate, part)| self.is_ours(candidate, part));
+            all.partition(|(candidate, segment)| self.is_ours(candidate, segment));
         let rest = self.add_contributors(&mut ours, rest);
-        // A subagent's part goes with its session's, and a folder that proved to be a worktree with all its work.
-        let is_kin = |(candidate, part): &(&Candidate, &Part)| {
+        // A subagent's segment goes with its session's, and a folder that proved to be a worktree with all its work.
+        let is_kin = |(candidate, segment): &(&Candidate, &Segment)| {
             ours.iter().any(|(other, its)| {
                 let is_same_session = other.transcript.session().is_some()
                     && other.transcript.session() == candidate.transcript.session();
                 let is_proven =
-                    matches!(its.place.checkout, Checkout::Unknown(_)) && self.is_recent(part);
-                (&its.place.checkout, &its.branch) == (&part.place.checkout, &part.branch)
+                    matches!(its.place.checkout, Checkout::Unknown(_)) && self.is_recent(segment);
+                (&its.place.checkout, &its.branch) == (&segment.place.checkout, &segment.branch)
                     && (is_same_session || is_proven)
             })
         };
@@ -101,51 +107,55 @@ impl<'a> Chooser<'a> {
         let mut selection = Selection::default();
         for candidate in candidates {
             let own = ours.iter().filter(|(other, _)| std::ptr::eq(*other, candidate));
-            let parts: Vec<_> = own.map(|(_, part)| *part).collect();
+            let segments: Vec<_> = own.map(|(_, segment)| *segment).collect();
             let is_here = candidate.home.as_deref() == Some(self.root);
             if candidate.is_named && is_here {
                 let steps = candidate.transcript.records().flat_map(|record| &record.steps);
                 selection.steps.extend(steps.map(|step| step.id));
-            } else if parts.is_empty() && !(is_here && candidate.parts.is_empty()) {
+            } else if segments.is_empty() && !(is_here && candidate.segments.is_empty()) {
                 continue;
             }
-            selection.steps.extend(parts.iter().flat_map(|part| self.steps_of(part)));
-            selection.sessions.push((candidate, parts));
+            selection.steps.extend(segments.iter().flat_map(|segment| self.steps_of(segment)));
+            selection.sessions.push((candidate, segments));
         }
         self.sort_pull_requests(&mut selection);
         selection
     }
 
-    fn is_ours(&self, candidate: &Candidate, part: &Part) -> bool {
+    fn is_ours(&self, candidate: &Candidate, segment: &Segment) -> bool {
         let is_linked = |link: &Link| {
             link.transcript == candidate.transcript.path
-                && link.parts.contains(&part.id())
+                && link.segments.contains(&segment.id())
                 && self.holds(link)
         };
-        let is_known = !matches!(part.place.checkout, Checkout::Unknown(_));
-        let is_inherited =
-            part.branch.as_ref().and_then(|name| self.source_of(name, part.began(), part.ended()));
+        let is_known = !matches!(segment.place.checkout, Checkout::Unknown(_));
+        let is_inherited = segment
+            .branch
+            .as_ref()
+            .and_then(|name| self.source_of(name, segment.began(), segment.ended()));
         let has_contributed =
-            || self.surviving(candidate, part).iter().any(|hunks| !hunks.is_empty());
+            || self.surviving(candidate, segment).iter().any(|hunks| !hunks.is_empty());
         self.catalog.links.iter().any(is_linked)
             || (is_known && is_inherited.is_some())
-            || (is_known && self.is_on_branch(part) && (self.is_recent(part) || has_contributed()))
+            || (is_known
+                && self.is_on_branch(segment)
+                && (self.is_recent(segment) || has_contributed()))
     }
 
-    fn is_on_branch(&self, part: &Part) -> bool {
-        match &part.branch {
+    fn is_on_branch(&self, segment: &Segment) -> bool {
+        match &segment.branch {
             Some(name) => self
                 .code
                 .lineage
                 .names
                 .iter()
-                .any(|period| period.meets(name, part.began(), part.ended())),
-            None => self.is_checked_out && part.place.checkout.root() == self.root,
+                .any(|period| period.meets(name, segment.began(), segment.ended())),
+            None => self.is_checked_out && segment.place.checkout.root() == self.root,
         }
     }
 
-    fn is_recent(&self, part: &Part) -> bool {
-        Some(part.began()) >= self.code.lineage.since
+    fn is_recent(&self, segment: &Segment) -> bool {
+        Some(segment.began()) >= self.code.lineage.since
     }
 
     /// With no change, nothing has come along from another branch.
@@ -161,28 +171,28 @@ impl<'a> Chooser<'a> {
     /// edits: most of them stand in hunks that no session of the branch wrote. Returns the others.
     fn add_contributors(
         &self,
-        ours: &mut Vec<(&'a Candidate, &'a Part)>,
-        mut rest: Vec<(&'a Candidate, &'a Part)>,
-    ) -> Vec<(&'a Candidate, &'a Part)> {
+        ours: &mut Vec<(&'a Candidate, &'a Segment)>,
+        mut rest: Vec<(&'a Candidate, &'a Segment)>,
+    ) -> Vec<(&'a Candidate, &'a Segment)> {
         let written = std::cell::LazyCell::new(|| -> HashSet<HunkId> {
             ours.iter()
-                .flat_map(|(candidate, part)| self.surviving(candidate, part))
+                .flat_map(|(candidate, segment)| self.surviving(candidate, segment))
                 .flatten()
                 .collect()
         });
         let lineage = &self.code.lineage;
         let contributors: Vec<_> = rest
-            .extract_if(.., |(candidate, part)| {
-                let is_anothers = part
+            .extract_if(.., |(candidate, segment)| {
+                let is_anothers = segment
                     .branch
                     .as_ref()
                     .is_some_and(|name| lineage.others.iter().any(|other| **other == **name));
-                let is_old =
-                    Some(part.ended()) < lineage.since && part.place.checkout.root() != self.root;
+                let is_old = Some(segment.ended()) < lineage.since
+                    && segment.place.checkout.root() != self.root;
                 if is_anothers || is_old {
                     return false;
                 }
-                let edits = self.surviving(candidate, part);
+                let edits = self.surviving(candidate, segment);
                 edits
                     .iter()
                     .filter(|hunks| hunks.iter().any(|hunk| !written.contains(hunk)))
@@ -195,8 +205,8 @@ impl<'a> Chooser<'a> {
         rest
     }
 
-    fn surviving(&self, candidate: &Candidate, part: &Part) -> Vec<Vec<HunkId>> {
-        let own: HashSet<_> = part.steps.iter().map(|(id, _)| id).collect();
+    fn surviving(&self, candidate: &Candidate, segment: &Segment) -> Vec<Vec<HunkId>> {
+        let own: HashSet<_> = segment.steps.iter().map(|(id, _)| id).collect();
         let steps = candidate.transcript.records().flat_map(|record| &record.steps);
         let edits = steps.filter_map(|step| match &step.kind {
             StepKind::Edit(edit) if own.contains(&step.id) => Some(edit),
@@ -207,10 +217,12 @@ impl<'a> Chooser<'a> {
 
     /// What another branch went on to do is not ours. Its earlier steps stay, since a claim must
     /// not be parted from its run.
-    fn steps_of(&self, part: &Part) -> Vec<EventId> {
-        let source = part.branch.as_ref().filter(|_| !self.is_on_branch(part));
-        let until = source.and_then(|name| self.source_of(name, part.began(), part.ended())?.until);
-        part.steps
+    fn steps_of(&self, segment: &Segment) -> Vec<EventId> {
+        let source = segment.branch.as_ref().filter(|_| !self.is_on_branch(segment));
+        let until =
+            source.and_then(|name| self.source_of(name, segment.began(), segment.ended())?.until);
+        segment
+            .steps
             .iter()
             .filter(|(_, time)| until.is_none_or(|until| *time < until))
             .map(|(id, _)| *id)
@@ -219,14 +231,14 @@ impl<'a> Chooser<'a> {
 
     /// What is asked about a pull request by its number counts for the branch that opened it.
     fn sort_pull_requests(&self, selection: &mut Selection) {
-        let opened = |parts: Vec<&Part>| -> HashSet<u32> {
-            parts.iter().flat_map(|part| part.opened.iter().copied()).collect()
+        let opened = |segments: Vec<&Segment>| -> HashSet<u32> {
+            segments.iter().flat_map(|segment| segment.opened.iter().copied()).collect()
         };
         let ours = opened(
-            selection.sessions.iter().flat_map(|(_, parts)| parts.iter().copied()).collect(),
+            selection.sessions.iter().flat_map(|(_, segments)| segments.iter().copied()).collect(),
         );
         let known = opened(
-            self.catalog.candidates.values().flat_map(|candidate| &candidate.parts).collect(),
+            self.catalog.candidates.values().flat_map(|candidate| &candidate.segments).collect(),
         );
         let unnamed = selection.sessions.iter().filter(|(candidate, _)| !candidate.is_named);
         for step in unnamed

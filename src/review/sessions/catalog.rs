@@ -1,4 +1,4 @@
-//! Every transcript that may be about a repository, each split into its parts.
+//! Every transcript that may be about a repository, each split into its segments.
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashSet},
@@ -9,7 +9,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::{
     checkouts::{Checkout, Checkouts, Located, Roots, normal},
-    parts::{Part, Splitter},
+    segments::{Segment, Splitter},
     transcripts::{self, Transcript},
 };
 use crate::{
@@ -34,7 +34,7 @@ pub struct Candidate {
     pub transcript: Transcript,
     /// The person named it, so it belongs whatever it holds.
     pub is_named: bool,
-    pub parts: Vec<Part>,
+    pub segments: Vec<Segment>,
     /// The worktree that it has most to do with.
     pub home: Option<PathBuf>,
 }
@@ -97,7 +97,7 @@ impl Catalog {
             self.find(scope, now);
         }
         let used =
-            self.candidates.values().filter(|found| found.is_named || !found.parts.is_empty());
+            self.candidates.values().filter(|found| found.is_named || !found.segments.is_empty());
         self.folders
             .extend(used.filter_map(|found| Some(found.transcript.path.parent()?.to_owned())));
         self.folders.sort();
@@ -266,7 +266,7 @@ impl Catalog {
 
 impl From<Transcript> for Candidate {
     fn from(transcript: Transcript) -> Self {
-        Self { transcript, is_named: false, parts: Vec::new(), home: None }
+        Self { transcript, is_named: false, segments: Vec::new(), home: None }
     }
 }
 
@@ -290,15 +290,15 @@ impl Candidate {
         let located = filed_under
             .map(|root| Located { checkout: Checkout::Live(root.clone()), spelled: "".into() });
         let mut splitter = Splitter { checkouts, own: &own, filed_under: located };
-        self.parts.clear();
-        self.transcript.records().for_each(|record| splitter.split(record, &mut self.parts));
+        self.segments.clear();
+        self.transcript.records().for_each(|record| splitter.split(record, &mut self.segments));
         let busiest = self
-            .parts
+            .segments
             .iter()
-            .max_by_key(|part| part.steps.len())
-            .map(|part| part.place.checkout.clone());
+            .max_by_key(|segment| segment.steps.len())
+            .map(|segment| segment.place.checkout.clone());
         let stepless = || {
-            launched.filter(|_| self.parts.is_empty() && self.transcript.record.steps.is_empty())
+            launched.filter(|_| self.segments.is_empty() && self.transcript.record.steps.is_empty())
         };
         let home = busiest.or_else(|| Some(checkouts.locate(stepless()?, &[])?.checkout));
         self.home = home.map(|checkout| checkout.root().clone()).or(filed_under.cloned());

@@ -75,9 +75,9 @@ impl Followed {
             self.paths.contains(&candidate.transcript.path)
                 || candidate.home.as_ref() == Some(&worktree.root)
                 || candidate
-                    .parts
+                    .segments
                     .iter()
-                    .any(|part| !part.branch.as_deref().is_some_and(is_another))
+                    .any(|segment| !segment.branch.as_deref().is_some_and(is_another))
         })
     }
 
@@ -115,10 +115,10 @@ impl Followed {
 
     fn find_hidden(&mut self, selection: &Selection, Inputs { worktree, code, .. }: &Inputs) {
         let is_checked_out = worktree.context.request.head.is_none();
-        let parts = selection.sessions.iter().flat_map(|(_, parts)| parts);
-        let roots: BTreeSet<_> = parts
-            .filter(|part| is_checked_out && *part.place.checkout.root() == worktree.root)
-            .map(|part| &*part.place.spelled)
+        let segments = selection.sessions.iter().flat_map(|(_, segments)| segments);
+        let roots: BTreeSet<_> = segments
+            .filter(|segment| is_checked_out && *segment.place.checkout.root() == worktree.root)
+            .map(|segment| &*segment.place.spelled)
             .collect();
         let timeline = selection.timeline();
         let edited = timeline
@@ -200,9 +200,10 @@ pub fn newest_runs(catalog: &Catalog, root: &Path) -> Vec<(Option<Arc<str>>, Run
                     .map(|first| (None, RunSpan { began: first.time, ended: record.last.time })),
             );
         }
-        let here = candidate.parts.iter().filter(|part| part.place.checkout.root() == root);
-        runs.extend(here.map(|part| {
-            (part.branch.clone(), RunSpan { began: part.began(), ended: part.ended() })
+        let here =
+            candidate.segments.iter().filter(|segment| segment.place.checkout.root() == root);
+        runs.extend(here.map(|segment| {
+            (segment.branch.clone(), RunSpan { began: segment.began(), ended: segment.ended() })
         }));
     }
     let expired = catalog.links.iter().filter(|link| {

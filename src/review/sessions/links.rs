@@ -4,7 +4,7 @@ use std::path::Path;
 
 use jiff::SignedDuration;
 
-use super::{belonging::Selection, catalog::Candidate, parts::Part};
+use super::{belonging::Selection, catalog::Candidate, segments::Segment};
 use crate::{
     domain::{
         branch::Lineage,
@@ -46,14 +46,14 @@ pub fn changed(
         })
     };
     found
-        .filter_map(|(candidate, parts)| link(candidate, parts, lineage, open))
+        .filter_map(|(candidate, segments)| link(candidate, segments, lineage, open))
         .filter(|link| !is_stored(link))
         .collect()
 }
 
 fn link(
     candidate: &Candidate,
-    parts: &[&Part],
+    segments: &[&Segment],
     lineage: &Lineage,
     open: &[&Finding],
 ) -> Option<Link> {
@@ -71,9 +71,10 @@ fn link(
             tests,
         }
     };
-    let mut folders: Vec<_> = parts.iter().map(|part| part.place.checkout.root().clone()).collect();
+    let mut folders: Vec<_> =
+        segments.iter().map(|segment| segment.place.checkout.root().clone()).collect();
     folders.dedup();
-    let began = parts.iter().map(|part| part.began()).min()?;
+    let began = segments.iter().map(|segment| segment.began()).min()?;
     Some(Link {
         transcript: transcript.clone(),
         branch: lineage.name().to_owned(),
@@ -81,9 +82,9 @@ fn link(
         landed: lineage.landed,
         commit: lineage.commits.iter().find(|(time, _)| *time >= began).map(|(_, key)| *key),
         began,
-        ended: parts.iter().map(|part| part.ended()).max()?,
+        ended: segments.iter().map(|segment| segment.ended()).max()?,
         folders,
-        parts: parts.iter().map(|part| part.id()).collect(),
+        segments: segments.iter().map(|segment| segment.id()).collect(),
         findings: own.map(linked).collect(),
     })
 }

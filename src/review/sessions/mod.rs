@@ -8,5 +8,5 @@ pub mod excerpt;
 pub mod followed;
 pub mod follower;
 mod links;
-pub mod parts;
+pub mod segments;
 pub mod transcripts;

@@ -30,8 +30,9 @@ pub struct Link {
     pub ended: Timestamp,
     /// The worktrees that it worked in.
     pub folders: Vec<PathBuf>,
-    /// Its parts that belong, each by its first step.
-    pub parts: Vec<u64>,
+    /// Its segments that belong, each by its first step.
+    #[serde(rename = "parts")]
+    pub segments: Vec<u64>,
     /// Those that no run had resolved. Their text is masked, as all of a record is.
     pub findings: Vec<LinkedFinding>,
 }

@@ -35,6 +35,8 @@ pub enum Action {
     Tree,
     Filter,
     Attach,
+    Confirm,
+    NextUntraced,
     Base,
     Override,
     Dismiss,
@@ -79,6 +81,7 @@ impl Action {
                 | Self::Callers
                 | Self::Comment
                 | Self::Commit(_)
+                | Self::Confirm
                 | Self::Receipt
                 | Self::Since
                 | Self::Verify

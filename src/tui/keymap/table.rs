@@ -89,7 +89,11 @@ pub const GROUPS: [(&str, &[Entry]); 5] = [
             bind(Select, "select-lines", "m"),
             bind(Comment, "comment", "C"),
         ]),
-        entry("attach to a requirement", &[bind(Attach, "attach", "A")]),
+        entry("attach, confirm, untraced", &[
+            bind(Attach, "attach", "A"),
+            bind(Confirm, "confirm", "K"),
+            bind(NextUntraced, "next-untraced", "U"),
+        ]),
         entry("changes since your review", &[bind(Since, "since-review", "S")]),
         entry("choose the base", &[bind(Base, "choose-base", "B")]),
         entry("open in $EDITOR", &[bind(Edit, "edit", "e")]),

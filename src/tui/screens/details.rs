@@ -11,7 +11,7 @@ use crate::{
         findings::{finding::Finding, row::FindingRow},
         spec::{
             requirement::{Requirement, Spec},
-            trace::Tracing,
+            trace::{Trace, Tracing},
         },
         text::{counted, one_line},
     },
@@ -79,7 +79,8 @@ pub fn finding_row(page: &mut Page, row: &FindingRow, snapshot: &Snapshot, view:
             page.heading("Belongs with it", &other.location.to_string());
             other.hunk.into_iter().for_each(|id| hunk_lines(page, id, None, snapshot, view));
         }
-        tracing(page, id, snapshot, view);
+        let part = snapshot.code.tracings.part_at(id, finding.location.line);
+        tracing(page, id, part.map(|part| part.id).as_slice(), snapshot, view);
     }
     for Note { heading: (title, aside), text, .. } in shown.notes() {
         page.heading(title, &aside);
@@ -143,10 +144,40 @@ pub fn hunk_lines(
     }
 }
 
-/// Why a hunk carries the ids that it does, and what the agent was answering when it wrote it.
-pub fn tracing(page: &mut Page, id: HunkId, snapshot: &Snapshot, view: &View) {
+/// Why these parts of a hunk carry the ids that they do, and what the agent was answering when it
+/// wrote them. With none, it is about the hunk as a whole.
+pub fn tracing(page: &mut Page, id: HunkId, parts: &[HunkId], snapshot: &Snapshot, view: &View) {
+    let tracings = &snapshot.code.tracings;
+    let shown: Vec<_> = tracings.parts(id).iter().filter(|part| parts.contains(&part.id)).collect();
+    match shown[..] {
+        [] => reasons(page, tracings.of(id), snapshot, view),
+        [part] => reasons(page, &part.tracing, snapshot, view),
+        _ => {
+            for part in shown {
+                let place = format!("line {}", part.first_changed_line);
+                page.heading(part.symbol.as_deref().unwrap_or("Outside any definition"), &place);
+                part.tracing.traces().iter().for_each(|trace| reason(page, trace, view));
+                if part.tracing.traces().is_empty() {
+                    page.row(Row::new().toned(&phrases::tracing(&part.tracing), &view.theme));
+                }
+            }
+        }
+    }
+    snapshot.agent.iter().for_each(|agent| authorship(page, id, agent, view));
+}
+
+fn reason(page: &mut Page, trace: &Trace, view: &View) {
+    let id = phrases::trace(trace);
+    let lead = Row::new().toned(&id, &view.theme).clipped(page.width / 3);
+    page.beside(
+        lead.put(format!("  {}: ", trace.basis.name()), view.theme.ui.muted),
+        &trace.reason,
+    );
+}
+
+fn reasons(page: &mut Page, tracing: &Tracing, snapshot: &Snapshot, view: &View) {
     let spec = snapshot.code.spec();
-    match snapshot.code.tracings.of(id) {
+    match tracing {
         Tracing::Traced(traces) => {
             for trace in traces {
                 let Some((spec, found)) =
@@ -154,11 +185,12 @@ pub fn tracing(page: &mut Page, id: HunkId, snapshot: &Snapshot, view: &View) {
                 else {
                     continue;
                 };
-                requirement(page, found, spec);
-                page.beside(
-                    Row::new().put(format!("{}: ", trace.basis.name()), view.theme.ui.good),
-                    &trace.reason,
-                );
+                page.heading(&phrases::trace(trace).text, &found.location.to_string());
+                let doubt = if trace.sure { "" } else { ", unsure" };
+                let basis = format!("{}{doubt}: ", trace.basis.name());
+                let style = view.theme.tone(phrases::trace(trace).tone);
+                page.beside(Row::new().put(basis, style), &trace.reason);
+                wording(page, found, spec);
             }
         }
         Tracing::Untraced => {
@@ -178,7 +210,6 @@ pub fn tracing(page: &mut Page, id: HunkId, snapshot: &Snapshot, view: &View) {
         }
         Tracing::NoSpec => no_spec(page, snapshot),
     }
-    snapshot.agent.iter().for_each(|agent| authorship(page, id, agent, view));
 }
 
 fn authorship(page: &mut Page, hunk: HunkId, agent: &Agent, view: &View) {
@@ -219,6 +250,10 @@ pub fn no_spec(page: &mut Page, snapshot: &Snapshot) {
 
 pub fn requirement(page: &mut Page, requirement: &Requirement, spec: &Spec) {
     page.heading(requirement.id.as_str(), &requirement.location.to_string());
+    wording(page, requirement, spec);
+}
+
+fn wording(page: &mut Page, requirement: &Requirement, spec: &Spec) {
     page.text(&requirement.text);
     spec.scenarios_of(&requirement.id)
         .for_each(|scenario| page.note(&format!("Scenario: {}", scenario.name)));

@@ -1,5 +1,6 @@
 //! The six screens, and what they have in common.
 
+mod attaching;
 pub mod checks;
 pub mod details;
 pub mod diff;

@@ -1,6 +1,7 @@
 //! Checks a person's decision against what now stands, and journals it.
 
 pub mod escalate;
+pub mod parts;
 pub mod select;
 pub mod send_back;
 
@@ -58,10 +59,15 @@ pub enum UserAction {
     },
     /// A blank revision returns to the default base.
     PickBase(String),
-    /// `None` takes an attachment back.
+    /// `hunk` may be a part's id. `None` takes an attachment back.
     Attach {
         hunk: HunkId,
         requirement: Option<RequirementId>,
+    },
+    /// Attaches a part, and keeps what it was attached to before.
+    Confirm {
+        part: HunkId,
+        requirement: RequirementId,
     },
     FinishQuiz(Attempt),
     FlagQuestion(Flag),
@@ -112,21 +118,9 @@ fn acts(
             let each = actions.into_iter().map(|action| acts(snapshot, action, mark, now));
             return Ok(each.collect::<Result<Vec<_>>>()?.concat());
         }
-        UserAction::Attach { hunk, requirement } => {
-            let (file, found) = snapshot.code.change.hunk(hunk).ok_or_else(|| changed("hunk"))?;
-            let attached = |id| {
-                let defined = snapshot
-                    .code
-                    .spec()
-                    .and_then(|spec| spec.requirement(&id))
-                    .ok_or_else(|| changed("requirement"))?;
-                Ok(Attached { id: id.to_string(), file: defined.location.file.to_string() })
-            };
-            Act::Attach {
-                hunk,
-                at: file.path.at(found.first_changed_line()),
-                requirement: requirement.map(attached).transpose()?,
-            }
+        UserAction::Attach { hunk, requirement } => attach(snapshot, hunk, requirement, false)?,
+        UserAction::Confirm { part, requirement } => {
+            attach(snapshot, part, Some(requirement), true)?
         }
         UserAction::Rule { finding, ruling, reason } => {
             let finding = current(finding)?;
@@ -187,6 +181,17 @@ fn acts(
         }
     };
     Ok(vec![act])
+}
+
+fn attach(snapshot: &Snapshot, hunk: HunkId, to: Option<RequirementId>, also: bool) -> Result<Act> {
+    let at = snapshot.code.place_of(hunk).ok_or_else(|| changed("hunk"))?;
+    let attached = |id| {
+        let defined = snapshot.code.spec().and_then(|spec| spec.requirement(&id));
+        let file = &defined.ok_or_else(|| changed("requirement"))?.location.file;
+        Ok(Attached { id: id.to_string(), file: file.to_string() })
+    };
+    let also = also && snapshot.history.decisions.attachments().contains_key(&hunk);
+    Ok(Act::Attach { hunk, at, requirement: to.map(attached).transpose()?, also })
 }
 
 fn changed(what: &str) -> Error {

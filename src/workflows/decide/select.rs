@@ -23,11 +23,14 @@ use crate::{
 /// The start of an id that is enough to name it.
 const SHORTEST: usize = 4;
 
-/// A finding bears on the requirements that its hunk serves, that it stands on in the spec, or
+/// A finding bears on the requirements that its part serves, that it stands on in the spec, or
 /// whose grading raised it.
 pub fn facets(finding: &Finding, snapshot: &Snapshot) -> Vec<Facet> {
     let code = &snapshot.code;
-    let traces = finding.hunk.into_iter().flat_map(|hunk| code.tracings.of(hunk).traces());
+    let traces = finding.hunk.into_iter().flat_map(|hunk| {
+        let part = code.tracings.part_at(hunk, finding.location.line);
+        part.map_or(code.tracings.of(hunk), |part| &part.tracing).traces()
+    });
     let defined = (code.spec().into_iter().flat_map(|spec| &spec.requirements))
         .filter(|requirement| requirement.location == finding.location);
     let scenarios = (code.spec().into_iter().flat_map(|spec| &spec.scenarios))

@@ -182,6 +182,7 @@ fn receipt(
         quiz: quiz_status::pass(&snapshot.history, code).map(scored),
         failed_quiz: quiz_status::failure(&snapshot.history, code).map(scored),
         not_blocking: Some(snapshot.warnings().iter().map(|row| warning(row, snapshot)).collect()),
+        unsure: Some(snapshot.code.to_confirm()),
         decisions: snapshot.decidable().filter_map(|finding| waiver(finding, snapshot)).collect(),
         relaxed: relaxed
             .filter(|rule| rule.severity < rule.usual_severity || !rule.allow.is_empty())

@@ -45,8 +45,12 @@ pub fn second_look(
 pub fn judged_hunks(change: &Change, tracings: &Tracings) -> Vec<JudgedHunk> {
     let mut judged = Vec::new();
     for (file, hunk) in change.hunks() {
-        if let [Trace { id, basis: Basis::Judged, reason, .. }] = tracings.of(hunk.id).traces() {
-            let location = file.path.at(hunk.first_changed_line());
+        let mut attached =
+            tracings.parts(hunk.id).iter().filter_map(|part| Some((part, part.attached()?)));
+        if let Some((part, Trace { id, reason, .. })) =
+            attached.find(|(_, trace)| trace.basis == Basis::Judged)
+        {
+            let location = file.path.at(part.first_changed_line);
             let opinion = Opinion { location, reason: reason.clone() };
             judged.push(JudgedHunk { requirement: id.to_string(), opinion });
         }

@@ -168,6 +168,7 @@ impl History {
             policy: &Config::default(),
             decisions: &Decisions::replay(&self.entries),
             change: &Change::default(),
+            tracings: &Default::default(),
             zone: &TimeZone::UTC,
         };
         ledger.review(Vec::new(), &self.assessments.iter().map(now).collect::<Vec<_>>(), &[])

@@ -22,6 +22,8 @@ pub struct CheckRun {
     pub scope: Scope,
     pub outcome: Outcome,
     pub counts: Vec<Counts>,
+    /// Shared, since there can be thousands and each snapshot has every run.
+    pub passed_tests: Arc<Vec<String>>,
     pub failed_tests: Vec<String>,
     pub cached: bool,
     /// The other checks that it must get through to pass.

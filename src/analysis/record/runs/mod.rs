@@ -5,6 +5,8 @@ mod check_run;
 pub mod signs;
 pub mod view;
 
+use std::sync::Arc;
+
 pub use self::check_run::CheckRun;
 use self::{asked::Asked, view::View};
 use super::{scope::Scope, tasks};
@@ -196,6 +198,7 @@ impl Reading<'_> {
             scope,
             outcome: Outcome::Unknown,
             counts: Vec::new(),
+            passed_tests: Arc::default(),
             failed_tests: Vec::new(),
             cached: false,
             implies: Vec::new(),
@@ -223,6 +226,7 @@ fn absorb(check: &mut CheckRun, report: ToolReport) {
     check.ecosystem = check.ecosystem.or(Some(report.ecosystem));
     check.implies.extend(report.implies);
     check.counts.extend(report.counts);
+    Arc::make_mut(&mut check.passed_tests).extend(report.passed_tests);
     check.failed_tests.extend(report.failed_tests);
     check.cached |= report.cached;
 }

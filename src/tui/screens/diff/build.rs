@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use super::{
+    gutter::Gutter,
     layout::Layout,
-    row::{DiffRow, Filter, Part, is_on, line_from},
+    row::{DiffRow, Filter, RowKind, is_on, line_from},
 };
 use crate::{
     analysis::generated,
@@ -12,7 +13,9 @@ use crate::{
         change::{FileChange, Hunk, HunkId},
         decision::comment::PlacedComment,
         findings::finding::FindingState,
+        spec::trace::{Part, Tracing},
     },
+    render::view::phrases,
     review::snapshot::Snapshot,
 };
 
@@ -69,49 +72,77 @@ impl<'a> Builder<'a> {
         shown.retain(|_| fold.is_none());
 
         let first = shown.first().map_or(u32::MAX, |(_, index)| *index);
-        let header = DiffRow { file, hunk: first, part: Part::FileHeader, piece: 0 };
+        let header = DiffRow { file, hunk: first, kind: RowKind::FileHeader, piece: 0 };
         let (mut rows, mut outside) = (vec![header], Outside::of(change, self.layout));
         for (found, hunk) in shown {
-            for (part, pieces) in self.parts(change, found, outside.around(hunk as usize)) {
-                rows.extend((0..pieces).map(|piece| DiffRow { file, hunk, part, piece }));
+            for (kind, pieces) in self.kinds(change, found, outside.around(hunk as usize)) {
+                rows.extend((0..pieces).map(|piece| DiffRow { file, hunk, kind, piece }));
             }
         }
         for (placed, index) in comments.into_iter().rev() {
             if let Some(above) = row_above(placed, &rows, change) {
-                let comment = DiffRow { part: Part::Comment(index), piece: 0, ..rows[above] };
+                let comment = DiffRow { kind: RowKind::Comment(index), piece: 0, ..rows[above] };
                 rows.insert(above + 1, comment);
             }
         }
-        rows.push(DiffRow { part: Part::Gap, ..header });
+        rows.push(DiffRow { kind: RowKind::Gap, ..header });
         Some(FileRows { rows, fold })
     }
 
     /// What a hunk shows, each with its number of pieces.
-    fn parts(
+    fn kinds(
         &self,
         file: &FileChange,
         hunk: &Hunk,
-        [above, below]: [Vec<(Part, u16)>; 2],
-    ) -> Vec<(Part, u16)> {
+        [above, below]: [Vec<(RowKind, u16)>; 2],
+    ) -> Vec<(RowKind, u16)> {
         let findings = self.findings.get(&hunk.id).into_iter().flatten();
-        let mut parts = vec![(Part::HunkHeader, 1)];
-        parts.extend(findings.map(|index| (Part::Finding(*index), 1)).chain(above));
+        let mut kinds = vec![(RowKind::HunkHeader, 1)];
+        kinds.extend(findings.map(|index| (RowKind::Finding(*index), 1)).chain(above));
         let moves = &self.snapshot.code.moves;
         let starts_move = |place: &u32| {
             let place = *place as usize;
             moves.block_at(hunk, place).is_some_and(|block| block.lines.start == place)
         };
+        let parts = self.snapshot.code.tracings.parts(hunk.id);
+        let part_at = |place: u32| parts.partition_point(|part| part.lines.end <= place as usize);
+        let is_hidden =
+            |place| parts.get(part_at(place)).is_some_and(|part| !self.filter.admits_part(part));
         for shown in self.layout.arrange(hunk) {
-            parts.extend(shown.places().filter(starts_move).map(|place| (Part::Move(place), 1)));
+            if shown.places().all(is_hidden) {
+                match kinds.last_mut() {
+                    Some((RowKind::Hidden(_, count), _)) => *count += 1,
+                    _ => kinds.push((RowKind::Hidden(shown.line, 1), 1)),
+                }
+                continue;
+            }
+            let is_headed = |place: &u32| self.is_headed(parts, part_at(*place), *place);
+            kinds.extend(
+                shown.places().filter(is_headed).map(|place| (RowKind::PartHeader(place), 1)),
+            );
+            kinds.extend(shown.places().filter(starts_move).map(|place| (RowKind::Move(place), 1)));
             let is_moved = |place: u32| moves.block_at(hunk, place as usize).is_some();
             if self.layout.folds_moves && shown.places().all(is_moved) {
                 continue;
             }
             let pieces = shown.lines(hunk).map(|line| self.layout.pieces(file, &line.text));
-            parts.push((Part::Line(shown), pieces.max().unwrap_or(1)));
+            kinds.push((RowKind::Line(shown), pieces.max().unwrap_or(1)));
         }
-        parts.extend(below);
-        parts
+        kinds.extend(below);
+        kinds
+    }
+
+    /// Whether a part begins at `place` that needs more said of it than the gutter can.
+    fn is_headed(&self, parts: &[Part], index: usize, place: u32) -> bool {
+        let begins =
+            |part: &&Part| part.lines.start == place as usize && self.filter.admits_part(part);
+        let Some(part) = parts.get(index).filter(begins) else { return false };
+        let differs =
+            |other: &Part| phrases::tracing(&other.tracing) != phrases::tracing(&part.tracing);
+        let before = index.checked_sub(1).map(|index| &parts[index]);
+        let needs_words = self.layout.gutter == Gutter::Marks || part.tracing == Tracing::Untraced;
+        before.is_some_and(|before| !self.filter.admits_part(before))
+            || needs_words && before.map_or_else(|| parts.iter().any(differs), differs)
     }
 }
 
@@ -143,7 +174,7 @@ impl<'a> Outside<'a> {
     }
 
     /// The rows above and below a hunk, each with its number of pieces.
-    fn around(&mut self, index: usize) -> [Vec<(Part, u16)>; 2] {
+    fn around(&mut self, index: usize) -> [Vec<(RowKind, u16)>; 2] {
         let (hunks, more) = (&self.file.hunks, self.layout.context);
         let end_of = |hunk: &Hunk| hunk.new.start + hunk.new.count;
         let (start, end) = (hunks[index].new.start, end_of(&hunks[index]));
@@ -153,7 +184,7 @@ impl<'a> Outside<'a> {
         let row = |number: u32| {
             let at = *self.starts.get((number as usize).checked_sub(1)?)?;
             Some((
-                Part::Context(number, at as u32),
+                RowKind::Context(number, at as u32),
                 self.layout.pieces(self.file, line_from(self.file, at as u32)),
             ))
         };

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::{
     DiffScreen,
-    row::{DiffRow, Part},
+    row::{DiffRow, RowKind},
     rows::Rows,
 };
 use crate::{
@@ -44,7 +44,7 @@ impl DiffScreen {
 
     pub(super) fn selected_comment(&self) -> Option<&PlacedComment> {
         let (rows, row) = self.selected()?;
-        let Part::Comment(index) = row.part else { return None };
+        let RowKind::Comment(index) = row.kind else { return None };
         rows.comments.get(index as usize)
     }
 
@@ -59,10 +59,10 @@ impl DiffScreen {
 fn anchor(rows: &Rows, chosen: &[DiffRow]) -> Option<LineAnchor> {
     let (mut lines, mut outside) = (Vec::<&DiffLine>::new(), Vec::new());
     for row in chosen {
-        match (row.part, rows.hunk(*row)) {
-            (Part::HunkHeader, Some(hunk)) if chosen.len() == 1 => lines.extend(hunk.changed()),
-            (Part::Line(shown), Some(hunk)) => lines.push(&hunk.lines[shown.line as usize]),
-            (Part::Context(number, _), _) => outside.push(number),
+        match (row.kind, rows.hunk(*row)) {
+            (RowKind::HunkHeader, Some(hunk)) if chosen.len() == 1 => lines.extend(hunk.changed()),
+            (RowKind::Line(shown), Some(hunk)) => lines.push(&hunk.lines[shown.line as usize]),
+            (RowKind::Context(number, _), _) => outside.push(number),
             _ => {}
         }
     }

@@ -1,8 +1,9 @@
 //! How each row of the diff looks.
 
 use super::{
+    gutter::Gutter,
     layout::{Layout, Shown},
-    row::{DiffRow, Part, line_from},
+    row::{DiffRow, RowKind, line_from},
     rows::Rows,
 };
 use crate::{
@@ -26,8 +27,34 @@ use crate::{
     },
 };
 
-pub fn row(rows: &Rows, row: DiffRow, layout: &Layout, shift: usize, view: &View) -> Row {
-    let width = layout.width;
+/// `above` is the row over it on the screen.
+pub fn row(
+    rows: &Rows,
+    row: DiffRow,
+    above: Option<DiffRow>,
+    layout: &Layout,
+    shift: usize,
+    view: &View,
+) -> Row {
+    if !matches!(row.kind, RowKind::Line(_) | RowKind::Context(..) | RowKind::Move(_)) {
+        return content(rows, row, layout, layout.width, shift, view);
+    }
+    let part = rows.part(row);
+    let above = above.filter(|above| !matches!(above.kind, RowKind::PartHeader(_)));
+    let is_first =
+        above.and_then(|above| rows.part(above)).map(|part| part.id) != part.map(|part| part.id);
+    let gutter = layout.gutter.draw(part, is_first, &view.theme);
+    gutter.then(content(rows, row, layout, layout.code_width(), shift, view))
+}
+
+fn content(
+    rows: &Rows,
+    row: DiffRow,
+    layout: &Layout,
+    width: usize,
+    shift: usize,
+    view: &View,
+) -> Row {
     let code = CodeView {
         file: rows.file(row),
         hunk: row.hunk as usize,
@@ -41,10 +68,17 @@ pub fn row(rows: &Rows, row: DiffRow, layout: &Layout, shift: usize, view: &View
             .then(|| Wrap { piece: row.piece.into(), stride: layout.stride(rows.file(row)) }),
     };
     let (file, snapshot, ui) = (rows.file(row), &rows.snapshot, &view.theme.ui);
-    match (row.part, rows.hunk(row)) {
-        (Part::FileHeader, _) => file_header(rows, row, view, width),
-        (Part::HunkHeader, Some(hunk)) => hunk_header(hunk, snapshot, view, layout),
-        (Part::Finding(index), _) => {
+    match (row.kind, rows.hunk(row)) {
+        (RowKind::FileHeader, _) => file_header(rows, row, view, width),
+        (RowKind::HunkHeader, Some(hunk)) => hunk_header(hunk, snapshot, view, layout),
+        (RowKind::PartHeader(_), _) if let Some(part) = rows.part(row) => {
+            let ids = phrases::tracing(&part.tracing);
+            let ids = Row::new().put(format!("┌ {}", ids.text), view.theme.tone(ids.tone).bold());
+            ids.put(format!("  {}", part.symbol.as_deref().unwrap_or("")), ui.muted)
+        }
+        (RowKind::Hidden(_, count), _) => Row::new()
+            .put(format!("  … {} of other parts", counted(count as usize, "line")), ui.muted),
+        (RowKind::Finding(index), _) => {
             let finding = &snapshot.findings[index as usize];
             let severity = phrases::severity(finding);
             let state = Some(snapshot.history.decisions.state_name(finding))
@@ -54,7 +88,7 @@ pub fn row(rows: &Rows, row: DiffRow, layout: &Layout, shift: usize, view: &View
             row.text(&finding.message)
                 .with_right(Row::new().put(state.unwrap_or_default(), ui.good), width)
         }
-        (Part::Comment(index), _) => {
+        (RowKind::Comment(index), _) => {
             let placed @ PlacedComment { comment, is_outdated, .. } =
                 &rows.comments[index as usize];
             let plural = if placed.lines().count() > 1 { "s" } else { "" };
@@ -68,11 +102,11 @@ pub fn row(rows: &Rows, row: DiffRow, layout: &Layout, shift: usize, view: &View
                 .put(format!("  ✎ {}", one_line(comment.text.as_str(), 300)), style)
                 .with_right(Row::new().put(state, ui.muted), width)
         }
-        (Part::Move(_), Some(hunk)) if let Some(block) = rows.block(row) => {
+        (RowKind::Move(_), Some(hunk)) if let Some(block) = rows.block(row) => {
             let state = if layout.folds_moves { ", folded" } else { "" };
             Row::new().put(move_header(block, hunk, &file.path), ui.accent).put(state, ui.muted)
         }
-        (Part::Line(shown), Some(hunk)) => {
+        (RowKind::Line(shown), Some(hunk)) => {
             let (line, drawn) = (
                 &hunk.lines[shown.line as usize],
                 changed_line(&code, hunk, shown, layout, &snapshot.code.moves),
@@ -87,7 +121,7 @@ pub fn row(rows: &Rows, row: DiffRow, layout: &Layout, shift: usize, view: &View
                 false => drawn,
             }
         }
-        (Part::Context(number, at), Some(Hunk { old, new, .. })) => {
+        (RowKind::Context(number, at), Some(Hunk { old, new, .. })) => {
             let old_number = if number < new.start {
                 number + old.start - new.start
             } else {
@@ -104,9 +138,15 @@ pub fn row(rows: &Rows, row: DiffRow, layout: &Layout, shift: usize, view: &View
                 numbers => draw(&numbers),
             }
         }
-        (Part::Gap | Part::HunkHeader | Part::Move(_) | Part::Line(_) | Part::Context(..), _) => {
-            Row::new()
-        }
+        (
+            RowKind::Gap
+            | RowKind::HunkHeader
+            | RowKind::PartHeader(_)
+            | RowKind::Move(_)
+            | RowKind::Line(_)
+            | RowKind::Context(..),
+            _,
+        ) => Row::new(),
     }
 }
 
@@ -157,7 +197,16 @@ fn beside([old, new]: [Row; 2], code: &CodeView) -> Row {
     old.boxed(code.width).put("│", code.theme.ui.border).then(new.boxed(code.width))
 }
 
-pub fn file_header(rows: &Rows, row: DiffRow, view: &View, width: usize) -> Row {
+/// Names the file that has scrolled past, and the part too where the gutter cannot.
+pub fn title(rows: &Rows, row: DiffRow, layout: &Layout, view: &View) -> Row {
+    let Some(part) = rows.part(row).filter(|_| layout.gutter == Gutter::Marks) else {
+        return file_header(rows, row, view, layout.width);
+    };
+    let ids = Row::new().toned(&phrases::tracing(&part.tracing), &view.theme);
+    Row::new().on(view.theme.diff.file).text(&*rows.file(row).path).with_right(ids, layout.width)
+}
+
+fn file_header(rows: &Rows, row: DiffRow, view: &View, width: usize) -> Row {
     let file = rows.file(row);
     let fold = rows.folded.get(&row.file).map(|why| {
         format!("{why} folded, {} opens", view.keys.of(Action::Fold)).trim_start().to_owned()
@@ -197,7 +246,7 @@ fn hunk_header(hunk: &Hunk, snapshot: &Snapshot, view: &View, layout: &Layout) -
         }
         (Tracing::NoSpec, None) => Row::new(),
         _ => {
-            let phrase = phrases::tracing(tracing);
+            let phrase = phrases::hunk_tracing(hunk.id, &snapshot.code.tracings);
             Row::new().put(phrase.text, view.theme.tone(phrase.tone).bold())
         }
     };

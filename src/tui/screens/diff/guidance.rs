@@ -4,11 +4,11 @@ use ratatui::{buffer::Buffer, layout::Rect};
 
 use super::{
     DiffScreen, Focus,
-    row::{Filter, Part},
+    row::{Filter, RowKind},
     rows::Rows,
 };
 use crate::{
-    domain::findings::rule::Rule,
+    domain::spec::trace::Tracing,
     render::view::phrases,
     tui::{
         keymap::{Action, Direction, Motion, ScreenName},
@@ -30,7 +30,8 @@ impl DiffScreen {
         let mut page = Page::new(area, &view.theme);
         match (&self.filter, rows.snapshot.code.spec()) {
             (Filter::All, _) => return area,
-            (Filter::Untraced, _) => page.heading("Untraced hunks", ""),
+            (Filter::Untraced, _) => page.heading("Untraced parts", ""),
+            (Filter::Unsure, _) => page.heading("Parts whose id is not sure", ""),
             (Filter::Unreviewed, _) => page.heading("Hunks not yet reviewed", ""),
             (Filter::Requirement(id), spec) => {
                 match spec.and_then(|spec| Some((spec.requirement(id)?, spec))) {
@@ -68,10 +69,10 @@ impl DiffScreen {
 
     pub(super) fn useful_keys(&self, view: &View) -> Hints {
         match &self.focus {
-            Focus::Picker(picker) if picker.attachment().is_some() => {
+            Focus::Picker(picker) if !picker.attaching.is_empty() => {
                 vec![(Action::Open, "attach"), (Action::Back, "cancel")]
             }
-            Focus::Picker(_) => vec![(Action::Open, "show its hunks"), (Action::Back, "back")],
+            Focus::Picker(_) => vec![(Action::Open, "show its parts"), (Action::Back, "back")],
             Focus::Tree => vec![
                 (Action::Move(Motion::Down), "next file"),
                 (Action::Open, "read it"),
@@ -109,7 +110,7 @@ impl DiffScreen {
             ],
             Focus::Diff => {
                 let on_finding =
-                    self.selected().is_some_and(|(_, row)| matches!(row.part, Part::Finding(_)));
+                    self.selected().is_some_and(|(_, row)| matches!(row.kind, RowKind::Finding(_)));
                 let opens = match on_finding {
                     true => "open",
                     false if self.is_on_move() => "other end",
@@ -124,13 +125,17 @@ impl DiffScreen {
                 } else {
                     vec![(Action::Mark, "reviewed"), (Action::MarkAll, "file")]
                 };
-                hints.extend(self.marks.last.is_some().then_some((Action::Undo, "undo")));
+                let can_undo = self.marks.last.is_some() || self.reversal.is_some();
+                hints.extend(can_undo.then_some((Action::Undo, "undo")));
+                if self.part_to_confirm().is_some_and(|part| part.tracing.is_unsure()) {
+                    hints.extend([(Action::Confirm, "confirm"), (Action::Attach, "correct")]);
+                }
                 hints.push((Action::Open, opens));
                 let fold = if self.layout.folds_moves { "show moved" } else { "fold moved" };
                 hints.extend(self.is_in_move().then_some((Action::Fold, fold)));
                 hints.extend(decision_hints(self.finding(view)).into_iter().take(1));
                 let is_untraced =
-                    self.finding(view).is_some_and(|found| found.rule == Rule::UntracedHunk);
+                    self.parts_here().iter().any(|part| part.tracing == Tracing::Untraced);
                 hints.extend(is_untraced.then_some((Action::Attach, "attach")));
                 hints.extend((self.filter != Filter::All).then_some((Action::Back, "all hunks")));
                 hints.extend([

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use imara_diff::{Algorithm, Diff, InternedInput};
 
+use super::gutter::Gutter;
 use crate::{
     domain::{
         change::{DiffLine, FileChange, Hunk, LineKind},
@@ -34,6 +35,7 @@ pub struct Layout {
     pub folds: HashMap<RepoPath, bool>,
     /// The columns that the diff was last drawn in.
     pub width: usize,
+    pub gutter: Gutter,
 }
 
 /// What one row shows of a hunk, by places among its lines.
@@ -73,9 +75,14 @@ impl Layout {
         true
     }
 
+    pub fn code_width(&self) -> usize {
+        self.width.saturating_sub(self.gutter.width())
+    }
+
     /// The width of each version's half, or of the whole.
     pub fn pane(&self) -> usize {
-        if self.is_side_by_side { self.width.saturating_sub(1) / 2 } else { self.width }
+        let width = self.code_width();
+        if self.is_side_by_side { width.saturating_sub(1) / 2 } else { width }
     }
 
     /// The columns of text in each piece of a wrapped line, less two for a wide character at its end.

@@ -3,7 +3,7 @@
 use super::{
     DiffScreen,
     marks::{Extent, Marks},
-    row::{DiffRow, Part},
+    row::{DiffRow, RowKind},
     rows::{Anchor, Rows},
 };
 use crate::{
@@ -24,7 +24,14 @@ impl DiffScreen {
         if let Err(error) = record::require_person(&rows.snapshot.worktree) {
             return Some(Reply::Refuse(error));
         }
-        let all = self.hunks_at(rows, row, extent);
+        let mut all = self.hunks_at(rows, row, extent);
+        let is_cut = |hunk: &mut HunkId| !self.filter.admits_all_of(*hunk, &rows.snapshot);
+        if all.extract_if(.., is_cut).count() > 0 && all.is_empty() {
+            return Some(Reply::refuse(
+                "the filter hides some of this hunk",
+                "show all hunks to mark it",
+            ));
+        }
         let unread: Vec<_> =
             all.iter().copied().filter(|hunk| !self.marks.is_reviewed(*hunk, rows)).collect();
         if unread.is_empty() {
@@ -50,8 +57,8 @@ impl DiffScreen {
         let Some(rows) = &self.rows else { return };
         let heads_unread = |&index: &usize| {
             let row = rows.rows[index];
-            let is_head = row.part == Part::HunkHeader
-                || row.part == Part::FileHeader && rows.folded.contains_key(&row.file);
+            let is_head = row.kind == RowKind::HunkHeader
+                || row.kind == RowKind::FileHeader && rows.folded.contains_key(&row.file);
             let is_unread = |hunk: &HunkId| !self.marks.is_reviewed(*hunk, rows);
             is_head && self.hunks_at(rows, row, Extent::Hunk).iter().any(is_unread)
         };

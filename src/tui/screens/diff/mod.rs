@@ -1,9 +1,10 @@
-//! Diff: a file tree, and one continuous diff with each hunk's requirements and findings.
+//! Diff: a file tree, and one continuous diff with each part's requirement and each hunk's findings.
 
 mod build;
 mod comments;
 mod draw;
 mod guidance;
+mod gutter;
 mod history;
 mod layout;
 mod marking;
@@ -12,6 +13,7 @@ mod requirements;
 mod row;
 mod rows;
 mod span;
+mod tracing;
 mod tree;
 
 use std::sync::Arc;
@@ -23,15 +25,16 @@ use ratatui::{
 use regex::Regex;
 
 use self::{
+    gutter::Gutter,
     layout::Layout,
     marks::{Extent, Marks},
     requirements::Picker,
-    row::{DiffRow, Filter, Part, line_from},
+    row::{DiffRow, Filter, RowKind, line_from},
     rows::Rows,
     span::SpanView,
     tree::Tree,
 };
-use super::{Hints, Reply, Screen, Target, details};
+use super::{Hints, Reply, Screen, Target, attaching::Reversal};
 use crate::{
     domain::{
         decision::comment::Side, error::Error, findings::finding::Finding, location::Location,
@@ -40,7 +43,6 @@ use crate::{
     review::snapshot::Snapshot,
     tui::{
         keymap::{Action, Direction, Motion},
-        messages::Effect,
         overlay::Overlay,
         view::View,
         widgets::{cursor::Cursor, row::Row, split_beside},
@@ -72,6 +74,8 @@ pub struct DiffScreen {
     /// The row at which a selection of lines began.
     selection_start: Option<usize>,
     marks: Marks,
+    /// Of what the last key attached.
+    reversal: Option<Reversal>,
     shift: usize,
     tree: Tree,
     focus: Focus,
@@ -115,7 +119,7 @@ impl DiffScreen {
     }
 
     fn is_on_move(&self) -> bool {
-        self.selected().is_some_and(|(_, row)| matches!(row.part, Part::Move(_)))
+        self.selected().is_some_and(|(_, row)| matches!(row.kind, RowKind::Move(_)))
     }
 
     fn is_in_move(&self) -> bool {
@@ -141,6 +145,7 @@ impl DiffScreen {
                         && (placed.is_outdated || placed.comment.anchor.side == Side::New)
                 });
             }
+            self.layout.gutter = Gutter::of(&shown.code);
             Some(Rows::new(shown, &self.filter, &self.layout, comments))
         });
         self.rows.iter().for_each(|rows| self.tree.rebuild(rows, self.layout.is_in_path_order));
@@ -154,7 +159,7 @@ impl DiffScreen {
         let Some(rows) = &self.rows else { return };
         let [found, start] = anchors.map(|anchor| rows.find(&anchor?));
         self.selection_start = start;
-        self.cursor.restore(found, rows.rows.len(), |index| rows.rows[index].part != Part::Gap);
+        self.cursor.restore(found, rows.rows.len(), |index| rows.rows[index].kind != RowKind::Gap);
     }
 
     fn fold(&mut self, row: DiffRow, view: &View) {
@@ -167,7 +172,7 @@ impl DiffScreen {
     fn fold_moves(&mut self, view: &View) {
         if !self.is_on_move() {
             let above = &self.all()[..self.cursor.index];
-            let head = above.iter().rposition(|row| matches!(row.part, Part::Move(_)));
+            let head = above.iter().rposition(|row| matches!(row.kind, RowKind::Move(_)));
             head.into_iter().for_each(|index| self.cursor.scroll_to(index));
         }
         self.layout.folds_moves ^= true;
@@ -178,7 +183,7 @@ impl DiffScreen {
     fn copy(&self) -> Option<Reply> {
         let (rows, row) = self.selected()?;
         let path = &rows.file(row).path;
-        let Some(hunk) = rows.hunk(row).filter(|_| row.part != Part::FileHeader) else {
+        let Some(hunk) = rows.hunk(row).filter(|_| row.kind != RowKind::FileHeader) else {
             return Some(Reply::Copy("the file's name", path.to_string()));
         };
         let lines: String = phrases::hunk_lines(hunk).map(|line| line + "\n").collect();
@@ -188,11 +193,18 @@ impl DiffScreen {
         ))
     }
 
-    fn jump(&mut self, direction: Direction, part: Part) {
+    /// Where a filter cuts a hunk up, each piece is a stop between hunks.
+    fn jump(&mut self, direction: Direction, kind: RowKind) {
         let (rows, at) = (self.all(), self.cursor.index);
+        let is_stop = |&index: &usize| match rows[..=index] {
+            [.., above, DiffRow { kind: RowKind::PartHeader(_), .. }] => {
+                kind == RowKind::HunkHeader && matches!(above.kind, RowKind::Hidden(..))
+            }
+            _ => rows[index].kind == kind,
+        };
         let found = match direction {
-            Direction::Forward => (at + 1..rows.len()).find(|&index| rows[index].part == part),
-            Direction::Backward => (0..at.min(rows.len())).rfind(|&index| rows[index].part == part),
+            Direction::Forward => (at + 1..rows.len()).find(is_stop),
+            Direction::Backward => (0..at.min(rows.len())).rfind(is_stop),
         };
         found.into_iter().for_each(|index| self.cursor.scroll_to(index));
     }
@@ -203,12 +215,13 @@ impl DiffScreen {
             (Focus::Picker(picker), _) => {
                 picker.cursor.apply_motion(motion, picker.length(), |_| true)
             }
-            (Focus::Diff, _) => {
-                self.cursor.apply_motion(motion, rows.len(), |index| rows[index].part != Part::Gap)
-            }
+            (Focus::Diff, _) => self
+                .cursor
+                .apply_motion(motion, rows.len(), |index| rows[index].kind != RowKind::Gap),
             (Focus::Tree, _) => {
-                self.cursor
-                    .apply_motion(motion, rows.len(), |index| rows[index].part == Part::FileHeader);
+                self.cursor.apply_motion(motion, rows.len(), |index| {
+                    rows[index].kind == RowKind::FileHeader
+                });
                 self.cursor.scroll_to(self.cursor.index);
             }
         }
@@ -242,30 +255,13 @@ impl DiffScreen {
         if self.span.is_some() {
             return Some(Reply::Go(root, Target::Line(rows.location(row))));
         }
-        if let Part::Finding(index) = row.part {
+        if let RowKind::Finding(index) = row.kind {
             return Some(Reply::Go(
                 root,
                 Target::Finding(rows.snapshot.findings[index as usize].id),
             ));
         }
-        let (snapshot, hunk) = (rows.snapshot.clone(), rows.hunk(row)?.id);
-        let title = format!("Why {}", rows.file(row).path.at(rows.hunk(row)?.first_changed_line()));
-        Some(Reply::Open(Overlay::sheet(title, move |page, view| {
-            details::tracing(page, hunk, &snapshot, view)
-        })))
-    }
-
-    /// An untraced hunk takes those that belong with it along.
-    fn attaching(&self, view: &View) -> Option<Picker> {
-        let (rows, row) = self.selected()?;
-        let (snapshot, hunk) = (view.current()?, rows.hunk(row)?.id);
-        let finding = snapshot
-            .findings
-            .iter()
-            .find(|found| found.hunk == Some(hunk) && found.hunk_group.is_some());
-        let group = finding
-            .map(|found| found.group(&snapshot.findings).filter_map(|one| one.hunk).collect());
-        Picker::to_attach(snapshot, group.unwrap_or_else(|| vec![hunk]))
+        self.explanation()
     }
 }
 
@@ -287,28 +283,20 @@ impl Screen for DiffScreen {
     }
 
     fn act(&mut self, action: Action, view: &View) -> Reply {
-        let just_marked = self.marks.last.take();
+        let (just_marked, reversal) = (self.marks.last.take(), self.reversal.take());
         match (action, &self.focus) {
             (Action::Move(motion), _) => self.apply_motion(motion),
-            (Action::Open, Focus::Picker(picker)) => {
-                let (filter, attachment) = (picker.chosen(), picker.attachment());
-                self.focus = Focus::Diff;
-                match attachment.zip(view.current()) {
-                    Some((action, snapshot)) => {
-                        return Reply::Do(Effect::Record(snapshot.clone(), action));
-                    }
-                    None => self.show_only(filter, view),
-                }
-            }
+            (Action::Open, Focus::Picker(_)) => return self.pick(view),
             (Action::Back | Action::Filter, Focus::Picker(_))
             | (Action::Back | Action::Open | Action::Tree, Focus::Tree) => self.focus = Focus::Diff,
             (_, Focus::Picker(_)) => return Reply::Ignored,
             (Action::Filter | Action::Mark | Action::MarkAll, _) if view.is_loading() => {
                 return Reply::still_reading();
             }
-            (Action::Filter | Action::Attach | Action::Mark | Action::MarkAll, _)
-                if self.span.is_some() =>
-            {
+            (
+                Action::Filter | Action::Attach | Action::Confirm | Action::Mark | Action::MarkAll,
+                _,
+            ) if self.span.is_some() => {
                 let next_step =
                     format!("press {} to see this line there", view.keys.of(Action::Open));
                 return Reply::Refuse(Error::usage("that works on the whole change", next_step));
@@ -333,6 +321,7 @@ impl Screen for DiffScreen {
             (Action::Undo, _) if let Some((hunks, from)) = just_marked => {
                 return self.unmark(&hunks, &from).unwrap_or(Reply::Handled);
             }
+            (Action::Undo, _) if let Some(reversal) = reversal => return reversal.reply(),
             (Action::Undo, _) => return self.uncomment(view).unwrap_or(Reply::Ignored),
             (Action::Filter, _) => {
                 self.focus = view.current().map_or(Focus::Diff, |snapshot| {
@@ -342,10 +331,12 @@ impl Screen for DiffScreen {
             (Action::Attach, _) => {
                 self.focus = self.attaching(view).map_or(Focus::Diff, Focus::Picker)
             }
+            (Action::Confirm, _) => return self.confirm(view),
+            (Action::NextUntraced, _) => return self.go_to_untraced(),
             (Action::Tree, _) => self.focus = Focus::Tree,
             (Action::Back, _) if self.filter != Filter::All => self.show_only(Filter::All, view),
-            (Action::Hunk(direction), _) => self.jump(direction, Part::HunkHeader),
-            (Action::File(direction), _) => self.jump(direction, Part::FileHeader),
+            (Action::Hunk(direction), _) => self.jump(direction, RowKind::HunkHeader),
+            (Action::File(direction), _) => self.jump(direction, RowKind::FileHeader),
             (Action::Sideways(Direction::Forward), _) => self.shift += SIDEWAYS_STEP,
             (Action::Sideways(Direction::Backward), _) => {
                 self.shift = self.shift.saturating_sub(SIDEWAYS_STEP)
@@ -394,14 +385,15 @@ impl Screen for DiffScreen {
             self.refresh(view);
         }
         let Some(rows) = &self.rows else { return };
+        let mut above = None;
         for (line, index) in self.cursor.window(area, rows.rows.len()).enumerate() {
             let (row, is_selected) = (rows.rows[index], index == self.cursor.index);
             // The top line names the file that has scrolled past.
-            let is_title = line == 0 && !is_selected && row.part != Part::Gap;
+            let is_title = line == 0 && !is_selected && row.kind != RowKind::Gap;
             let drawn = if is_title {
-                draw::file_header(rows, row, view, width)
+                draw::title(rows, row, &self.layout, view)
             } else {
-                draw::row(rows, row, &self.layout, self.shift, view)
+                draw::row(rows, row, above.replace(row), &self.layout, self.shift, view)
             };
             let is_chosen = !is_title && self.selection().is_some_and(|all| all.contains(&index));
             let mark = match is_selected {
@@ -429,7 +421,7 @@ impl Screen for DiffScreen {
             picker.cursor.point(at, picker.length(), |_| true);
         } else if let Some(header) = self.tree.point(at) {
             self.cursor.scroll_to(header);
-        } else if self.cursor.point(at, rows.len(), |index| rows[index].part != Part::Gap) {
+        } else if self.cursor.point(at, rows.len(), |index| rows[index].kind != RowKind::Gap) {
             self.focus = Focus::Diff;
         }
     }
@@ -439,16 +431,16 @@ impl Screen for DiffScreen {
         self.focus = Focus::Diff;
         self.cursor.seek(direction, rows.rows.len(), |index| {
             let row = rows.rows[index];
-            match (row.part, rows.hunk(row)) {
-                (Part::FileHeader, _) => query.is_match(&rows.file(row).path),
-                (Part::Comment(index), _) => {
+            match (row.kind, rows.hunk(row)) {
+                (RowKind::FileHeader, _) => query.is_match(&rows.file(row).path),
+                (RowKind::Comment(index), _) => {
                     query.is_match(rows.comments[index as usize].comment.text.as_str())
                 }
                 _ if row.piece > 0 => false,
-                (Part::Line(shown), Some(hunk)) => {
+                (RowKind::Line(shown), Some(hunk)) => {
                     shown.lines(hunk).any(|line| query.is_match(&line.text))
                 }
-                (Part::Context(_, at), _) => query.is_match(line_from(rows.file(row), at)),
+                (RowKind::Context(_, at), _) => query.is_match(line_from(rows.file(row), at)),
                 _ => false,
             }
         })
@@ -458,9 +450,9 @@ impl Screen for DiffScreen {
     fn finding<'v>(&self, view: &'v View) -> Option<&'v Finding> {
         let (rows, row) = self.selected().filter(|_| !matches!(self.focus, Focus::Picker(_)))?;
         let findings = &view.current().filter(|_| self.span.is_none())?.findings;
-        match row.part {
-            Part::Finding(index) => findings.get(index as usize),
-            Part::FileHeader | Part::Comment(_) => None,
+        match row.kind {
+            RowKind::Finding(index) => findings.get(index as usize),
+            RowKind::FileHeader | RowKind::Comment(_) => None,
             _ => findings.iter().find(|finding| {
                 finding.hunk.is_some() && finding.hunk == rows.hunk(row).map(|hunk| hunk.id)
             }),

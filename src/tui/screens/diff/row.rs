@@ -1,11 +1,14 @@
-//! One row of the continuous diff, and the filter that says which hunks get rows.
+//! One row of the continuous diff, and the filter that says which hunks and parts get rows.
 
 use super::layout::Shown;
 use crate::{
     domain::{
         change::{DiffLine, FileChange, HunkId, LineKind},
         decision::comment::{PlacedComment, Side},
-        spec::{requirement::RequirementId, trace::Tracing},
+        spec::{
+            requirement::RequirementId,
+            trace::{Part, Tracing},
+        },
     },
     review::snapshot::Snapshot,
 };
@@ -15,6 +18,7 @@ pub enum Filter {
     #[default]
     All,
     Untraced,
+    Unsure,
     Unreviewed,
     Requirement(RequirementId),
 }
@@ -23,17 +27,38 @@ impl Filter {
     pub fn admits(&self, hunk: HunkId, snapshot: &Snapshot) -> bool {
         match self {
             Self::All => true,
-            Self::Untraced => *snapshot.code.tracings.of(hunk) == Tracing::Untraced,
             Self::Unreviewed => !snapshot.history.decisions.is_reviewed(hunk),
-            Self::Requirement(id) => snapshot.code.tracings.serves(hunk, id),
+            _ => snapshot.code.tracings.parts(hunk).iter().any(|part| self.admits_part(part)),
         }
+    }
+
+    pub fn requirement(&self) -> Option<&RequirementId> {
+        if let Self::Requirement(id) = self { Some(id) } else { None }
+    }
+
+    pub fn admits_part(&self, part: &Part) -> bool {
+        match self {
+            Self::All | Self::Unreviewed => true,
+            Self::Untraced => part.tracing == Tracing::Untraced,
+            Self::Unsure => part.tracing.is_unsure(),
+            Self::Requirement(id) => part.tracing.serves(id),
+        }
+    }
+
+    pub fn admits_all_of(&self, hunk: HunkId, snapshot: &Snapshot) -> bool {
+        let mut parts = snapshot.code.tracings.parts(hunk).iter();
+        self.admits(hunk, snapshot) && parts.all(|part| self.admits_part(part))
     }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Part {
+pub enum RowKind {
     FileHeader,
     HunkHeader,
+    /// Heads a part, by the place of its first line in the hunk.
+    PartHeader(u32),
+    /// Stands for parts that the filter hides: the place of their first line, and how many rows they have.
+    Hidden(u32, u32),
     /// By its place among the snapshot's findings.
     Finding(u32),
     /// Heads moved code, by the place of its first line in the hunk.
@@ -52,7 +77,7 @@ pub enum Part {
 pub struct DiffRow {
     pub file: u32,
     pub hunk: u32,
-    pub part: Part,
+    pub kind: RowKind,
     /// Which piece of a wrapped line.
     pub piece: u16,
 }
@@ -60,11 +85,11 @@ pub struct DiffRow {
 impl DiffRow {
     /// Whether it shows a line that the comment is on. Both are of `file`.
     pub fn is_under(self, placed: &PlacedComment, file: &FileChange) -> bool {
-        match self.part {
-            Part::Line(shown) => {
+        match self.kind {
+            RowKind::Line(shown) => {
                 shown.lines(&file.hunks[self.hunk as usize]).any(|line| is_on(placed, line))
             }
-            Part::Context(number, _) => placed.covers(Side::New, number),
+            RowKind::Context(number, _) => placed.covers(Side::New, number),
             _ => false,
         }
     }

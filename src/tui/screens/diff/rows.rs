@@ -5,7 +5,7 @@ use std::{collections::HashMap, ops::Range, sync::Arc};
 use super::{
     build::Builder,
     layout::{Layout, Shown},
-    row::{DiffRow, Filter, Part},
+    row::{DiffRow, Filter, RowKind},
 };
 use crate::{
     analysis::{moved::Block, reading_order},
@@ -15,6 +15,7 @@ use crate::{
         findings::finding::FindingId,
         location::Location,
         path::RepoPath,
+        spec::trace::Part,
     },
     review::snapshot::Snapshot,
 };
@@ -33,7 +34,7 @@ pub struct Rows {
 pub struct Anchor {
     path: RepoPath,
     hunk: Option<HunkId>,
-    part: Part,
+    kind: RowKind,
     piece: u16,
     finding: Option<FindingId>,
     comment: Option<String>,
@@ -76,15 +77,28 @@ impl Rows {
         self.file(row).hunks.get(row.hunk as usize)
     }
 
+    /// The part that this row shows a line of, or heads.
+    pub fn part(&self, row: DiffRow) -> Option<&Part> {
+        let (RowKind::Line(Shown { line, .. }) | RowKind::Move(line) | RowKind::PartHeader(line)) =
+            row.kind
+        else {
+            return None;
+        };
+        let parts = self.snapshot.code.tracings.parts(self.hunk(row)?.id);
+        parts.get(parts.partition_point(|part| part.lines.end <= line as usize))
+    }
+
     /// The moved code that this row heads.
     pub fn block(&self, row: DiffRow) -> Option<&Block> {
-        let Part::Move(place) = row.part else { return None };
+        let RowKind::Move(place) = row.kind else { return None };
         self.snapshot.code.moves.block_at(self.hunk(row)?, place as usize)
     }
 
     /// Whether it shows moved code, or heads some.
     pub fn is_moved(&self, row: DiffRow) -> bool {
-        let (Part::Line(Shown { line, .. }) | Part::Move(line)) = row.part else { return false };
+        let (RowKind::Line(Shown { line, .. }) | RowKind::Move(line)) = row.kind else {
+            return false;
+        };
         let moves = &self.snapshot.code.moves;
         self.hunk(row).is_some_and(|hunk| moves.block_at(hunk, line as usize).is_some())
     }
@@ -103,12 +117,16 @@ impl Rows {
     }
 
     pub fn location(&self, row: DiffRow) -> Location {
-        let line = match (row.part, self.hunk(row)) {
-            (Part::Line(Shown { line, .. }) | Part::Move(line), Some(hunk)) => {
-                hunk.lines[line as usize].new_number
-            }
-            (Part::Context(number, _), _) => number,
-            (Part::Comment(index), _) => self.comments[index as usize].at.line,
+        let line = match (row.kind, self.hunk(row)) {
+            (
+                RowKind::Line(Shown { line, .. })
+                | RowKind::Move(line)
+                | RowKind::PartHeader(line)
+                | RowKind::Hidden(line, _),
+                Some(hunk),
+            ) => hunk.lines[line as usize].new_number,
+            (RowKind::Context(number, _), _) => number,
+            (RowKind::Comment(index), _) => self.comments[index as usize].at.line,
             (_, hunk) => hunk.map_or(1, Hunk::first_changed_line),
         };
         self.file(row).path.at(line)
@@ -119,7 +137,7 @@ impl Rows {
         Some(Anchor {
             path: self.file(row).path.clone(),
             hunk: self.hunk(row).map(|hunk| hunk.id),
-            part: row.part,
+            kind: row.kind,
             piece: row.piece,
             finding: self.finding_at(row),
             comment: self.comment_at(row).map(str::to_owned),
@@ -128,12 +146,12 @@ impl Rows {
     }
 
     fn finding_at(&self, row: DiffRow) -> Option<FindingId> {
-        let Part::Finding(index) = row.part else { return None };
+        let RowKind::Finding(index) = row.kind else { return None };
         Some(self.snapshot.findings[index as usize].id)
     }
 
     fn comment_at(&self, row: DiffRow) -> Option<&str> {
-        let Part::Comment(index) = row.part else { return None };
+        let RowKind::Comment(index) = row.kind else { return None };
         Some(&self.comments[index as usize].comment.id)
     }
 
@@ -141,12 +159,12 @@ impl Rows {
     pub fn find(&self, anchor: &Anchor) -> Option<usize> {
         let is_same = |&index: &usize| {
             let row = self.rows[index];
-            match anchor.part {
-                Part::FileHeader => true,
-                Part::Comment(_) => self.comment_at(row) == anchor.comment.as_deref(),
-                Part::Finding(_) => self.finding_at(row) == anchor.finding,
-                part => {
-                    row.part == part
+            match anchor.kind {
+                RowKind::FileHeader => true,
+                RowKind::Comment(_) => self.comment_at(row) == anchor.comment.as_deref(),
+                RowKind::Finding(_) => self.finding_at(row) == anchor.finding,
+                kind => {
+                    row.kind == kind
                         && row.piece == anchor.piece
                         && self.hunk(row).map(|hunk| hunk.id) == anchor.hunk
                 }
@@ -159,11 +177,11 @@ impl Rows {
     pub fn at(&self, location: &Location) -> Option<usize> {
         let reaches = |&index: &usize| {
             let row = self.rows[index];
-            if let Part::Context(number, _) = row.part {
+            if let RowKind::Context(number, _) = row.kind {
                 return number >= location.line;
             }
-            let Some((Part::Line(Shown { line, .. }), hunk)) =
-                self.hunk(row).map(|hunk| (row.part, hunk))
+            let Some((RowKind::Line(Shown { line, .. }), hunk)) =
+                self.hunk(row).map(|hunk| (row.kind, hunk))
             else {
                 return false;
             };
@@ -172,7 +190,8 @@ impl Rows {
                 && (line.kind != LineKind::Removed || line.new_number == hunk.first_changed_line())
         };
         let mut rows = self.of_file(&location.file);
-        let last = || rows.clone().rfind(|index| matches!(self.rows[*index].part, Part::Line(_)));
+        let last =
+            || rows.clone().rfind(|index| matches!(self.rows[*index].kind, RowKind::Line(_)));
         rows.clone().find(reaches).or_else(last).or(rows.next())
     }
 

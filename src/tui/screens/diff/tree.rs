@@ -5,7 +5,7 @@ use ratatui::{
     layout::{Position, Rect},
 };
 
-use super::{row::Part, rows::Rows};
+use super::{row::RowKind, rows::Rows};
 use crate::{
     domain::{change::FileStatus, path::file_name},
     tui::{
@@ -30,7 +30,8 @@ pub struct Tree {
 
 impl Tree {
     pub fn rebuild(&mut self, rows: &Rows, is_nested: bool) {
-        let headers = rows.rows.iter().enumerate().filter(|(_, row)| row.part == Part::FileHeader);
+        let headers =
+            rows.rows.iter().enumerate().filter(|(_, row)| row.kind == RowKind::FileHeader);
         let files: Vec<_> = headers.map(|(index, row)| (&*rows.file(*row).path, index)).collect();
         self.nodes.clear();
         self.is_nested = is_nested;

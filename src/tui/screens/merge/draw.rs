@@ -8,6 +8,7 @@ use crate::{
     domain::{
         findings::verdict::Verdict,
         journal::receipt::{NOTES_REF, Receipt},
+        spec::requirement::RequirementId,
     },
     render::{
         text::gate,
@@ -24,6 +25,7 @@ use crate::{
 };
 
 const LABEL_WIDTH: usize = 8;
+const MOST_LINES: usize = 60;
 
 pub fn push_command() -> String {
     format!("git push origin HEAD {NOTES_REF}")
@@ -96,6 +98,7 @@ pub fn detail(
         Subject::Receipt if let Some(stored) = state.receipt_for(snapshot) => {
             return receipt(page, stored, view);
         }
+        Subject::Unsure(ref id) => return unsure(page, id, snapshot, view),
         Subject::NotRead(_) => "The verdict depends on it, and so cannot be CLEAR.",
         Subject::Hunks => "A hunk that you marked stays read until it changes.",
         Subject::Checks => "Until you run the checks on this content, any green is the agent's.",
@@ -112,6 +115,28 @@ pub fn detail(
     page.text(meaning);
     if let Some(why) = quiz_status::suggestion(snapshot).filter(|_| item.subject == Subject::Quiz) {
         page.text(&format!("It is worth taking: {why}."));
+    }
+}
+
+fn unsure(page: &mut Page, id: &RequirementId, snapshot: &Snapshot, view: &View) {
+    let code = &snapshot.code;
+    let Some((spec, found)) = code.spec().and_then(|spec| Some((spec, spec.requirement(id)?)))
+    else {
+        return;
+    };
+    details::requirement(page, found, spec);
+    page.heading("It may be built", "");
+    code.tracings.progress(id).into_iter().for_each(|progress| page.text(&progress.reason));
+    let Some((hunk, part)) = code.likely_part(id).and_then(|part| code.tracings.part(part)) else {
+        return;
+    };
+    let place = code.place_of(part.id).map(|at| at.to_string()).unwrap_or_default();
+    page.heading(
+        &format!("{} confirms that this builds it", view.keys.of(Action::Confirm)),
+        &place,
+    );
+    if let Some(lines) = details::code_of(hunk, snapshot, view, page.width) {
+        part.lines.clone().take(MOST_LINES).for_each(|index| page.row(lines.line(index)));
     }
 }
 

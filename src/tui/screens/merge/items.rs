@@ -8,7 +8,11 @@ use crate::{
             rule::Rule,
         },
         location::Location,
-        text::counted,
+        spec::{
+            requirement::{Requirement, RequirementId},
+            trace::BuildState,
+        },
+        text::{counted, one_line},
     },
     render::view::phrases::{self, Phrase, Tone, phrase},
     review::snapshot::Snapshot,
@@ -38,6 +42,8 @@ impl Section {
 pub enum Subject {
     Finding(FindingId),
     NotRead(String),
+    /// One that may be built, for a person to confirm.
+    Unsure(RequirementId),
     Hunks,
     Checks,
     Quiz,
@@ -96,8 +102,14 @@ pub fn all(snapshot: &Snapshot, stored: Option<&Stored>) -> Vec<Item> {
     let mut steps = steps(snapshot);
     steps.retain(|step| items.iter().chain(&warnings).all(|item| item.subject != step.subject));
     items.extend(steps.into_iter().chain(stored.and_then(storage)).chain(warnings));
+    items.extend(snapshot.code.requirements_in(BuildState::Unsure).map(unsure));
     items.sort_by_key(|item| item.section);
     items
+}
+
+fn unsure(Requirement { id, text, .. }: &Requirement) -> Item {
+    let text = format!("{id}? {}", one_line(text, 200));
+    Item::new(Section::NotBlocking, Subject::Unsure(id.clone()), phrase("unsure", Tone::Warn), text)
 }
 
 fn steps(snapshot: &Snapshot) -> Vec<Item> {

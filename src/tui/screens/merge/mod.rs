@@ -16,7 +16,7 @@ use self::{
     items::{Item, Section, Subject},
     receipt::ReceiptState,
 };
-use super::{Hints, Reply, Screen, Target, decision_hints};
+use super::{Hints, Reply, Screen, Target, attaching::Reversal, decision_hints};
 use crate::{
     domain::findings::{finding::Finding, verdict::Verdict},
     review::{since_review::Interval, snapshot::Snapshot},
@@ -27,7 +27,7 @@ use crate::{
         view::View,
         widgets::{cursor::Cursor, page::Page, row::Row, split_above, split_beside},
     },
-    workflows::{gate::Stored, record},
+    workflows::{decide::UserAction, gate::Stored, record},
 };
 
 /// From this width on, the selected item is shown in full beside the list.
@@ -51,6 +51,8 @@ pub struct MergeScreen {
     lines: Vec<Line>,
     cursor: Cursor,
     receipts: HashMap<PathBuf, ReceiptState>,
+    /// Of what the last key confirmed.
+    reversal: Option<Reversal>,
 }
 
 impl MergeScreen {
@@ -85,6 +87,10 @@ impl MergeScreen {
         let target = match &self.selected()?.subject {
             Subject::Finding(id) | Subject::Decisions(id) => Target::Finding(*id),
             Subject::NotRead(_) => return Some(Reply::Open(Overlay::not_read())),
+            Subject::Unsure(id) => match snapshot.code.likely_part(id) {
+                Some(part) => Target::Line(snapshot.code.place_of(part)?),
+                None => return Some(no_likely_part()),
+            },
             Subject::Hunks => Target::Unread,
             Subject::Checks => match &snapshot.verified.current {
                 Some(run) if self.selected()?.finding.is_none() => Target::Check(run.id),
@@ -103,6 +109,19 @@ impl MergeScreen {
         Some(Reply::Go(snapshot.worktree.root.clone(), target))
     }
 
+    fn confirm(&mut self, snapshot: &Arc<Snapshot>) -> Reply {
+        let Some(Subject::Unsure(requirement)) = self.selected().map(|item| item.subject.clone())
+        else {
+            return Reply::refuse(
+                "there is nothing here to confirm",
+                "select an unsure requirement",
+            );
+        };
+        let Some(part) = snapshot.code.likely_part(&requirement) else { return no_likely_part() };
+        self.reversal = Some(Reversal::of(snapshot, &[part]));
+        Reply::Do(Effect::Record(snapshot.clone(), UserAction::Confirm { part, requirement }))
+    }
+
     fn write_receipt(&mut self, snapshot: &Arc<Snapshot>) -> Reply {
         if let Err(error) = record::require_person(&snapshot.worktree) {
             return Reply::Refuse(error);
@@ -116,6 +135,10 @@ impl MergeScreen {
         }
         Reply::Do(Effect::WriteReceipt(snapshot.clone()))
     }
+}
+
+fn no_likely_part() -> Reply {
+    Reply::refuse("no one part is likely to be its code", "attach its code on the Diff screen")
 }
 
 impl Screen for MergeScreen {
@@ -149,7 +172,10 @@ impl Screen for MergeScreen {
     fn act(&mut self, action: Action, view: &View) -> Reply {
         let (Some(snapshot), lines) = (view.current(), &self.lines) else { return Reply::Ignored };
         self.receipts.values_mut().for_each(|state| state.error = None);
+        let reversal = self.reversal.take();
         match action {
+            Action::Undo if let Some(reversal) = reversal => reversal.reply(),
+            Action::Confirm => self.confirm(snapshot),
             Action::Move(motion) => {
                 self.cursor
                     .apply_motion(motion, lines.len(), |index| lines[index].item().is_some());
@@ -214,7 +240,14 @@ impl Screen for MergeScreen {
             Some(Stored::Receipt(_)) => Some((Action::Export, "copy the command")),
             Some(Stored::NoReceipt) | None => Some((Action::Receipt, "write the receipt")),
         };
-        let hints = receipt.into_iter().chain([(Action::Open, "go there")]);
+        let here: &[_] = match self.selected().map(|item| &item.subject) {
+            Some(Subject::Unsure(_)) => {
+                &[(Action::Open, "its likely code"), (Action::Confirm, "confirm")]
+            }
+            _ => &[(Action::Open, "go there")],
+        };
+        let undo = self.reversal.as_ref().map(|_| (Action::Undo, "undo"));
+        let hints = receipt.into_iter().chain(here.iter().copied()).chain(undo);
         hints
             .chain(decision_hints(self.finding(view)))
             .chain([(Action::Worktree, "worktree")])

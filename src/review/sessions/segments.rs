@@ -16,7 +16,7 @@ use crate::{
 
 /// What a transcript did in one worktree, on one branch.
 #[derive(Debug, Clone)]
-pub struct Part {
+pub struct Segment {
     pub place: Located,
     /// `None` on a detached head, or where nothing says.
     pub branch: Option<Arc<str>>,
@@ -26,7 +26,7 @@ pub struct Part {
     pub opened: Vec<u32>,
 }
 
-impl Part {
+impl Segment {
     pub fn id(&self) -> u64 {
         self.steps.first().map_or(0, |(id, _)| id.0)
     }
@@ -52,7 +52,7 @@ pub struct Splitter<'a, 'r> {
 }
 
 impl Splitter<'_, '_> {
-    pub fn split(&mut self, record: &Record, parts: &mut Vec<Part>) {
+    pub fn split(&mut self, record: &Record, segments: &mut Vec<Segment>) {
         let launch =
             record.launched_in.as_ref().and_then(|folder| self.checkouts.locate(folder, self.own));
         let launch = launch.as_ref().map(|located| &located.checkout);
@@ -83,14 +83,16 @@ impl Splitter<'_, '_> {
                 };
                 let key = placed[index].clone().or(about.map(|(_, key)| key.clone()));
                 let key = key.unwrap_or_else(|| self.key(step, (&step.site.cwd, None), launch));
-                served.extend(add(parts, key, step).filter(|part| !served.contains(part)));
+                served.extend(add(segments, key, step).filter(|segment| !served.contains(segment)));
                 // The agent stops for every branch that it worked on in this turn.
                 if matches!(step.kind, StepKind::TurnEnded) {
-                    served.iter().for_each(|part| parts[*part].steps.push((step.id, step.at.time)));
+                    served
+                        .iter()
+                        .for_each(|segment| segments[*segment].steps.push((step.id, step.at.time)));
                 }
             }
         }
-        parts.iter_mut().for_each(|part| part.steps.dedup());
+        segments.iter_mut().for_each(|segment| segment.steps.dedup());
     }
 
     fn key(
@@ -145,19 +147,20 @@ fn is_work(step: &Step, key: &Key) -> bool {
     }
 }
 
-/// Returns the part's index.
-fn add(parts: &mut Vec<Part>, key: Key, step: &Step) -> Option<usize> {
+/// Returns the segment's index.
+fn add(segments: &mut Vec<Segment>, key: Key, step: &Step) -> Option<usize> {
     let (place, branch) = key?;
-    let known = parts.iter().position(|part| part.place == place && part.branch == branch);
+    let known =
+        segments.iter().position(|segment| segment.place == place && segment.branch == branch);
     let index = known.unwrap_or_else(|| {
-        parts.push(Part { place, branch, steps: Vec::new(), opened: Vec::new() });
-        parts.len() - 1
+        segments.push(Segment { place, branch, steps: Vec::new(), opened: Vec::new() });
+        segments.len() - 1
     });
-    parts[index].steps.push((step.id, step.at.time));
+    segments[index].steps.push((step.id, step.at.time));
     if let StepKind::Outbound(left) = &step.kind
         && left.kind == Departure::PullRequest
     {
-        parts[index].opened.extend(place::pull_request(&left.text));
+        segments[index].opened.extend(place::pull_request(&left.text));
     }
     Some(index)
 }
