@@ -106,6 +106,14 @@ fn attach_reaches_the_part_at_a_line() {
 }
 
 #[test]
+fn a_corrected_id_goes_and_no_longer_builds_its_requirement() {
+    let world = shop(&[REFUND, GUESS]);
+    world.run("attach src/shop.py:2 --to F3");
+    assert_eq!(column(&world.json("check")["hunks"][0]["parts"][0]["traces"], "id"), ["F3"]);
+    assert_eq!(states(&world), ["unsure", "unsure", "built", "unsure"]);
+}
+
+#[test]
 fn one_part_can_build_several_requirements() {
     let world = shop(&[REFUND, GUESS]);
     world.run("attach src/shop.py:5 --to F3");

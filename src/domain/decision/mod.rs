@@ -81,7 +81,8 @@ impl Decisions {
             }
             Act::Attach { hunk, requirement: Some(to), also, .. } => {
                 let reason = format!("{} attached it", entry.who);
-                let given = Attachment::new(to, Basis::Manual, reason);
+                let given =
+                    Attachment { is_addition: *also, ..Attachment::new(to, Basis::Manual, reason) };
                 let kept = self.attachments.remove(hunk).filter(|_| *also);
                 self.attachments.insert(*hunk, kept.into_iter().fold(given, Attachment::beside));
             }

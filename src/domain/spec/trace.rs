@@ -208,7 +208,7 @@ impl Tracings {
             Some(Trace { id, basis: *basis, reason: reason.clone(), sure: *basis == Basis::Manual })
         };
         let resolve = |id: HunkId| trace_of(attachments.get(&id)?);
-        let mut attached = Vec::new();
+        let (mut attached, mut corrected) = (Vec::new(), Vec::new());
         for (hunk, (whole, parts)) in &mut self.by_hunk {
             let (of_hunk, has_untraced) = (resolve(*hunk), *whole == Tracing::Untraced);
             for part in parts.iter_mut() {
@@ -224,18 +224,37 @@ impl Tracings {
                 );
                 let mut others = part.tracing.traces().to_vec();
                 others.retain(|other| other.sure && traces.iter().all(|one| one.id != other.id));
-                traces.extend(others);
+                let is_correction = !part.tracing.serves(&traces[0].id)
+                    && attachments.get(&part.id).is_some_and(|given| !given.is_addition);
+                if is_correction {
+                    corrected.extend(others)
+                } else {
+                    traces.extend(others)
+                }
                 traces.truncate(MOST_TRACES);
                 part.tracing = Tracing::Traced(traces);
             }
             *whole = of_whole(parts);
         }
+        corrected.iter().for_each(|wrong| self.doubt(&wrong.id));
         attached.sort_by_key(|(is_sure, digest, ..)| (*is_sure, *digest));
         for (.., part, Trace { id, reason, sure, .. }) in attached {
             let state = if sure { BuildState::Built } else { BuildState::Unsure };
             if self.state(&id) < state {
                 self.progress.insert(id, Progress { state, reason, part: Some(part) });
             }
+        }
+    }
+
+    /// A requirement is no longer surely built once its last sure part has been corrected.
+    fn doubt(&mut self, id: &RequirementId) {
+        let parts = self.by_hunk.values().flat_map(|(_, parts)| parts);
+        let mut traces = parts.flat_map(|part| part.tracing.traces());
+        if !traces.any(|trace| trace.sure && trace.id == *id)
+            && let Some(progress) = self.progress.get_mut(id)
+        {
+            progress.state = BuildState::Unsure;
+            "a person gave its code to another requirement".clone_into(&mut progress.reason);
         }
     }
 }
@@ -285,12 +304,14 @@ pub struct Attachment {
     pub reason: String,
     /// What a person said of it before, and still holds. The oldest first.
     pub earlier: Vec<Self>,
+    /// Whether it adds to what the part serves, and corrects nothing.
+    pub is_addition: bool,
 }
 
 impl Attachment {
     pub fn new(to: &Attached, basis: Basis, reason: String) -> Self {
         let (requirement, defined_in) = (to.id.clone(), to.file.clone());
-        Self { requirement, defined_in, basis, reason, earlier: Vec::new() }
+        Self { requirement, defined_in, basis, reason, earlier: Vec::new(), is_addition: false }
     }
 
     /// Beside a person's earlier word, and not in its place: one function can build several requirements.

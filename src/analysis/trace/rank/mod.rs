@@ -75,6 +75,7 @@ pub fn rank(
         };
     }
     let progress = built::progress(&pieces, &tallies, &evidence);
+    settle_imports(&mut pieces);
     let mut parts: HashMap<_, Vec<_>> = HashMap::new();
     pieces
         .into_iter()
@@ -107,6 +108,25 @@ fn traces(piece: &Piece, tally: &Tally, own: &Tally, evidence: &Evidence) -> Vec
         .take(MOST_TRACES)
         .filter(|(_, candidate)| best > 0.0 && candidate.score >= best * RUNNER_UP);
     close.map(trace).collect()
+}
+
+/// Imports that agree with the sure part below them leave nothing to confirm.
+fn settle_imports(pieces: &mut [Piece]) {
+    for next in (1..pieces.len()).rev() {
+        let (above, below) = pieces.split_at_mut(next);
+        let (piece, below) = (&mut above[next - 1], &below[0]);
+        let is_plumbing = piece.part.kind == PartKind::Other
+            && piece.part.symbol.is_none()
+            && piece.hunk.id == below.hunk.id;
+        if let (Tracing::Traced(traces), Some(sure)) = (
+            &mut piece.part.tracing,
+            below.part.tracing.traces().first().filter(|trace| trace.sure && is_plumbing),
+        ) && traces.first().is_some_and(|first| first.id == sure.id && !first.sure)
+        {
+            traces.truncate(1);
+            traces[0].sure = true;
+        }
+    }
 }
 
 /// A new function beside others, that the spec knows nothing of. A method may be called by a framework.
