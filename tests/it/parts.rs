@@ -153,7 +153,7 @@ fn a_gradings_untraced_hunk_is_settled_once_its_last_part_is_attached() {
 #[test]
 fn an_unsure_requirement_is_listed_for_a_person_and_blocks_nothing() {
     let world = shop(&[REFUND, GUESS]);
-    world.run("attach src/shop.py:2 --to F3");
+    world.run("attach src/shop.py:2 --to F3 --also");
     world.commit("Work");
     let gate = world.run("gate");
     assert!(
