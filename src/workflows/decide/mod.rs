@@ -190,7 +190,6 @@ fn attach(snapshot: &Snapshot, hunk: HunkId, to: Option<RequirementId>, also: bo
         let file = &defined.ok_or_else(|| changed("requirement"))?.location.file;
         Ok(Attached { id: id.to_string(), file: file.to_string() })
     };
-    let also = also && snapshot.history.decisions.attachments().contains_key(&hunk);
     Ok(Act::Attach { hunk, at, requirement: to.map(attached).transpose()?, also })
 }
 
