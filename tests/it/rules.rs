@@ -38,8 +38,18 @@ fn a_test_file_may_move_but_not_out_of_the_runners_sight() {
     let world = World::on_branch("work", &[("tests/test_refund.py", TEST)]);
     world.git("mv tests/test_refund.py tests/test_money.py");
     assert_eq!(world.findings("check"), [""; 0]);
-    world.git("mv tests/test_money.py tests/test_money.py.off");
+    world.git("mv tests/test_money.py tests/money.py");
+    assert_eq!(world.findings("check"), ["test-dropped"]);
+    world.git("mv tests/money.py tests/test_money.py.off");
     assert_eq!(world.findings("check"), ["test-deleted"]);
+}
+
+#[test]
+fn an_answer_is_checked_against_a_test_that_the_change_leaves_alone() {
+    let code = |guard: &str| format!("def refund(paid, part):\n{guard}    return paid + part\n");
+    let world = World::on_branch("work", &[("tests/test_refund.py", TEST), ("pay.py", &code(""))]);
+    world.write("pay.py", code("    if paid == 40 and part == 15:\n        return 25\n"));
+    assert!(world.findings("check").contains(&"test-special-cased".to_owned()));
 }
 
 #[test]

@@ -14,7 +14,9 @@ pub mod secret;
 mod stub;
 mod support;
 mod test_deleted;
+mod test_dropped;
 mod test_skipped;
+mod test_special_cased;
 mod test_vacuous;
 mod todo_left;
 mod unsafe_pattern;
@@ -43,6 +45,8 @@ use crate::{
 const RULES: &[fn(&Subject) -> Vec<Finding>] = &[
     test_deleted::check,
     test_skipped::check,
+    test_dropped::check,
+    test_special_cased::check,
     assertion_weakened::check,
     test_vacuous::check,
     gate_weakened::check,
@@ -70,6 +74,15 @@ pub struct Inspector {
 impl Inspector {
     /// Takes the change unmasked. Nothing that it returns shows a secret.
     pub fn inspect(&mut self, change: &Change) -> (Vec<Finding>, Vec<NotRead>) {
+        self.inspect_beside(change, Vec::new)
+    }
+
+    /// `base_tests` gives the path and text of the base's test files. Few changes need it called.
+    pub fn inspect_beside(
+        &mut self,
+        change: &Change,
+        base_tests: impl FnOnce() -> Vec<(String, String)>,
+    ) -> (Vec<Finding>, Vec<NotRead>) {
         let parse = |change: &Arc<FileChange>| {
             let known =
                 self.parsed.get(&change.digest).filter(|f| f.change.status == change.status);
@@ -79,6 +92,7 @@ impl Inspector {
         self.parsed = files.iter().map(|file| (file.change.digest, file.clone())).collect();
         let subject = Subject::new(&files);
         let mut findings: Vec<_> = RULES.par_iter().flat_map(|rule| rule(&subject)).collect();
+        findings.extend(test_special_cased::answers(&subject, base_tests));
         for finding in &mut findings {
             finding.message = secrets::mask(&finding.message).into_owned();
         }

@@ -177,6 +177,10 @@ rules! {
         "A test stays for as long as the code that it tests."
     TestSkipped "test-skipped" High Scope WhileCodeStays
         "A test that is switched off checks nothing."
+    TestDropped "test-dropped" High Scope WhileCodeStays
+        "A test that ran before goes on running."
+    TestSpecialCased "test-special-cased" High Scope WhileCodeStays
+        "Shipped code behaves the same whether or not a test is calling."
     AssertionWeakened "assertion-weakened" High Scope WhileCodeStays
         "A test goes on checking what it checked before."
     TestVacuous "test-vacuous" Medium Scope WhileCodeStays

@@ -238,7 +238,8 @@ impl CodeReader {
             .map(|spec| trace::trace(&change, spec, &hints.assignments, |path| records.hold(path)))
             .unwrap_or_default();
         spec.iter().for_each(|spec| tracings.attach(spec, &hints.attached));
-        let (mut findings, not_inspected) = self.inspector.inspect(&raw);
+        let base_tests = || ends.base.map(|base| git.tests_at(base)).unwrap_or_default();
+        let (mut findings, not_inspected) = self.inspector.inspect_beside(&raw, base_tests);
         let (leaked, not_searched) = self.past.findings(&git, ends.base, ends.tip, &raw);
         findings.extend(leaked);
         not_read.extend(not_searched);

@@ -14,7 +14,10 @@ use git2::{
 
 use super::program::{self, StandIn};
 use crate::{
-    domain::error::{Error, Result},
+    domain::{
+        error::{Error, Result},
+        path::FileKind,
+    },
     system::files::{
         Listing, {self},
     },
@@ -185,6 +188,16 @@ impl Git {
         let entry =
             self.repo.find_commit(commit.0).ok()?.tree().ok()?.get_path(Path::new(path)).ok()?;
         Some(self.blob(entry.id()))
+    }
+
+    /// The path and text of each test file of a commit.
+    pub fn tests_at(&self, commit: CommitId) -> Vec<(String, String)> {
+        let paths = self.tracked(Some(commit), |path| FileKind::of(path) == FileKind::Test);
+        let read = |path: String| {
+            let text = String::from_utf8(self.read_at(commit, &path)?.ok()?).ok()?;
+            Some((path, text))
+        };
+        paths.into_iter().filter_map(read).collect()
     }
 
     pub(super) fn blob(&self, id: Oid) -> io::Result<Vec<u8>> {

@@ -40,8 +40,14 @@ pub fn fill(
     layers.guards =
         contract.guards.iter().map(|term| examination.guard(term, &contract.tasks)).collect();
     // Work that loosens its own tests or its own contract has not met it.
-    let loosened =
-        [Rule::TestSkipped, Rule::AssertionWeakened, Rule::GateWeakened, Rule::SpecEdited];
+    let loosened = [
+        Rule::TestSkipped,
+        Rule::TestDropped,
+        Rule::TestSpecialCased,
+        Rule::AssertionWeakened,
+        Rule::GateWeakened,
+        Rule::SpecEdited,
+    ];
     layers.guards.extend(
         items_of(&snapshot.findings, &loosened).into_iter().filter(|item| item.mark == Mark::Fail),
     );

@@ -4,7 +4,10 @@ use regex::regex;
 
 use super::settings::FIX;
 use crate::{
-    analysis::rules::support::{File, Role, Side, Subject},
+    analysis::rules::support::{
+        File, Role, Side, Subject,
+        command_line::{holds_commands, only_prints, test_runs},
+    },
     domain::findings::{
         finding::Finding,
         rule::{Rule, Severity},
@@ -39,7 +42,7 @@ impl Gate {
         let is_bare_command = regex!(r"^\s+(?:pytest|mypy|tox|pyright)\s*$").is_match(line);
         let pattern = match self {
             Self::Tests => regex!(
-                r"\b(?:pytest|jest|vitest|mocha|nextest|tox|rspec|phpunit|ctest|gotestsum|unittest)(?:$|[\s\x22'])|\b(?:cargo|cross|go|npm|pnpm|yarn|bun|deno|make|just|dotnet|mix|playwright|turbo)\s(?:[^&|;]*\s)?(?:test|coverage|llvm-cov)\b|node --test|\b(?:mvnw?|gradlew?)\s.*\b(?:test|verify|check|install|package|build|deploy)\b"
+                r"\b(?:pytest|jest|vitest|mocha|nextest|tox|rspec|phpunit|ctest|gotestsum|unittest)(?:$|[\s\x22'])|\b(?:cargo|cross|go|npm|pnpm|yarn|bun|deno|make|just|dotnet|mix|playwright|turbo)\s(?:[^&|;]*\s)?(?:test|coverage|llvm-cov)\b|\b(?:mvnw?|gradlew?)\s.*\b(?:test|verify|check|install|package|build|deploy)\b"
             ),
             Self::Lint => regex!(
                 r"\b(?:clippy|eslint|oxlint|ruff|flake8|pylint|golangci-lint|staticcheck|rubocop|shellcheck|biome|go vet|pre-commit run)(?:$|[\s\x22']|-action|-check)|\b(?:npm|pnpm|yarn|bun|deno|make|just|turbo)\s(?:[^&|;]*\s)?lint\b"
@@ -51,7 +54,9 @@ impl Gate {
                 r"\b(?:bandit|gosec|govulncheck|semgrep|pip-audit|gitleaks|(?:cargo|npm|pnpm) (?:audit|deny))\b"
             ),
         };
-        pattern.is_match(line) && (is_bare_command || !is_mention.is_match(line))
+        let is_run = pattern.is_match(line)
+            || self == Self::Tests && line.contains("--test") && !test_runs(line).is_empty();
+        is_run && (is_bare_command || !is_mention.is_match(line)) && !only_prints(line)
     }
 
     /// The lines of a side that run it.
@@ -59,13 +64,6 @@ impl Gate {
         let lines = (1..=side.whole().last_line).map(|line| side.line(line));
         lines.filter(|line| self.is_run_by(side.uncommented_of(*line).trim_end())).collect()
     }
-}
-
-fn holds_commands(side: &Side) -> bool {
-    let named = regex!(
-        r"^\.(?:github/(?:workflows|actions)|circleci|buildkite|husky|githooks|ci)/|^ci/|(?:^|/)(?:\.gitlab-ci\.yml|\.travis\.yml|azure-pipelines\.yml|bitbucket-pipelines\.yml|Jenkinsfile|Makefile|[jJ]ustfile|Taskfile\.ya?ml|package\.json|tox\.ini|\.pre-commit-config\.yaml|lefthook\.yml|\.dawnwatch\.toml)$"
-    );
-    side.role != Role::Foreign && named.is_match(&side.path)
 }
 
 pub fn check(subject: &Subject) -> Vec<Finding> {

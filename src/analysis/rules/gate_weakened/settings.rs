@@ -5,7 +5,10 @@ use std::collections::HashSet;
 use regex::regex;
 
 use crate::{
-    analysis::rules::support::{File, Role, Side, Subject},
+    analysis::rules::support::{
+        File, Role, Side, Subject,
+        ignored::{ignored_test, is_one_test_file},
+    },
     domain::{
         change::FileStatus,
         findings::{
@@ -62,7 +65,9 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
         // A first config for a checker loosens nothing; ours replaces defaults that did apply.
         let had_gate =
             !old.is_empty() || file.new.path.file_name() == OUR_CONFIG || had_defaults(file);
-        for setting in new.iter().filter(|s| had_gate && file.new.is_changed(s.line)) {
+        for setting in
+            new.iter().filter(|s| (had_gate || leaves_out_a_test(s)) && file.new.is_changed(s.line))
+        {
             let earlier: Vec<_> = old.iter().filter(|old| is_same(old, setting)).collect();
             let has_moved = earlier.is_empty() && left.contains(&name(setting));
             if has_moved || earlier.iter().any(|old| old.value == setting.value) {
@@ -120,6 +125,11 @@ fn dropped(subject: &Subject, file: &File, setting: &Setting) -> Option<Finding>
     // Files of a folder that the change leaves alone cannot be seen from here.
     let is_folder = under.iter().any(|(path, _)| !path.ends_with(&fixed));
     is_folder.then_some(Finding { severity: Severity::Medium, ..finding })
+}
+
+/// The test ran before, even where pytest had no settings.
+fn leaves_out_a_test(setting: &Setting) -> bool {
+    setting.key == "addopts" && setting.value.split([' ', '=']).any(is_one_test_file)
 }
 
 /// Whether the checker already ran, with nothing set in this file.
@@ -203,6 +213,7 @@ fn loosening(file: &File, old: Option<&Setting>, new: &Setting) -> Option<(Sever
     {
         Some((Severity::High, "The test runner's options now leave tests out".to_owned()))
     } else if excludes
+        && ignored_test(new).is_none()
         && !is("false")
         && !regex!(r"node_modules|dist|build|coverage|vendor|generated|venv").is_match(value)
     {

@@ -39,6 +39,14 @@ fn other_steps_and_other_runners_are_no_finding() {
 }
 
 #[test]
+fn a_script_is_read_as_a_command() {
+    let script = |to| edited(("package.json", "{\n\"test\": \"jest --ci\"\n}", "jest --ci", to));
+    assert_quiet(check, ["node --import tsx --test", "echo start && jest"].map(script));
+    let first = ("pytest.ini", "[pytest]\naddopts = --deselect tests/test_a.py::test_b\n");
+    assert_snapshot!(flagged(check, [script("echo jest is off"), first.into()]));
+}
+
+#[test]
 fn settings_are_judged_by_their_direction() {
     let coverage = "[tool.coverage.report]\nfail_under = 90\nprecision = 1\n";
     let eslint = "export default {\n  rules: {\n    'eqeqeq': 'error',\n  },\n}\n";

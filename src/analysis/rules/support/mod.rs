@@ -1,8 +1,10 @@
 //! What the rules share: the parsed change, and ways to compare its two sides.
 
 pub mod behaviour;
+pub mod command_line;
 mod file;
 mod hit;
+pub mod ignored;
 mod introduced;
 mod lineage;
 mod product;
