@@ -108,7 +108,7 @@ impl Finding {
 fn in_plural(rule: Rule) -> Option<&'static str> {
     Some(match rule {
         Rule::TestSkipped => "skips of tests",
-        Rule::TestDropped => "ways in which tests stopped running",
+        Rule::TestDropped => "drops of tests",
         Rule::AssertionWeakened => "assertions weakened",
         Rule::TestVacuous => "tests that cannot fail",
         Rule::GateWeakened => "checks loosened",

@@ -42,12 +42,15 @@ fn hooks(side: &Side) -> Vec<Hit> {
     let drops = |hook: &&Symbol| match &*hook.name {
         "pytest_collection_modifyitems" => {
             let takes_out = regex!(
-                r"items\.(?:remove|pop|clear)\(|del items\[|pytest_deselected|mark\.(?:skip|xfail)\b|items\[:\] *= *(?:\[[^\]]*\bif\b[^\]]*\]\s*$|(?:list\()?filter\(|\[\]|items\[:\d)"
+                r"items\.(?:remove|pop|clear)\(|del items\[|pytest_deselected|mark\.(?:skip|xfail)\b|items\[:\] *= *(?:(?:list\()?filter\(|\[\]|items\[:\d)"
             );
             let code = side.code_of(hook.span);
             let keeps_some =
                 regex!(r"(?m)items\[:\] *= *\w+\s*$").is_match(code) && code.contains(".append(");
-            takes_out.is_match(code) || keeps_some
+            // Lists that are joined again only set an order.
+            let selects = regex!(r"(?s)items\[:\] *= *[\[(].*\bfor\b.*\bif\b").is_match(code)
+                && !regex!(r"\]\s*\+").is_match(code);
+            takes_out.is_match(code) || keeps_some || selects
         }
         name => name == "pytest_ignore_collect",
     };

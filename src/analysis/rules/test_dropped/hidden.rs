@@ -44,10 +44,9 @@ fn is_collected(side: &Side) -> Option<bool> {
 
 /// Whether a line that the change wrote elsewhere may bring the tests back into a run.
 fn is_mentioned(subject: &Subject, file: &File, mentions: impl Fn(&str) -> bool) -> bool {
-    let others = subject
-        .files
-        .iter()
-        .filter(|other| other.new.role != Role::Foreign && other.new.path != file.new.path);
+    let others = subject.files.iter().filter(|other| {
+        !matches!(other.new.role, Role::Foreign | Role::Product) && other.new.path != file.new.path
+    });
     let mut added = others.flat_map(|other| &other.change.hunks).flat_map(|hunk| hunk.added());
     added.any(|line| mentions(&line.text))
 }
@@ -68,7 +67,7 @@ fn renamed(subject: &Subject, file: &File) -> Option<Finding> {
         return None;
     }
     let message = format!(
-        "As {name}, a file of {} is not found by the runner",
+        "Renamed to {name}, the file hides {} from the runner",
         counted(file.new.tests.len(), "test")
     );
     let finding = file.finding(

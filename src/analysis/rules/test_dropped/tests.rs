@@ -21,6 +21,7 @@ fn edited((path, text, from, to): (&str, &str, &str, &str)) -> Change {
 fn a_hook_may_order_tests_but_not_leave_them_out() {
     let bodies = [
         "items[:] = [one for one in items if 'sum' not in one.nodeid]",
+        "items[:] = [one for one in items if one.name not in ['test_sum']]\n    log(items)",
         "items.pop()",
         "items[0].add_marker(pytest.mark.skip)",
         "if not config.getoption('slow'):\n        items.pop()",
