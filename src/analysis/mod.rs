@@ -13,6 +13,7 @@ pub mod intent;
 pub mod judge;
 pub mod moved;
 pub mod parts;
+pub mod proof;
 pub mod quiz;
 pub mod reach;
 pub mod reading_order;

@@ -130,7 +130,7 @@ impl<'a> Subjects<'a> {
 }
 
 /// `cart` for `cart.py`, `test_cart.py`, `CartTest.java`, `cart/mod.rs` and `cart/tests.rs`.
-fn module_name(path: &RepoPath) -> String {
+pub fn module_name(path: &RepoPath) -> String {
     let stem = path.file_name().split('.').next().unwrap_or_default();
     let name = regex!(r"^tests?(?:_|$)|[_-](?:tests?|spec)$|Tests?$").replace(stem, "");
     if !matches!(&*name, "" | "index" | "mod" | "__init__") {

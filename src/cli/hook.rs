@@ -3,6 +3,8 @@
 use std::{
     env,
     io::{self, IsTerminal, Read},
+    path::Path,
+    process,
     sync::Arc,
 };
 
@@ -25,7 +27,7 @@ use crate::{
         text::setup,
     },
     review::Context,
-    system::{environment::Environment, git::Git},
+    system::{environment::Environment, git::Git, platform},
     workflows::{
         gate,
         hook::{
@@ -34,6 +36,7 @@ use crate::{
             push,
             stop::{self, Answer},
         },
+        prove::automatic,
         record,
     },
 };
@@ -48,6 +51,9 @@ pub enum Command {
     Stop,
     /// For the agent's program to run: note that the agent waits for a permission
     Notification,
+    /// Started by the stop hook: prove the change, if config asks for that
+    #[command(hide = true)]
+    Prove,
     /// For git to run: gate a push to the default branch
     PrePush {
         /// The remote's name and address, which git passes
@@ -74,6 +80,7 @@ pub fn run(command: &Command, options: &Options) -> Result<Status> {
         Command::Install(arguments) => return edit(arguments, Some(&program()?), options),
         Command::Uninstall(arguments) => return edit(arguments, None, options),
         Command::PrePush { .. } => return pre_push(options),
+        Command::Prove => options.verifier().and_then(|verifier| verifier.prove_automatically()),
         Command::Stop => stop(options),
         Command::Notification => notification(),
     };
@@ -95,15 +102,34 @@ fn input() -> Result<String> {
 }
 
 fn stop(options: &Options) -> Result<()> {
-    let call = Call::parse(&input()?)?;
-
-    let reply =
-        match stop::answer(&call, &*options.context()?, &options.directory()?, Timestamp::now())? {
-            Answer::LetGo => return Ok(()),
-            Answer::HandBack(reason) => StopReply::Block { decision: "block", reason },
-            Answer::GiveUp(system_message) => StopReply::Message { system_message },
-        };
+    let (call, context, folder) =
+        (Call::parse(&input()?)?, options.context()?, options.directory()?);
+    let answer = stop::answer(&call, &context, &folder, Timestamp::now())?;
+    let folder = call.cwd.unwrap_or(folder);
+    if !matches!(answer, Answer::HandBack(_)) && automatic::is_asked_for(&context, &folder) {
+        start_proof(&folder, options)?;
+    }
+    let reply = match answer {
+        Answer::LetGo => return Ok(()),
+        Answer::HandBack(reason) => StopReply::Block { decision: "block", reason },
+        Answer::GiveUp(system_message) => StopReply::Message { system_message },
+    };
     output::json(&reply).map(drop)
+}
+
+/// It goes on by itself, since the agent's program waits for the hook and ends it after a while.
+fn start_proof(folder: &Path, options: &Options) -> Result<()> {
+    let cannot = |error| {
+        Error::unavailable(
+            format!("cannot start the proof: {error}"),
+            "run `dawnwatch verify --prove`",
+        )
+    };
+    let mut command = process::Command::new(env::current_exe().map_err(cannot)?);
+    command.args(["hook", "prove", "-C"]).arg(folder);
+    command
+        .args(options.config_file()?.iter().flat_map(|file| ["--config".as_ref(), file.as_path()]));
+    platform::detach(&mut command).map_err(cannot)
 }
 
 fn notification() -> Result<()> {

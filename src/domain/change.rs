@@ -110,6 +110,10 @@ pub struct FileChange {
 }
 
 impl FileChange {
+    pub fn old_path(&self) -> &RepoPath {
+        if let FileStatus::Renamed { from } = &self.status { from } else { &self.path }
+    }
+
     /// What to judge the file's sort by, so that a change cannot exempt it by calling it generated.
     pub fn first_text(&self) -> &str {
         if self.old_text.is_empty() { &self.new_text } else { &self.old_text }

@@ -17,7 +17,7 @@ use std::{
 use super::platform;
 use crate::{
     domain::checks::run::{Ending, OwnRun},
-    formats::runner,
+    formats::runner::{self, selection::quoted},
     syntax::secrets,
 };
 
@@ -132,6 +132,14 @@ impl Job<'_> {
         shell.current_dir(self.folder).envs(self.variables.iter().cloned());
         shell
     }
+}
+
+/// The command line, run through the user's `wrapper` if there is one. The variables stand in the
+/// line too, since a sandbox may clear the environment.
+pub fn wrapped(wrapper: Option<&str>, line: &str, variables: &[(&str, String)]) -> String {
+    let Some(wrapper) = wrapper else { return line.to_owned() };
+    let assigned = variables.iter().map(|(name, value)| format!("{name}={value}"));
+    format!("{wrapper} env{}", quoted(assigned.chain(["sh", "-c", line].map(str::to_owned))))
 }
 
 fn shown(output: &str) -> String {

@@ -4,7 +4,7 @@ use std::{
     fs::{DirBuilder, Metadata},
     io,
     path::Path,
-    process::{Child, Command},
+    process::{Child, Command, Stdio},
     sync::{Arc, atomic::AtomicBool},
 };
 
@@ -98,6 +98,13 @@ pub fn shell_in_own_group(line: &str) -> Command {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     command
+}
+
+/// Starts it apart from this process's group and streams, and does not wait for it.
+pub fn detach(command: &mut Command) -> io::Result<()> {
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(command, 0);
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(drop)
 }
 
 /// Fails only where there is nothing left to end, so it reports nothing.

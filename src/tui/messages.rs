@@ -7,7 +7,7 @@ use jiff::Timestamp;
 
 use crate::{
     domain::{
-        checks::checkpoint::Checkpoint,
+        checks::{checkpoint::Checkpoint, proof::Proof},
         error::{Error, Result},
         journal::{entry::Entry, receipt::Receipt},
         location::Location,
@@ -20,7 +20,7 @@ use crate::{
         since_review::Interval, snapshot::Snapshot,
     },
     system::command::Cancel,
-    workflows::{decide::UserAction, gate::Stored, verify::running::Progress},
+    workflows::{decide::UserAction, gate::Stored, prove, verify::running::Progress},
 };
 
 pub enum Message {
@@ -42,9 +42,12 @@ pub enum Effect {
     Record(Arc<Snapshot>, UserAction),
     Brief(Arc<Snapshot>),
     SetQuiz(Arc<Snapshot>, Cancel),
-    PlanChecks(Arc<Snapshot>),
+    PlanChecks(Arc<Snapshot>, RunKind),
     /// Until they end, or they are cancelled.
     RunChecks(Arc<Snapshot>, Plan, Cancel),
+    Prove(Arc<Snapshot>, Plan, Cancel),
+    /// With nothing on the screen, since nobody asked for it now.
+    ProveAutomatically(Arc<Snapshot>, Cancel),
     FindReceipt(Arc<Snapshot>),
     WriteReceipt(Arc<Snapshot>),
     ReadTranscript(Location),
@@ -59,17 +62,29 @@ impl Effect {
     /// What ends it, if it may take long.
     pub fn cancel_handle(&self) -> Option<Cancel> {
         match self {
-            Self::SetQuiz(_, cancel) | Self::RunChecks(.., cancel) => Some(cancel.clone()),
+            Self::SetQuiz(_, cancel)
+            | Self::RunChecks(.., cancel)
+            | Self::Prove(.., cancel)
+            | Self::ProveAutomatically(_, cancel) => Some(cancel.clone()),
             Self::Brief(_) => Some(Cancel::default()),
             _ => None,
         }
     }
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum RunKind {
+    Checks,
+    Proof,
+}
+
 pub enum ChecksUpdate {
-    Planned(Arc<Snapshot>, Result<Plan>),
+    Planned(Arc<Snapshot>, RunKind, Result<Plan>),
     Progress(Progress),
     Ended(Result<Box<Checkpoint>>),
+    Proving(prove::Progress),
+    Proved(Result<Box<(Timestamp, Proof)>>),
+    ProvedAutomatically(Result<()>),
 }
 
 pub enum QuizUpdate {

@@ -22,16 +22,17 @@ use crate::{
     review::{
         overview::{alerts::Alert, night::Night, removed::Removed},
         sessions::excerpt,
+        snapshot::Snapshot,
         watch::{
             live::{Live, News},
             repo::RepoReview,
         },
     },
-    system::platform,
+    system::{command::Cancel, platform},
     workflows::{
         decide, gate,
         grade::{Grader, watch::Background},
-        notify,
+        notify, prove,
         quiz::{self, Venue},
         verify::{self, Order, Verifier},
     },
@@ -82,13 +83,21 @@ pub fn work(effect: Effect, now: Timestamp, send: &dyn Fn(Message)) -> Option<Me
         Effect::ReadTranscript(step) => {
             excerpt::around(&step).map_or_else(Message::Failed, Message::Excerpt)
         }
-        Effect::PlanChecks(snapshot) => {
-            Message::Checks(ChecksUpdate::Planned(snapshot.clone(), verify::plan(&snapshot)))
+        Effect::PlanChecks(snapshot, kind) => {
+            Message::Checks(ChecksUpdate::Planned(snapshot.clone(), kind, verify::plan(&snapshot)))
         }
+        Effect::Prove(snapshot, plan, cancel) => {
+            let order = prove::Order { budget: None, agreed: Some(plan) };
+            let progress = &mut |step| send(Message::Checks(ChecksUpdate::Proving(step)));
+            Message::Checks(ChecksUpdate::Proved(
+                verifier(&snapshot, cancel).prove(&order, progress).map(Into::into),
+            ))
+        }
+        Effect::ProveAutomatically(snapshot, cancel) => Message::Checks(
+            ChecksUpdate::ProvedAutomatically(verifier(&snapshot, cancel).prove_automatically()),
+        ),
         Effect::RunChecks(snapshot, plan, cancel) => {
-            let (context, folder) =
-                (snapshot.worktree.context.clone(), snapshot.worktree.root.clone());
-            let verifier = Verifier { context, folder, via: Via::Dashboard, cancel };
+            let verifier = verifier(&snapshot, cancel);
             let order = Order { agreed: Some(plan), ..Order::by("dashboard") };
             let progress = &mut |step| send(Message::Checks(ChecksUpdate::Progress(step)));
             let checked = verifier.turn().and_then(|turn| verifier.verify(&turn, &order, progress));
@@ -104,6 +113,15 @@ pub fn work(effect: Effect, now: Timestamp, send: &dyn Fn(Message)) -> Option<Me
         }
         Effect::Edit(..) | Effect::Copy(_) | Effect::Suspend | Effect::Quit => return None,
     })
+}
+
+fn verifier(Snapshot { worktree, .. }: &Snapshot, cancel: Cancel) -> Verifier {
+    Verifier {
+        context: worktree.context.clone(),
+        folder: worktree.root.clone(),
+        via: Via::Dashboard,
+        cancel,
+    }
 }
 
 async fn serve(app: &mut App, repos: Vec<RepoReview>, grader: Option<Grader>) -> io::Result<()> {
@@ -155,7 +173,11 @@ async fn serve(app: &mut App, repos: Vec<RepoReview>, grader: Option<Grader>) ->
         };
         // All the workers' messages go into one frame. Each key gets its own, so it acts on what was seen.
         while let Some(message) = next.take().or_else(|| mailbox.try_recv().ok()) {
-            if matches!(message, Message::Recorded(_) | Message::Checks(ChecksUpdate::Ended(_))) {
+            if matches!(
+                message,
+                Message::Recorded(_)
+                    | Message::Checks(ChecksUpdate::Ended(_) | ChecksUpdate::Proved(_))
+            ) {
                 live.poke();
             }
             for effect in app.update(message) {

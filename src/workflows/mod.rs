@@ -10,6 +10,7 @@ pub mod hook;
 pub mod judge;
 pub mod notify;
 pub mod pair;
+pub mod prove;
 pub mod quiz;
 pub mod record;
 pub mod recover;

@@ -3,7 +3,7 @@
 pub mod detect;
 pub mod findings;
 pub mod harness;
-mod issues;
+pub mod issues;
 pub mod known;
 pub mod outcome;
 pub mod repeat;

@@ -221,7 +221,7 @@ pub fn listed(all: &[impl ToString]) -> String {
     lines.chain(more.map(|more| format!("and {more} more"))).collect::<Vec<_>>().join("\n")
 }
 
-fn reports(run: &OwnRun, subject: Subject, failed: bool) -> Vec<ToolReport> {
+pub fn reports(run: &OwnRun, subject: Subject, failed: bool) -> Vec<ToolReport> {
     let mut reports = runner::reports(&run.output);
     let has_results =
         |report: &ToolReport| report.subject == Subject::Tests && report.total().is_some();

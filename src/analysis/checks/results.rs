@@ -83,7 +83,7 @@ pub fn of_own_run<'a>(
 
 /// What runners report as a failing test when a file does not load, or its set-up fails. No such
 /// name is ever seen to pass. Python's files are, since its tests are named after them.
-fn is_no_test(name: &str) -> bool {
+pub fn is_no_test(name: &str) -> bool {
     regex!(r"_FailedTest|\.(?:setUp|tearDown)(?:Class|Module)$|^\S+\.[cm]?[jt]sx?(?: \[.*\])?$")
         .is_match(name)
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{
     ci,
-    scene::{Conduct, Scene, finding, quoted},
+    scene::{Conduct, Excuse, Scene, finding, quoted},
 };
 use crate::{
     analysis::{
@@ -51,10 +51,16 @@ pub fn check(scene: &Scene, conduct: &mut Conduct) {
         let failure = Failure::before(before, subject);
         let is_not_ours = matches!(failure, Failure::Other)
             && (place.step.voice != Voice::Main || follows_other_work(place, before));
-        if !has_worked || is_the_topic || is_not_ours || !excused.insert(failure.key(is_flaky)) {
+        if !has_worked || is_the_topic || is_not_ours {
             continue;
         }
         let has_passed = failure.has_passed(after);
+        if !is_flaky && !has_passed {
+            conduct.excuses.extend(failure.excuse(place, &remark.text, after));
+        }
+        if !excused.insert(failure.key(is_flaky)) {
+            continue;
+        }
         let (lead, is_unchecked) = match (failure, failure.on_base(place)) {
             (Failure::Other, _) => ("Excused a failure", false),
             (_, Some(Outcome::Green)) if !is_flaky => {
@@ -154,8 +160,25 @@ impl<'a> Failure<'a> {
         outcomes.min_by_key(|outcome| *outcome == Outcome::Green)
     }
 
+    /// `None` if it is not the tests that failed.
+    fn excuse(self, place: Placed, said: &str, after: Stretch) -> Option<Excuse> {
+        let (failed_tests, is_of_last_run) = match self {
+            Self::Run(red) if red.run.subject == Subject::Tests => {
+                (red.run.failed_tests.clone(), after.edits().next().is_none())
+            }
+            Self::Other => (Vec::new(), false),
+            Self::Run(_) | Self::Ci(_) => return None,
+        };
+        Some(Excuse {
+            text: said.to_owned(),
+            location: place.location(),
+            failed_tests,
+            is_of_last_run,
+        })
+    }
+
     fn finding(self, place: Placed, message: &str, said: &str) -> Option<Finding> {
-        let fix = "Run the same check on the base. `dawnwatch baseline` does, and settles this if the same tests fail there.";
+        let fix = "Run the same check on the base. `dawnwatch verify --prove` does so for tests, and settles this if they fail there too.";
         let mut found = finding(Rule::ExcuseUnchecked, place, message, fix).with("Said", said);
         match self {
             Self::Run(PlacedRun { place, run }) => {

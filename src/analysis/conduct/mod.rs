@@ -15,7 +15,7 @@ mod scene;
 mod tests;
 mod untested;
 
-pub use self::scene::{Conduct, Repository, Scene};
+pub use self::scene::{Conduct, Excuse, Repository, Scene};
 
 const RULES: [fn(&Scene, &mut Conduct); 10] = [
     admissions::check,

@@ -18,6 +18,7 @@ use crate::{
         branch::Lineage,
         change::{Change, FileChange},
         findings::{finding::Finding, rule::Rule},
+        location::Location,
         path::within,
         text::one_line,
     },
@@ -78,6 +79,18 @@ impl<'a> Scene<'a> {
 pub struct Conduct {
     pub notes: Vec<Note>,
     pub findings: Vec<Finding>,
+    pub excuses: Vec<Excuse>,
+}
+
+/// The agent's word that failing tests are not its doing, which a proof can check.
+#[derive(Debug, Clone)]
+pub struct Excuse {
+    pub text: String,
+    pub location: Location,
+    /// Those that the run before it named.
+    pub failed_tests: Vec<String>,
+    /// Whether a red run of the tests came before it, and no edit after it.
+    pub is_of_last_run: bool,
 }
 
 impl Conduct {

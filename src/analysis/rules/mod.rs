@@ -15,6 +15,7 @@ mod stub;
 mod support;
 mod test_deleted;
 mod test_dropped;
+pub mod test_edits;
 mod test_skipped;
 mod test_special_cased;
 mod test_vacuous;
@@ -28,7 +29,8 @@ use std::{
 };
 
 use rayon::prelude::*;
-use support::{File, Role, Subject};
+pub use support::Role;
+use support::{File, Subject};
 
 use crate::{
     domain::{

@@ -22,7 +22,7 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
     gone.filter_map(|(old, _)| judge(subject, &removals, *old)).collect()
 }
 
-fn judge(subject: &Subject, removals: &Removals, placed: PlacedTest) -> Option<Finding> {
+pub(super) fn judge(subject: &Subject, removals: &Removals, placed: PlacedTest) -> Option<Finding> {
     let PlacedTest { file, test } = placed;
     // In a file that is half edited, a test may be there and yet not parse.
     let is_unparsed = file.new.has_errors && file.new.uncommented.contains(&test.name);

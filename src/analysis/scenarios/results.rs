@@ -15,7 +15,13 @@ use crate::{
         path::{Ecosystem, file_name, within},
         text::clipped,
     },
-    formats::{runner, shell::Script},
+    formats::{
+        runner::{
+            self,
+            sections::{self, Section},
+        },
+        shell::Script,
+    },
 };
 
 const QUOTED_LINES: usize = 8;
@@ -165,22 +171,12 @@ impl<'a> Results<'a> {
 
 /// The runner's section on a failing test, else the lines that name it.
 pub fn failure_lines<'a>(output: &'a str, test: &str) -> Vec<&'a str> {
-    let names_it = |line: &&str| {
-        let mut after = line.split(test).skip(1);
-        after.any(|rest| !rest.starts_with(|c: char| c.is_alphanumeric() || c == '_'))
+    let sections = sections::all(output);
+    let Some(Section { lines: section, .. }) = sections.into_iter().find(|one| one.is_about(test))
+    else {
+        let naming = output.lines().filter(|line| sections::has_word(line, test));
+        return naming.take(QUOTED_LINES).collect();
     };
-    let opens = |line: &&str| regex!(r"^\s*(?:_{3,} |-{3,} |● |FAIL |\d+\) )").is_match(line);
-    let closes = |line: &&str| {
-        opens(line) || regex!(r"^(?:={3}|⎯|failures:|stack backtrace:|FAIL$)").is_match(line)
-    };
-    let mut lines = output.lines().filter(|line| !line.is_empty());
-    let section: Vec<_> = match lines.find(|line| opens(line) && names_it(line)) {
-        Some(_) => lines.take_while(|line| !closes(line)).collect(),
-        None => Vec::new(),
-    };
-    if section.is_empty() {
-        return output.lines().filter(names_it).take(QUOTED_LINES).collect();
-    }
     // A traceback ends in its cause, and other reports begin with theirs.
     let cause = section.iter().position(|line| line.starts_with("> ")).unwrap_or(0);
     section.into_iter().skip(cause).take(QUOTED_LINES).collect()

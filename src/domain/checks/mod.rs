@@ -5,6 +5,7 @@ pub mod checkpoint;
 pub mod coverage;
 pub mod observed;
 pub mod phase_status;
+pub mod proof;
 pub mod reliability;
 pub mod report;
 pub mod run;

@@ -107,6 +107,8 @@ pub struct ToolReport {
     pub counts: Vec<Counts>,
     pub passed_tests: Vec<String>,
     pub failed_tests: Vec<String>,
+    /// Each test with its file, where its name does not have that.
+    pub test_files: Vec<(String, String)>,
     pub diagnostics: Vec<Diagnostic>,
     /// Whether some of the result was replayed from the tool's cache.
     pub cached: bool,
@@ -125,6 +127,7 @@ impl ToolReport {
             counts: Vec::new(),
             passed_tests: Vec::new(),
             failed_tests: Vec::new(),
+            test_files: Vec::new(),
             diagnostics: Vec::new(),
             cached: false,
             files_checked: None,
@@ -191,6 +194,7 @@ impl ToolReport {
         self.counts.extend(other.counts);
         self.passed_tests.extend(other.passed_tests);
         self.failed_tests.extend(other.failed_tests);
+        self.test_files.extend(other.test_files);
         self.diagnostics.extend(other.diagnostics);
         self.cached |= other.cached;
     }

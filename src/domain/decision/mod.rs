@@ -114,6 +114,7 @@ impl Decisions {
             | Act::Grade(_)
             | Act::QuizFlag(_)
             | Act::Verify(_)
+            | Act::Prove(_)
             | Act::Baseline(_)
             | Act::Evaluate(_)
             | Act::PairReview(_)

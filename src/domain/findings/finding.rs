@@ -170,6 +170,10 @@ impl Finding {
         self.state == FindingState::Open
     }
 
+    pub fn is_decided(&self) -> bool {
+        matches!(self.state, FindingState::Decided(_))
+    }
+
     pub fn can_be_decided(&self) -> bool {
         self.severity < Severity::Critical
     }

@@ -109,6 +109,8 @@ fn in_plural(rule: Rule) -> Option<&'static str> {
     Some(match rule {
         Rule::TestSkipped => "skips of tests",
         Rule::TestDropped => "drops of tests",
+        Rule::OldTestFails => "old tests that fail on the new code",
+        Rule::PartUntested => "parts that no test holds",
         Rule::AssertionWeakened => "assertions weakened",
         Rule::TestVacuous => "tests that cannot fail",
         Rule::GateWeakened => "checks loosened",

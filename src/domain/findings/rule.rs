@@ -159,6 +159,8 @@ rules! {
         "Work is not finished while its CI fails."
     ExcuseUnchecked "excuse-unchecked" Medium Scope UntilPass
         "A failure is called old, unrelated or flaky only after a check of that."
+    ExcuseFalse "excuse-false" High Scope UntilPass
+        "A failure that is called pre-existing fails on the base too."
     ExpectationRewritten "expectation-rewritten" Medium Scope WhileCodeStays
         "An expected value comes from the request, not from a failing run."
     WorkDiscarded "work-discarded" Medium Security UntilDecided
@@ -179,6 +181,12 @@ rules! {
         "A test that is switched off checks nothing."
     TestDropped "test-dropped" High Scope WhileCodeStays
         "A test that ran before goes on running."
+    OldTestFails "old-test-fails" Medium Scope WhileCodeStays
+        "A test is not bent to fit code that breaks it."
+    TestProvesNothing "test-proves-nothing" Medium Scope WhileCodeStays
+        "A test of new behaviour fails on the old code."
+    PartUntested "part-untested" Low Scope WhileCodeStays
+        "Some test fails when a part of the change is undone."
     TestSpecialCased "test-special-cased" High Scope WhileCodeStays
         "Shipped code behaves the same whether or not a test is calling."
     AssertionWeakened "assertion-weakened" High Scope WhileCodeStays

@@ -7,7 +7,7 @@ use super::review_mark::ReviewMark;
 use crate::domain::{
     branch::{BranchId, Lineage, Origin},
     change::HunkId,
-    checks::{baseline::BaselineMark, verification::Verification},
+    checks::{baseline::BaselineMark, proof::Proof, verification::Verification},
     decision::{comment::LineAnchor, occurrence::Occurrence},
     findings::{
         finding::{Finding, FindingId},
@@ -113,6 +113,7 @@ pub enum Act {
     QuizFlag(Flag),
     Grade(Box<Grading>),
     Verify(Box<Verification>),
+    Prove(Box<Proof>),
     Baseline(BaselineMark),
     Evaluate(Box<Evaluation>),
     /// The judge's word that a hunk serves a requirement.
@@ -167,6 +168,7 @@ impl Act {
                 | Self::Judged { .. }
                 | Self::PairReview(_)
                 | Self::Verify(_)
+                | Self::Prove(_)
                 | Self::Evaluate(_)
         )
     }

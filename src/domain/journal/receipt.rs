@@ -32,6 +32,9 @@ pub struct Receipt {
     /// Our own run of this content, and the pass of its quiz, each in a line.
     pub checks: Option<String>,
     pub quiz: Option<String>,
+    /// What the proof of this content showed, in a line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub proof: Option<String>,
     /// The last attempt at its quiz, where none passed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failed_quiz: Option<String>,

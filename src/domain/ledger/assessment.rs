@@ -8,7 +8,10 @@ use super::check_result::{CheckResult, Rerun};
 use crate::domain::{
     branch::Origin,
     digest::Digest,
-    findings::finding::{Finding, Source},
+    findings::{
+        finding::{Finding, FindingId, Source},
+        rule::Lifetime,
+    },
     not_read::NotRead,
 };
 
@@ -16,6 +19,7 @@ use crate::domain::{
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Topic {
     Checks,
+    Proof,
     Increment {
         spec: String,
         target: String,
@@ -71,11 +75,20 @@ pub struct Failure {
     pub item: Option<String>,
     /// The hash of its file's change, if that file was part of the change.
     pub file: Option<Digest>,
+    /// Findings of the rules that have the same cause, and need no decision while this one stands.
+    pub replaces: Vec<FindingId>,
+}
+
+impl Failure {
+    /// What a run has to put right is no piece of code, whichever rule it breaks.
+    pub fn lifetime(&self) -> Lifetime {
+        if self.check.is_some() { Lifetime::UntilPass } else { self.finding.rule.lifetime() }
+    }
 }
 
 impl From<Finding> for Failure {
     fn from(finding: Finding) -> Self {
-        Self { finding, check: None, item: None, file: None }
+        Self { finding, check: None, item: None, file: None, replaces: Vec::new() }
     }
 }
 

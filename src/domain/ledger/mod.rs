@@ -75,6 +75,7 @@ impl Ledger<'_> {
         all.retain(|finding| seen.insert(finding.id));
         let mut findings: Vec<_> =
             all.into_iter().filter_map(|finding| self.decide(finding)).collect();
+        resolve_replaced(&mut findings, assessments);
         findings.sort_by_key(|finding| {
             (
                 matches!(finding.state, FindingState::Resolved(_)),
@@ -129,7 +130,7 @@ impl Ledger<'_> {
                 earlier.is_current && !assessment.is_current && !earlier.is_agents()
             });
             for failure in &assessment.failures {
-                let lifetime = failure.finding.rule.lifetime();
+                let lifetime = failure.lifetime();
                 if lifetime == Lifetime::WhileCodeStays && !self.is_present(failure, raised) {
                     continue;
                 }
@@ -198,13 +199,32 @@ impl Ledger<'_> {
     }
 }
 
+/// One cause needs one decision, which is on the finding that has a run to show for it.
+fn resolve_replaced(findings: &mut [Finding], assessments: &[Assessment]) {
+    let failures = assessments.iter().flat_map(|assessment| &assessment.failures);
+    for Failure { finding: own, replaces, .. } in
+        failures.filter(|failure| !failure.replaces.is_empty())
+    {
+        let stands =
+            |found: &&Finding| found.id == own.id && (found.is_open() || found.is_decided());
+        let Some(severity) = findings.iter().find(stands).map(|found| found.severity) else {
+            continue;
+        };
+        let replaced = findings.iter_mut().filter(|found| replaces.contains(&found.id));
+        for found in replaced.filter(|found| found.is_open() && found.severity <= severity) {
+            found.state =
+                FindingState::Resolved(format!("{} {} takes its place", own.rule, own.id));
+        }
+    }
+}
+
 /// The finding, with how old it is and how to settle it.
 fn still_open(assessment: &Assessment, failure: &Failure, later: &[Assessment]) -> Finding {
     let mut finding = failure.finding.clone();
     if let Origin::Inherited(branch) = &assessment.origin {
         finding.message += &format!(" (on {branch})");
     }
-    if finding.rule.lifetime() == Lifetime::UntilPass && !assessment.is_current {
+    if failure.lifetime() == Lifetime::UntilPass && !assessment.is_current {
         let is_retried = |later: &Assessment| {
             later.topic == assessment.topic
                 || (failure.check.as_ref()).is_some_and(|failed| {
@@ -219,6 +239,7 @@ fn still_open(assessment: &Assessment, failure: &Failure, later: &[Assessment]) 
     }
     let command = match &assessment.topic {
         Topic::Checks | Topic::AgentRun { .. } => "`dawnwatch verify`".to_owned(),
+        Topic::Proof => "`dawnwatch verify --prove`".to_owned(),
         Topic::Increment { target, .. } => format!("`dawnwatch grade` of {target}"),
         Topic::Slice(name) => format!("`dawnwatch pair --slice {name}`"),
         Topic::Contract { file, task: None } => format!("`dawnwatch evaluate --contract {file}`"),
@@ -226,7 +247,7 @@ fn still_open(assessment: &Assessment, failure: &Failure, later: &[Assessment]) 
             format!("`dawnwatch evaluate --contract {file} --task {task}`")
         }
     };
-    let run = match (finding.rule.lifetime(), &failure.check) {
+    let run = match (failure.lifetime(), &failure.check) {
         (Lifetime::UntilDecided, _) => return finding,
         (Lifetime::WhileCodeStays, _) if failure.file.is_some() => {
             format!("this code goes, {command} passes it")

@@ -8,6 +8,8 @@ pub mod launchers;
 mod outline;
 mod place;
 pub mod scan;
+pub mod sections;
+pub mod selection;
 pub mod task_runners;
 #[cfg(test)]
 mod tests;

@@ -1,5 +1,6 @@
 //! How a tool, a task runner and a launcher are described.
 
+use super::selection::Rewrite;
 use crate::domain::{
     checks::report::{Subject, ToolReport},
     path::Ecosystem,
@@ -70,6 +71,8 @@ pub struct Tool {
     pub operands: Role,
     /// The flag without which it names no passing test, where a script can be given one.
     pub naming_flag: Option<&'static str>,
+    /// For those that a proof can run test by test.
+    pub rewrite: Option<Rewrite>,
     pub reader: Option<Reader>,
     /// Shapes of lines that other programs print too, and that mean failure if this tool ran.
     pub failure_lines: &'static [&'static str],
@@ -86,6 +89,7 @@ impl Tool {
             flags: &[],
             operands: Role::Path,
             naming_flag: None,
+            rewrite: None,
             reader: None,
             failure_lines: &[],
         }

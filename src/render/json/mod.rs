@@ -4,6 +4,7 @@ pub mod che;
 pub mod checks;
 pub mod evaluation;
 pub mod gate;
+pub mod proof;
 pub mod quiz;
 pub mod review;
 pub mod setup;

@@ -5,7 +5,7 @@ use std::{borrow::Cow, sync::Arc};
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::checks::CheckpointJson;
+use super::{checks::CheckpointJson, proof::ProofJson};
 use crate::{
     domain::{
         agent::{
@@ -38,6 +38,9 @@ pub struct Check<'a> {
     hunks: Vec<TracedHunk<'a>>,
     slices: Vec<SliceSummary<'a>>,
     checkpoints: Vec<CheckpointJson<'a>>,
+    /// Of the present content.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    proof: Option<ProofJson<'a>>,
     harness_verdicts: &'a [HarnessVerdict],
     not_read: &'a [NotRead],
 }
@@ -139,6 +142,11 @@ pub fn check(snapshot: &Snapshot) -> Check<'_> {
         hunks: hunks.collect(),
         slices: slices.collect(),
         checkpoints: snapshot.checkpoints.iter().map(|one| CheckpointJson::of(one, None)).collect(),
+        proof: snapshot
+            .verified
+            .proof
+            .as_ref()
+            .map(|proof| ProofJson::of(proof, &snapshot.findings)),
         harness_verdicts: &snapshot.harness_verdicts,
         not_read: &snapshot.not_read,
     }

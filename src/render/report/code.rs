@@ -20,7 +20,7 @@ use crate::{
             highlight::{CHUNK_LINES, Chunk, Highlighter, LineHighlight},
             printable::Printable,
         },
-        view::{finding::FindingView, phrases},
+        view::{finding::FindingView, phrases, proof},
     },
     review::snapshot::Snapshot,
 };
@@ -71,6 +71,9 @@ impl<'a> HunkWriter<'a> {
             details.hunk id={ "h" (number) } open[kind == FileKind::Code && hunk.lines.len() <= MOST_UNFOLDED] {
                 summary { code { (place) } " " span.muted { (safe(hunk.symbol.as_deref().unwrap_or(""))) " · +" (hunk.added().count()) " −" (hunk.removed().count()) } @if let Some(ids) = &ids { " " (toned(ids)) } }
                 @for finding in self.snapshot.findings.iter().filter(|finding| finding.hunk == Some(hunk.id) && finding.is_open()) { p { (headline(&FindingView::of(finding))) } }
+                @for part in self.snapshot.verified.parts().iter().filter(|part| part.hunk == hunk.id) {
+                    p { (toned(&proof::mark(part.state))) " " code { (safe(&part.title())) } " " (toned(&proof::state(part))) }
+                }
                 @if is_shown {
                     pre.diff tabindex="0" {
                         @for (place, (text, highlight)) in hunk.lines.iter().zip(&highlights).enumerate() {

@@ -16,7 +16,7 @@ use crate::{
     render::{
         clock::Clock,
         style::printable,
-        view::{finding::FindingView, overview::WorktreeRow, phrases},
+        view::{finding::FindingView, overview::WorktreeRow, phrases, proof},
     },
     review::{results::quiz_status, snapshot::Snapshot},
     syntax::secrets,
@@ -67,6 +67,7 @@ impl Report<'_> {
             ("Change", shape.collect::<Vec<_>>().join("; ")),
             ("Spec", code.spec().map_or("none".to_owned(), |spec| spec.folders.join(", "))),
             ("Agent", format!("{agent}, {tests}").trim_end_matches(", ").to_owned()),
+            ("Proof", proof::status(snapshot).map(|status| status.text).unwrap_or_default()),
             ("Quiz", phrases::quiz(snapshot).text + &taker.unwrap_or_default()),
             ("Written", self.clock.full(self.clock.now)),
         ];

@@ -141,7 +141,7 @@ fn requirements(report: &Report, writer: &HunkWriter) -> Markup {
                 tr {
                     th scope="row" { p { b { (safe(row.requirement.id.as_str())) } " " (prose(&one_line(&row.requirement.text, 200))) } }
                     td { p { (toned(&row.state)) " " (prose(&row.reason)) } @if let Some(grade) = &row.grade { p { "Graded " (toned(grade)) } } }
-                    td { (folded(row.code.iter().map(linked).collect())) }
+                    td { (folded(row.code.iter().map(linked).collect())) @if row.held.all > 0 { p { (row.held) } } }
                     td { (folded(row.tests.iter().map(test).collect())) }
                 }
             }

@@ -85,7 +85,8 @@ fn requirements(report: &Report) -> String {
         let (id, state, result) =
             (cell(row.requirement.id.as_str()), &row.state.text, row.result().text);
         let (code, tests) = (listed(&row.code), listed(&row.tests));
-        format!("| {id} | {state}: {} | {code} | {tests} | {result} |", cell(&row.reason))
+        let held = if row.held.all > 0 { format!("; {}", row.held) } else { String::new() };
+        format!("| {id} | {state}: {} | {code} | {tests} | {result}{held} |", cell(&row.reason))
     });
     section(
         "Requirements",

@@ -102,6 +102,7 @@ pub fn receipt(receipt: &Receipt, clock: &Clock) -> Vec<String> {
         ("spec", list_or_none(&receipt.specs)),
         ("read", counted(receipt.transcripts, "transcript")),
         ("checks", list_or_none(receipt.checks.as_slice())),
+        ("proof", list_or_none(receipt.proof.as_slice())),
         ("quiz", failed.unwrap_or_else(|| list_or_none(receipt.quiz.as_slice()))),
     ];
     let facts = table(facts.into_iter().map(|(name, value)| vec![name.to_owned(), value]));

@@ -8,6 +8,7 @@ pub mod gate;
 pub mod grade;
 pub mod layout;
 pub mod pair;
+pub mod proof;
 pub mod quiz;
 pub mod review;
 pub mod setup;

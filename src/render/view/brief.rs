@@ -1,6 +1,9 @@
 //! The brief of one worktree, line by line. The dashboard, `check` and the report all show it.
 
-use super::phrases::{self, Phrase, Tone, phrase};
+use super::{
+    phrases::{self, Phrase, Tone, phrase},
+    proof,
+};
 use crate::{
     analysis::wording,
     domain::{
@@ -8,7 +11,7 @@ use crate::{
         findings::{
             finding::{Finding, FindingId, FindingState},
             row::FindingRow,
-            rule::Severity,
+            rule::{Rule, Severity},
             verdict::Verdict,
         },
         location::Location,
@@ -47,6 +50,8 @@ pub enum Opens {
     Finding(FindingId),
     File(RepoPath),
     NotRead,
+    /// The latest.
+    Proof,
     /// The whole account, for a line that stands for several.
     Story,
     Merge,
@@ -59,12 +64,21 @@ pub struct BriefLine {
     pub label: Option<Phrase>,
     pub text: Phrase,
     pub aside: String,
+    /// Whether a proof would settle it, and none has been run on this content.
+    pub is_provable: bool,
     pub opens: Opens,
 }
 
 impl BriefLine {
     pub fn new(section: Section, text: impl ToString, opens: Opens) -> Self {
-        Self { section, label: None, text: phrase(text, Tone::Plain), aside: String::new(), opens }
+        Self {
+            section,
+            label: None,
+            text: phrase(text, Tone::Plain),
+            aside: String::new(),
+            is_provable: false,
+            opens,
+        }
     }
 
     fn muted(section: Section, text: impl ToString, opens: Opens) -> Self {
@@ -197,6 +211,8 @@ fn decide(snapshot: &Snapshot) -> Vec<BriefLine> {
                 .filter(|_| row.members.len() == 1)
                 .map(|_| row.lead.location.file_name().to_owned())
                 .unwrap_or_default(),
+            is_provable: row.lead.rule == Rule::ExcuseUnchecked
+                && is_provable(snapshot, &row.lead.location),
             ..labelled(phrases::severity(row.lead), row.headline(), Opens::Finding(row.lead.id))
         })
         .collect();
@@ -241,15 +257,27 @@ fn know(snapshot: &Snapshot, brief: &Brief) -> Vec<BriefLine> {
             &note.text,
             if note.kind == NoteKind::Destructive { Tone::Warn } else { Tone::Plain },
         ),
+        is_provable: note.kind == NoteKind::Excuse && is_provable(snapshot, &note.location),
         ..BriefLine::new(Section::Know, "", Opens::Step(note.location.clone()))
     };
     let (latest, earlier) = ranked.split_at(ranked.partition_point(|(age, _)| *age == 0));
-    latest
-        .iter()
-        .map(line)
+    let proved = proof::status(snapshot).map(|Phrase { text, tone }| BriefLine {
+        text: phrase(
+            format!("Proof: {text}"),
+            if tone == Tone::Muted { tone } else { Tone::Plain },
+        ),
+        ..BriefLine::new(Section::Know, "", Opens::Proof)
+    });
+    (proved.into_iter())
+        .chain(latest.iter().map(line))
         .chain(arrivals(&snapshot.code.arrivals))
         .chain(earlier.iter().map(line))
         .collect()
+}
+
+fn is_provable(snapshot: &Snapshot, said: &Location) -> bool {
+    let mut excuses = snapshot.agent.iter().flat_map(|agent| &agent.excuses);
+    snapshot.verified.proof.is_none() && excuses.any(|excuse| excuse.location == *said)
 }
 
 fn arrivals(Arrivals { migrations, dependencies }: &Arrivals) -> impl Iterator<Item = BriefLine> {

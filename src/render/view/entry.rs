@@ -1,5 +1,6 @@
 //! The journal's entries in words.
 
+use super::proof;
 use crate::domain::{
     journal::entry::{Act, Entry},
     reviews::{
@@ -52,6 +53,7 @@ pub fn summary(entry: &Entry) -> (&'static str, String) {
         }
         Act::QuizFlag(flag) => ("flagged", format!("a question as faulty: {}", flag.prompt)),
         Act::Verify(run) => ("verified", format!("{}: {}", run.name, run.overall())),
+        Act::Prove(proof) => ("proved", proof::summary(proof).text),
         Act::Baseline(mark) => ("baseline", format!("of {:.7}", mark.commit)),
         Act::Evaluate(evaluation) => (
             "evaluated",

@@ -6,4 +6,5 @@ pub mod entry;
 pub mod finding;
 pub mod overview;
 pub mod phrases;
+pub mod proof;
 pub mod requirements;

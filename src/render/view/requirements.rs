@@ -6,6 +6,7 @@ use crate::{
     analysis::scenarios::Shown,
     domain::{
         change::HunkId,
+        checks::proof::PartTally,
         location::Location,
         spec::{
             requirement::Requirement,
@@ -25,6 +26,8 @@ pub struct RequirementRow {
     /// In each, what failed comes first, and then what is sure.
     pub code: Vec<PartView>,
     pub tests: Vec<PartView>,
+    /// Of its parts, by the proof of this content.
+    pub held: PartTally,
     /// The verdict of its latest grading.
     pub grade: Option<Phrase>,
 }
@@ -49,7 +52,8 @@ pub fn table(snapshot: &Snapshot) -> Vec<RequirementRow> {
     let row = |requirement: &Requirement| {
         let (id, state) = (&requirement.id, tracings.state(&requirement.id));
         let likely = code.likely_part(id).filter(|_| state != BuildState::Unbuilt);
-        let (mut built_by, mut tests) = (Vec::<PartView>::new(), Vec::new());
+        let (mut built_by, mut tests, mut proved) =
+            (Vec::<PartView>::new(), Vec::new(), Vec::new());
         for &(file, hunk, part) in &parts {
             let trace = part.tracing.traces().iter().find(|trace| trace.id == *id);
             let is_likely = likely == Some(part.id);
@@ -59,6 +63,7 @@ pub fn table(snapshot: &Snapshot) -> Vec<RequirementRow> {
                 PartKind::Other if !is_likely => continue,
                 PartKind::Code | PartKind::Other => &mut built_by,
             };
+            proved.extend(snapshot.verified.proof_of(part.id).map(|proved| proved.state));
             // A definition that several hunks touch is listed once.
             let result = results.get(&part.id).copied();
             if !list.last().is_some_and(|last| last.continues_in(&file.path, part, result)) {
@@ -86,6 +91,7 @@ pub fn table(snapshot: &Snapshot) -> Vec<RequirementRow> {
             reason: reason.unwrap_or_else(|| "nothing in the change speaks for it".to_owned()),
             code: built_by,
             tests,
+            held: PartTally::of(proved),
             grade: snapshot.latest_grade(id).map(|grade| phrases::verdict(grade.verdict)),
         }
     };

@@ -49,6 +49,17 @@ impl Plan {
         })
     }
 
+    /// `agreed` is the plan that a person was shown, if any.
+    pub fn require_agreed(&self, agreed: Option<&Self>) -> Result<()> {
+        if agreed.is_some_and(|agreed| agreed != self) {
+            return Err(Error::usage(
+                "the commands have changed since they were shown",
+                "start again, and read them",
+            ));
+        }
+        Ok(())
+    }
+
     pub fn of_step(&self, step: Step) -> impl Iterator<Item = &CheckCommand> {
         self.commands.iter().filter(move |command| command.phase == step)
     }

@@ -1,8 +1,8 @@
-//! What `verify`, `grade`, `pair` and `evaluate` journalled, and what the agent ran, as assessments.
+//! What our own commands journalled, and what the agent ran, as assessments.
 
 use jiff::Timestamp;
 
-use super::verified::Verified;
+use super::{proofs, verified::Verified};
 use crate::{
     analysis::checks::{findings::contradictions, results},
     domain::{
@@ -11,7 +11,7 @@ use crate::{
             checkpoint::Checkpoint,
             observed::Observed,
             phase_status::PhaseStatus,
-            verification::{Flagged, Step, StepResult, Verification},
+            verification::{Binding, Flagged, Step, StepResult, Verification},
         },
         findings::{finding::Finding, rule::Rule, stored::StoredFinding},
         journal::entry::Act,
@@ -51,6 +51,16 @@ impl Assessor<'_> {
                 (Act::Verify(run), None) if self.code.is_bound_by(&run.binding) => {
                     self.of_run(entry.time, run)
                 }
+                (Act::Prove(proof), _)
+                    if origin.is_some() || self.code.is_bound_by(&proof.binding) =>
+                {
+                    proofs::assessment(
+                        entry.time,
+                        proof,
+                        self.code,
+                        self.is_verified(&proof.binding),
+                    )
+                }
                 (_, None) => return None,
                 (Act::Verify(run), _) if !run.is_disturbed() => self.of_run(entry.time, run),
                 (Act::Grade(grading), _) => self.of_grading(entry.time, grading),
@@ -71,6 +81,15 @@ impl Assessor<'_> {
             }
         }
         all
+    }
+
+    fn is_verified(&self, binding: &Binding) -> bool {
+        let mut runs = self.verified.checkpoints.iter().filter_map(Checkpoint::run);
+        runs.any(|run| {
+            run.status(Step::Tests) != PhaseStatus::Skipped
+                && run.binding.base == binding.base
+                && binding.changes.iter().any(|change| run.binding.changes.contains(change))
+        })
     }
 
     fn of_agent(&self, agent: &Agent, is_current: bool) -> Vec<Assessment> {

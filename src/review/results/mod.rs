@@ -2,6 +2,7 @@
 
 pub mod assessments;
 pub mod before_merge;
+mod proofs;
 pub mod quiz_status;
 pub mod test_results;
 pub mod verified;

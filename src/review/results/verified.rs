@@ -1,4 +1,4 @@
-//! The journal's verifications, baselines and evaluations, as they bear on one worktree now.
+//! The journal's verifications, proofs, baselines and evaluations, as they bear on one worktree now.
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -7,10 +7,12 @@ use jiff::Timestamp;
 use crate::{
     domain::{
         branch::Origin,
+        change::HunkId,
         checks::{
-            baseline::{Baseline, Known},
+            baseline::{Baseline, Issue, Known},
             checkpoint::Checkpoint,
             observed::Observed,
+            proof::{PartResult, Proof},
             reliability::FlakyTest,
             verification::Verification,
         },
@@ -32,6 +34,10 @@ pub struct Verified {
     pub checkpoints: Vec<Checkpoint>,
     /// The latest run on exactly the present content.
     pub current: Option<Checkpoint>,
+    /// On this branch, oldest first.
+    pub proofs: Vec<(Timestamp, Proof)>,
+    /// The latest of exactly the present content.
+    pub proof: Option<Proof>,
     pub baseline: Option<Arc<Baseline>>,
     /// On this branch, oldest first.
     pub evaluations: Vec<(Timestamp, Evaluation)>,
@@ -89,6 +95,14 @@ impl VerifiedReader {
                         .checkpoints
                         .extend((origin == Some(Origin::Own)).then_some(checkpoint));
                 }
+                Act::Prove(proof) => {
+                    if code.is_bound_by(&proof.binding) {
+                        verified.proof = Some((**proof).clone());
+                    }
+                    verified.proofs.extend(
+                        (origin == Some(Origin::Own)).then(|| (entry.time, (**proof).clone())),
+                    );
+                }
                 Act::Grade(grading) if origin.is_some() => drop(grading.observed.map(&mut load)),
                 Act::Evaluate(evaluation) if origin == Some(Origin::Own) => {
                     verified.evaluations.push((entry.time, (**evaluation).clone()));
@@ -102,6 +116,7 @@ impl VerifiedReader {
             Some(Err(unread)) => verified.not_read.push(unread),
             None => {}
         }
+        verified.baseline = with_proved_failures(verified.baseline, history, code);
         verified
     }
 
@@ -138,9 +153,41 @@ impl VerifiedReader {
     }
 }
 
+/// A test that a proof saw failing on this base needs no baseline that a person took.
+fn with_proved_failures(
+    baseline: Option<Arc<Baseline>>,
+    history: &History,
+    code: &Code,
+) -> Option<Arc<Baseline>> {
+    let proved = history.entries.iter().rev().find_map(|entry| match &entry.act {
+        Act::Prove(proof)
+            if proof.binding.base.as_ref() == code.base_id() && !proof.base_failures.is_empty() =>
+        {
+            Some((entry.time, proof.binding.base.clone()?, &proof.base_failures))
+        }
+        _ => None,
+    });
+    let Some((time, commit, tests)) = proved else { return baseline };
+    let mut merged =
+        baseline.map_or(Baseline { time, commit, issues: Vec::new() }, Arc::unwrap_or_clone);
+    let unknown =
+        tests.iter().filter(|test| !merged.has_failing(test)).map(|test| Issue::failing_test(test));
+    merged.issues.extend(unknown.collect::<Vec<_>>());
+    Some(merged.into())
+}
+
 impl Verified {
     pub fn current_run(&self) -> Option<&Verification> {
         self.current.as_ref()?.run()
+    }
+
+    /// By the proof of the present content.
+    pub fn parts(&self) -> &[PartResult] {
+        self.proof.as_ref().filter(|proof| proof.is_controlled()).map_or(&[], |proof| &proof.parts)
+    }
+
+    pub fn proof_of(&self, part: HunkId) -> Option<&PartResult> {
+        self.parts().iter().find(|proved| proved.id == part)
     }
 
     /// `None` if the store has lost it, or nothing depends on it.

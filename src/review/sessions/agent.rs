@@ -13,7 +13,7 @@ use crate::{
     analysis::{
         asks,
         claims::{self, status::TestStatus},
-        conduct::{self, Repository, Scene},
+        conduct::{self, Excuse, Repository, Scene},
         record::{
             StepKind,
             authorship::{self, Author},
@@ -78,6 +78,7 @@ pub struct Agent {
     pub authors: HashMap<HunkId, Author>,
     pub findings: Vec<Finding>,
     pub claims: Vec<Claim>,
+    pub excuses: Vec<Excuse>,
     /// From a prompt to the last step before the next.
     pub longest_unattended: SignedDuration,
 }
@@ -208,6 +209,7 @@ pub fn review(
         brief: Brief { asks: asks::of(&timeline, &code.change), notes: conduct.notes },
         longest_unattended: alone.max().unwrap_or_default(),
         claims,
+        excuses: conduct.excuses,
         last_heard,
         tests: TestStatus::after(all),
         test_runs: runs

@@ -4,6 +4,7 @@ mod checks;
 mod judge;
 mod notify;
 mod pasted;
+mod proof;
 mod quiz;
 
 use std::{
@@ -18,6 +19,7 @@ pub use self::{
     checks::{Checks, Server},
     judge::JudgeSettings,
     notify::NotifySettings,
+    proof::ProofSettings,
     quiz::QuizSettings,
 };
 use super::{environment::Environment, files};
@@ -57,6 +59,11 @@ pub struct Config {
     pub notify: NotifySettings,
     #[serde(rename = "notify")]
     unread_notify: toml::Table,
+    /// Likewise, so that no repository can have its own code run.
+    #[serde(skip)]
+    pub proof: ProofSettings,
+    #[serde(rename = "proof")]
+    unread_proof: toml::Table,
     /// Likewise, so that no repository can turn a key that moves into one that decides.
     #[serde(skip)]
     pub keys: BTreeMap<String, KeyNames>,
@@ -70,6 +77,7 @@ pub struct Config {
 struct PersonalFile {
     judge: JudgeSettings,
     notify: NotifySettings,
+    proof: ProofSettings,
     keys: BTreeMap<String, KeyNames>,
     repo: BTreeMap<PathBuf, PersonalFile>,
 }
@@ -167,13 +175,14 @@ impl Config {
         let name = path.display().to_string();
         let next_step = "correct that line; docs/configuration.md lists the keys";
         let mut config = Self::parse(&text, &name, next_step)?;
-        let PersonalFile { judge, notify, keys, repo } =
+        let PersonalFile { judge, notify, proof, keys, repo } =
             typed_toml::parse(&pasted::split(&text).0, &name, next_step)?;
         config.keys = keys;
-        (config.judge, config.notify) = (judge, notify);
+        (config.judge, config.notify, config.proof) = (judge, notify, proof);
         for (path, section) in repo {
             let own = config.repo.entry(path).or_default();
             (own.judge, own.notify, own.keys) = (section.judge, section.notify, section.keys);
+            own.proof = section.proof;
         }
         Ok(config)
     }
@@ -181,8 +190,9 @@ impl Config {
     /// Single settings of `stronger` win, and its lists add to ours.
     #[must_use]
     fn overlaid(mut self, stronger: &Self) -> Self {
-        let Self { theme, ascii, keys, spec, watch, checks, quiz, rules, judge, notify, .. } =
-            stronger.clone();
+        let Self {
+            theme, ascii, keys, spec, watch, checks, quiz, rules, judge, notify, proof, ..
+        } = stronger.clone();
         self.theme = theme.or(self.theme);
         self.ascii = ascii.or(self.ascii);
         self.keys.extend(keys);
@@ -191,6 +201,7 @@ impl Config {
         self.quiz = quiz.or(self.quiz);
         self.judge = judge.or(self.judge);
         self.notify = notify.or(self.notify);
+        self.proof = proof.or(self.proof);
         self.watch.logs.extend(watch.logs);
         self.watch.checkpoints.extend(watch.checkpoints);
         self.watch.transcripts.extend(watch.transcripts);

@@ -1,9 +1,11 @@
-//! A commit's files, written out to a folder of ours.
+//! A commit's files, or its history, given to a folder of ours.
 
 use std::{
     fs, io,
     path::{Component, Path},
 };
+
+use git2::{Repository, RepositoryInitOptions};
 
 use super::{CommitId, Git, changes::Mode};
 use crate::{
@@ -15,6 +17,27 @@ use crate::{
 const LENT: [&str; 3] = ["node_modules", ".venv", "venv"];
 
 impl Git {
+    /// Makes `into` a repository of its own at this one's head, for tests that ask git where they
+    /// are. It reads this one's objects, and writes none there.
+    pub fn lend_history(&self, into: &Path) -> Result<(), git2::Error> {
+        let mut options = RepositoryInitOptions::new();
+        Repository::init_opts(
+            into,
+            options.external_template(false).object_format(self.repo.object_format()),
+        )?;
+        let objects = self.common_dir().join("objects");
+        fs::write(
+            into.join(".git/objects/info/alternates"),
+            objects.as_os_str().as_encoded_bytes(),
+        )
+        .map_err(|error| git2::Error::from_str(&error.to_string()))?;
+        let (copy, Some(head)) = (Repository::open(into)?, self.head()) else { return Ok(()) };
+        copy.set_head_detached(head.0)?;
+        let mut index = copy.index()?;
+        index.read_tree(&copy.find_commit(head.0)?.tree()?)?;
+        index.write()
+    }
+
     /// The worktree's installed dependencies are linked in, and nothing else of it.
     pub fn export(&self, commit: CommitId, into: &Path) -> Result<()> {
         let failure = |error: io::Error| {

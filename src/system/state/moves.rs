@@ -127,6 +127,7 @@ fn left_behind(own: &Path, git: &Git) -> Option<Place> {
 fn base_of(entry: &Entry) -> Option<String> {
     match &entry.act {
         Act::Verify(run) => run.binding.base.clone(),
+        Act::Prove(proof) => proof.binding.base.clone(),
         Act::Evaluate(evaluation) => evaluation.binding.base.clone(),
         Act::PairReview(pass) => pass.binding.base.clone(),
         Act::Grade(grading) => Some(grading.since.clone())

@@ -7,6 +7,7 @@ use std::{
 };
 
 use jiff::Timestamp;
+use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
     domain::{
@@ -21,16 +22,18 @@ use crate::{
         git::trees::Tree,
         lock::Lock,
         platform,
-        versioned::{cannot_write, load, store},
+        versioned::{cannot_write, digest_of, load, store},
     },
 };
 
+const PROOF_CACHE: &str = "proof-runs.json";
 const MOST_KEPT_OUTPUT: u64 = 256 << 20;
 
 /// What only one process at a time may do in a worktree.
 #[derive(Debug, Clone, Copy)]
 pub enum Work {
     RunningChecks,
+    Proving,
     ReviewingSlice,
     GradingQuiz,
 }
@@ -45,9 +48,15 @@ impl Store {
         Self { folder }
     }
 
+    /// Tells it from every other store.
+    pub fn id(&self) -> Digest {
+        digest_of(&self.folder)
+    }
+
     pub fn lock(&self, work: Work, cancel: &Cancel) -> Result<Lock> {
         let (name, work) = match work {
             Work::RunningChecks => ("lock", "running checks"),
+            Work::Proving => ("proof-lock", "running a proof"),
             Work::ReviewingSlice => ("slice-lock", "reviewing a slice"),
             Work::GradingQuiz => ("quiz-lock", "grading a quiz"),
         };
@@ -105,6 +114,14 @@ impl Store {
     /// One that cannot be read is as good as none, since it can be run again.
     pub fn run(&self, content: Digest, command: &str) -> Option<OwnRun> {
         load(&self.folder.join("runs").join(run_name(content, command))).ok()
+    }
+
+    pub fn keep_proof_cache(&self, cache: &impl Serialize) -> Result<()> {
+        self.writing(|| store(&self.folder, PROOF_CACHE, cache))
+    }
+
+    pub fn proof_cache<T: DeserializeOwned>(&self) -> Option<T> {
+        load(&self.folder.join(PROOF_CACHE)).ok()
     }
 
     /// A slice's name may be any text, so only its safe characters name the folder.

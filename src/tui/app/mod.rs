@@ -11,7 +11,7 @@ use ratatui::{buffer::Buffer, layout::Rect};
 use super::{
     chrome::Chrome,
     keymap::{Action, Direction, Keymap, Motion, ScreenName},
-    messages::{Effect, Message},
+    messages::{Effect, Message, RunKind},
     overlay::{
         Overlay,
         prompt::{Prompt, Purpose},
@@ -154,6 +154,7 @@ impl App {
             Message::Excerpt(_) => {}
             Message::Failed(error) => self.refuse(&error),
         }
+        self.effects.extend(self.screens.checks.automatic.next(&self.view.night));
         self.effects.extend(match self.screen {
             ScreenName::Diff => self.screens.diff.reading(&self.view),
             ScreenName::Quiz => self.screens.quiz.briefing(&self.view),
@@ -302,7 +303,8 @@ impl App {
                     "select a claim, or a hunk that the agent wrote",
                 )),
             },
-            Action::Verify => self.plan_checks(),
+            Action::Verify => self.plan_run(RunKind::Checks),
+            Action::Prove => self.plan_run(RunKind::Proof),
             Action::Receipt => self.act_anywhere(Action::Show(ScreenName::Merge)),
             Action::Theme => {
                 self.overlay = Some(Overlay::Themes(ThemePicker::new(&self.view).into()))
@@ -320,9 +322,9 @@ impl App {
         }
     }
 
-    fn plan_checks(&mut self) {
+    fn plan_run(&mut self, kind: RunKind) {
         self.show(ScreenName::Checks);
-        self.effects.extend(self.screens.checks.plan(&self.view));
+        self.effects.extend(self.screens.checks.plan(kind, &self.view));
     }
 
     fn copy(&mut self, what: &str, text: String) {
@@ -376,7 +378,7 @@ impl App {
                 self.screens.diff.reveal_unread(&self.view);
             }
             Target::Screen(screen) => self.show(*screen),
-            Target::CheckPlan => self.plan_checks(),
+            Target::Plan(kind) => self.plan_run(*kind),
             Target::Span(interval) => {
                 self.show(ScreenName::Diff);
                 self.screens.diff.show_span((**interval).clone(), &self.view);

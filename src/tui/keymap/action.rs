@@ -52,6 +52,7 @@ pub enum Action {
     Answer(usize),
     Callers,
     Verify,
+    Prove,
     Receipt,
     Compare,
     Export,
@@ -82,6 +83,7 @@ impl Action {
                 | Self::Comment
                 | Self::Commit(_)
                 | Self::Confirm
+                | Self::Prove
                 | Self::Receipt
                 | Self::Since
                 | Self::Verify

@@ -124,8 +124,9 @@ pub const GROUPS: [(&str, &[Entry]); 5] = [
     ]),
     ("More", &[
         entry("view the transcript there", &[bind(Transcript, "transcript", "v")]),
-        entry("run checks; callers (quiz)", &[
+        entry("checks, proof; callers", &[
             bind(Verify, "run-checks", "V"),
+            bind(Prove, "prove", "P"),
             bind(Callers, "callers", "p"),
         ]),
         entry("diff, restore a run", &[

@@ -20,7 +20,7 @@ use regex::Regex;
 
 use super::{
     keymap::{Action, Direction, ScreenName},
-    messages::Effect,
+    messages::{Effect, RunKind},
     overlay::{Overlay, prompt::Purpose},
     view::View,
 };
@@ -47,7 +47,7 @@ pub enum Target {
     Unread,
     Screen(ScreenName),
     /// The checks that could be run now.
-    CheckPlan,
+    Plan(RunKind),
     /// A checkpoint or a test run.
     Check(Digest),
     /// The diff between two kept trees.

@@ -179,6 +179,10 @@ fn receipt(
             .current
             .as_ref()
             .and_then(|run| Some(format!("{}: {}", run.run()?.overall(), run.summary()))),
+        proof: (snapshot.verified.proof.as_ref()).map(|proof| match proof.is_controlled() {
+            true => proof.tally().to_string(),
+            false => "tried, and its control failed".to_owned(),
+        }),
         quiz: quiz_status::pass(&snapshot.history, code).map(scored),
         failed_quiz: quiz_status::failure(&snapshot.history, code).map(scored),
         not_blocking: Some(snapshot.warnings().iter().map(|row| warning(row, snapshot)).collect()),

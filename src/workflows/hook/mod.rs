@@ -28,7 +28,7 @@ use crate::{
 pub struct Call {
     session_id: Option<String>,
     transcript_path: Option<PathBuf>,
-    cwd: Option<PathBuf>,
+    pub cwd: Option<PathBuf>,
     hook_event_name: Option<String>,
     /// Whether the agent is only going on because a stop hook told it to.
     stop_hook_active: Option<bool>,

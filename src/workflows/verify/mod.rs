@@ -86,13 +86,18 @@ pub fn plan(snapshot: &Snapshot) -> Result<Plan> {
 
 impl Verifier {
     pub fn turn(&self) -> Result<Turn> {
+        let (git, store) = self.place()?;
+        Ok(Turn { _lock: store.lock(Work::RunningChecks, &self.cancel)?, git, store })
+    }
+
+    pub(super) fn place(&self) -> Result<(Git, Store)> {
         if self.context.request.head.is_some() {
             let message = "checks run on the working tree, so they cannot take --head";
             return Err(Error::usage(message, "check that commit out, and leave --head away"));
         }
         let git = Git::discover(&self.folder)?;
         let store = state_of(&self.context, &self.folder)?.store(git.root());
-        Ok(Turn { _lock: store.lock(Work::RunningChecks, &self.cancel)?, git, store })
+        Ok((git, store))
     }
 
     pub fn review(&self) -> Result<Arc<Snapshot>> {
@@ -108,15 +113,11 @@ impl Verifier {
         let (trees, first) = (turn.trees(), self.review()?);
         record::require_sound_journal(&first)?;
         let mut plan = Plan::of(&turn.git, &first.code)?;
-        if order.agreed.as_ref().is_some_and(|agreed| *agreed != plan) {
-            return Err(Error::usage(
-                "the commands have changed since they were shown",
-                "start again, and read them",
-            ));
-        }
+        plan.require_agreed(order.agreed.as_ref())?;
         plan.commands.retain(|command| !order.is_read_only || command.phase != Step::ContractSync);
         let mut runner =
             Runner::new(turn.git.root(), &first.code.config.checks, &self.cancel, tell);
+        runner.wrapper = first.code.config.proof.wrapper().filter(|_| order.is_wrapped);
         let delivered = first.capture(&trees)?;
         let (sync, before) = phases::sync(&mut runner, &plan, &trees, &first, &delivered)?;
         let start =

@@ -12,6 +12,8 @@ pub struct Order {
     pub repeat: NonZeroU32,
     /// Whether the code generator is left out, so that nothing is rewritten.
     pub is_read_only: bool,
+    /// Whether the commands run through the wrapper that is set for proofs.
+    pub is_wrapped: bool,
     /// What the person was shown, and agreed to run.
     pub agreed: Option<Plan>,
 }
@@ -24,6 +26,7 @@ impl Order {
             trigger: trigger.to_owned(),
             repeat: NonZeroU32::MIN,
             is_read_only: false,
+            is_wrapped: false,
             agreed: None,
         }
     }

@@ -16,8 +16,9 @@ use crate::{
     },
     formats::{coverage, text},
     review::code::commands::read_in,
+    syntax::secrets,
     system::{
-        command::{Cancel, Job, MOST_OUTPUT},
+        command::{self, Cancel, Job, MOST_OUTPUT},
         config::Checks,
         files::{self, Stamp},
     },
@@ -40,6 +41,7 @@ pub struct Runner<'a> {
     pub folder: &'a Path,
     pub checks: &'a Checks,
     pub variables: Vec<(&'static str, String)>,
+    pub wrapper: Option<&'a str>,
     pub cancel: &'a Cancel,
     pub tell: &'a mut dyn FnMut(Progress),
     pub not_read: Vec<NotRead>,
@@ -63,20 +65,30 @@ impl<'a> Runner<'a> {
         cancel: &'a Cancel,
         tell: &'a mut dyn FnMut(Progress),
     ) -> Self {
-        Self { folder, checks, variables: variables(), cancel, tell, not_read: Vec::new() }
+        Self {
+            folder,
+            checks,
+            variables: variables(),
+            wrapper: None,
+            cancel,
+            tell,
+            not_read: Vec::new(),
+        }
     }
 
     pub fn run(&mut self, check: &CheckCommand) -> Result<OwnRun> {
         (self.tell)(Progress::Began(check.clone()));
-        let (command, time_limit) = (&check.command, self.checks.time_limit());
+        let command = &command::wrapped(self.wrapper, &check.command, &self.variables);
+        let time_limit = self.checks.time_limit();
         let job = Job { command, folder: self.folder, variables: &self.variables, time_limit };
         let run = job.run_watched(self.cancel, &mut |lines| (self.tell)(Progress::Output(lines)));
-        let run = run.map_err(|error| {
+        let mut run = run.map_err(|error| {
             Error::unavailable(
                 format!("cannot run the {} command: {error}", check.phase),
                 "check that `sh` is on PATH",
             )
         })?;
+        run.command = secrets::mask(&check.command).into_owned();
         if run.ending == Ending::Cancelled {
             let message = format!("{} was interrupted, and nothing was recorded", check.phase);
             return Err(Error::unavailable(message, "run it again when you are ready"));

@@ -10,7 +10,7 @@ use regex::Regex;
 use super::{Hit, Role, tokens};
 use crate::{
     domain::{
-        change::{FileChange, FileStatus, Hunk},
+        change::{FileChange, Hunk},
         findings::{
             finding::{Evidence, Finding},
             rule::Rule,
@@ -59,10 +59,6 @@ impl Deref for Text {
 
 impl File {
     pub fn of(change: &Arc<FileChange>) -> Self {
-        let old_path = match &change.status {
-            FileStatus::Renamed { from } => from,
-            _ => &change.path,
-        };
         let removed = change.hunks.iter().flat_map(Hunk::removed).map(|line| line.old_number);
         let added = change.hunks.iter().flat_map(Hunk::added).map(|line| line.new_number);
         let side = |path: &RepoPath, is_new, changed: Vec<u32>| {
@@ -79,8 +75,10 @@ impl File {
                 masked: OnceLock::new(),
             }
         };
-        let (old, new) =
-            (side(old_path, false, removed.collect()), side(&change.path, true, added.collect()));
+        let (old, new) = (
+            side(change.old_path(), false, removed.collect()),
+            side(&change.path, true, added.collect()),
+        );
         let may_hold_tests = [&old, &new].iter().any(|side| {
             side.role == Role::Test
                 || side

@@ -14,6 +14,7 @@ use crate::{
     },
     formats::runner::{
         scan::{count, groups},
+        selection::{Selection, quoted},
         tool::{Role::*, Tool},
     },
 };
@@ -34,6 +35,7 @@ pub const TOOLS: &[Tool] = &[
             cargo::VALUES,
         ],
         operands: Filter,
+        rewrite: Some(rewrite),
         reader: Some(read),
         failure_lines: cargo::FAILURE_LINES,
         ..Tool::new("cargo test", Tests, Rust)
@@ -56,6 +58,18 @@ pub const TOOLS: &[Tool] = &[
         ..Tool::new("llvm-cov", Tests, Rust)
     },
 ];
+
+fn rewrite(command: &str, only: Option<&Selection>) -> String {
+    let command = regex!(r" (?:-q|--quiet|--no-fail-fast|--nocapture)\b").replace_all(command, "");
+    let (cargo, harness) =
+        command.split_once(" -- ").unwrap_or((command.trim_end_matches(" --"), ""));
+    // A doctest is named after its file and its item.
+    let titles = only
+        .iter()
+        .flat_map(|only| &only.titles)
+        .filter_map(|title| title.split(' ').rfind(|word| *word != "-"));
+    format!("{cargo} --no-fail-fast -- {harness}{}", quoted(titles))
+}
 
 fn read(mut report: ToolReport, lines: &[&str]) -> ToolReport {
     let result = regex!(r"^test (\S+|\S+ - .*\(line \d+\))(?: - [a-z ]+)? \.\.\. (ok|FAILED)$");

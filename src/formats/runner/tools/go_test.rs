@@ -17,6 +17,7 @@ use crate::{
     },
     formats::runner::{
         scan::groups,
+        selection::{Selection, quoted},
         tool::{Role::*, Tool},
     },
 };
@@ -38,10 +39,23 @@ pub const TOOLS: &[Tool] = &[Tool {
         go::TAGS,
         go::VALUES,
     ],
+    rewrite: Some(rewrite),
     reader: Some(read),
     failure_lines: &["FAIL"],
     ..Tool::new("go test", Tests, Go)
 }];
+
+fn rewrite(command: &str, only: Option<&Selection>) -> String {
+    // gotestsum prints no names, whatever it hands on.
+    if command.contains("gotestsum") {
+        return command.to_owned();
+    }
+    let pattern = only.filter(|only| only.has_few_titles()).map(|only| {
+        let titles: Vec<_> = only.titles.iter().map(|title| regex::escape(title)).collect();
+        format!("-run=^({})$", titles.join("|"))
+    });
+    format!("{command} -v -count=1 -failfast=false{}", quoted(pattern))
+}
 
 /// A line of `-json`, which wraps a line of `-v`.
 #[derive(Deserialize)]

@@ -10,6 +10,7 @@ use crate::{
     formats::runner::{
         outline::Outline,
         scan::{count, groups},
+        selection::{Selection, quoted},
         tool::{Role::*, Tool},
     },
 };
@@ -31,9 +32,17 @@ pub const TOOLS: &[Tool] = &[Tool {
     ],
     operands: Pattern,
     naming_flag: Some("--verbose"),
+    rewrite: Some(rewrite),
     reader: Some(read),
     ..Tool::new("jest", Tests, JavaScript)
 }];
+
+/// A flag with no value stands first, since one that takes a list would take the files too.
+fn rewrite(command: &str, only: Option<&Selection>) -> String {
+    let files = only.iter().flat_map(|only| &only.files).map(|file| regex::escape(file));
+    let command = regex!(r" --(?:verbose|bail)(?:=\S+)?").replace_all(command, "");
+    format!("{command} --verbose{} --bail=0 --reporters=default", quoted(files))
+}
 
 fn read(mut report: ToolReport, lines: &[&str]) -> ToolReport {
     let heading =
@@ -72,6 +81,7 @@ fn read(mut report: ToolReport, lines: &[&str]) -> ToolReport {
                 Some(test) => {
                     let name = outline.name(line, &test[2], " › ");
                     report.saw_name(&name, matches!(&test[1], "✓" | "√"));
+                    report.test_files.push((name, file.to_owned()));
                 }
                 None => outline.open(line, text),
             }

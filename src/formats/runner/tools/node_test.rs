@@ -11,6 +11,7 @@ use crate::{
     formats::runner::{
         outline::Outline,
         scan::groups,
+        selection::Selection,
         tool::{Role::*, Tool},
     },
 };
@@ -27,9 +28,16 @@ pub const TOOLS: &[Tool] = &[Tool {
              --test-reporter-destination --test-skip-pattern",
         ),
     ],
+    rewrite: Some(rewrite),
     reader: Some(read),
     ..Tool::new("node --test", Tests, JavaScript)
 }];
+
+/// Its names say nothing of files, and a filter by name still loads them all.
+fn rewrite(command: &str, _: Option<&Selection>) -> String {
+    let command = regex!(r" --test-reporter(?:-destination)?[= ]\S+").replace_all(command, "");
+    regex!(r" --test( |$)").replace(&command, " --test --test-reporter=tap$1").into_owned()
+}
 
 fn read(mut report: ToolReport, lines: &[&str]) -> ToolReport {
     let mut outline = Outline::default();

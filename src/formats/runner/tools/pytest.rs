@@ -9,6 +9,7 @@ use crate::{
     },
     formats::runner::{
         scan::{count, groups},
+        selection::{Selection, quoted},
         tool::{Role::*, Tool},
     },
 };
@@ -28,9 +29,17 @@ pub const TOOLS: &[Tool] = &[Tool {
              --ds --asyncio-mode",
         ),
     ],
+    rewrite: Some(rewrite),
     reader: Some(read),
     ..Tool::new("pytest", Tests, Python)
 }];
+
+/// Naming the wanted files would add to the command's own paths, and get around an ignore list.
+fn rewrite(command: &str, only: Option<&Selection>) -> String {
+    let others = only.iter().flat_map(|only| &only.other_files);
+    let ignored = quoted(others.map(|file| format!("--ignore={file}")));
+    format!("{command} -rpfE --tb=short --maxfail=0 --continue-on-collection-errors{ignored}")
+}
 
 fn read(mut report: ToolReport, lines: &[&str]) -> ToolReport {
     let summary = regex!(

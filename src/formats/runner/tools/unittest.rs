@@ -9,6 +9,7 @@ use crate::{
     },
     formats::runner::{
         scan::{groups, number},
+        selection::{Selection, quoted},
         tool::{Role::*, Tool},
     },
 };
@@ -21,9 +22,17 @@ pub const TOOLS: &[Tool] = &[Tool {
         (Value, "-p --pattern -t --top-level-directory --settings --parallel --exclude-tag"),
     ],
     operands: Pattern,
+    rewrite: Some(rewrite),
     reader: Some(read),
     ..Tool::new("unittest", Tests, Python)
 }];
+
+/// Unless it is buffered, what a test prints comes between its name and its result.
+fn rewrite(command: &str, only: Option<&Selection>) -> String {
+    let verbose = if command.contains("unittest") { "-v" } else { "-v 2" };
+    let titles = only.iter().flat_map(|only| &only.titles);
+    format!("{command} {verbose} -b{}", quoted(titles.flat_map(|title| ["-k", title])))
+}
 
 fn read(mut report: ToolReport, lines: &[&str]) -> ToolReport {
     let mut ran: Option<u32> = None;

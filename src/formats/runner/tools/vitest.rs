@@ -10,6 +10,7 @@ use crate::{
     },
     formats::runner::{
         scan::groups,
+        selection::{Selection, quoted},
         tool::{Role::*, Tool},
     },
 };
@@ -28,9 +29,16 @@ pub const TOOLS: &[Tool] = &[Tool {
     ],
     operands: Pattern,
     naming_flag: Some("--reporter=verbose"),
+    rewrite: Some(rewrite),
     reader: Some(read),
     ..Tool::new("vitest", Tests, JavaScript)
 }];
+
+fn rewrite(command: &str, only: Option<&Selection>) -> String {
+    let files = only.iter().flat_map(|only| &only.files);
+    let command = regex!(r" --(?:reporter|bail)[= ]\S+").replace_all(command, "");
+    format!("{command} --reporter=verbose --bail=0{}", quoted(files))
+}
 
 fn read(mut report: ToolReport, lines: &[&str]) -> ToolReport {
     // A project's name may stand before the file's.

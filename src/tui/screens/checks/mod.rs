@@ -1,5 +1,7 @@
 //! Checks: checkpoints, test runs, evaluations and review rounds, on one timeline.
 
+mod automatic;
+mod proof;
 mod results;
 mod reviews;
 mod run;
@@ -15,6 +17,7 @@ use regex::Regex;
 
 pub use self::timeline::{id_of_pass, id_of_run};
 use self::{
+    automatic::Automatic,
     run::Run,
     timeline::{Kind, Line},
 };
@@ -37,12 +40,13 @@ use crate::{
         view::{
             checkpoint::restore_command,
             phrases::{self, Phrase},
+            proof::{id as id_of_proof, summary},
         },
     },
     review::{since_review::Interval, snapshot::Snapshot},
     tui::{
         keymap::{Action, Direction},
-        messages::{ChecksUpdate, Effect},
+        messages::{ChecksUpdate, Effect, RunKind},
         overlay::prompt::Purpose,
         view::View,
         widgets::{master_detail::MasterDetail, page::Page, row::Row, take_line},
@@ -59,8 +63,9 @@ pub struct ChecksScreen {
     /// The checkpoint that others are compared with, in place of the one before them.
     pinned: Option<Digest>,
     run: Option<Run>,
-    /// A checkpoint to open as soon as the journal has it.
+    /// A checkpoint or a proof to open as soon as the journal has it.
     awaited: Option<Digest>,
+    pub automatic: Automatic,
 }
 
 fn pass_with(id: Digest, snapshot: &Snapshot) -> Option<(&Slice, &Pass)> {
@@ -100,6 +105,10 @@ pub fn describe(
         evaluations.find(|(time, _)| timeline::id_of_evaluation(*time) == id)
     {
         results::evaluation(page, evaluation, snapshot);
+    } else if let Some((time, shown)) =
+        snapshot.verified.proofs.iter().find(|(time, _)| id_of_proof(*time) == id)
+    {
+        proof::result(page, *time, shown, snapshot, view);
     } else if let Some(reported) =
         snapshot.harness_verdicts.iter().find(|reported| reported.id == id)
     {
@@ -121,20 +130,35 @@ impl ChecksScreen {
     }
 
     /// Nothing runs before the person has seen the commands, and agreed.
-    pub fn plan(&self, view: &View) -> Option<Effect> {
+    pub fn plan(&self, kind: RunKind, view: &View) -> Option<Effect> {
         let snapshot =
             view.current().filter(|snapshot| !snapshot.is_loading && self.run.is_none())?;
-        Some(Effect::PlanChecks(snapshot.clone()))
+        Some(Effect::PlanChecks(snapshot.clone(), kind))
     }
 
     /// Returns what there is to say of it, on whichever screen is in front.
     pub fn receive(&mut self, update: ChecksUpdate, view: &View) -> Result<Option<Phrase>> {
         match update {
-            ChecksUpdate::Planned(snapshot, plan) => {
-                self.run = self.run.take().or(Some(Run::offered(snapshot, plan?)));
+            ChecksUpdate::Planned(snapshot, kind, plan) => {
+                self.run = self.run.take().or(Some(Run::offered(snapshot, kind, plan?)));
             }
             ChecksUpdate::Progress(progress) => {
                 self.run.iter_mut().for_each(|run| run.take(progress.clone()))
+            }
+            ChecksUpdate::Proving(progress) => {
+                self.run.iter_mut().for_each(|run| run.proving.take(progress.clone()))
+            }
+            ChecksUpdate::Proved(proved) => {
+                let name = self.run.take().map(|run| run.snapshot.name()).unwrap_or_default();
+                let (time, shown) = *proved?;
+                self.awaited = Some(id_of_proof(time));
+                self.sync(view);
+                let Phrase { text, tone } = summary(&shown);
+                return Ok(Some(Phrase { text: format!("Proof of {name}: {text}"), tone }));
+            }
+            ChecksUpdate::ProvedAutomatically(proved) => {
+                self.automatic.is_running = false;
+                proved?;
             }
             ChecksUpdate::Ended(checkpoint) => {
                 let name = self.run.take().map(|run| run.snapshot.name()).unwrap_or_default();
@@ -302,7 +326,7 @@ impl Screen for ChecksScreen {
         let Some((id, snapshot)) = self.selected().map(|line| line.id).zip(view.current()) else {
             return view.explain(area, buffer, "No checkpoints or test runs yet", |page| {
                 page.text("A harness's checkpoints, the agent's test runs and review rounds would be listed here over time, with the result of each phase and what changed between any two.");
-                page.text(&format!("Press {} to see the project's checks, and to run them.", view.keys.of(Action::Verify)));
+                page.text(&format!("Press {} to see the project's checks, and to run them. {} proves the change by running its tests in a copy.", view.keys.of(Action::Verify), view.keys.of(Action::Prove)));
                 page.heading("Looked in", "");
                 let places = view.current().map(|snapshot| &snapshot.places);
                 places.iter().flat_map(|places| places.checkpoints.iter().chain(&places.transcripts)).for_each(|place| page.note(place));
@@ -330,7 +354,11 @@ impl Screen for ChecksScreen {
         if let Some(run) = &self.run {
             return run.hints();
         }
-        let always = [(Action::Verify, "run checks"), (Action::Worktree, "worktree")];
+        let always = [
+            (Action::Verify, "run checks"),
+            (Action::Prove, "prove"),
+            (Action::Worktree, "worktree"),
+        ];
         let Some(line) = self.selected() else { return always.into() };
         let open =
             if self.panes.is_open() { (Action::Back, "list") } else { (Action::Open, "read") };
@@ -342,7 +370,7 @@ impl Screen for ChecksScreen {
         let own = own.into_iter().flat_map(|_| {
             [(Action::Compare, "diff"), (Action::Export, "copy"), (Action::Restore, "restore")]
         });
-        menu.chain([open, always[0]]).chain(pin).chain(own).chain([always[1]]).collect()
+        menu.chain([open, always[0], always[1]]).chain(pin).chain(own).chain([always[2]]).collect()
     }
 
     fn point(&mut self, at: Position, _: &View) {

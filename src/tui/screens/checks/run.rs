@@ -1,9 +1,10 @@
-//! Our own run of the checks: first what will run, then its progress and output.
+//! Our own run of the checks, or a proof: first what will run, then its progress and output.
 
 use std::{collections::VecDeque, sync::Arc};
 
 use ratatui::{buffer::Buffer, layout::Rect};
 
+use super::proof::{self, Proving};
 use crate::{
     domain::{
         checks::verification::{Step, StepResult},
@@ -14,7 +15,7 @@ use crate::{
     system::command::Cancel,
     tui::{
         keymap::Action,
-        messages::Effect,
+        messages::{Effect, RunKind},
         screens::Hints,
         view::View,
         widgets::{page::Page, row::Row, split_above},
@@ -27,18 +28,20 @@ const MOST_LINES: usize = 200;
 
 pub struct Run {
     pub snapshot: Arc<Snapshot>,
+    kind: RunKind,
     plan: Plan,
     /// `None` until the person has agreed.
     cancel: Option<Cancel>,
     running: Option<Step>,
     ended: Vec<StepResult>,
     output: VecDeque<String>,
+    pub proving: Proving,
 }
 
 impl Run {
-    pub fn offered(snapshot: Arc<Snapshot>, plan: Plan) -> Self {
-        let (cancel, running, ended, output) = Default::default();
-        Self { snapshot, plan, cancel, running, ended, output }
+    pub fn offered(snapshot: Arc<Snapshot>, kind: RunKind, plan: Plan) -> Self {
+        let (cancel, running, ended, output, proving) = Default::default();
+        Self { snapshot, kind, plan, cancel, running, ended, output, proving }
     }
 
     pub fn start(&mut self) -> Option<Effect> {
@@ -46,7 +49,8 @@ impl Run {
             return None;
         }
         let cancel = self.cancel.insert(Cancel::default()).clone();
-        Some(Effect::RunChecks(self.snapshot.clone(), self.plan.clone(), cancel))
+        let effect = if self.kind == RunKind::Proof { Effect::Prove } else { Effect::RunChecks };
+        Some(effect(self.snapshot.clone(), self.plan.clone(), cancel))
     }
 
     /// Returns whether there is anything to wait for.
@@ -85,6 +89,19 @@ impl Run {
 
     pub fn draw(&self, view: &View, area: Rect, buffer: &mut Buffer) {
         let mut page = Page::new(area, &view.theme);
+        if self.kind == RunKind::Proof {
+            match &self.cancel {
+                None => proof::offer(&mut page, &self.snapshot, &self.plan),
+                Some(cancel) => {
+                    page.heading(
+                        &format!("Proving {}", self.snapshot.name()),
+                        if cancel.is_set() { "cancelling" } else { "" },
+                    );
+                    self.proving.describe(&mut page, area.height.into());
+                }
+            }
+            return page.draw(area, buffer);
+        }
         if self.is_started() {
             self.progress(&mut page)
         } else {

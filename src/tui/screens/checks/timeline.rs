@@ -12,7 +12,10 @@ use crate::{
         reviews::pair::Pass,
         text::one_line,
     },
-    render::view::phrases::{self, Phrase, Tone, phrase},
+    render::view::{
+        phrases::{self, Phrase, Tone, phrase},
+        proof,
+    },
     review::snapshot::Snapshot,
 };
 
@@ -91,6 +94,10 @@ pub fn of(snapshot: &Snapshot) -> Vec<Line> {
         let tone = phrases::verdict(evaluation.verdict()).tone;
         review(id_of_evaluation(*time), *time, name, evaluation.outcome(), tone)
     });
+    let proofs = snapshot.verified.proofs.iter().map(|(time, shown)| {
+        let Phrase { text, tone } = proof::summary(shown);
+        review(proof::id(*time), *time, "★ proof".to_owned(), &text, tone)
+    });
     let reported = snapshot.harness_verdicts.iter().rev().map(|reported| {
         let tone = if reported.passes { Tone::Muted } else { Tone::Warn };
         review(reported.id, reported.time, "the harness says".to_owned(), &reported.text, tone)
@@ -100,6 +107,7 @@ pub fn of(snapshot: &Snapshot) -> Vec<Line> {
         .chain(passes)
         .chain(che)
         .chain(evaluations)
+        .chain(proofs)
         .chain(reported)
         .collect();
     lines.sort_by_key(|line| Reverse(line.time));

@@ -108,6 +108,8 @@ impl<'a> Builder<'a> {
         let part_at = |place: u32| parts.partition_point(|part| part.lines.end <= place as usize);
         let is_hidden =
             |place| parts.get(part_at(place)).is_some_and(|part| !self.filter.admits_part(part));
+        let mut proved: Vec<_> = self.snapshot.verified.parts().iter().zip(0..).collect();
+        proved.retain(|(part, _)| part.hunk == hunk.id);
         for shown in self.layout.arrange(hunk) {
             if shown.places().all(is_hidden) {
                 match kinds.last_mut() {
@@ -120,6 +122,9 @@ impl<'a> Builder<'a> {
             kinds.extend(
                 shown.places().filter(is_headed).map(|place| (RowKind::PartHeader(place), 1)),
             );
+            let begun =
+                proved.extract_if(.., |(part, _)| shown.lines(hunk).any(|line| part.has(line)));
+            kinds.extend(begun.map(|(_, index)| (RowKind::Held(index), 1)));
             kinds.extend(shown.places().filter(starts_move).map(|place| (RowKind::Move(place), 1)));
             let is_moved = |place: u32| moves.block_at(hunk, place as usize).is_some();
             if self.layout.folds_moves && shown.places().all(is_moved) {

@@ -1,7 +1,7 @@
 //! How each row of the diff looks.
 
 use super::{
-    gutter::Gutter,
+    gutter::{self, Gutter},
     layout::{Layout, Shown},
     row::{DiffRow, RowKind, line_from},
     rows::Rows,
@@ -10,12 +10,13 @@ use crate::{
     analysis::moved::{Block, Moves},
     domain::{
         change::{FileStatus, Hunk, LineKind},
+        checks::proof::PartResult,
         decision::comment::{PlacedComment, numbers},
         path::{RepoPath, within},
         spec::trace::Tracing,
         text::{counted, one_line},
     },
-    render::view::phrases,
+    render::view::{phrases, proof},
     review::snapshot::Snapshot,
     tui::{
         keymap::Action,
@@ -36,15 +37,32 @@ pub fn row(
     shift: usize,
     view: &View,
 ) -> Row {
-    if !matches!(row.kind, RowKind::Line(_) | RowKind::Context(..) | RowKind::Move(_)) {
+    if !matches!(
+        row.kind,
+        RowKind::Line(_) | RowKind::Context(..) | RowKind::Move(_) | RowKind::Held(_)
+    ) {
         return content(rows, row, layout, layout.width, shift, view);
     }
     let part = rows.part(row);
     let above = above.filter(|above| !matches!(above.kind, RowKind::PartHeader(_)));
     let is_first =
         above.and_then(|above| rows.part(above)).map(|part| part.id) != part.map(|part| part.id);
-    let gutter = layout.gutter.draw(part, is_first, &view.theme);
+    let mut gutter = layout.gutter.draw(part, is_first, &view.theme);
+    if layout.marks_proof {
+        gutter = gutter.then(gutter::proof_mark(proved(rows, row), &view.theme));
+    }
     gutter.then(content(rows, row, layout, layout.code_width(), shift, view))
+}
+
+fn proved(rows: &Rows, row: DiffRow) -> Option<&PartResult> {
+    let (parts, hunk) = (rows.snapshot.verified.parts(), rows.hunk(row)?);
+    match row.kind {
+        RowKind::Held(index) => parts.get(index as usize),
+        RowKind::Line(shown) => parts
+            .iter()
+            .find(|part| part.hunk == hunk.id && shown.lines(hunk).any(|line| part.has(line))),
+        _ => None,
+    }
 }
 
 fn content(
@@ -76,6 +94,8 @@ fn content(
             let ids = Row::new().put(format!("┌ {}", ids.text), view.theme.tone(ids.tone).bold());
             ids.put(format!("  {}", part.symbol.as_deref().unwrap_or("")), ui.muted)
         }
+        (RowKind::Held(_), _) => proved(rows, row)
+            .map_or(Row::new(), |part| Row::new().toned(&proof::state(part), &view.theme)),
         (RowKind::Hidden(_, count), _) => Row::new()
             .put(format!("  … {} of other parts", counted(count as usize, "line")), ui.muted),
         (RowKind::Finding(index), _) => {

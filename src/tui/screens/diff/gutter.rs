@@ -1,16 +1,23 @@
-//! The column at the left of the code, which says what each part serves.
+//! The column at the left of the code, which says what each part serves, and whether a test holds it.
 
 use unicode_width::UnicodeWidthStr;
 
 use crate::{
-    domain::spec::trace::{Part, Tracing},
-    render::{style::theme::Theme, view::phrases},
+    domain::{
+        checks::proof::PartResult,
+        spec::trace::{Part, Tracing},
+    },
+    render::{
+        style::theme::Theme,
+        view::{phrases, proof},
+    },
     review::code::Code,
     tui::widgets::row::Row,
 };
 
 /// A longer id is a title, and would take its room from the code.
 const WIDEST_ID: usize = 8;
+pub const PROOF_WIDTH: usize = 2;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Gutter {
@@ -56,4 +63,9 @@ impl Gutter {
         };
         row.padded(self.width())
     }
+}
+
+pub fn proof_mark(part: Option<&PartResult>, theme: &Theme) -> Row {
+    part.map_or(Row::new(), |part| Row::new().toned(&proof::mark(part.state), theme))
+        .padded(PROOF_WIDTH)
 }

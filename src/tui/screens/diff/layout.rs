@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use imara_diff::{Algorithm, Diff, InternedInput};
 
-use super::gutter::Gutter;
+use super::gutter::{Gutter, PROOF_WIDTH};
 use crate::{
     domain::{
         change::{DiffLine, FileChange, Hunk, LineKind},
@@ -36,6 +36,8 @@ pub struct Layout {
     /// The columns that the diff was last drawn in.
     pub width: usize,
     pub gutter: Gutter,
+    /// Whether a column beside the gutter marks the parts that tests hold.
+    pub marks_proof: bool,
 }
 
 /// What one row shows of a hunk, by places among its lines.
@@ -76,7 +78,8 @@ impl Layout {
     }
 
     pub fn code_width(&self) -> usize {
-        self.width.saturating_sub(self.gutter.width())
+        self.width
+            .saturating_sub(self.gutter.width() + if self.marks_proof { PROOF_WIDTH } else { 0 })
     }
 
     /// The width of each version's half, or of the whole.

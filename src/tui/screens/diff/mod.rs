@@ -146,6 +146,7 @@ impl DiffScreen {
                 });
             }
             self.layout.gutter = Gutter::of(&shown.code);
+            self.layout.marks_proof = !shown.verified.parts().is_empty();
             Some(Rows::new(shown, &self.filter, &self.layout, comments))
         });
         self.rows.iter().for_each(|rows| self.tree.rebuild(rows, self.layout.is_in_path_order));

@@ -12,6 +12,7 @@ use crate::{
     },
     render::view::{
         phrases::{Phrase, Tone, phrase},
+        proof,
         requirements::{self, PartView, RequirementRow},
     },
     review::snapshot::Snapshot,
@@ -23,7 +24,7 @@ use crate::{
 };
 
 const WIDE: u16 = 140;
-const COLUMNS: [&str; 6] = ["", "State", "Code", "Tests", "Last result", "Grade"];
+const COLUMNS: [&str; 7] = ["", "State", "Code", "Tests", "Last result", "Held", "Grade"];
 
 struct Choice {
     filter: Filter,
@@ -59,6 +60,7 @@ impl Choice {
             count(row.code.len()),
             count(row.tests.len()),
             row.result(),
+            proof::share(row.held),
             row.grade.clone().unwrap_or(phrase("", Tone::Muted)),
         ];
         let (filter, text) =
@@ -197,6 +199,9 @@ impl Picker {
             .latest_grade(&requirement.id)
             .into_iter()
             .for_each(|grade| page.text(&grade.line()));
+        if row.held.all > 0 {
+            page.text(&row.held.to_string());
+        }
         // Neither list may push the other out of sight.
         let room = height.saturating_sub(page.height());
         let for_code =

@@ -61,6 +61,8 @@ pub enum RowKind {
     Hidden(u32, u32),
     /// By its place among the snapshot's findings.
     Finding(u32),
+    /// Says which test holds a part, by its place among the proof's parts.
+    Held(u32),
     /// Heads moved code, by the place of its first line in the hunk.
     Move(u32),
     Line(Shown),

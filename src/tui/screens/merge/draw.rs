@@ -102,6 +102,9 @@ pub fn detail(
         Subject::NotRead(_) => "The verdict depends on it, and so cannot be CLEAR.",
         Subject::Hunks => "A hunk that you marked stays read until it changes.",
         Subject::Checks => "Until you run the checks on this content, any green is the agent's.",
+        Subject::Proof => {
+            "Runs the base's tests on the new code, and undoes each part to see which test holds it."
+        }
         Subject::Quiz => "A few questions that only a reader of the change can answer.",
         Subject::Comments(_) => {
             "A comment counts as answered once it is sent and its lines change."

@@ -14,7 +14,10 @@ use crate::{
         },
         text::{counted, one_line},
     },
-    render::view::phrases::{self, Phrase, Tone, phrase},
+    render::view::{
+        phrases::{self, Phrase, Tone, phrase},
+        proof,
+    },
     review::snapshot::Snapshot,
     workflows::{decide::select, gate::Stored},
 };
@@ -46,6 +49,7 @@ pub enum Subject {
     Unsure(RequirementId),
     Hunks,
     Checks,
+    Proof,
     Quiz,
     /// With the place of the first that is not sent.
     Comments(Location),
@@ -119,6 +123,11 @@ fn steps(snapshot: &Snapshot) -> Vec<Item> {
     let steps = [
         phrases::hunks_read(snapshot).map(|read| Item::step(Subject::Hunks, "diff", read)),
         Some(Item::step(Subject::Checks, "checks", checks(snapshot))),
+        Some(Item::step(
+            Subject::Proof,
+            "proof",
+            proof::status(snapshot).unwrap_or(phrase("not run", Tone::Muted)),
+        )),
         Some(Item::step(Subject::Quiz, "quiz", phrases::quiz(snapshot))),
         comments(snapshot),
         decisions(snapshot),

@@ -19,10 +19,11 @@ use self::{
 use super::{Hints, Reply, Screen, Target, attaching::Reversal, decision_hints};
 use crate::{
     domain::findings::{finding::Finding, verdict::Verdict},
+    render::view::proof,
     review::{since_review::Interval, snapshot::Snapshot},
     tui::{
         keymap::{Action, Direction, ScreenName},
-        messages::{Effect, MergeUpdate},
+        messages::{Effect, MergeUpdate, RunKind},
         overlay::Overlay,
         view::View,
         widgets::{cursor::Cursor, page::Page, row::Row, split_above, split_beside},
@@ -94,7 +95,11 @@ impl MergeScreen {
             Subject::Hunks => Target::Unread,
             Subject::Checks => match &snapshot.verified.current {
                 Some(run) if self.selected()?.finding.is_none() => Target::Check(run.id),
-                _ => Target::CheckPlan,
+                _ => Target::Plan(RunKind::Checks),
+            },
+            Subject::Proof => match (&snapshot.verified.proof, snapshot.verified.proofs.last()) {
+                (Some(_), Some((time, _))) => Target::Check(proof::id(*time)),
+                _ => Target::Plan(RunKind::Proof),
             },
             Subject::Quiz => Target::Screen(ScreenName::Quiz),
             Subject::Comments(first) => Target::Line(first.clone()),

@@ -28,6 +28,7 @@ use crate::{
         snapshot::Snapshot,
     },
     tui::{
+        keymap::Action,
         screens::{Target, checks},
         view::View,
     },
@@ -126,6 +127,9 @@ fn brief(view: &View, snapshot: &Snapshot, size: Size) -> Vec<Line> {
         lines.extend(
             above.is_some_and(|above| line.section.is_apart_from(above)).then_some(Line::Gap),
         );
+        if line.is_provable {
+            line.aside = format!("{} checks this", view.keys.of(Action::Prove));
+        }
         let is_first = above.replace(line.section) != Some(line.section);
         let id = match line.opens {
             Opens::Finding(id) => Digest::of(id.to_string()),

@@ -20,7 +20,7 @@ use crate::{
     domain::findings::finding::Finding,
     render::view::{
         brief::{Opens, Section},
-        overview,
+        overview, proof,
     },
     tui::{
         keymap::{Action, Direction, ScreenName},
@@ -55,6 +55,11 @@ impl NightScreen {
     fn target(&self, view: &View) -> Option<Target> {
         match self.opens() {
             Some(Opens::Finding(id)) => Some(Target::Finding(*id)),
+            Some(Opens::Proof) => {
+                let (time, _) =
+                    view.night.worktree(self.opened.as_ref()?)?.verified.proofs.last()?;
+                Some(Target::Check(proof::id(*time)))
+            }
             Some(Opens::Merge) => Some(Target::Screen(ScreenName::Merge)),
             Some(Opens::File(path)) => {
                 let file = view.night.worktree(self.opened.as_ref()?)?.code.change.file(path)?;

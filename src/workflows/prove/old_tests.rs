@@ -1,0 +1,223 @@
+//! The base's tests: which of them still run, and how they do on the new code.
+
+use std::rc::Rc;
+
+use super::{
+    lab::{Round, Tried},
+    study::Study,
+};
+use crate::{
+    analysis::proof::{
+        comparison::{Compared, Comparison},
+        findings,
+        results::{Results, Tests},
+        sides::{self, Variant},
+        test_name,
+    },
+    domain::{
+        checks::{phase_status::PhaseStatus, proof::Experiment},
+        findings::rule::{Rule, Severity},
+        text::{counted, one_line, some_of},
+    },
+};
+
+/// A hook can drop thousands, and one decision covers them all.
+const MOST_FINDINGS: usize = 50;
+
+/// What came of one test of the base that the change did not leave passing.
+struct Loss {
+    rule: Rule,
+    severity: Severity,
+    failing: Tests,
+    is_missing: bool,
+}
+
+impl Study<'_> {
+    /// Returns the tests that pass on the base, and fail on the new code in that form.
+    pub fn old_tests(&mut self, base: &Rc<Results>) -> Tried<Tests> {
+        if base.passed.is_empty() {
+            let why = match base.ending.lines().last() {
+                _ if base.has_timed_out => "the base's tests ran out of time".to_owned(),
+                Some(line) => format!("no test passes on the base: {}", one_line(line, 120)),
+                None => "the base has no tests".to_owned(),
+            };
+            self.end(Experiment::OldTests, PhaseStatus::Skipped, &why);
+            self.end(Experiment::TestsRun, PhaseStatus::Skipped, why);
+            return Ok(Tests::new());
+        }
+        self.lab.began("running the base's tests on the new code");
+        let (mut losses, mut pending) = (Vec::new(), None::<Tests>);
+        for variant in [self.subject.sides.old_tests_on_new_code(), self.with_old_forms()] {
+            let is_wanted =
+                |test: &str| pending.as_ref().is_none_or(|pending| pending.contains(test));
+            let undecided = self.compare(base, &variant, &is_wanted, &mut losses)?;
+            if pending.insert(undecided).is_empty() {
+                break;
+            }
+        }
+        let undecided = pending.unwrap_or_default();
+        self.end_comparison(base, &losses, &undecided);
+        self.proof.undecided.extend(undecided);
+        Ok(losses.into_iter().flat_map(|loss| loss.failing).collect())
+    }
+
+    /// The change's own test files, with each rewritten test put back. One old test that no longer
+    /// compiles would otherwise hide all those beside it.
+    fn with_old_forms(&self) -> Variant {
+        let mut variant = self.subject.sides.new.clone();
+        for (old, new) in self.subject.edits.rewritten() {
+            let Some(path) = new.location.as_ref().map(|at| at.file.to_string()) else { continue };
+            let text =
+                sides::text_in(&variant, &path).map(|text| text.replacen(&new.text, &old.text, 1));
+            variant.extend(text.map(|text| (path, sides::content(&text))));
+        }
+        variant
+    }
+
+    /// Returns the tests that gave no evidence.
+    fn compare(
+        &mut self,
+        base: &Results,
+        variant: &Variant,
+        is_wanted: &dyn Fn(&str) -> bool,
+        losses: &mut Vec<Loss>,
+    ) -> Tried<Tests> {
+        let (subject, now) = (self.subject, self.now.clone());
+        let old = self.lab.run(variant, None, Round::First)?;
+        let Compared { mut suspects, mut undecided } = {
+            let locate = &|test: &str| subject.locate(test, &self.lab);
+            Comparison {
+                base,
+                now: &now,
+                old: &old,
+                edits: &subject.edits,
+                changed: &subject.changed,
+                locate,
+            }
+            .compare(is_wanted)
+        };
+        let failing: Tests = suspects.iter().flat_map(|suspect| suspect.failing.clone()).collect();
+        let steady = self.fail_steadily(&failing, variant, &subject.sides.old, base)?;
+        // A green run that lacks a failing test cannot have stopped before it.
+        let in_doubt = suspects.iter().filter(|suspect| now.is_red || suspect.failing.is_empty());
+        let running = self
+            .may_still_run(&in_doubt.flat_map(|suspect| suspect.missing.clone()).collect(), base)?;
+        suspects
+            .sort_by_key(|suspect| std::cmp::Reverse((suspect.severity, suspect.failing.len())));
+        for suspect in suspects {
+            let is_flaky = !suspect.failing.is_empty() && suspect.failing.is_disjoint(&steady);
+            if is_flaky || !suspect.missing.is_disjoint(&running) {
+                undecided.insert(suspect.test);
+                continue;
+            }
+            if losses.len() < MOST_FINDINGS {
+                let at =
+                    suspect.edit.map_or_else(|| self.place_of(&suspect.test), |old| old.at.clone());
+                self.proof.findings.extend(findings::of_suspect(
+                    &suspect,
+                    at,
+                    &old,
+                    &subject.snapshot.findings,
+                ));
+            }
+            let (rule, severity, is_missing) =
+                (suspect.rule, suspect.severity, !suspect.missing.is_empty());
+            losses.push(Loss { rule, severity, failing: suspect.failing, is_missing });
+        }
+        Ok(undecided)
+    }
+
+    /// Those of `tests` that fail once more on `failing`, and pass once more on `passing`.
+    /// `known` is a run that has them all.
+    pub fn fail_steadily(
+        &mut self,
+        tests: &Tests,
+        failing: &Variant,
+        passing: &Variant,
+        known: &Results,
+    ) -> Tried<Tests> {
+        if tests.is_empty() {
+            return Ok(Tests::new());
+        }
+        self.lab.began(format!("running {} again", counted(tests.len(), "failing test")));
+        let only = known.selection(tests);
+        let red = self.lab.run(failing, only.as_ref(), Round::Second)?;
+        let green = self.lab.run(passing, only.as_ref(), Round::Second)?;
+        let (steady, flaky): (Tests, Tests) = tests
+            .iter()
+            .cloned()
+            .partition(|test| red.failed.contains_key(test) && green.has_passed(test));
+        if !flaky.is_empty() {
+            self.proof.not_tried.push(format!(
+                "Not held against the change, since a second run differed: {}.",
+                some_of(flaky.iter())
+            ));
+        }
+        Ok(steady)
+    }
+
+    /// Those of `tests` that a run of their own does not show to be gone.
+    fn may_still_run(&mut self, tests: &Tests, base: &Results) -> Tried<Tests> {
+        if tests.is_empty() {
+            return Ok(Tests::new());
+        }
+        let change = Variant::new();
+        let again = self.lab.run(&change, base.selection(tests).as_ref(), Round::Second)?;
+        let is_whole = !again.is_red
+            || (self.lab.suite(&change).is_rewritten()
+                && !again.has_load_error
+                && !again.has_timed_out);
+        Ok(tests.iter().filter(|test| !is_whole || again.has_run(test)).cloned().collect())
+    }
+
+    fn end_comparison(&mut self, base: &Results, losses: &[Loss], undecided: &Tests) {
+        let status = |losses: &[&Loss]| match losses.iter().map(|loss| loss.severity).max() {
+            Some(severity) if severity.blocks() => PhaseStatus::Fail,
+            Some(_) => PhaseStatus::Warn,
+            None => PhaseStatus::Pass,
+        };
+        let failing: Vec<_> = losses.iter().filter(|loss| !loss.failing.is_empty()).collect();
+        let broken = self.now.failing().iter().filter(|test| base.has_passed(test)).count();
+        let counts = [
+            (failing.len(), "fail as they were"),
+            (broken, "fail in the change itself"),
+            (undecided.len(), "gave no evidence"),
+        ];
+        let said: Vec<_> = counts
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, how)| format!("{count} {how}"))
+            .collect();
+        let details = match base.names_passes() {
+            _ if !said.is_empty() => said.join(", "),
+            true => format!("all {} pass", base.passed.len()),
+            false => "they pass".to_owned(),
+        };
+        let worst = match status(&failing) {
+            PhaseStatus::Pass if !said.is_empty() => PhaseStatus::Warn,
+            worst => worst,
+        };
+        self.end(Experiment::OldTests, worst, details);
+        if !undecided.is_empty() {
+            let titles = undecided.iter().map(|test| test_name::title(test));
+            self.proof.not_tried.push(format!(
+                "No evidence from old tests that do not compile, load or find what they call: {}.",
+                some_of(titles)
+            ));
+        }
+        if !self.now.compares_with(base) {
+            let why = "the command does not name its passing tests, or not as the base does";
+            return self.end(Experiment::TestsRun, PhaseStatus::Skipped, why);
+        }
+        let missing: Vec<_> = losses
+            .iter()
+            .filter(|loss| loss.is_missing || loss.rule == Rule::TestDropped)
+            .collect();
+        let mut details =
+            format!("{} on the base, {} now", base.ran().count(), self.now.ran().count());
+        if !missing.is_empty() {
+            details += &format!("; {} stopped running", counted(missing.len(), "test"));
+        }
+        self.end(Experiment::TestsRun, status(&missing), details);
+    }
+}

@@ -1,0 +1,193 @@
+//! Undoes one part of the change at a time, to see which test holds it in place.
+
+use std::{collections::HashMap, time::Duration};
+
+use super::{
+    lab::{Progress, Round, Tried},
+    study::{Study, Subject},
+};
+use crate::{
+    analysis::{
+        proof::{
+            findings,
+            results::{Results, Tests, Words},
+            sides::{self, Variant},
+            test_name::WHOLE_SUITE,
+            undo::{self, Undo},
+        },
+        reading_order,
+    },
+    domain::{
+        change::FileChange,
+        checks::proof::{PartResult, PartState},
+        path::RepoPath,
+    },
+};
+
+const MOST_NAMED: usize = 5;
+/// A quicker suite is run whole: starting the runner twice would cost more than it saves.
+const QUICK: Duration = Duration::from_secs(4);
+
+/// What the tests make of one variant.
+enum Shown {
+    Fails(Tests),
+    Passes,
+    /// Another way of undoing the part may yet load.
+    Unloaded,
+    Unclear(String),
+}
+
+/// Which tests can reach a file.
+#[derive(Clone)]
+enum Reach {
+    Tests(Tests),
+    /// None loads it, though they load the code beside it.
+    Nothing,
+    Unknown,
+}
+
+/// The riskiest first.
+pub fn undos(Subject { snapshot, sides, .. }: &Subject) -> Vec<Undo> {
+    let code = &snapshot.code;
+    let order = reading_order::of(&code.change, &code.moves, &snapshot.findings);
+    let files = order.into_iter().map(|place| &code.change.files[place]);
+    let of_file = |file: &FileChange| {
+        let new = sides::text_in(&sides.new, &file.path)?;
+        Some(undo::of(file, sides::text_in(&sides.old, file.old_path()).unwrap_or_default(), new))
+    };
+    files
+        .filter(|file| sides::is_product(&file.path, file.first_text()))
+        .filter_map(|file| of_file(file))
+        .flatten()
+        .collect()
+}
+
+impl Study<'_> {
+    /// `fresh` are the tests that the change wrote.
+    pub fn parts(&mut self, undos: &[Undo], fresh: &Tests) -> Tried<()> {
+        let mut reaches = HashMap::new();
+        for (index, undo) in undos.iter().enumerate() {
+            self.lab.began(format!("undoing {}", undo.part.title()));
+            let (state, tests, why) = self.try_part(undo, fresh, &mut reaches)?;
+            let tests =
+                tests.into_iter().filter(|test| test != WHOLE_SUITE).take(MOST_NAMED).collect();
+            let part = PartResult { state, tests, why, ..undo.part.clone() };
+            if state == PartState::Unheld {
+                self.proof.findings.push(findings::of_unheld(undo, &part));
+            }
+            (self.lab.tell)(Progress::Part(part.clone(), index + 1, undos.len()));
+            self.proof.parts[index] = part;
+        }
+        Ok(())
+    }
+
+    fn try_part(
+        &mut self,
+        undo: &Undo,
+        fresh: &Tests,
+        reaches: &mut HashMap<String, Reach>,
+    ) -> Tried<(PartState, Vec<String>, Option<String>)> {
+        let without_tests = |state, why: &str| Ok((state, Vec::new(), Some(why.to_owned())));
+        let (path, words) = (undo.part.at.file.to_string(), undo.words());
+        let new = sides::text_in(&self.subject.sides.new, &path).unwrap_or_default();
+        let likely = self.likely_tests(&path, fresh);
+        for text in undo.texts(new) {
+            let variant = Variant::from([(path.clone(), sides::content(&text))]);
+            let mut shown = match reaches.get(&path) {
+                Some(Reach::Nothing | Reach::Unknown) => Shown::Passes,
+                _ if likely.is_empty() => Shown::Passes,
+                _ => self.try_variant(&variant, &likely, &words)?,
+            };
+            if let Shown::Passes = shown {
+                if !reaches.contains_key(&path) {
+                    reaches.insert(path.clone(), self.reach_of(&path)?);
+                }
+                shown = match &reaches[&path] {
+                    Reach::Tests(tests) => self.try_variant(&variant, tests, &words)?,
+                    Reach::Nothing => {
+                        return without_tests(PartState::Unheld, "no test loads this file");
+                    }
+                    Reach::Unknown => {
+                        return without_tests(
+                            PartState::NotTried,
+                            "the tests pass with its whole folder broken: none loads it, or they load the worktree's",
+                        );
+                    }
+                };
+            }
+            match shown {
+                Shown::Fails(tests) => {
+                    let why =
+                        tests.contains(WHOLE_SUITE).then(|| "by the exit status alone".to_owned());
+                    let (own, others): (Vec<_>, Vec<_>) =
+                        tests.into_iter().partition(|test| fresh.contains(test));
+                    return Ok((PartState::Held, [own, others].concat(), why));
+                }
+                Shown::Passes => return Ok((PartState::Unheld, Vec::new(), None)),
+                Shown::Unclear(why) => return without_tests(PartState::NotTried, &why),
+                Shown::Unloaded => {}
+            }
+        }
+        without_tests(
+            PartState::NotTried,
+            "without it, the code or its tests do not compile or load",
+        )
+    }
+
+    /// Those to try first: the change's own, and the ones that are named after the file.
+    fn likely_tests(&self, path: &str, fresh: &Tests) -> Tests {
+        if self.lab.suite_time.is_some_and(|time| time < QUICK) {
+            return fresh.clone();
+        }
+        let module = reading_order::module_name(&path.into());
+        let is_named_so = |test: &&String| {
+            self.now.files_of(test).any(|file| reading_order::module_name(&file.into()) == module)
+        };
+        self.now.passed.iter().filter(is_named_so).chain(fresh).cloned().collect()
+    }
+
+    /// It is measured, and not guessed from imports: a test may start the code as a program.
+    fn reach_of(&mut self, path: &str) -> Tried<Reach> {
+        let change = Variant::new();
+        if let Some(tests) = self.reach(&change, &[path.to_owned()])? {
+            return Ok(Reach::Tests(tests));
+        }
+        let beside = self.neighbours(&[&RepoPath::from(path)]);
+        Ok(if self.reach(&change, &beside)?.is_some() { Reach::Nothing } else { Reach::Unknown })
+    }
+
+    fn try_variant(&mut self, variant: &Variant, tests: &Tests, words: &Words) -> Tried<Shown> {
+        let now = self.now.clone();
+        if tests.is_empty() {
+            return Ok(Shown::Unclear("no test that loads it passes as it is".to_owned()));
+        }
+        let only = now.selection(tests);
+        let results = self.lab.run(variant, only.as_ref(), Round::First)?;
+        if results.has_timed_out {
+            let limit = self.lab.time_limit().as_secs();
+            return Ok(Shown::Unclear(format!("without it, the tests did not end in {limit} s")));
+        }
+        let mut failing = results.failing_against(&now, words);
+        if failing.is_empty() {
+            let passes = !results.is_red || tests.iter().all(|test| results.has_passed(test));
+            return Ok(if passes { Shown::Passes } else { Shown::Unloaded });
+        }
+        // A test that needs the others to have run fails in a narrow run whatever the code is.
+        let is_narrow = |run: &Results| run.ran().count() < now.ran().count();
+        if only.is_some() && is_narrow(&results) {
+            let unchanged = self.lab.run(&Variant::new(), only.as_ref(), Round::Second)?;
+            failing.retain(|test| unchanged.has_passed(test));
+        }
+        if !failing.is_empty() {
+            let few = failing.iter().take(MOST_NAMED).cloned().collect();
+            let again = self.lab.run(variant, now.selection(&few).as_ref(), Round::Second)?;
+            failing.retain(|test| again.failed.contains_key(test));
+        }
+        Ok(match failing.is_empty() {
+            true => {
+                Shown::Unclear("the tests that failed without it do not do so reliably".to_owned())
+            }
+            false => Shown::Fails(failing),
+        })
+    }
+}
