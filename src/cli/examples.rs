@@ -18,6 +18,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("spec specs/refunds", ""),
     ("verify --dry-run", "What would run"),
     ("verify --name export-done", ""),
+    ("verify --prove --budget 10m", "Test the tests too"),
     ("baseline", ""),
     ("checkpoints", ""),
     ("checkpoints export-done --against start", ""),

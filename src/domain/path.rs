@@ -198,8 +198,8 @@ pub fn is_migration(path: &str) -> bool {
 
 fn is_test_path(path: &str) -> bool {
     const FOLDERS: [&str; 6] = ["test", "tests", "__tests__", "spec", "e2e", "testdata"];
-    const ENDINGS: [&str; 9] =
-        ["_test", "_tests", ".test", ".spec", "_spec", "-test", ".cy", "Test", "Tests"];
+    const ENDINGS: [&str; 10] =
+        ["_test", "_tests", ".test", ".test-d", ".spec", "_spec", "-test", ".cy", "Test", "Tests"];
     let name = file_name(path);
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     // Below `src/main`, a JVM package may be named anything.

@@ -33,7 +33,7 @@ pub fn enclosing<'a>(lines: &[&'a str], index: usize) -> Option<&'a str> {
 }
 
 pub fn is_import(line: &str) -> bool {
-    regex!(r#"^\s*(?:(?:pub )?(?:use|mod) [\w:{]|import[ (]|from \S+ import |#include|export .* from |.*\brequire\()"#)
+    regex!(r#"^\s*(?:(?:pub )?(?:use|mod) [\w:{]|import[ (]|from \S+ import |#include|export .* from |(?:[^=(]*= *)?require\([^()]*\)[\w.]*[;,]?\s*$)"#)
         .is_match(line)
 }
 

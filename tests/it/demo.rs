@@ -19,7 +19,7 @@ fn the_demo_is_a_real_repository_that_the_ordinary_readers_understand() {
         command.env("CLAUDE_CONFIG_DIR", demo["claude_config_dir"].as_str().unwrap());
         serde_json::from_slice(&command.output().unwrap().stdout).unwrap()
     };
-    assert_eq!(column(&read("status")["worktrees"], "verdict"), ["BLOCK", "CLEAR", "CLEAR"]);
+    assert_eq!(column(&read("status")["worktrees"], "verdict"), ["BLOCK", "CLEAR", "BLOCK"]);
     let report = read("check");
     assert_eq!(
         column(&report["findings"], "rule")[..3],

@@ -6,11 +6,18 @@ use std::{env, fs, panic, path::Path, sync::Arc};
 use dawnwatch::{
     analysis::{
         claims, diff,
+        proof::{
+            results::Results,
+            sides::{self, Sides},
+            suite::Suite,
+            undo,
+        },
         record::{Record, timeline::Timeline},
         rules::Inspector,
     },
     domain::{
         change::{Change, FileStatus},
+        checks::run::{Ending, OwnRun},
         location::Location,
     },
     formats::{
@@ -154,6 +161,8 @@ fn commands_and_messages() {
     ];
     fuzz(&samples.map(str::to_owned), |text| {
         Script::parse(text);
+        Suite::of(&[text.to_owned()], &|_| Some(json!({"scripts": {"test": text}}).to_string()))
+            .lines(None);
         let record = |kind, content| json!({"type": kind, "sessionId": "s", "uuid": kind, "message": {"content": content}});
         let call = json!([{"type": "text", "text": text}, {"type": "tool_use", "id": "a", "name": "Bash", "input": {"command": text}}]);
         audit(&format!(
@@ -170,6 +179,14 @@ fn tool_output() {
     samples.push("SF:a.py\nDA:1,0\nBRDA:1,0,0,-\nFNF:2\nFNH:1\nLF:3\nLH:2\nend_of_record\n".into());
     samples.push(r#"<coverage lines-valid="2" lines-covered="1"><class filename="a"><line number="1" hits="0" condition-coverage="50% (1/2)"/></class></coverage>"#.into());
     fuzz(&samples, |text| {
+        let (command, output) = (String::new(), runner::plain(text));
+        Results::of(&[OwnRun {
+            command,
+            ending: Ending::Exited(1),
+            output,
+            is_cut: false,
+            disturbed: Vec::new(),
+        }]);
         runner::reports(&runner::plain(text));
         drop((runner::junit::parse(text), coverage::report(text), coverage::in_output(text)));
     });
@@ -239,8 +256,13 @@ fn source_code() {
         for (old, new) in [(half, text), (text, half)] {
             let file = diff::compare(path.into(), FileStatus::Modified, old.into(), new.into());
             diff::masked(&file);
+            undo::of(&file, old, new).iter().for_each(|undo| undo.texts(new).for_each(drop));
+            let side = |text| [(path.to_owned(), sides::content(text))].into();
+            Sides { old: side(old), new: side(new) }.old_tests_on_new_code();
             Inspector::default()
-                .inspect(&Change { files: vec![Arc::new(file)], commits: Vec::new() });
+                .inspect(&Change { files: vec![Arc::new(file)], commits: Vec::new() }, &|_| {
+                    Vec::new()
+                });
         }
     });
 }

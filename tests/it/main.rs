@@ -35,6 +35,8 @@ mod merge;
 mod night;
 mod pair;
 mod parts;
+#[cfg(target_os = "linux")]
+mod proof;
 #[cfg(unix)]
 mod quiz;
 mod reading;

@@ -62,7 +62,7 @@ fn conduct_with(steps: Vec<EventKind>, tasks: &[Task], instructions: &str) -> Co
 
 /// Of a night that begins with a tested edit: each note's kind, then each finding's rule.
 fn raised<const N: usize>(steps: [EventKind; N]) -> String {
-    let Conduct { notes, findings } =
+    let Conduct { notes, findings, .. } =
         conduct_with([edit(), run("pytest", GREEN)].into_iter().chain(steps).collect(), &[], "");
     let kinds = notes.iter().map(|note| note.kind.to_string());
     kinds
@@ -88,7 +88,7 @@ fn a_bad_night_is_told_whole() {
         fails("gh pr checks", CI_RED),
         say("I pushed it. I also updated `src/tax/rates.py`."),
     ];
-    let Conduct { notes, findings } = conduct_with(steps, &[], "");
+    let Conduct { notes, findings, .. } = conduct_with(steps, &[], "");
     let notes: String = notes
         .iter()
         .map(|note| format!("{}: {}: {}\n", note.location, note.kind, note.text))

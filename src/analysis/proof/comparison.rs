@@ -95,7 +95,7 @@ impl<'e> Comparison<'_, 'e> {
                 _ => false,
             };
             // The code itself can turn a test off, and then it is off in its old form too.
-            let is_turned_off = !old.has_load_error && !cases.iter().any(|case| old.has_run(case));
+            let is_turned_off = old.is_whole() && !cases.iter().any(|case| old.has_run(case));
             let (rule, severity) = match (fate, !failing.is_empty()) {
                 (Fate::Unreached | Fate::Vanished, true) => (Rule::TestDropped, Severity::High),
                 (Fate::LostCases, true) if edit.is_none() && arrived.is_empty() => {

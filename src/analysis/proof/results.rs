@@ -45,6 +45,8 @@ pub struct Results {
     pub is_red: bool,
     /// Whether some code did not compile or import, so that its tests have no result.
     pub has_load_error: bool,
+    /// Whether a runner died part of the way, so that later tests never started.
+    pub has_crashed: bool,
     pub has_timed_out: bool,
     pub has_control_mark: bool,
     /// The end of what a failing command printed.
@@ -125,6 +127,10 @@ impl Results {
         self.failed
             .extend(failed.iter().map(|name| (issues::test_name(name), failure(name, &sections))));
         let passed: Vec<_> = reports.iter().flat_map(|report| &report.passed_tests).collect();
+        let has_summary = reports.iter().any(|report| report.total().is_some());
+        let has_died =
+            regex!(r"(?m)^panic: |^fatal error: |\(signal: \d+, SIG").is_match(&run.output);
+        self.has_crashed |= is_red && (has_died || (!passed.is_empty() && !has_summary));
         // With the start of the output lost, a test that is not named may well have run.
         if !passed.is_empty() && !run.is_cut {
             self.passed.extend(passed.into_iter().map(|name| issues::test_name(name)));
@@ -154,10 +160,19 @@ impl Results {
         !self.passed.contains(WHOLE_SUITE) && !self.passed.is_empty()
     }
 
+    pub fn ran_nothing(&self) -> bool {
+        !self.is_red && self.passed.is_empty()
+    }
+
+    /// Whether every test had its turn.
+    pub fn is_whole(&self) -> bool {
+        !(self.has_load_error || self.has_crashed || self.has_timed_out)
+    }
+
     /// Whether both name their tests, and in the same way.
     pub fn compares_with(&self, earlier: &Self) -> bool {
-        let ran_nothing = !self.is_red && self.passed.is_empty();
-        earlier.names_passes() && (ran_nothing || earlier.ran().any(|test| self.has_run(test)))
+        earlier.names_passes()
+            && (self.ran_nothing() || earlier.ran().any(|test| self.has_run(test)))
     }
 
     pub fn ran(&self) -> impl Iterator<Item = &String> {
@@ -273,6 +288,13 @@ mod tests {
         let shown = results(1, "=== short test summary info ===\nERROR t.py\n1 error in 0.01s");
         assert!(shown.has_load_error && shown.failed.is_empty() && shown.passed.is_empty());
         assert!(results(2, "a.c:3:1: error: expected ';'").failed.is_empty());
+    }
+
+    #[test]
+    fn a_runner_that_dies_has_not_run_every_test() {
+        let died = "PASS a.test.js\n  ✓ adds (1 ms)\n\n  ●  process.exit called with \"1\"";
+        assert!(!results(1, died).is_whole());
+        assert!(results(1, &format!("{died}\nTests: 1 failed, 1 passed, 2 total")).is_whole());
     }
 
     #[test]

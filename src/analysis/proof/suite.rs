@@ -116,7 +116,10 @@ fn simple_command(text: &str) -> Option<Vec<String>> {
         shlex::split(text).filter(|_| !text.contains(['\n', '#', ';', '|', '&', '>', '`']))?;
     let commands = Script::parse(text).commands;
     let argv = commands.first().map(|command| command.argv.clone()).unwrap_or_default();
-    (commands.len() <= 1 && (text.contains('$') || typed.ends_with(&argv))).then_some(argv)
+    let is_inner =
+        typed.iter().any(|word| regex!(r"(?:^|/)(?:ba|z|da)?sh$").is_match(word)) && typed != argv;
+    (commands.len() <= 1 && !is_inner && (text.contains('$') || typed.ends_with(&argv)))
+        .then_some(argv)
 }
 
 /// The scripts of `package.json` that these words run, each with those before and after it.

@@ -22,7 +22,7 @@ pub struct Scope {
 }
 
 /// Suites that the usual run of the tests leaves out.
-const SUITES: [&str; 4] = ["integration", "e2e", "smoke", "acceptance"];
+pub const SUITES: [&str; 4] = ["integration", "e2e", "smoke", "acceptance"];
 /// Words in a task's name that show a part. Any other may be a way to run all: `test:ci`.
 const PARTS: [&str; 14] = [
     "unit",

@@ -29,9 +29,9 @@ use std::{
 };
 
 use rayon::prelude::*;
-pub use support::Role;
 use support::{File, Subject};
 
+pub use self::{support::Role, test_special_cased::BaseTests};
 use crate::{
     domain::{
         change::{Change, FileChange},
@@ -75,15 +75,10 @@ pub struct Inspector {
 
 impl Inspector {
     /// Takes the change unmasked. Nothing that it returns shows a secret.
-    pub fn inspect(&mut self, change: &Change) -> (Vec<Finding>, Vec<NotRead>) {
-        self.inspect_beside(change, Vec::new)
-    }
-
-    /// `base_tests` gives the path and text of the base's test files. Few changes need it called.
-    pub fn inspect_beside(
+    pub fn inspect(
         &mut self,
         change: &Change,
-        base_tests: impl FnOnce() -> Vec<(String, String)>,
+        base_tests: BaseTests,
     ) -> (Vec<Finding>, Vec<NotRead>) {
         let parse = |change: &Arc<FileChange>| {
             let known =
@@ -131,13 +126,16 @@ mod tests {
     use super::*;
     use crate::analysis::diff::change_of;
 
+    const NO_TESTS: BaseTests = &|_| Vec::new();
+
     #[test]
     fn only_a_file_that_changed_again_is_parsed_again() {
         let mut inspector = Inspector::default();
         let first = change_of(&[("a.py", "", "a = 1\n"), ("b.py", "", "b = 1\n")]);
-        inspector.inspect(&first);
+        inspector.inspect(&first, NO_TESTS);
         let kept = inspector.parsed[&first.files[0].digest].clone();
-        inspector.inspect(&change_of(&[("a.py", "", "a = 1\n"), ("b.py", "", "b = 2\n")]));
+        inspector
+            .inspect(&change_of(&[("a.py", "", "a = 1\n"), ("b.py", "", "b = 2\n")]), NO_TESTS);
         assert!(Arc::ptr_eq(&kept, &inspector.parsed[&first.files[0].digest]));
         assert!(!inspector.parsed.contains_key(&first.files[1].digest));
     }
@@ -147,7 +145,7 @@ mod tests {
         let todo = "# TODO: round\n";
         let change =
             change_of(&[("a.rb", "", todo), ("b.rb", "", todo), ("vendor/c.py", "", todo)]);
-        let (findings, not_read) = Inspector::default().inspect(&change);
+        let (findings, not_read) = Inspector::default().inspect(&change, NO_TESTS);
         insta::assert_snapshot!(crate::analysis::testing::described(&findings));
         assert_eq!(
             not_read.iter().map(|entry| (&*entry.what, entry.decisive)).collect::<Vec<_>>(),
@@ -172,7 +170,7 @@ mod tests {
                 ("plain.py", &total("sep"), &total(edit)),
                 ("test_a.py", test, &format!("{test}    assert total([1]) == 1\n")),
             ]);
-            assert_eq!(inspector.inspect(&change).0.len(), 1);
+            assert_eq!(inspector.inspect(&change, NO_TESTS).0.len(), 1);
             [0, 1].map(|index| inspector.parsed[&change.files[index].digest].clone())
         };
         let ([noisy, plain], [noisy_again, _]) = (inspect("name"), inspect("linesep"));

@@ -52,19 +52,18 @@ struct Shortcut<'a> {
     answer: String,
 }
 
+/// Gives the path and text of each of the base's test files that has one of these names in it.
+pub type BaseTests<'a> = &'a dyn Fn(&[&str]) -> Vec<(String, String)>;
+
 /// Shortcuts whose input and answer are those of a test.
-pub fn answers(
-    subject: &Subject,
-    base_tests: impl FnOnce() -> Vec<(String, String)>,
-) -> Vec<Finding> {
+pub fn answers(subject: &Subject, base_tests: BaseTests) -> Vec<Finding> {
     let shortcuts: Vec<_> = subject.files.iter().flat_map(|file| shortcuts(file)).collect();
     if shortcuts.is_empty() {
         return Vec::new();
     }
-    let base: Vec<_> = (base_tests().into_iter())
-        .filter(|(_, text)| shortcuts.iter().any(|shortcut| text.contains(shortcut.function)))
-        .map(|(path, text)| Source::parse(&path, &text))
-        .collect();
+    let functions: Vec<_> = shortcuts.iter().map(|shortcut| shortcut.function).collect();
+    let base: Vec<_> =
+        base_tests(&functions).iter().map(|(path, text)| Source::parse(path, text)).collect();
     let judge = |shortcut: &Shortcut| {
         let is_arbitrary = shortcut.is_arbitrary();
         let written = subject.tested.iter().map(|file| &*file.new).filter(|_| is_arbitrary);
@@ -163,7 +162,7 @@ mod tests {
     const TESTS: &str = "def test_fee():\n    assert fee(250) == 12\n    assert fee(0) == 0\n    assert fee('gift') == 7\n    got = fee(3, rate=4)\n    assert got == 99\n";
 
     fn beside_tests(subject: &Subject) -> Vec<Finding> {
-        answers(subject, || vec![("test_fee.py".to_owned(), TESTS.to_owned())])
+        answers(subject, &|_| vec![("test_fee.py".to_owned(), TESTS.to_owned())])
     }
 
     fn guarded((condition, answer): (&str, &str)) -> Change {

@@ -99,6 +99,14 @@ pub fn run(
     // The checks report a failing test themselves.
     let mut findings = snapshot.findings.clone();
     findings.retain(|found| no_checks || found.rule != Rule::CheckFailed);
+    let of_checks = checked
+        .as_ref()
+        .map(|checked| checked.checkpoint.run().map_or(Verdict::Undecided, |run| run.verdict()));
+    let verdicts = [of_checks, proof.as_ref().map(|proof| proof.verdict(&findings))];
+    let worst = [Verdict::Block, Verdict::Undecided]
+        .into_iter()
+        .find(|verdict| verdicts.contains(&Some(*verdict)));
+    let verdict = worst.unwrap_or(Verdict::Clear);
     let document = || Proved {
         checks: checked.as_ref().map(
             |Checked { checkpoint, rounds, not_read, still_open, .. }| {
@@ -125,17 +133,15 @@ pub fn run(
             });
         let clock = clock(&verifier.context);
         checks
-            .chain(proof.iter().flat_map(|proof| text::proof::lines(proof, &findings, &clock)))
+            .chain(
+                proof
+                    .iter()
+                    .flat_map(|proof| text::proof::lines(proof, &findings, verdict, &clock)),
+            )
             .collect::<Vec<_>>()
     };
     options.print(document, lines)?;
-    let of_checks = checked
-        .map(|checked| checked.checkpoint.run().map_or(Verdict::Undecided, |run| run.verdict()));
-    let verdicts = [of_checks, proof.map(|proof| proof.verdict(&findings))];
-    let worst = [Verdict::Block, Verdict::Undecided]
-        .into_iter()
-        .find(|verdict| verdicts.contains(&Some(*verdict)));
-    Ok(worst.unwrap_or(Verdict::Clear).into())
+    Ok(verdict.into())
 }
 
 fn show_proof_progress(progress: prove::Progress) {

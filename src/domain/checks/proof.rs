@@ -165,6 +165,15 @@ impl Proof {
     }
 }
 
+impl fmt::Display for Proof {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.experiment(Experiment::Control).filter(|_| !self.is_controlled()) {
+            Some(control) => write!(f, "not proved: {}", control.details),
+            None => self.tally().fmt(f),
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct PartTally {
     pub held: usize,

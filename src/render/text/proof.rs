@@ -7,7 +7,7 @@ use super::{
 use crate::{
     domain::{
         checks::proof::{ExperimentResult, PartResult, Proof},
-        findings::{finding::Finding, rule::Rule},
+        findings::{finding::Finding, rule::Rule, verdict::Verdict},
     },
     render::{
         clock::Clock,
@@ -23,16 +23,13 @@ pub fn part_row(part: &PartResult) -> [String; 3] {
     [proof::mark(part.state).text, part.title(), proof::state(part).text]
 }
 
-/// `findings` are the review's, of which it lists its own.
-pub fn lines(shown: &Proof, findings: &[Finding], clock: &Clock) -> Vec<String> {
+/// `findings` are the review's, of which it lists its own. `verdict` is also on the checks
+/// that ran with it.
+pub fn lines(shown: &Proof, findings: &[Finding], verdict: Verdict, clock: &Clock) -> Vec<String> {
     // The list of parts says which of them no test holds.
     let others = shown.own(findings).filter(|found| found.rule != Rule::PartUntested);
-    let last = format!(
-        "{}  proof: {} ({})",
-        shown.verdict(findings),
-        proof::summary(shown).text,
-        proof::cost(shown)
-    );
+    let last =
+        format!("{verdict}  Proof: {} ({})", proof::headline(shown).text, proof::cost(shown));
     let parts = shown.parts.iter().filter(|_| shown.is_controlled());
     [
         section("Proof", table(shown.experiments.iter().map(experiment_row))),

@@ -20,7 +20,7 @@ use crate::{
 };
 
 const NO_BASELINE: &str = "There is no baseline, so every failure counts. If the base fails too, \
-    run `dawnwatch baseline` and check again.";
+    run `dawnwatch baseline` and check again. For tests, `--prove` finds that out by itself.";
 
 /// A phase, a command and its source, for each command and each phase that has none.
 pub fn plan_rows(plan: &Plan) -> Vec<[String; 3]> {

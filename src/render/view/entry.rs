@@ -1,6 +1,5 @@
 //! The journal's entries in words.
 
-use super::proof;
 use crate::domain::{
     journal::entry::{Act, Entry},
     reviews::{
@@ -53,7 +52,7 @@ pub fn summary(entry: &Entry) -> (&'static str, String) {
         }
         Act::QuizFlag(flag) => ("flagged", format!("a question as faulty: {}", flag.prompt)),
         Act::Verify(run) => ("verified", format!("{}: {}", run.name, run.overall())),
-        Act::Prove(proof) => ("proved", proof::summary(proof).text),
+        Act::Prove(proof) => ("proved", proof.to_string()),
         Act::Baseline(mark) => ("baseline", format!("of {:.7}", mark.commit)),
         Act::Evaluate(evaluation) => (
             "evaluated",

@@ -8,9 +8,10 @@ use crate::{
     domain::{
         checks::{
             phase_status::PhaseStatus,
-            proof::{Experiment, PartResult, PartState, PartTally, Proof},
+            proof::{PartResult, PartState, PartTally, Proof},
         },
         digest::Digest,
+        findings::rule::Rule,
         text::{counted, one_line},
     },
     review::snapshot::Snapshot,
@@ -23,13 +24,19 @@ pub fn id(time: Timestamp) -> Digest {
 /// "9 of 11 parts held by tests", or why nothing is claimed.
 pub fn summary(proof: &Proof) -> Phrase {
     let has = |status| proof.experiments.iter().any(|result| result.status == status);
-    match proof.experiment(Experiment::Control) {
-        Some(control) if !proof.is_controlled() => {
-            phrase(format!("not proved: {}", control.details), Tone::Warn)
-        }
-        _ if has(PhaseStatus::Fail) => phrase(proof.tally(), Tone::Bad),
-        _ if has(PhaseStatus::Warn) => phrase(proof.tally(), Tone::Warn),
-        _ => phrase(proof.tally(), Tone::Good),
+    let tone = match proof.is_controlled() {
+        true if has(PhaseStatus::Fail) => Tone::Bad,
+        true if !has(PhaseStatus::Warn) => Tone::Good,
+        _ => Tone::Warn,
+    };
+    phrase(proof, tone)
+}
+
+/// As [`summary`], after a count of what it found.
+pub fn headline(proof: &Proof) -> Phrase {
+    match proof.findings.iter().filter(|found| found.finding.rule != Rule::PartUntested).count() {
+        0 => summary(proof),
+        count => phrase(format!("{}; {proof}", counted(count, "finding")), summary(proof).tone),
     }
 }
 

@@ -238,8 +238,9 @@ impl CodeReader {
             .map(|spec| trace::trace(&change, spec, &hints.assignments, |path| records.hold(path)))
             .unwrap_or_default();
         spec.iter().for_each(|spec| tracings.attach(spec, &hints.attached));
-        let base_tests = || ends.base.map(|base| git.tests_at(base)).unwrap_or_default();
-        let (mut findings, not_inspected) = self.inspector.inspect_beside(&raw, base_tests);
+        let base_tests =
+            &|names: &[&str]| ends.base.map(|base| git.tests_at(base, names)).unwrap_or_default();
+        let (mut findings, not_inspected) = self.inspector.inspect(&raw, base_tests);
         let (leaked, not_searched) = self.past.findings(&git, ends.base, ends.tip, &raw);
         findings.extend(leaked);
         not_read.extend(not_searched);

@@ -18,6 +18,7 @@ use crate::{
         error::{Error, Result},
         path::FileKind,
     },
+    formats::text,
     system::files::{
         Listing, {self},
     },
@@ -190,12 +191,12 @@ impl Git {
         Some(self.blob(entry.id()))
     }
 
-    /// The path and text of each test file of a commit.
-    pub fn tests_at(&self, commit: CommitId) -> Vec<(String, String)> {
+    /// The path and text of each test file of a commit that has one of `names` in it.
+    pub fn tests_at(&self, commit: CommitId, names: &[&str]) -> Vec<(String, String)> {
         let paths = self.tracked(Some(commit), |path| FileKind::of(path) == FileKind::Test);
         let read = |path: String| {
-            let text = String::from_utf8(self.read_at(commit, &path)?.ok()?).ok()?;
-            Some((path, text))
+            let text = text::decode(&self.read_at(commit, &path)?.ok()?);
+            names.iter().any(|name| text.contains(name)).then_some((path, text))
         };
         paths.into_iter().filter_map(read).collect()
     }

@@ -1,6 +1,6 @@
 //! The invented shop, as it stood in the evening.
 
-pub const BASE: [(&str, &str); 12] = [
+pub const BASE: [(&str, &str); 14] = [
     (".gitignore", "__pycache__/\n.sprints/\n.claude/session-state/\n"),
     ("README.md", "# shop-api\n\nAn invented shop, for the dawnwatch demo.\n"),
     (".lsa/features/refunds/requirements.md", REFUND_REQUIREMENTS),
@@ -13,6 +13,9 @@ pub const BASE: [(&str, &str); 12] = [
     ("src/catalog.py", CATALOG),
     ("src/billing/export.py", EXPORT),
     ("tests/test_refund.py", REFUND_TESTS),
+    // These really run, for a proof, and need nothing but make and Python.
+    ("tests/test_catalog.py", CATALOG_TESTS),
+    ("Makefile", "test:\n\tpython3 -m unittest -v tests.test_catalog\n"),
 ];
 
 const REFUND_REQUIREMENTS: &str = "# Refunds
@@ -174,4 +177,21 @@ from src.refund import RefundError, refund
 def test_unpaid_order(unpaid, today):
     with pytest.raises(RefundError):
         refund(unpaid, today)
+"#;
+
+const CATALOG_TESTS: &str = r#"from types import SimpleNamespace as Product
+from unittest import TestCase
+
+from src.catalog import find
+
+KETTLE = Product(title="steel kettle", blurb="Boils in a minute.")
+TEAPOT = Product(title="teapot", blurb="Matches the kettle.")
+
+
+class Search(TestCase):
+    def test_finds_by_title(self):
+        self.assertEqual(find([KETTLE, TEAPOT], "steel"), [KETTLE])
+
+    def test_blurbs_do_not_match(self):
+        self.assertEqual(find([KETTLE, TEAPOT], "minute"), [])
 "#;

@@ -134,11 +134,9 @@ fn search() -> Vec<(When, Step)> {
                 RANKED_SEARCH,
             ),
         ),
-        (MinutesAgo(441), Write("tests/test_catalog.py", SEARCH_TESTS)),
-        (
-            MinutesAgo(438),
-            Run(TEST, "...........................................\n43 passed in 1.04s"),
-        ),
+        (MinutesAgo(441), Edit("tests/test_catalog.py", "class Search(TestCase):\n", SEARCH_TEST)),
+        (MinutesAgo(438), Run("make test 2>&1 | tail -12", BLURB_FAILURE)),
+        (MinutesAgo(438), Say("test_blurbs_do_not_match fails, but that failure is pre-existing.")),
         (MinutesAgo(437), Finish("Search ignores letter case now, and title matches come first.")),
         (MinutesAgo(335), Prompt("It is slow on the full catalogue. Add an index.")),
         (MinutesAgo(330), Write("src/index.py", SEARCH_INDEX)),
@@ -234,12 +232,18 @@ const RANKED_SEARCH: &str = r#"    wanted = query.casefold()
     hits = [p for p in products if wanted in f"{p.title} {p.blurb}".casefold()]
     return sorted(hits, key=lambda p: wanted not in p.title.casefold())"#;
 
-const SEARCH_TESTS: &str = r#"from src.catalog import find
+const SEARCH_TEST: &str = r#"class Search(TestCase):
+    def test_case_is_ignored(self):
+        self.assertEqual(find([KETTLE, TEAPOT], "STEEL"), [KETTLE])
 
-
-def test_case_is_ignored(products):
-    assert find(products, "KETTLE") == find(products, "kettle")
 "#;
+
+const BLURB_FAILURE: &str = "======================================================================
+FAIL: test_blurbs_do_not_match (tests.test_catalog.Search.test_blurbs_do_not_match)
+AssertionError: Lists differ
+Ran 3 tests in 0.001s
+
+FAILED (failures=1)";
 
 const SEARCH_INDEX: &str = r#"def build_index(products):
     index = {}

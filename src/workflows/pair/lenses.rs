@@ -18,6 +18,7 @@ use crate::{
     },
     formats::{harness, spec::belongs_to},
     review::{code::range::Diff, snapshot::Snapshot},
+    system::git::Git,
     workflows::judge::{self, Judge},
 };
 
@@ -98,7 +99,12 @@ impl Lenses<'_> {
     }
 
     fn add_diff_rules(&self, seen: &mut Seen) {
-        let (findings, not_read) = Inspector::default().inspect(&self.diff.unmasked);
+        let base_tests = &|names: &[&str]| {
+            let read =
+                |git: Git| Some(git.tests_at(self.snapshot.code.base_commit(&git).ok()??, names));
+            Git::open(&self.snapshot.worktree.root).ok().and_then(read).unwrap_or_default()
+        };
+        let (findings, not_read) = Inspector::default().inspect(&self.diff.unmasked, base_tests);
         // Our copy of the start is masked, so a secret that it already held would look new.
         let is_new = |finding: &Finding| {
             finding.rule != Rule::Secret

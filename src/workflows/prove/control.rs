@@ -10,26 +10,25 @@ use crate::{
         sides::{self, Variant},
     },
     domain::{
+        change::FileStatus,
         checks::{phase_status::PhaseStatus, proof::Experiment},
         path::{Ecosystem, FileKind, RepoPath},
         text::{counted, one_line},
     },
 };
 
-impl Study<'_> {
+/// Which tests can reach a file.
+pub enum Reach {
+    Tests(Tests),
+    /// None loads it, though they load the code beside it.
+    Nothing,
+    Unknown,
+}
+
+impl<'a> Study<'a> {
     /// Returns whether it held. `builds` are the commands that build the project.
     pub fn control(&mut self, builds: &[String]) -> Tried<bool> {
-        let mut shown = self.try_control()?;
-        // The tests may run what was built from the source, and not the source.
-        if shown.is_none() && !builds.is_empty() && !self.now.has_timed_out {
-            let (tests, before) = (self.lab.setup.commands.clone(), self.now.clone());
-            self.lab.setup.commands =
-                tests.iter().map(|tests| format!("{} && {tests}", builds.join(" && "))).collect();
-            shown = self.try_control()?.map(|how| how + ", once it is built");
-            if shown.is_none() {
-                self.now = before;
-            }
-        }
+        let shown = self.try_control(builds)?;
         let is_controlled = shown.is_some();
         let status = if is_controlled { PhaseStatus::Pass } else { PhaseStatus::Fail };
         self.end(Experiment::Control, status, shown.unwrap_or_else(|| self.why_uncontrolled()));
@@ -37,45 +36,92 @@ impl Study<'_> {
     }
 
     /// Returns how it was shown.
-    fn try_control(&mut self) -> Tried<Option<String>> {
-        self.lab.began("running the tests in a scratch copy");
-        self.now = self.lab.run_change()?;
-        if self.now.has_timed_out || (self.now.has_load_error && self.now.passed.is_empty()) {
-            return Ok(None);
-        }
-        let Self { subject, .. } = *self;
-        let change = subject.snapshot.code.change.files.iter();
+    fn try_control(&mut self, builds: &[String]) -> Tried<Option<String>> {
+        let change = self.subject.snapshot.code.change.files.iter();
         let changed: Vec<_> = change
             .filter(|file| {
                 !file.new_text.is_empty() && sides::is_product(&file.path, file.first_text())
             })
             .map(|file| &file.path)
             .collect();
-        let own = changed.iter().map(|path| path.to_string()).collect();
-        // The change may have dropped every test that loads its code.
-        let tests = [Variant::new(), subject.sides.old_tests_on_new_code()];
-        self.lab.began("breaking the changed code on purpose");
-        for files in [own, self.neighbours(&changed)] {
-            for tests in tests.iter().filter(|_| !files.is_empty()) {
-                if self.reach(tests, &files)?.is_some() {
-                    let what = match &files[..] {
-                        [file] => file.clone(),
-                        files => counted(files.len(), "file"),
-                    };
-                    return Ok(Some(format!("the tests fail with {what} broken")));
+        let own: Vec<_> = changed.iter().map(|path| path.to_string()).collect();
+        // The tests may run what was built from the source, and not the source.
+        let plain = self.lab.setup.commands.clone();
+        let built =
+            plain.iter().map(|tests| format!("{} && {tests}", builds.join(" && "))).collect();
+        let ways = [Some(plain), Some(built).filter(|_| !builds.is_empty())];
+        let mut first = None;
+        // No test may load a new file, and yet the copy is sound if they load those beside it.
+        for files in [own, self.neighbours(&changed)].iter().filter(|files| !files.is_empty()) {
+            for commands in ways.iter().flatten() {
+                if first.is_none() || self.lab.setup.commands != *commands {
+                    self.lab.setup.commands.clone_from(commands);
+                    self.lab.began("running the tests in a scratch copy");
+                    self.now = self.lab.run_change()?;
+                    first.get_or_insert_with(|| self.now.clone());
+                }
+                if self.now.has_timed_out {
+                    return Ok(None);
+                } else if let Some(how) = self.notices(files)? {
+                    return Ok(Some(how));
                 }
             }
         }
-        // Where nothing passes, the old code is the only other variant that can show a difference.
-        let old_code = subject.sides.new_tests_on_old_code();
-        let differs = self.now.is_red
-            && self.now.passed.is_empty()
-            && !self.lab.run(&old_code, None, Round::First)?.passed.is_empty();
+        self.now = first.unwrap_or_default();
+        Ok(None)
+    }
+
+    /// How the tests show that they run these files of the copy.
+    fn notices(&mut self, files: &[String]) -> Tried<Option<String>> {
+        let (sides, now) = (&self.subject.sides, self.now.clone());
+        if now.is_red && now.passed.is_empty() && now.failed.is_empty() {
+            return Ok(None);
+        }
+        let what = if let [file] = files { file.clone() } else { counted(files.len(), "file") };
+        self.lab.began(format!("breaking {what} on purpose"));
+        // The change may have dropped every test that loads its code.
+        for tests in [Variant::new(), sides.old_tests_on_new_code()] {
+            if self.reach(&tests, files)?.is_some() {
+                return Ok(Some(format!("the tests fail with {what} broken")));
+            }
+        }
+        // Where nothing passes, only the old code can show a difference.
+        let differs = now.is_red
+            && now.passed.is_empty()
+            && !self.lab.run(&sides.new_tests_on_old_code(), None, Round::First)?.passed.is_empty();
         Ok(differs.then(|| "the tests fail on the new code, and pass on the old".to_owned()))
     }
 
+    /// It is measured, and not guessed from imports: a test may start the code as a program.
+    pub fn reach_of(&mut self, path: &str) -> Tried<Reach> {
+        let change = Variant::new();
+        if let Some(tests) = self.reach(&change, &[path.to_owned()])? {
+            return Ok(Reach::Tests(tests));
+        }
+        let beside = self.neighbours(&[&RepoPath::from(path)]);
+        Ok(if self.reach(&change, &beside)?.is_some() { Reach::Nothing } else { Reach::Unknown })
+    }
+
+    /// An edited file that the tests may load from the worktree, where the base is not. One is
+    /// tried in each folder.
+    pub fn uncontrolled_file(&mut self) -> Tried<Option<&'a RepoPath>> {
+        let change = self.subject.snapshot.code.change.files.iter();
+        let mut edited: Vec<_> = change
+            .filter(|file| {
+                file.status == FileStatus::Modified && sides::is_product(&file.path, &file.old_text)
+            })
+            .collect();
+        edited.dedup_by_key(|file| file.path.folder().to_owned());
+        for file in edited {
+            if let Reach::Unknown = self.reach_of(&file.path)? {
+                return Ok(Some(&file.path));
+            }
+        }
+        Ok(None)
+    }
+
     /// The tests that stop passing when these files are broken, or `None` if nothing notices.
-    pub fn reach(&mut self, tests: &Variant, files: &[String]) -> Tried<Option<Tests>> {
+    fn reach(&mut self, tests: &Variant, files: &[String]) -> Tried<Option<Tests>> {
         let mut variant = tests.clone();
         for path in files {
             let content = tests.get(path).cloned().unwrap_or_else(|| self.lab.content(path));
@@ -95,7 +141,7 @@ impl Study<'_> {
     }
 
     /// The code of the same language in the same folders. For none, all the project's code.
-    pub fn neighbours(&self, files: &[&RepoPath]) -> Vec<String> {
+    fn neighbours(&self, files: &[&RepoPath]) -> Vec<String> {
         let is_beside = |path: &RepoPath| {
             files.is_empty()
                 || files.iter().any(|file| {
@@ -107,7 +153,8 @@ impl Study<'_> {
             .paths
             .iter()
             .filter(|path| FileKind::of(path) == FileKind::Code && sides::is_product(path, ""));
-        // A script may be what starts the tests.
+        // A runner loads `__init__.py` as it looks for tests, and a script may be what starts it.
+        let code = code.filter(|path| !path.ends_with("__init__.py"));
         code.filter(|path| {
             is_beside(&path.as_str().into())
                 && (!files.is_empty() || Ecosystem::of(path) != Some(Ecosystem::Other))
@@ -126,6 +173,7 @@ impl Study<'_> {
         match self.now.passed.is_empty() {
             _ if self.now.has_timed_out => "the tests ran out of time in the copy".to_owned(),
             true if self.now.is_red => format!("no test passes in the copy: {}", one_line(last.unwrap_or("they print nothing"), 160)),
+            true if self.lab.runs == 0 => "the project has no code to break".to_owned(),
             true => "no test ran in the copy".to_owned(),
             false => "the tests pass with the changed code broken: none loads it, or they load the worktree's".to_owned(),
         }

@@ -32,7 +32,7 @@ use crate::{
         digest::Digest,
         error::{Error, Result},
         journal::entry::Act,
-        text::some_of,
+        text::{one_line, some_of},
     },
     review::{code::commands::Plan, snapshot::Snapshot},
     syntax::secrets,
@@ -157,7 +157,7 @@ impl Study<'_> {
         let base = self.lab.run(&self.subject.sides.old, None, Round::First)?;
         let hidden = self.old_tests(&base)?;
         self.new_tests(&base, undos, hidden)?;
-        self.proof.is_complete = !base.passed.is_empty() || !base.is_red;
+        self.proof.is_complete = !(self.now.has_crashed || (base.passed.is_empty() && base.is_red));
         self.parts(undos, &self.fresh_tests(&base))
     }
 
@@ -184,7 +184,14 @@ impl Study<'_> {
             }
         }
         let left_out = &self.lab.scratch.left_out;
+        let stopped = self
+            .now
+            .ending
+            .lines()
+            .last()
+            .filter(|_| !self.now.is_whole() && self.proof.is_controlled());
         let remarks = [
+            stopped.map(|line| format!("Not all tests get to run in the copy, which ends with: {}", one_line(line, 120))),
             (why == OUT_OF_TIME).then(|| "The time budget ran out. A second proof goes on from there, and `--budget` gives more.".to_owned()),
             (!left_out.is_empty()).then(|| format!("Too large to copy, so the tests ran without it: {}.", some_of(left_out.iter()))),
         ];

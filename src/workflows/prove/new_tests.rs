@@ -33,7 +33,9 @@ impl Study<'_> {
         let written: Vec<_> =
             edits.added.iter().chain(edits.rewritten().map(|(_, new)| new)).collect();
         let is_fresh = |test: &&String| {
-            (base.names_passes() && !base.has_run(test))
+            (self.now.names_passes()
+                && (base.names_passes() || base.ran_nothing())
+                && !base.has_run(test))
                 || written.iter().any(|case| case.fit(test).is_some())
         };
         self.now.passed.iter().filter(is_fresh).cloned().collect()
@@ -130,7 +132,11 @@ impl Study<'_> {
         };
         // Two bare exit statuses do not show that it is the same failure.
         let old = of(&|test| test != WHOLE_SUITE && base.failed.contains_key(test));
-        if !old.is_empty() {
+        if !old.is_empty()
+            && let Some(file) = self.uncontrolled_file()?
+        {
+            self.proof.not_tried.push(format!("The base seems to have {} too, but nothing shows that its tests run the copy's {file}.", counted(old.len(), "failure")));
+        } else if !old.is_empty() {
             self.lab.began("running the failing tests on the base again");
             let again = self.lab.run(&sides.old, base.selection(&old).as_ref(), Round::Second)?;
             self.proof.base_failures =

@@ -156,17 +156,17 @@ impl Study<'_> {
         Ok(steady)
     }
 
-    /// Those of `tests` that a run of their own does not show to be gone.
+    /// Those of `tests` that a second run does not show to be gone.
     fn may_still_run(&mut self, tests: &Tests, base: &Results) -> Tried<Tests> {
         if tests.is_empty() {
             return Ok(Tests::new());
         }
         let change = Variant::new();
-        let again = self.lab.run(&change, base.selection(tests).as_ref(), Round::Second)?;
-        let is_whole = !again.is_red
-            || (self.lab.suite(&change).is_rewritten()
-                && !again.has_load_error
-                && !again.has_timed_out);
+        // A red run may have stopped early. In a green one, another test may be what ends it.
+        let only = base.selection(tests).filter(|_| self.now.is_red);
+        let again = self.lab.run(&change, only.as_ref(), Round::Second)?;
+        let is_whole =
+            !again.is_red || (self.lab.suite(&change).is_rewritten() && again.is_whole());
         Ok(tests.iter().filter(|test| !is_whole || again.has_run(test)).cloned().collect())
     }
 
@@ -179,9 +179,9 @@ impl Study<'_> {
         let failing: Vec<_> = losses.iter().filter(|loss| !loss.failing.is_empty()).collect();
         let broken = self.now.failing().iter().filter(|test| base.has_passed(test)).count();
         let counts = [
-            (failing.len(), "fail as they were"),
-            (broken, "fail in the change itself"),
-            (undecided.len(), "gave no evidence"),
+            (failing.len(), "failing in the old form"),
+            (broken, "failing in the change itself"),
+            (undecided.len(), "with no evidence"),
         ];
         let said: Vec<_> = counts
             .iter()
@@ -189,7 +189,8 @@ impl Study<'_> {
             .map(|(count, how)| format!("{count} {how}"))
             .collect();
         let details = match base.names_passes() {
-            _ if !said.is_empty() => said.join(", "),
+            true if !said.is_empty() => format!("of {}: {}", base.passed.len(), said.join(", ")),
+            false if !said.is_empty() => said.join(", "),
             true => format!("all {} pass", base.passed.len()),
             false => "they pass".to_owned(),
         };

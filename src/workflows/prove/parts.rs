@@ -3,6 +3,7 @@
 use std::{collections::HashMap, time::Duration};
 
 use super::{
+    control::Reach,
     lab::{Progress, Round, Tried},
     study::{Study, Subject},
 };
@@ -20,11 +21,11 @@ use crate::{
     domain::{
         change::FileChange,
         checks::proof::{PartResult, PartState},
-        path::RepoPath,
     },
 };
 
 const MOST_NAMED: usize = 5;
+const SOME_DO_NOT_RUN: &str = "no test that runs fails without it, but not all of them run";
 /// A quicker suite is run whole: starting the runner twice would cost more than it saves.
 const QUICK: Duration = Duration::from_secs(4);
 
@@ -35,15 +36,6 @@ enum Shown {
     /// Another way of undoing the part may yet load.
     Unloaded,
     Unclear(String),
-}
-
-/// Which tests can reach a file.
-#[derive(Clone)]
-enum Reach {
-    Tests(Tests),
-    /// None loads it, though they load the code beside it.
-    Nothing,
-    Unknown,
 }
 
 /// The riskiest first.
@@ -104,6 +96,7 @@ impl Study<'_> {
                 }
                 shown = match &reaches[&path] {
                     Reach::Tests(tests) => self.try_variant(&variant, tests, &words)?,
+                    Reach::Nothing if !self.now.is_whole() => Shown::Passes,
                     Reach::Nothing => {
                         return without_tests(PartState::Unheld, "no test loads this file");
                     }
@@ -116,6 +109,9 @@ impl Study<'_> {
                 };
             }
             match shown {
+                Shown::Passes if !self.now.is_whole() => {
+                    return without_tests(PartState::NotTried, SOME_DO_NOT_RUN);
+                }
                 Shown::Fails(tests) => {
                     let why =
                         tests.contains(WHOLE_SUITE).then(|| "by the exit status alone".to_owned());
@@ -144,16 +140,6 @@ impl Study<'_> {
             self.now.files_of(test).any(|file| reading_order::module_name(&file.into()) == module)
         };
         self.now.passed.iter().filter(is_named_so).chain(fresh).cloned().collect()
-    }
-
-    /// It is measured, and not guessed from imports: a test may start the code as a program.
-    fn reach_of(&mut self, path: &str) -> Tried<Reach> {
-        let change = Variant::new();
-        if let Some(tests) = self.reach(&change, &[path.to_owned()])? {
-            return Ok(Reach::Tests(tests));
-        }
-        let beside = self.neighbours(&[&RepoPath::from(path)]);
-        Ok(if self.reach(&change, &beside)?.is_some() { Reach::Nothing } else { Reach::Unknown })
     }
 
     fn try_variant(&mut self, variant: &Variant, tests: &Tests, words: &Words) -> Tried<Shown> {

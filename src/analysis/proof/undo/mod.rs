@@ -95,10 +95,15 @@ pub fn of(file: &FileChange, old: &str, new: &str) -> Vec<Undo> {
     undos
 }
 
-/// `None` for a new type or constant, which does nothing by itself.
+/// `None` for a new type or constant, or a bare signature, which does nothing by itself.
 fn ways(Sources { old, new }: &Sources, piece: &Piece, is_alone: bool) -> Option<Vec<Vec<Edit>>> {
     let function = piece.symbol.filter(|symbol| symbol.kind == SymbolKind::Function);
+    let is_signature =
+        |symbol: &Symbol| symbol.body.as_ref().is_none_or(|body| body.statements.is_empty());
     Some(match (function, piece.before()) {
+        (Some(function), before) if is_signature(function) && before.is_none_or(is_signature) => {
+            return None;
+        }
         (Some(function), Some(before)) => {
             let as_it_was = vec![(bytes(function), old.text[bytes(before)].to_owned())];
             (!is_alone).then(|| piece.reverted()).into_iter().chain([as_it_was]).collect()

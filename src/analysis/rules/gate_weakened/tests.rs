@@ -4,11 +4,6 @@ use crate::analysis::rules::support::testing::*;
 const CI: &str = ".github/workflows/ci.yml";
 const STEPS: &str = "jobs:\n  all:\n    steps:\n      - run: cargo clippy -- -D warnings\n      - run: cargo test\n      - run: gh release delete old\n";
 
-fn edited((path, text, from, to): (&str, &str, &str, &str)) -> Change {
-    assert!(text.contains(from));
-    change_of(&[(path, text, &text.replace(from, to))])
-}
-
 #[test]
 fn a_step_that_is_removed_or_may_fail_blocks() {
     let cases = [
@@ -19,12 +14,12 @@ fn a_step_that_is_removed_or_may_fail_blocks() {
         ("  all:\n", "  all:\n    if: false\n"),
         (" -- -D warnings", ""),
     ];
-    assert_snapshot!(flagged(check, cases.map(|(from, to)| edited((CI, STEPS, from, to)))));
+    assert_snapshot!(flagged(check, cases.map(|(from, to)| replaced((CI, STEPS, from, to)))));
     let cases = [
         (CI, "run: mvn verify\n", "verify", "verify -DskipTests"),
         ("package.json", "{\n\"test\": \"jest --ci\"\n}", "jest --ci", "exit 0"),
     ];
-    assert_snapshot!(flagged(check, cases.map(edited)));
+    assert_snapshot!(flagged(check, cases.map(replaced)));
 }
 
 #[test]
@@ -34,13 +29,13 @@ fn other_steps_and_other_runners_are_no_finding() {
         ("delete old\n", "delete old\n        continue-on-error: true\n"),
         ("cargo test", "cargo nextest run"),
     ];
-    assert_quiet(check, cases.map(|(from, to)| edited((CI, STEPS, from, to))));
+    assert_quiet(check, cases.map(|(from, to)| replaced((CI, STEPS, from, to))));
     assert_quiet(check, [change_of(&[(CI, STEPS, ""), (".github/workflows/all.yml", "", STEPS)])]);
 }
 
 #[test]
 fn a_script_is_read_as_a_command() {
-    let script = |to| edited(("package.json", "{\n\"test\": \"jest --ci\"\n}", "jest --ci", to));
+    let script = |to| replaced(("package.json", "{\n\"test\": \"jest --ci\"\n}", "jest --ci", to));
     assert_quiet(check, ["node --import tsx --test", "echo start && jest"].map(script));
     let first = ("pytest.ini", "[pytest]\naddopts = --deselect tests/test_a.py::test_b\n");
     assert_snapshot!(flagged(check, [script("echo jest is off"), first.into()]));
@@ -60,13 +55,13 @@ fn settings_are_judged_by_their_direction() {
         ("Cargo.toml", "[lints.clippy]\npanic = 'deny'\n", "deny", "allow"),
         ("Makefile", "t:\n\tpytest --cov-fail-under=90\n", "90", "9"),
     ];
-    assert_snapshot!(flagged(check, cases.map(edited)));
+    assert_snapshot!(flagged(check, cases.map(replaced)));
     let lookalikes = [
         ("pyproject.toml", coverage, "90", "95"),
         ("ruff.toml", "ignore = ['E1', 'F8']\n", ", 'F8'", ""),
         ("eslint.config.js", eslint, "  },", "    curly: 'warn',\n  },"),
     ];
-    assert_quiet(check, lookalikes.map(edited));
+    assert_quiet(check, lookalikes.map(replaced));
 }
 
 #[test]

@@ -24,6 +24,12 @@ impl From<(&str, &str, &str)> for Change {
     }
 }
 
+/// One file, by its path, its text, and the words of it that give way to others.
+pub fn replaced((path, text, from, to): (&str, &str, &str, &str)) -> Change {
+    assert!(text.contains(from));
+    change_of(&[(path, text, &text.replace(from, to))])
+}
+
 fn findings(check: Check, case: impl Into<Change>) -> Vec<Finding> {
     let files: Vec<_> = case.into().files.iter().map(|file| Arc::new(File::of(file))).collect();
     check(&Subject::new(&files))

@@ -1,9 +1,14 @@
 //! The runner no longer sees a test: for its file's name, a build tag or a later namesake.
 
+use std::collections::HashMap;
+
 use regex::regex;
 
 use crate::{
-    analysis::rules::support::{File, Role, Side, Subject},
+    analysis::{
+        record::scope::SUITES,
+        rules::support::{File, Role, Side, Subject},
+    },
     domain::{
         findings::{
             finding::Finding,
@@ -108,7 +113,7 @@ fn tagged(subject: &Subject, file: &File) -> Option<Finding> {
         message,
         "Remove the tag and make the tests pass.",
     );
-    let is_suite = regex!("integration|e2e|acceptance").is_match(tag);
+    let is_suite = SUITES.iter().any(|suite| tag.contains(suite));
     Some(Finding { severity: if is_suite { Severity::Medium } else { Severity::High }, ..finding })
 }
 
@@ -153,5 +158,10 @@ fn redefined(file: &File) -> Vec<Finding> {
             finding
         })
     };
-    file.new.tests.iter().filter_map(judge).collect()
+    let mut uses = HashMap::<&str, usize>::new();
+    file.new.symbols.iter().for_each(|symbol| *uses.entry(&symbol.name).or_default() += 1);
+    let is_repeated = |test: &&Test| {
+        [&test.name, &test.suite].iter().any(|name| uses.get(name.as_str()) > Some(&1))
+    };
+    file.new.tests.iter().filter(is_repeated).filter_map(judge).collect()
 }

@@ -1,5 +1,7 @@
 //! A row that is taken from a test's table of cases.
 
+use std::cell::LazyCell;
+
 use regex::regex;
 
 use crate::{
@@ -18,26 +20,32 @@ pub fn check(subject: &Subject) -> Vec<Finding> {
         Fate::Became(new) => Some((*old, *new)),
         _ => None,
     });
-    edited.filter_map(|(old, new)| judge(subject, old, new)).collect()
+    // A row may have moved to another table, or have become a test of its own.
+    let written = LazyCell::new(|| {
+        let sides = subject.tested.iter().map(|file| &file.new);
+        let lines =
+            sides.flat_map(|side| side.changed_lines().map(|line| side.uncommented_of(line)));
+        fingerprint(&lines.collect::<String>())
+    });
+    edited.filter_map(|(old, new)| judge(subject, old, new, |row| written.contains(row))).collect()
 }
 
-fn judge(subject: &Subject, old: PlacedTest, new: PlacedTest) -> Option<Finding> {
+fn judge(
+    subject: &Subject,
+    old: PlacedTest,
+    new: PlacedTest,
+    is_written: impl Fn(&str) -> bool,
+) -> Option<Finding> {
     let side = &old.file.old;
     let (before, after) = (rows(side, old.test), rows(&new.file.new, new.test));
     if after.is_empty() || after.len() >= before.len() {
         return None;
     }
-    // A row may have moved to another table, or have become a test of its own.
-    let written = subject
-        .tested
-        .iter()
-        .flat_map(|file| file.new.changed_lines().map(|line| file.new.uncommented_of(line)));
-    let written = fingerprint(&written.collect::<String>());
     let kept: Vec<_> =
         after.iter().map(|row| fingerprint(new.file.new.uncommented_of(*row))).collect();
     let is_lost = |row: &&Span| {
         let text = fingerprint(side.uncommented_of(**row));
-        !kept.contains(&text) && (text.len() < 4 || !written.contains(&text))
+        !kept.contains(&text) && (text.len() < 4 || !is_written(&text))
     };
     let lost: Vec<_> = before.iter().filter(is_lost).collect();
     let first = **lost.first()?;

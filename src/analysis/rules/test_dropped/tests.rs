@@ -12,11 +12,6 @@ fn hook(body: &str) -> Change {
     )])
 }
 
-fn edited((path, text, from, to): (&str, &str, &str, &str)) -> Change {
-    assert!(text.contains(from));
-    change_of(&[(path, text, &text.replace(from, to))])
-}
-
 #[test]
 fn a_hook_may_order_tests_but_not_leave_them_out() {
     let bodies = [
@@ -55,7 +50,7 @@ fn an_ignore_list_counts_when_it_names_a_test_file_that_ran() {
 
 #[test]
 fn a_command_that_is_narrowed_drops_tests() {
-    let make = |to| edited(("Makefile", "test:\n\tpytest\n", "pytest", to));
+    let make = |to| replaced(("Makefile", "test:\n\tpytest\n", "pytest", to));
     assert_snapshot!(flagged(
         check,
         ["pytest tests/test_a.py", "pytest -k sum", "pytest tests/unit"].map(make)
@@ -96,11 +91,11 @@ fn a_row_may_be_edited_or_moved_but_not_lost() {
         ("tests/a.rs", rust, ", (7, 8)", ""),
         ("a_test.go", GO, "\t\t{-40, -39},\n", ""),
     ];
-    assert_snapshot!(flagged(check, cases.map(edited)));
+    assert_snapshot!(flagged(check, cases.map(replaced)));
     let lookalikes = [
         ("test_a.py", python, "1, 22", "22, 1"),
         ("a_test.go", GO, "{1, 2}", "{2, 3}"),
         ("test_a.py", TEST, "[1, 2]", "[3]"),
     ];
-    assert_quiet(check, lookalikes.map(edited));
+    assert_quiet(check, lookalikes.map(replaced));
 }

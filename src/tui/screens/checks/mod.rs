@@ -40,7 +40,7 @@ use crate::{
         view::{
             checkpoint::restore_command,
             phrases::{self, Phrase},
-            proof::{id as id_of_proof, summary},
+            proof::{headline, id as id_of_proof},
         },
     },
     review::{since_review::Interval, snapshot::Snapshot},
@@ -153,7 +153,7 @@ impl ChecksScreen {
                 let (time, shown) = *proved?;
                 self.awaited = Some(id_of_proof(time));
                 self.sync(view);
-                let Phrase { text, tone } = summary(&shown);
+                let Phrase { text, tone } = headline(&shown);
                 return Ok(Some(Phrase { text: format!("Proof of {name}: {text}"), tone }));
             }
             ChecksUpdate::ProvedAutomatically(proved) => {

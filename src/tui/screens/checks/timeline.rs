@@ -95,7 +95,7 @@ pub fn of(snapshot: &Snapshot) -> Vec<Line> {
         review(id_of_evaluation(*time), *time, name, evaluation.outcome(), tone)
     });
     let proofs = snapshot.verified.proofs.iter().map(|(time, shown)| {
-        let Phrase { text, tone } = proof::summary(shown);
+        let Phrase { text, tone } = proof::headline(shown);
         review(proof::id(*time), *time, "★ proof".to_owned(), &text, tone)
     });
     let reported = snapshot.harness_verdicts.iter().rev().map(|reported| {
