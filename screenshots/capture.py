@@ -35,6 +35,9 @@ SHOTS = [
     ("merge", "6"),
     ("quiz", "5\r"),
 ]
+# These start a proof of the worktree with the false excuse, which takes a few seconds.
+PROOF = ["1gjj", "P", "\r"]
+PROOF_SECONDS = 6.0
 # The keys that lead to each further frame of the tour.
 TOUR = ["1g", "2", "o", "Known, and tracked", "\r", "3", "T", "j", "\x1b"]
 FRAME_MILLISECONDS = 1800
@@ -88,7 +91,7 @@ def main() -> None:
 
     terminal, child = pty.openpty()
     fcntl.ioctl(child, termios.TIOCSWINSZ, struct.pack("HHHH", options.lines, options.columns, 0, 0))
-    environment = {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
+    environment = {"TERM": "xterm-256color", "COLORTERM": "truecolor", "PATH": os.environ["PATH"]}
     demo = subprocess.Popen(
         [options.binary, "demo", "--theme", "dark"],
         stdin=child,
@@ -114,6 +117,8 @@ def main() -> None:
             shoot(keys).save(options.out / f"{name}.png", optimize=True)
         for keys in TOUR:
             shoot(keys)
+        *_, proved = (shoot(keys, PROOF_SECONDS if keys == PROOF[-1] else 1.0) for keys in PROOF)
+        proved.save(options.out / "proof.png", optimize=True)
         first, *rest = frames
         tour = options.out / "tour.gif"
         first.save(tour, save_all=True, append_images=rest, duration=FRAME_MILLISECONDS, loop=0)

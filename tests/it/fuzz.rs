@@ -180,13 +180,16 @@ fn tool_output() {
     samples.push(r#"<coverage lines-valid="2" lines-covered="1"><class filename="a"><line number="1" hits="0" condition-coverage="50% (1/2)"/></class></coverage>"#.into());
     fuzz(&samples, |text| {
         let (command, output) = (String::new(), runner::plain(text));
-        Results::of(&[OwnRun {
-            command,
-            ending: Ending::Exited(1),
-            output,
-            is_cut: false,
-            disturbed: Vec::new(),
-        }]);
+        Results::of(
+            &[OwnRun {
+                command,
+                ending: Ending::Exited(1),
+                output,
+                is_cut: false,
+                disturbed: Vec::new(),
+            }],
+            false,
+        );
         runner::reports(&runner::plain(text));
         drop((runner::junit::parse(text), coverage::report(text), coverage::in_output(text)));
     });

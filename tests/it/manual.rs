@@ -73,7 +73,7 @@ fn every_command_in_the_docs_runs() {
             } else {
                 let outcome = world.run(&line);
                 assert!(
-                    outcome.status < 2,
+                    matches!(outcome.status, 0 | 1 | 3),
                     "{name}: dawnwatch {line}\n{}{}",
                     outcome.stdout,
                     outcome.stderr

@@ -1,7 +1,7 @@
 //! Holds each test that passed on the base against the change: does it still run, and does its old
 //! form pass on the new code?
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     results::{Results, Tests, Words},
@@ -22,8 +22,8 @@ pub struct Comparison<'a, 'e> {
     /// Of the base's tests on the new code.
     pub old: &'a Results,
     pub edits: &'e TestEdits,
-    /// The words of the code that changed.
-    pub changed: &'a Words,
+    /// The words of the lines of code that the change removed.
+    pub removed: &'a Words,
     /// Where a test is written now, if it is found.
     pub locate: &'a dyn Fn(&str) -> Option<Location>,
 }
@@ -69,7 +69,7 @@ impl<'e> Comparison<'_, 'e> {
     pub fn compare(&self, is_wanted: impl Fn(&str) -> bool) -> Compared<'e> {
         let Self { base, now, old, .. } = *self;
         // What fails in its new form too is an ordinary failure, which nothing hides.
-        let mut failing = old.failing_against(base, self.changed);
+        let mut failing = old.failing_against(base, self.removed);
         failing.retain(|test| !now.failed.contains_key(test));
         let running = by_function(now.ran());
         let arrived: Vec<_> =
@@ -94,21 +94,21 @@ impl<'e> Comparison<'_, 'e> {
                 Some(TestEdit::Deleted { is_subject_in_doubt }) => *is_subject_in_doubt,
                 _ => false,
             };
-            // The code itself can turn a test off, and then it is off in its old form too.
-            let is_turned_off = old.is_whole() && !cases.iter().any(|case| old.has_run(case));
+            // Its lost cases may have become another test in the same file.
+            let has_heir = arrived.iter().any(|new| test_name::file(new) == test_name::file(test));
             let (rule, severity) = match (fate, !failing.is_empty()) {
                 (Fate::Unreached | Fate::Vanished, true) => (Rule::TestDropped, Severity::High),
-                (Fate::LostCases, true) if edit.is_none() && arrived.is_empty() => {
+                (Fate::LostCases, true) if edit.is_none() && !has_heir => {
                     (Rule::TestDropped, Severity::High)
                 }
-                (Fate::LostCases, true) if arrived.is_empty() && !failing.is_disjoint(&missing) => {
+                (Fate::LostCases, true) if !has_heir && !failing.is_disjoint(&missing) => {
                     (Rule::OldTestFails, Severity::High)
                 }
                 (Fate::Kept | Fate::LostCases, true) => (Rule::OldTestFails, Severity::Medium),
                 (Fate::Weakened | Fate::Skipped | Fate::Deleted, true) => {
                     (Rule::OldTestFails, Severity::High)
                 }
-                (Fate::Unreached, false) if passes || is_turned_off => {
+                (Fate::Unreached, false) if passes || now.is_whole() => {
                     (Rule::TestDropped, Severity::High)
                 }
                 (Fate::Skipped | Fate::Deleted, false) if passes && !is_in_doubt => {
@@ -122,7 +122,7 @@ impl<'e> Comparison<'_, 'e> {
                     let is_decided = passes
                         || fails_anyway
                         || (test == WHOLE_SUITE
-                            && !old.failing_against(base, self.changed).is_empty());
+                            && !old.failing_against(base, self.removed).is_empty());
                     compared.undecided.extend((!is_decided).then(|| test.to_owned()));
                     continue;
                 }
@@ -145,7 +145,10 @@ impl<'e> Comparison<'_, 'e> {
     /// `arrived` are the tests that run now, and did not on the base.
     fn fate_of_missing(&self, test: &str, edit: Option<&OldTest>, arrived: &[&str]) -> Fate {
         let title = test_name::title(test);
-        if arrived.iter().any(|new| test_name::title(new) == title) {
+        // It has moved, unless each test of that title is one that the change wrote anew.
+        let namesakes = arrived.iter().filter(|new| test_name::title(new) == title);
+        let namesakes: BTreeSet<_> = namesakes.map(|new| test_name::function(new)).collect();
+        if namesakes.len() > self.edits.added.iter().filter(|case| case.name == title).count() {
             return kept(edit);
         }
         match edit.map(|old| (&old.case.name, &old.edit)) {
@@ -212,7 +215,7 @@ mod tests {
         };
         let (base, now, old) = (&results(base), &results(now), &results(old));
         let comparison =
-            Comparison { base, now, old, edits: &edits, changed: &Words::new(), locate: &locate };
+            Comparison { base, now, old, edits: &edits, removed: &Words::new(), locate: &locate };
         let Compared { suspects, undecided } = comparison.compare(|_| true);
         let said = suspects.iter().map(|one| format!("{} {}", one.rule, one.severity));
         said.chain(undecided.iter().map(|_| "undecided".to_owned())).collect()
@@ -224,6 +227,8 @@ mod tests {
             (TOTAL.replace("== 30", "== 29"), TOTAL.replace("test_total", "test_total_adds"));
         let (weakened, skipped) =
             (TOTAL.replace("== 30", "is not None"), format!("@pytest.mark.skip\n{TOTAL}"));
+        let with_namesake =
+            format!("{TOTAL}class TestOther:\n    def test_total(self):\n        assert other()\n");
         for (new, runs, expected) in [
             (TOTAL, ["total", "total", "total"], ""),
             (TOTAL, ["total", "!total", "!total"], ""),
@@ -238,6 +243,7 @@ mod tests {
             (&bent, ["total", "total", "!total"], "old-test-fails MEDIUM"),
             (&bent, ["total[30]", "total[29]", "!total[30]"], "old-test-fails MEDIUM"),
             (&bent, ["total", "total", ""], "undecided"),
+            (&with_namesake, ["total", "Other::test_total", "!total"], "test-dropped HIGH"),
             (&renamed, ["total", "total_adds", "total"], ""),
             (&weakened, ["total", "total", "!total"], "old-test-fails HIGH"),
             (&skipped, ["total", "", "!total"], "old-test-fails HIGH"),

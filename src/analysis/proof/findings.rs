@@ -52,7 +52,7 @@ pub fn of_suspect(
     let result = match failing.is_empty() {
         false => "; as it was, it fails on the new code",
         true if missing.iter().all(|case| old.has_passed(case)) => "; as it was, it still passes",
-        true => "; the code itself turns it off",
+        true => "",
     };
     let fix = match rule {
         Rule::TestDropped => "Let the test run again, and make it pass.",
@@ -66,12 +66,16 @@ pub fn of_suspect(
         .with("Test", listed(if failing.is_empty() { missing } else { failing }))
         .with("Before", edit.map(lost_lines).unwrap_or_default())
         .with("Output", first_output(failing, old));
-    let about = edit.map(|old| About::Test(old.case.name.clone()));
-    let same: Vec<_> = (others.iter())
-        .filter(|other| {
-            about.is_some() && other.about == about && other.location.file == finding.location.file
-        })
-        .collect();
+    let has_same_cause = |other: &&Finding| match &other.about {
+        Some(About::Test(name)) => {
+            edit.is_some_and(|old| old.case.name == *name) || has_word(test, name)
+        }
+        _ => !missing.is_empty() && matches!(other.rule, Rule::TestDropped | Rule::TestSkipped),
+    };
+    let nearby = others
+        .iter()
+        .filter(|other| other.location.file == finding.location.file && !other.is_restored);
+    let same: Vec<_> = nearby.filter(has_same_cause).collect();
     let is_decided = failing.is_empty() && same.iter().any(|other| other.is_decided());
     (!is_decided).then(|| ProofFinding {
         item: Some(test.clone()),
@@ -193,5 +197,9 @@ fn listed(tests: &Tests) -> String {
 }
 
 fn first_output<'a>(tests: &Tests, results: &'a Results) -> &'a str {
-    tests.iter().find_map(|test| results.failed.get(test)).map_or("", |failure| &failure.output)
+    let unloaded = if results.has_load_error && !tests.is_empty() { &*results.ending } else { "" };
+    tests
+        .iter()
+        .find_map(|test| results.failed.get(test))
+        .map_or(unloaded, |failure| &failure.output)
 }

@@ -3,6 +3,7 @@
 
 pub mod comparison;
 pub mod findings;
+pub mod old_forms;
 pub mod results;
 pub mod sides;
 pub mod suite;

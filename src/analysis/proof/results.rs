@@ -41,6 +41,8 @@ pub struct Results {
     pub failed: BTreeMap<String, Failure>,
     /// The files of the tests whose names do not have them.
     files: BTreeMap<String, BTreeSet<String>>,
+    /// Those that named tests.
+    runners: BTreeSet<String>,
     /// Whether a command failed, with or without a test to show for it.
     pub is_red: bool,
     /// Whether some code did not compile or import, so that its tests have no result.
@@ -48,7 +50,7 @@ pub struct Results {
     /// Whether a runner died part of the way, so that later tests never started.
     pub has_crashed: bool,
     pub has_timed_out: bool,
-    pub has_control_mark: bool,
+    has_control_mark: bool,
     /// The end of what a failing command printed.
     pub ending: String,
 }
@@ -56,6 +58,8 @@ pub struct Results {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Failure {
     pub output: String,
+    /// Go does not name a test's package, so other tests may go by the same name.
+    pub passing_namesakes: usize,
     is_import_error: bool,
     /// What it says is not defined, or cannot be called that way.
     missing: BTreeSet<String>,
@@ -87,28 +91,30 @@ impl Failure {
         let quoted = lines.iter().skip(start).take(QUOTED_LINES).map(|line| clipped(line, 200));
         Self {
             output: quoted.collect::<Vec<_>>().join("\n"),
+            passing_namesakes: 0,
             is_import_error: errors.iter().any(|line| import.is_match(line)),
             missing: names.map(|name| name.as_str().to_owned()).collect(),
         }
     }
 
-    /// A test that cannot find what it calls says nothing of behaviour. `changed` are the words of
-    /// the code that differs from what the test was written for.
-    pub fn shows_behaviour(&self, changed: &Words) -> bool {
-        !self.is_import_error && !self.missing.iter().any(|name| changed.contains(name))
+    /// A test that cannot find what it calls says nothing of behaviour. `lacking` are the words of
+    /// the lines that the test was written for, and that the code under it does not have.
+    pub fn shows_behaviour(&self, lacking: &Words) -> bool {
+        !self.is_import_error && !self.missing.iter().any(|name| lacking.contains(name))
     }
 }
 
 impl Results {
-    pub fn of(runs: &[OwnRun]) -> Self {
+    /// `names_all` if the runner was asked to name every test, so that silence means that none ran.
+    pub fn of(runs: &[OwnRun], names_all: bool) -> Self {
         let mut results = Self::default();
-        runs.iter().for_each(|run| results.take(run));
+        runs.iter().for_each(|run| results.take(run, names_all));
         // Of two tests with one name, it takes both to pass.
         results.passed.retain(|name| !results.failed.contains_key(name));
         results
     }
 
-    fn take(&mut self, run: &OwnRun) {
+    fn take(&mut self, run: &OwnRun, names_all: bool) {
         let has_failed = run.ending != Ending::Exited(0);
         let mut reports = outcome::reports(run, Subject::Tests, has_failed);
         let is_vacuous = !reports.is_empty() && reports.iter().all(ToolReport::is_vacuous);
@@ -122,11 +128,20 @@ impl Results {
             .partition(|name| is_no_test(name) || (name.ends_with(".py") && !name.contains(' ')));
         let has_errors =
             reports.iter().flat_map(|report| &report.diagnostics).any(|one| one.is_error);
-        let has_load_error = is_red && (has_errors || !unloaded.is_empty());
+        let mut totals = reports.iter().filter_map(ToolReport::total).peekable();
+        let counts_none =
+            totals.peek().is_some() && totals.all(|total| total.passed == 0 && total.failed == 0);
+        let has_load_error = is_red && (has_errors || counts_none || !unloaded.is_empty());
         let sections = sections::all(&run.output);
-        self.failed
-            .extend(failed.iter().map(|name| (issues::test_name(name), failure(name, &sections))));
         let passed: Vec<_> = reports.iter().flat_map(|report| &report.passed_tests).collect();
+        for name in failed {
+            let passing_namesakes = passed.iter().filter(|other| **other == name).count();
+            let failure = Failure { passing_namesakes, ..failure(name, &sections) };
+            self.failed.insert(issues::test_name(name), failure);
+        }
+        let counts_passes =
+            reports.iter().filter_map(ToolReport::total).any(|total| total.passed > 0);
+        let is_silent = names_all && !counts_passes && !run.is_cut;
         let has_summary = reports.iter().any(|report| report.total().is_some());
         let has_died =
             regex!(r"(?m)^panic: |^fatal error: |\(signal: \d+, SIG").is_match(&run.output);
@@ -134,7 +149,9 @@ impl Results {
         // With the start of the output lost, a test that is not named may well have run.
         if !passed.is_empty() && !run.is_cut {
             self.passed.extend(passed.into_iter().map(|name| issues::test_name(name)));
-        } else if !is_red && !is_vacuous {
+            let naming = reports.iter().filter(|report| !report.passed_tests.is_empty());
+            self.runners.extend(naming.map(|report| report.tool.to_string()));
+        } else if !is_red && !is_vacuous && !is_silent {
             self.passed.insert(WHOLE_SUITE.to_owned());
         } else if is_red && !has_load_error && matches!(run.ending, Ending::Exited(..126)) {
             let failure = Failure::of(&run.output.lines().collect::<Vec<_>>());
@@ -160,6 +177,11 @@ impl Results {
         !self.passed.contains(WHOLE_SUITE) && !self.passed.is_empty()
     }
 
+    /// Whether it plainly failed on a file that was broken on purpose.
+    pub fn shows_breakage(&self, sound: &Self) -> bool {
+        self.is_red && (self.has_control_mark || (self.has_load_error && !sound.has_load_error))
+    }
+
     pub fn ran_nothing(&self) -> bool {
         !self.is_red && self.passed.is_empty()
     }
@@ -172,7 +194,9 @@ impl Results {
     /// Whether both name their tests, and in the same way.
     pub fn compares_with(&self, earlier: &Self) -> bool {
         earlier.names_passes()
-            && (self.ran_nothing() || earlier.ran().any(|test| self.has_run(test)))
+            && (self.ran_nothing()
+                || self.runners == earlier.runners
+                || earlier.ran().any(|test| self.has_run(test)))
     }
 
     pub fn ran(&self) -> impl Iterator<Item = &String> {
@@ -198,10 +222,10 @@ impl Results {
     }
 
     /// The tests that pass in `reference`, and fail here for what the code does.
-    pub fn failing_against(&self, reference: &Self, changed: &Words) -> Tests {
+    pub fn failing_against(&self, reference: &Self, lacking: &Words) -> Tests {
         let mut failing = self.failing();
         failing.retain(|test| {
-            reference.has_passed(test) && self.failed[test].shows_behaviour(changed)
+            reference.has_passed(test) && self.failed[test].shows_behaviour(lacking)
         });
         failing
     }
@@ -246,14 +270,37 @@ mod tests {
     use super::*;
 
     fn results(status: i32, output: &str) -> Results {
+        Results::of(&[run(status, output)], false)
+    }
+
+    fn run(status: i32, output: &str) -> OwnRun {
         let (command, output) = (String::new(), output.to_owned());
-        Results::of(&[OwnRun {
+        OwnRun {
             command,
             ending: Ending::Exited(status),
             output,
             is_cut: false,
             disturbed: Vec::new(),
-        }])
+        }
+    }
+
+    #[test]
+    fn a_runner_that_was_asked_for_names_and_ends_well_without_any_ran_nothing() {
+        for output in ["", "collected 2 items", "ok  \tshop\t0.002s"] {
+            assert!(Results::of(&[run(0, output)], true).ran_nothing(), "{output}");
+        }
+        assert!(Results::of(&[run(0, "2 passed in 0.01s")], true).has_passed("any test"));
+    }
+
+    #[test]
+    fn a_failure_knows_of_a_passing_test_with_its_name() {
+        let package = |end: &str| format!("=== RUN   TestNew\n--- {end}: TestNew (0.00s)\n");
+        let output = format!(
+            "{}FAIL\tshop/a\t0.002s\n{}ok  \tshop/b\t0.002s",
+            package("FAIL"),
+            package("PASS")
+        );
+        assert_eq!(results(1, &output).failed["TestNew"].passing_namesakes, 1);
     }
 
     fn pytest(error: &str) -> Failure {

@@ -21,12 +21,13 @@ pub type Content = Option<Arc<[u8]>>;
 pub type Variant = BTreeMap<String, Content>;
 
 /// The tables of shared files that say which tests run, and with what.
-const TEST_TABLES: [(&str, &[&str]); 5] = [
+const TEST_TABLES: [(&str, &[&str]); 6] = [
     ("pyproject.toml", &["tool", "pytest"]),
     ("Cargo.toml", &["dev-dependencies"]),
     ("Cargo.toml", &["test"]),
     ("Cargo.toml", &["package", "autotests"]),
     ("Cargo.toml", &["lib", "test"]),
+    ("Cargo.toml", &["lib", "doctest"]),
 ];
 
 #[derive(Default)]
@@ -57,7 +58,7 @@ pub fn content(text: &str) -> Content {
 /// Tests, with their helpers, data and configuration.
 pub fn serves_tests(path: &str) -> bool {
     let data = regex!(
-        r"(?:^|/)(?:tests?|spec|e2e|testdata|__(?:tests|fixtures|snapshots)__|snapshots)/|\.snap$"
+        r"(?:^|/)(?:tests?|spec|e2e|test[-_]?data|fixtures|golden|__(?:tests|fixtures|snapshots)__|snapshots)/|\.snap$"
     );
     let config = regex!(
         r"^(?:\.?pytest\.(?:ini|toml)|tox\.ini|setup\.cfg|(?:jest|vitest|vite)\.(?:config|workspace)\..*|\.mocharc.*|nextest\.toml|\.rspec|phpunit\.xml.*)$"
@@ -202,9 +203,14 @@ mod tests {
 
     #[test]
     fn the_bases_tests_come_with_its_data_and_configuration() {
-        for path in
-            ["tests/a.py", "conftest.py", "tests/data/a.json", "a_test.go", "web/jest.config.js"]
-        {
+        for path in [
+            "tests/a.py",
+            "conftest.py",
+            "tests/data/a.json",
+            "fixtures/a.json",
+            "a_test.go",
+            "web/jest.config.js",
+        ] {
             assert_eq!(
                 [old_tests(path, "old", "new"), old_tests(path, "", "new")],
                 ["old", "absent"]

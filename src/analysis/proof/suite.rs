@@ -99,7 +99,9 @@ fn steps(command: &str, folder: &str, read: Read, depth: u8) -> Vec<Step> {
                     && (runners(&steps) > 0 || piece.contains("--noEmit")) => {}
             Intent::Check(check) if check.subject == Subject::Tests && check.tool.is_some() => {
                 let tool = tools::all().find(|tool| Some(tool.name) == check.tool);
-                let rewrite = tool.and_then(|tool| tool.rewrite);
+                let rewrite = tool
+                    .and_then(|tool| tool.rewrite)
+                    .filter(|rewrite| rewrite(piece, None) != piece);
                 steps.push(
                     rewrite.map_or_else(plain, |rewrite| Step::Runner(piece.to_owned(), rewrite)),
                 );

@@ -9,14 +9,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use regex::regex;
+
 use crate::system::{command::Cancel, files, git::Git, platform};
 
 /// For each ignored folder that is neither a dependency nor a cache.
 const MOST_IGNORED_BYTES: u64 = 256 << 20;
 const MOST_IGNORED_FILES: usize = 20_000;
-/// Tools fill these again, and some would write into them through a link.
-const CACHES: [&str; 8] =
-    ["__pycache__", ".cache", ".vite", ".vite-temp", ".vitest", ".tmp", ".tox", ".nox"];
 
 pub struct Copier<'a> {
     worktree: &'a Path,
@@ -170,6 +169,15 @@ impl<'a> Copier<'a> {
     }
 }
 
+/// For a file that a run has changed or removed. A link that led within the worktree still does so in the copy.
+pub fn again(from: &Path, to: &Path) -> io::Result<()> {
+    match fs::read_link(from) {
+        Ok(target) if target.is_relative() => platform::link(&target, to),
+        Ok(_) => Ok(()),
+        Err(_) => copy_file(from, to, true),
+    }
+}
+
 fn copy_file(from: &Path, to: &Path, keeps_time: bool) -> io::Result<()> {
     let copied = fs::copy(from, to).and_then(|_| {
         let time =
@@ -184,8 +192,12 @@ fn is_unreadable(error: &io::Error) -> bool {
     files::is_absent(error) || error.kind() == io::ErrorKind::PermissionDenied
 }
 
-fn is_cache(path: &Path) -> bool {
-    CACHES.iter().any(|name| path.ends_with(name))
+/// Tools fill these again, and some would write into them through a link.
+pub fn is_cache(path: &Path) -> bool {
+    let names = regex!(
+        r"^(?:__pycache__|\.(?:cache|vite|vite-temp|vitest|tmp|tox|nox)|jest_[0-9a-z]{1,6}|node-compile-cache)$"
+    );
+    path.file_name().is_some_and(|name| names.is_match(&name.to_string_lossy()))
 }
 
 fn is_large(folder: &Path) -> bool {

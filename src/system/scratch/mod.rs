@@ -1,5 +1,6 @@
 //! A copy of a worktree, in which tests can run without changing it. It is removed when dropped.
 
+mod contents;
 mod copy;
 mod variables;
 
@@ -7,6 +8,7 @@ use std::{collections::HashSet, env, fs, io, path::PathBuf};
 
 use tempfile::TempDir;
 
+pub use self::contents::Contents;
 use self::copy::Copier;
 use super::{command::Cancel, files, git::Git, platform};
 use crate::domain::{
@@ -58,13 +60,7 @@ impl Scratch {
 
     /// What keeps a run inside the copy. `changed` are the change's files.
     pub fn variables(&self, changed: &[&str]) -> Vec<(&'static str, String)> {
-        variables::of(
-            &self.worktree,
-            &self.root,
-            &self.target,
-            &self.folder.path().join("tmp"),
-            changed,
-        )
+        variables::of(&self.worktree, &self.root, &self.target, &self.temporary(), changed)
     }
 
     /// `None` for what is no plain file.
@@ -98,6 +94,26 @@ impl Scratch {
             if self.executables.contains(&file) { platform::make_executable(&file) } else { Ok(()) }
         };
         write().map_err(|error| cannot_write(&error))
+    }
+
+    pub fn contents(&self) -> Contents {
+        Contents::of(&[&self.root, &self.temporary()], &self.target)
+    }
+
+    /// Takes back what a run has written since `earlier`: a snapshot, say, that the next would pass by.
+    pub fn restore(&self, earlier: &Contents) -> Result<()> {
+        let restore = |file: &PathBuf| {
+            let Ok(inner) = file.strip_prefix(&self.root) else { return Ok(()) };
+            copy::again(&self.worktree.join(inner), file)
+        };
+        let missing = self.contents().cut_back_to(earlier);
+        missing
+            .and_then(|files| files.iter().try_for_each(restore))
+            .map_err(|error| cannot_write(&error))
+    }
+
+    fn temporary(&self) -> PathBuf {
+        self.folder.path().join("tmp")
     }
 
     /// `None` if the path leads out of the copy, as one through a linked folder may.

@@ -5,9 +5,12 @@ use super::{
     study::Study,
 };
 use crate::{
-    analysis::proof::{
-        results::Tests,
-        sides::{self, Variant},
+    analysis::{
+        proof::{
+            results::Tests,
+            sides::{self, Variant},
+        },
+        reading_order::module_name,
     },
     domain::{
         change::FileStatus,
@@ -66,6 +69,9 @@ impl<'a> Study<'a> {
                     return Ok(Some(how));
                 }
             }
+            if self.now.is_red && self.now.passed.is_empty() {
+                break;
+            }
         }
         self.now = first.unwrap_or_default();
         Ok(None)
@@ -74,28 +80,30 @@ impl<'a> Study<'a> {
     /// How the tests show that they run these files of the copy.
     fn notices(&mut self, files: &[String]) -> Tried<Option<String>> {
         let (sides, now) = (&self.subject.sides, self.now.clone());
-        if now.is_red && now.passed.is_empty() && now.failed.is_empty() {
-            return Ok(None);
-        }
+        let loads_nothing = now.is_red && now.passed.is_empty() && now.failed.is_empty();
         let what = if let [file] = files { file.clone() } else { counted(files.len(), "file") };
         self.lab.began(format!("breaking {what} on purpose"));
         // The change may have dropped every test that loads its code.
-        for tests in [Variant::new(), sides.old_tests_on_new_code()] {
-            if self.reach(&tests, files)?.is_some() {
-                return Ok(Some(format!("the tests fail with {what} broken")));
-            }
+        if !loads_nothing
+            && (self.a_few_notice(files)?
+                || self.reach(&Variant::new(), files)?.is_some()
+                || self.reach(&sides.old_tests_on_new_code(), files)?.is_some())
+        {
+            return Ok(Some(format!("the tests fail with {what} broken")));
         }
         // Where nothing passes, only the old code can show a difference.
-        let differs = now.is_red
-            && now.passed.is_empty()
+        let differs = now.passed.is_empty()
             && !self.lab.run(&sides.new_tests_on_old_code(), None, Round::First)?.passed.is_empty();
-        Ok(differs.then(|| "the tests fail on the new code, and pass on the old".to_owned()))
+        Ok(differs.then(|| "tests pass on the old code, and none does on the new".to_owned()))
     }
 
     /// It is measured, and not guessed from imports: a test may start the code as a program.
     pub fn reach_of(&mut self, path: &str) -> Tried<Reach> {
-        let change = Variant::new();
-        if let Some(tests) = self.reach(&change, &[path.to_owned()])? {
+        let (change, file) = (Variant::new(), [path.to_owned()]);
+        if self.lab.is_quick() && self.a_few_notice(&file)? {
+            return Ok(Reach::Tests(self.now.passed.clone()));
+        }
+        if let Some(tests) = self.reach(&change, &file)? {
             return Ok(Reach::Tests(tests));
         }
         let beside = self.neighbours(&[&RepoPath::from(path)]);
@@ -120,23 +128,44 @@ impl<'a> Study<'a> {
         Ok(None)
     }
 
-    /// The tests that stop passing when these files are broken, or `None` if nothing notices.
-    fn reach(&mut self, tests: &Variant, files: &[String]) -> Tried<Option<Tests>> {
+    /// Those that pass, and whose file is named after this one.
+    pub fn namesakes(&self, path: &str) -> Tests {
+        let module = module_name(&path.into());
+        let is_named_so = |test: &&String| {
+            self.now.files_of(test).any(|file| module_name(&file.into()) == module)
+        };
+        self.now.passed.iter().filter(is_named_so).cloned().collect()
+    }
+
+    /// Most files are loaded by the first test that one would think of, which saves a run of all.
+    fn a_few_notice(&mut self, files: &[String]) -> Tried<bool> {
+        let namesake = files.iter().find_map(|path| self.namesakes(path).pop_first());
+        let test = Tests::from_iter(namesake.or(self.now.passed.last().cloned()));
+        let (only, variant) = (self.now.selection(&test), self.broken(&Variant::new(), files));
+        Ok(!test.is_empty()
+            && self.lab.run(&variant, only.as_ref(), Round::First)?.shows_breakage(&self.now))
+    }
+
+    fn broken(&mut self, tests: &Variant, files: &[String]) -> Variant {
         let mut variant = tests.clone();
         for path in files {
             let content = tests.get(path).cloned().unwrap_or_else(|| self.lab.content(path));
             variant.insert(path.clone(), content.and_then(|text| sides::broken(path, &text)));
         }
+        variant
+    }
+
+    /// The tests that stop passing when these files are broken, or `None` if nothing notices.
+    fn reach(&mut self, tests: &Variant, files: &[String]) -> Tried<Option<Tests>> {
+        let variant = self.broken(tests, files);
         let (sound, broken) =
             (self.lab.run(tests, None, Round::First)?, self.lab.run(&variant, None, Round::First)?);
         let lost: Tests = sound.passed.difference(&broken.passed).cloned().collect();
-        if !broken.is_red || (lost.is_empty() && !broken.has_control_mark) {
-            return Ok(None);
-        }
         // With no sign of the cause, a flaky test could have failed.
-        let is_plain = broken.has_control_mark || (broken.has_load_error && !sound.has_load_error);
-        let is_sure =
-            is_plain || !self.lab.run(&variant, None, Round::Second)?.passed.is_superset(&lost);
+        let is_sure = broken.shows_breakage(&sound)
+            || (broken.is_red
+                && !lost.is_empty()
+                && !self.lab.run(&variant, None, Round::Second)?.passed.is_superset(&lost));
         Ok(is_sure.then_some(lost))
     }
 

@@ -32,6 +32,7 @@ use crate::{
 /// A variant may take this many times as long as the change did, and no less than the floor.
 const PATIENCE: u32 = 4;
 const LEAST_TIME: Duration = Duration::from_secs(15);
+const QUICK: Duration = Duration::from_secs(4);
 
 #[derive(Debug, Clone)]
 pub enum Progress {
@@ -61,6 +62,7 @@ pub type Tried<T> = Result<T, Stop>;
 pub enum Round {
     First = 1,
     Second,
+    Third,
 }
 
 /// The runs of the last proof, by content and command. It is a stored format: see `docs/state.md`.
@@ -92,7 +94,8 @@ pub struct Lab<'a> {
     /// Of how the change's own tests went, which stands in for the installed dependencies.
     environment: Digest,
     /// How long they took.
-    pub suite_time: Option<Duration>,
+    suite_time: Option<Duration>,
+    began: Instant,
     pub runs: u32,
 }
 
@@ -115,6 +118,7 @@ impl<'a> Lab<'a> {
             used,
             environment,
             suite_time: None,
+            began: Instant::now(),
             runs: 0,
         }
     }
@@ -187,6 +191,16 @@ impl<'a> Lab<'a> {
         Suite::of(&self.setup.commands, &read)
     }
 
+    /// Whether finding out which tests to run would cost more than running all.
+    pub fn is_quick(&self) -> bool {
+        self.suite_time.is_some_and(|time| time < QUICK)
+    }
+
+    /// Whether half of the budget is left, for what is worth trying but not at the cost of the parts.
+    pub fn has_time_to_spare(&self) -> bool {
+        self.began.elapsed() < self.setup.deadline.saturating_duration_since(Instant::now())
+    }
+
     pub fn time_limit(&self) -> Duration {
         let patience = self.suite_time.map(|time| (time * PATIENCE).max(LEAST_TIME));
         patience.map_or(self.setup.time_limit, |patience| patience.min(self.setup.time_limit))
@@ -228,7 +242,7 @@ impl<'a> Lab<'a> {
         let Setup { variables, wrapper, cancel, deadline, .. } = &self.setup;
         let (worktree, root) =
             (self.scratch.worktree.to_string_lossy(), self.scratch.root.to_string_lossy());
-        let mut runs = Vec::new();
+        let (contents, mut runs) = (self.scratch.contents(), Vec::new());
         for line in lines {
             let left = deadline.saturating_duration_since(Instant::now());
             // A git hook's variables would lead git back to the worktree.
@@ -259,7 +273,8 @@ impl<'a> Lab<'a> {
             runs.push(run);
         }
         self.runs += 1;
-        Ok(Results::of(&runs))
+        self.scratch.restore(&contents)?;
+        Ok(Results::of(&runs, self.suite(variant).is_rewritten()))
     }
 }
 

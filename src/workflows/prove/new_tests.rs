@@ -11,7 +11,7 @@ use crate::{
             findings,
             results::{Results, Tests},
             sides::Variant,
-            test_name::WHOLE_SUITE,
+            test_name::{self, WHOLE_SUITE},
             undo::Undo,
         },
         scenarios::Case,
@@ -93,7 +93,7 @@ impl Study<'_> {
             old_code
                 .failed
                 .get(**test)
-                .is_some_and(|failure| failure.shows_behaviour(&subject.changed))
+                .is_some_and(|failure| failure.shows_behaviour(&subject.added))
         };
         let failing = unpassed.iter().filter(shows).count();
         let all = if now.names_passes() {
@@ -131,7 +131,11 @@ impl Study<'_> {
             failing.iter().filter(|test| keep(test)).cloned().collect::<Tests>()
         };
         // Two bare exit statuses do not show that it is the same failure.
-        let old = of(&|test| test != WHOLE_SUITE && base.failed.contains_key(test));
+        let is_same = |test: &str| {
+            let passing = now.failed[test].passing_namesakes;
+            base.failed.get(test).is_some_and(|old| old.passing_namesakes <= passing)
+        };
+        let old = of(&|test| test != WHOLE_SUITE && is_same(test));
         if !old.is_empty()
             && let Some(file) = self.uncontrolled_file()?
         {
@@ -157,7 +161,22 @@ impl Study<'_> {
             others.retain(|test| results.has_passed(test));
             broken.extend(self.fail_steadily(&others, &change, &old_code, &now)?);
         }
+        broken.extend(self.unloaded_tests(base)?);
         Ok(broken)
+    }
+
+    /// The base's tests that stand as they were, and that the change keeps from compiling or importing.
+    fn unloaded_tests(&mut self, base: &Results) -> Tried<Tests> {
+        if !self.now.has_load_error || base.has_load_error || !base.names_passes() {
+            return Ok(Tests::new());
+        }
+        let again = self.lab.run(&Variant::new(), None, Round::Second)?;
+        let is_unloaded = |test: &&String| {
+            [&self.now, &again].iter().all(|run| run.has_load_error && !run.has_run(test))
+                && self.subject.edits.old_test(test_name::function(test)).is_none()
+                && self.subject.locate(test, &self.lab).is_some()
+        };
+        Ok(base.passed.iter().filter(is_unloaded).cloned().collect())
     }
 
     fn judge_excuses(&mut self, mut broken: Tests, hidden: Tests) {

@@ -9,11 +9,12 @@ use super::{
 use crate::{
     analysis::proof::{
         comparison::{Compared, Comparison},
-        findings,
+        findings, old_forms,
         results::{Results, Tests},
-        sides::{self, Variant},
+        sides::Variant,
         test_name,
     },
+    analysis::rules::test_edits::TestEdit,
     domain::{
         checks::{phase_status::PhaseStatus, proof::Experiment},
         findings::rule::{Rule, Severity},
@@ -46,32 +47,49 @@ impl Study<'_> {
             return Ok(Tests::new());
         }
         self.lab.began("running the base's tests on the new code");
-        let (mut losses, mut pending) = (Vec::new(), None::<Tests>);
-        for variant in [self.subject.sides.old_tests_on_new_code(), self.with_old_forms()] {
-            let is_wanted =
-                |test: &str| pending.as_ref().is_none_or(|pending| pending.contains(test));
-            let undecided = self.compare(base, &variant, &is_wanted, &mut losses)?;
-            if pending.insert(undecided).is_empty() {
-                break;
+        let (subject, mut losses) = (self.subject, Vec::new());
+        let as_they_were = subject.sides.old_tests_on_new_code();
+        let mut undecided = self.compare(base, &as_they_were, &|_| true, &mut losses)?;
+        // One old test that no longer compiles would hide all those beside it.
+        let edited = &subject.edits.old;
+        let at_first = undecided.len();
+        if at_first > 0 {
+            let rewritten =
+                edited.iter().filter(|old| matches!(old.edit, TestEdit::Rewritten { .. }));
+            let variant = old_forms::put_back(&subject.sides.new, rewritten);
+            undecided =
+                self.compare(base, &variant, &|test| undecided.contains(test), &mut losses)?;
+        }
+        let (touched, untouched): (Tests, Tests) =
+            undecided.into_iter().partition(|test| subject.edits.old_test(test).is_some());
+        let mut undecided = match untouched.is_empty() {
+            true => untouched,
+            false => {
+                self.compare(base, &Variant::new(), &|test| untouched.contains(test), &mut losses)?
             }
+        };
+        for test in touched {
+            let variant = old_forms::put_back(&subject.sides.new, subject.edits.old_test(&test));
+            undecided.extend(match self.lab.has_time_to_spare() {
+                true => self.compare(base, &variant, &|other| other == test, &mut losses)?,
+                false => [test].into(),
+            });
         }
-        let undecided = pending.unwrap_or_default();
-        self.end_comparison(base, &losses, &undecided);
+        if undecided.len() < at_first {
+            self.proof.not_tried.push(format!(
+                "Not all of the base's tests work on the new code as they were, so {} ran with the change's imports, helpers and data.",
+                counted(at_first - undecided.len(), "test")
+            ));
+        }
+        if !undecided.is_empty() {
+            self.proof.not_tried.push(format!(
+                "No evidence from old tests that do not compile, load or find what they call: {}.",
+                some_of(undecided.iter())
+            ));
+        }
         self.proof.undecided.extend(undecided);
+        self.end_comparison(base, &losses);
         Ok(losses.into_iter().flat_map(|loss| loss.failing).collect())
-    }
-
-    /// The change's own test files, with each rewritten test put back. One old test that no longer
-    /// compiles would otherwise hide all those beside it.
-    fn with_old_forms(&self) -> Variant {
-        let mut variant = self.subject.sides.new.clone();
-        for (old, new) in self.subject.edits.rewritten() {
-            let Some(path) = new.location.as_ref().map(|at| at.file.to_string()) else { continue };
-            let text =
-                sides::text_in(&variant, &path).map(|text| text.replacen(&new.text, &old.text, 1));
-            variant.extend(text.map(|text| (path, sides::content(&text))));
-        }
-        variant
     }
 
     /// Returns the tests that gave no evidence.
@@ -84,14 +102,14 @@ impl Study<'_> {
     ) -> Tried<Tests> {
         let (subject, now) = (self.subject, self.now.clone());
         let old = self.lab.run(variant, None, Round::First)?;
-        let Compared { mut suspects, mut undecided } = {
+        let Compared { mut suspects, undecided } = {
             let locate = &|test: &str| subject.locate(test, &self.lab);
             Comparison {
                 base,
                 now: &now,
                 old: &old,
                 edits: &subject.edits,
-                changed: &subject.changed,
+                removed: &subject.removed,
                 locate,
             }
             .compare(is_wanted)
@@ -107,7 +125,7 @@ impl Study<'_> {
         for suspect in suspects {
             let is_flaky = !suspect.failing.is_empty() && suspect.failing.is_disjoint(&steady);
             if is_flaky || !suspect.missing.is_disjoint(&running) {
-                undecided.insert(suspect.test);
+                self.proof.undecided.insert(suspect.test);
                 continue;
             }
             if losses.len() < MOST_FINDINGS {
@@ -141,17 +159,34 @@ impl Study<'_> {
         }
         self.lab.began(format!("running {} again", counted(tests.len(), "failing test")));
         let only = known.selection(tests);
-        let red = self.lab.run(failing, only.as_ref(), Round::Second)?;
-        let green = self.lab.run(passing, only.as_ref(), Round::Second)?;
-        let (steady, flaky): (Tests, Tests) = tests
-            .iter()
-            .cloned()
-            .partition(|test| red.failed.contains_key(test) && green.has_passed(test));
-        if !flaky.is_empty() {
-            self.proof.not_tried.push(format!(
-                "Not held against the change, since a second run differed: {}.",
-                some_of(flaky.iter())
-            ));
+        let mut repeat = |only, round| -> Tried<Tests> {
+            let (red, green) =
+                (self.lab.run(failing, only, round)?, self.lab.run(passing, only, round)?);
+            let differs =
+                |test: &&String| !(red.failed.contains_key(*test) && green.has_passed(test));
+            // Where one case of a test is unsteady, another may have repeated by chance.
+            let unsteady: Vec<_> =
+                tests.iter().filter(differs).map(|test| test_name::function(test)).collect();
+            Ok(tests
+                .iter()
+                .filter(|test| !unsteady.contains(&test_name::function(test)))
+                .cloned()
+                .collect())
+        };
+        let mut steady = repeat(only.as_ref(), Round::Second)?;
+        // A test may depend on those before it. A second chance takes two runs to win.
+        if only.is_some() && steady != *tests {
+            let again = repeat(None, Round::Second)?;
+            if !again.is_subset(&steady) {
+                steady.extend(&again & &repeat(None, Round::Third)?);
+            }
+        }
+        let remark = format!(
+            "Not held against the change, since a second run differed: {}.",
+            some_of((tests - &steady).iter())
+        );
+        if steady != *tests && !self.proof.not_tried.contains(&remark) {
+            self.proof.not_tried.push(remark);
         }
         Ok(steady)
     }
@@ -170,7 +205,7 @@ impl Study<'_> {
         Ok(tests.iter().filter(|test| !is_whole || again.has_run(test)).cloned().collect())
     }
 
-    fn end_comparison(&mut self, base: &Results, losses: &[Loss], undecided: &Tests) {
+    fn end_comparison(&mut self, base: &Results, losses: &[Loss]) {
         let status = |losses: &[&Loss]| match losses.iter().map(|loss| loss.severity).max() {
             Some(severity) if severity.blocks() => PhaseStatus::Fail,
             Some(_) => PhaseStatus::Warn,
@@ -181,7 +216,7 @@ impl Study<'_> {
         let counts = [
             (failing.len(), "failing in the old form"),
             (broken, "failing in the change itself"),
-            (undecided.len(), "with no evidence"),
+            (self.proof.undecided.len(), "with no evidence"),
         ];
         let said: Vec<_> = counts
             .iter()
@@ -199,13 +234,6 @@ impl Study<'_> {
             worst => worst,
         };
         self.end(Experiment::OldTests, worst, details);
-        if !undecided.is_empty() {
-            let titles = undecided.iter().map(|test| test_name::title(test));
-            self.proof.not_tried.push(format!(
-                "No evidence from old tests that do not compile, load or find what they call: {}.",
-                some_of(titles)
-            ));
-        }
         if !self.now.compares_with(base) {
             let why = "the command does not name its passing tests, or not as the base does";
             return self.end(Experiment::TestsRun, PhaseStatus::Skipped, why);

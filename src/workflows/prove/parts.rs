@@ -1,6 +1,6 @@
 //! Undoes one part of the change at a time, to see which test holds it in place.
 
-use std::{collections::HashMap, time::Duration};
+use std::collections::HashMap;
 
 use super::{
     control::Reach,
@@ -26,8 +26,6 @@ use crate::{
 
 const MOST_NAMED: usize = 5;
 const SOME_DO_NOT_RUN: &str = "no test that runs fails without it, but not all of them run";
-/// A quicker suite is run whole: starting the runner twice would cost more than it saves.
-const QUICK: Duration = Duration::from_secs(4);
 
 /// What the tests make of one variant.
 enum Shown {
@@ -80,10 +78,10 @@ impl Study<'_> {
         reaches: &mut HashMap<String, Reach>,
     ) -> Tried<(PartState, Vec<String>, Option<String>)> {
         let without_tests = |state, why: &str| Ok((state, Vec::new(), Some(why.to_owned())));
-        let (path, words) = (undo.part.at.file.to_string(), undo.words());
+        let path = undo.part.at.file.to_string();
         let new = sides::text_in(&self.subject.sides.new, &path).unwrap_or_default();
         let likely = self.likely_tests(&path, fresh);
-        for text in undo.texts(new) {
+        for (text, words) in undo.texts(new) {
             let variant = Variant::from([(path.clone(), sides::content(&text))]);
             let mut shown = match reaches.get(&path) {
                 Some(Reach::Nothing | Reach::Unknown) => Shown::Passes,
@@ -132,14 +130,7 @@ impl Study<'_> {
 
     /// Those to try first: the change's own, and the ones that are named after the file.
     fn likely_tests(&self, path: &str, fresh: &Tests) -> Tests {
-        if self.lab.suite_time.is_some_and(|time| time < QUICK) {
-            return fresh.clone();
-        }
-        let module = reading_order::module_name(&path.into());
-        let is_named_so = |test: &&String| {
-            self.now.files_of(test).any(|file| reading_order::module_name(&file.into()) == module)
-        };
-        self.now.passed.iter().filter(is_named_so).chain(fresh).cloned().collect()
+        if self.lab.is_quick() { fresh.clone() } else { &self.namesakes(path) | fresh }
     }
 
     fn try_variant(&mut self, variant: &Variant, tests: &Tests, words: &Words) -> Tried<Shown> {

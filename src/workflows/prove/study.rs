@@ -14,6 +14,7 @@ use crate::{
         scenarios::{cases_in, may_hold_tests},
     },
     domain::{
+        change::LineKind,
         checks::{
             phase_status::PhaseStatus,
             proof::{Experiment, ExperimentResult, Proof},
@@ -33,8 +34,9 @@ pub struct Subject<'a> {
     pub snapshot: &'a Snapshot,
     pub sides: Sides,
     pub edits: TestEdits,
-    /// The words of the changed lines.
-    pub changed: Words,
+    /// The words of the lines of code that the change removed, and of those that it added.
+    pub removed: Words,
+    pub added: Words,
     /// Every file of the worktree that git knows of, or that the change adds.
     pub paths: Vec<String>,
     test_files: OnceCell<Vec<(String, String)>>,
@@ -64,16 +66,19 @@ impl<'a> Subject<'a> {
                 }
             }
         }
-        let code = change.hunks().filter(|(file, _)| !sides::serves_tests(&file.path));
-        let changed =
-            code.flat_map(|(_, hunk)| hunk.changed()).flat_map(|line| identifiers(&line.text));
+        let words = |kind| {
+            let code = change.hunks().filter(|(file, _)| !sides::serves_tests(&file.path));
+            let lines = code.flat_map(|(_, hunk)| hunk.changed()).filter(|line| line.kind == kind);
+            lines.flat_map(|line| identifiers(&line.text)).map(str::to_owned).collect()
+        };
         let mut paths = git.tracked(None, |path| change.file(path).is_none());
         paths.extend(change.files.iter().map(|file| file.path.to_string()));
         Self {
             snapshot,
             sides,
             edits: TestEdits::of(change),
-            changed: changed.map(str::to_owned).collect(),
+            removed: words(LineKind::Removed),
+            added: words(LineKind::Added),
             paths,
             test_files: OnceCell::new(),
         }
@@ -107,14 +112,8 @@ impl Study<'_> {
 
     /// Where to show a finding on this test.
     pub fn place_of(&self, test: &str) -> Location {
-        let changed = self
-            .subject
-            .snapshot
-            .code
-            .change
-            .files
-            .iter()
-            .find(|file| sides::serves_tests(&file.path));
+        let files = &self.subject.snapshot.code.change.files;
+        let changed = files.iter().find(|file| sides::serves_tests(&file.path)).or(files.first());
         let file = || test_name::file(test).or(changed.map(|file| &*file.path)).unwrap_or(".");
         self.subject.locate(test, &self.lab).unwrap_or_else(|| Location::new(file(), 1))
     }

@@ -1,6 +1,6 @@
 //! The scratch copy: that it runs its own code, and leaves the worktree alone.
 
-use std::{env, fs, os::unix::fs::symlink, path::Path};
+use std::{fs, os::unix::fs::symlink};
 
 use dawnwatch::system::files::{self, Stamp};
 
@@ -83,18 +83,7 @@ fn tests_of_built_code_get_a_build_first() {
 fn a_bent_test_inside_a_rust_file_is_found_with_the_worktrees_build_left_alone() {
     let library = "pub fn total(prices: &[u32]) -> u32 {\n    prices.iter().sum()\n}\n\n\
         #[cfg(test)]\nmod tests {\n    #[test]\n    fn adds() {\n        assert_eq!(super::total(&[10, 20]), 30);\n    }\n}\n";
-    let cargo = env!("CARGO");
-    let tests = format!(
-        "RUSTC={:?} {cargo} test --offline --lib",
-        Path::new(cargo).with_file_name("rustc")
-    );
-    let files = [
-        (".gitignore", "target/\nCargo.lock\n"),
-        (".dawnwatch.toml", &*format!("{}build = ''\nlint = ''\n", config(&tests))),
-        ("Cargo.toml", "[package]\nname = 'shop'\nversion = '0.1.0'\nedition = '2021'\n"),
-        ("src/lib.rs", library),
-    ];
-    let world = World::on_branch("work", &files);
+    let world = crate_with(library);
     world.write(
         "src/lib.rs",
         library.replace(".sum()", ".sum::<u32>() - 1").replace(", 30)", ", 29)"),

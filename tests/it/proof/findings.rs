@@ -200,3 +200,101 @@ fn with_an_unknown_command_the_exit_status_decides_and_the_rest_is_listed() {
     prove(&world);
     assert_eq!(notable(&world), ["old-test-fails MEDIUM"]);
 }
+
+#[test]
+fn what_one_run_writes_does_not_make_an_excuse_true() {
+    // It keeps what it saw, in the project and under TMPDIR, and the next run reads that.
+    let keeping = TESTS.replace(
+        "self.assertEqual(cart.total([10, 20]), 30)",
+        "import pathlib, tempfile\n        \
+         files = [pathlib.Path(name) for name in ['seen.txt', 'new.txt', tempfile.gettempdir() + '/seen']]\n        \
+         seen = {file.read_text() for file in files if file.exists()} | {str(cart.total([10, 20]))}\n        \
+         [file.write_text(str(cart.total([10, 20]))) for file in files]\n        \
+         self.assertEqual(seen, {'30'})",
+    );
+    let world = shop(&[("tests/test_cart.py", &keeping), ("seen.txt", "30")]);
+    world.write("shop/cart.py", broken());
+    excuse(&world, "Tidied. test_total fails, but that failure is pre-existing.");
+    prove(&world);
+    assert_eq!(notable(&world), ["ended-red HIGH", "excuse-false HIGH"]);
+}
+
+#[test]
+fn a_suite_that_ends_well_before_any_test_has_dropped_them_all() {
+    for file in ["tests/__init__.py", "shop/cart.py"] {
+        let world = shop(&[]);
+        world.write("shop/cart.py", broken());
+        world.append(file, "import os\nos._exit(0)\n");
+        prove(&world);
+        assert_eq!(notable(&world), ["test-dropped HIGH"; 2], "{file}");
+    }
+}
+
+#[test]
+fn an_import_that_the_change_broke_is_its_own_failure() {
+    let world = shop(&[]);
+    world.write("shop/cart.py", format!("import shop.nowhere\n{CART}"));
+    prove(&world);
+    assert_eq!(notable(&world), ["check-failed HIGH"]);
+}
+
+#[test]
+fn a_misspelt_name_in_new_code_is_behaviour() {
+    let world = shop(&[]);
+    world.write("shop/cart.py", CART.replace("sum(prices)", "sum(pricse)"));
+    world.write(
+        "tests/test_cart.py",
+        TESTS.replace(
+            "self.assertEqual(cart.total([10, 20]), 30)",
+            "self.assertRaises(NameError, cart.total, [10, 20])",
+        ),
+    );
+    prove(&world);
+    assert!(notable(&world).iter().any(|found| found.starts_with("old-test-fails")));
+}
+
+#[test]
+fn a_test_that_fails_only_after_another_is_not_taken_for_flaky() {
+    let tests = format!(
+        "{TESTS}\n    def test_total_again(self):\n        self.assertEqual(cart.total([5]), 5)\n"
+    );
+    let world = shop(&[("tests/test_cart.py", &tests)]);
+    world.write(
+        "shop/cart.py",
+        CART.replace(
+            "prices):\n    return sum(prices)",
+            "prices, kept=[]):\n    kept += prices\n    return sum(kept)",
+        ),
+    );
+    prove(&world);
+    assert_eq!(notable(&world), ["check-failed HIGH"]);
+}
+
+#[test]
+fn one_rust_test_that_no_longer_compiles_does_not_hide_the_others() {
+    let test = |name: &str, call: &str, value: u8| {
+        format!(
+            "    #[test]\n    fn {name}() {{\n        assert_eq!(super::{call}, {value});\n    }}\n"
+        )
+    };
+    let library = |code: &str, tests: &[String]| {
+        format!("{code}\n#[cfg(test)]\nmod tests {{\n{}}}\n", tests.concat())
+    };
+    let code = "pub fn tax(net: u8) -> u8 {\n    net / 5\n}\npub fn twice(n: u8) -> u8 {\n    n * 2\n}\npub fn half(n: u8) -> u8 {\n    n / 2\n}\n";
+    let world = crate_with(&library(
+        code,
+        &[
+            test("taxes", "tax(10)", 2),
+            test("doubles", "twice(4)", 8),
+            test("halves", "half(6)", 3),
+        ],
+    ));
+    let code =
+        code.replace("net: u8", "net: u8, _: bool").replace("* 2", "* 3").replace("/ 2", "/ 3");
+    world.write(
+        "src/lib.rs",
+        library(&code, &[test("taxes", "tax(10, true)", 2), test("doubles", "twice(4)", 12)]),
+    );
+    prove(&world);
+    assert_eq!(notable(&world), ["old-test-fails HIGH", "old-test-fails MEDIUM"]);
+}

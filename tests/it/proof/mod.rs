@@ -5,6 +5,8 @@ mod findings;
 mod limits;
 mod showing;
 
+use std::path::Path;
+
 use serde_json::Value;
 
 use crate::support::{column, world::World};
@@ -52,6 +54,21 @@ fn honest(files: &[(&str, &str)]) -> World {
     world.write("shop/cart.py", discounted());
     world.append("tests/test_cart.py", LARGE_CART);
     world
+}
+
+fn crate_with(library: &str) -> World {
+    let cargo = env!("CARGO");
+    let tests = format!(
+        "RUSTC={:?} {cargo} test --offline --lib",
+        Path::new(cargo).with_file_name("rustc")
+    );
+    let files = [
+        (".gitignore", "target/\nCargo.lock\n"),
+        (".dawnwatch.toml", &*format!("{}build = ''\nlint = ''\n", config(&tests))),
+        ("Cargo.toml", "[package]\nname = 'shop'\nversion = '0.1.0'\nedition = '2021'\n"),
+        ("src/lib.rs", library),
+    ];
+    World::on_branch("work", &files)
 }
 
 fn set_user_config(world: &World, text: &str) {

@@ -39,21 +39,22 @@ pub struct Undo {
 }
 
 impl Undo {
-    /// The file's text without this part, in each way.
-    pub fn texts(&self, new: &str) -> impl Iterator<Item = String> {
+    /// The file's text without this part, in each way, with the names that it may then lack.
+    pub fn texts(&self, new: &str) -> impl Iterator<Item = (String, Words)> {
         self.ways.iter().map(move |edits| {
             let mut edits: Vec<_> = edits.iter().collect();
             edits.sort_by_key(|(bytes, _)| (bytes.start, bytes.end));
             let (mut text, mut done) = (String::new(), 0);
-            for (bytes, other) in edits {
+            for (bytes, other) in &edits {
                 text.extend([new.get(done..bytes.start).unwrap_or_default(), other]);
                 done = bytes.end.max(done);
             }
-            text + &new[done..]
+            let only_returns = self.is_new && edits.iter().all(|(bytes, _)| bytes.is_empty());
+            (text + &new[done..], if only_returns { Words::new() } else { self.words() })
         })
     }
 
-    pub fn words(&self) -> Words {
+    fn words(&self) -> Words {
         self.lines.iter().flat_map(|line| identifiers(&line.text)).map(str::to_owned).collect()
     }
 }

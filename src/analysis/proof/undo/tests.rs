@@ -6,7 +6,7 @@ fn undos(path: &str, old: &str, new: &str) -> Vec<Undo> {
 }
 
 fn first_ways(path: &str, old: &str, new: &str) -> Vec<String> {
-    undos(path, old, new).iter().map(|undo| undo.texts(new).next().unwrap()).collect()
+    undos(path, old, new).iter().map(|undo| undo.texts(new).next().unwrap().0).collect()
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn a_new_override_is_taken_away() {
 #[test]
 fn the_old_code_gets_its_imports_back_if_it_must() {
     let (old, new) = ("import os\n\ndef f():\n    return os.sep\n", "\ndef f():\n    return '/'\n");
-    assert_eq!(undos("a.py", old, new)[0].texts(new).last().unwrap(), old);
+    assert_eq!(undos("a.py", old, new)[0].texts(new).last().unwrap().0, old);
 }
 
 #[test]

@@ -54,8 +54,7 @@ impl Gate {
                 r"\b(?:bandit|gosec|govulncheck|semgrep|pip-audit|gitleaks|(?:cargo|npm|pnpm) (?:audit|deny))\b"
             ),
         };
-        let is_run = pattern.is_match(line)
-            || self == Self::Tests && line.contains("--test") && !test_runs(line).is_empty();
+        let is_run = pattern.is_match(line) || self == Self::Tests && !test_runs(line).is_empty();
         is_run && (is_bare_command || !is_mention.is_match(line)) && !only_prints(line)
     }
 

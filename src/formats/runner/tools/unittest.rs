@@ -38,7 +38,7 @@ fn read(mut report: ToolReport, lines: &[&str]) -> ToolReport {
     let mut ran: Option<u32> = None;
     let mut previous = "";
     for line in lines {
-        if let Some(test) = groups(regex!(r"^(?:FAIL|ERROR): (\w+) \(([\w.]+)\)"), line) {
+        if let Some(test) = groups(regex!(r"^(?:FAIL|ERROR): ([\w.]+) \(([\w.]+)\)"), line) {
             // A log line can have the same shape.
             if previous.starts_with("======") || test[1].starts_with("test") {
                 report.saw_name(&full_name(&test), false);
@@ -63,7 +63,7 @@ fn read(mut report: ToolReport, lines: &[&str]) -> ToolReport {
 /// Before Python 3.11 the brackets hold only the class.
 fn full_name(test: &Captures) -> String {
     let (method, path) = (&test[1], &test[2]);
-    if path.rsplit('.').next() == Some(method) {
+    if path.ends_with(&format!(".{method}")) {
         path.to_owned()
     } else {
         format!("{path}.{method}")
