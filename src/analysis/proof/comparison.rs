@@ -71,11 +71,11 @@ impl<'e> Comparison<'_, 'e> {
         // What fails in its new form too is an ordinary failure, which nothing hides.
         let mut failing = old.failing_against(base, self.removed);
         failing.retain(|test| !now.failed.contains_key(test));
-        let running = by_function(now.ran());
+        let running = self.by_function(now.ran());
         let arrived: Vec<_> =
             now.ran().filter(|test| !base.has_run(test)).map(String::as_str).collect();
         let (compares_names, mut compared) = (now.compares_with(base), Compared::default());
-        for (test, cases) in by_function(base.passed.iter().chain(&failing)) {
+        for (test, cases) in self.by_function(base.passed.iter().chain(&failing)) {
             let edit = self.edits.old_test(test);
             if !is_wanted(test) || edit.is_some_and(|old| matches!(old.edit, TestEdit::Retired)) {
                 continue;
@@ -142,6 +142,25 @@ impl<'e> Comparison<'_, 'e> {
         compared
     }
 
+    /// The cases of each test, under its name without parameters.
+    fn by_function<'n>(&self, names: impl Iterator<Item = &'n String>) -> BTreeMap<&'n str, Tests>
+    where
+        'e: 'n,
+    {
+        let titles = self.edits.old.iter().map(|old| &*old.case.name);
+        let templates: Vec<_> = titles.filter(|title| title.contains(['%', '$'])).collect();
+        let mut functions = BTreeMap::<_, Tests>::new();
+        for name in names {
+            let template =
+                templates.iter().copied().find(|template| test_name::is_row_of(name, template));
+            functions
+                .entry(template.unwrap_or(test_name::function(name)))
+                .or_default()
+                .insert(name.clone());
+        }
+        functions
+    }
+
     /// `arrived` are the tests that run now, and did not on the base.
     fn fate_of_missing(&self, test: &str, edit: Option<&OldTest>, arrived: &[&str]) -> Fate {
         let title = test_name::title(test);
@@ -174,14 +193,6 @@ fn kept(edit: Option<&OldTest>) -> Fate {
         Some(TestEdit::Rewritten { is_weakened: true, .. }) => Fate::Weakened,
         _ => Fate::Kept,
     }
-}
-
-fn by_function<'a>(names: impl Iterator<Item = &'a String>) -> BTreeMap<&'a str, Tests> {
-    let mut functions = BTreeMap::<_, Tests>::new();
-    for name in names {
-        functions.entry(test_name::function(name)).or_default().insert(name.clone());
-    }
-    functions
 }
 
 #[cfg(test)]

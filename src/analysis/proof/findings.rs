@@ -140,6 +140,9 @@ pub fn of_excuse(
 /// For tests that the change broke.
 pub fn of_failures(tests: Tests, at: Location, now: &Results) -> ProofFinding {
     let message = match tests.first().filter(|_| tests.len() == 1) {
+        _ if !tests.iter().any(|test| now.has_run(test)) => {
+            format!("The change keeps {} from compiling or loading", counted(tests.len(), "test"))
+        }
         Some(test) => format!("{} fails, and passes without this change", quoted(test)),
         None => format!("{} tests fail, and pass without this change", tests.len()),
     };

@@ -19,6 +19,16 @@ pub fn title(name: &str) -> &str {
     joint.split(name).last().unwrap_or(name)
 }
 
+/// Whether `name` is what a row of a table made of a title such as "adds %d to $sum".
+pub fn is_row_of(name: &str, template: &str) -> bool {
+    let fixed: Vec<_> = regex!(r"%[psdifjo#$]|\$\{[^}]*\}|\$[\w.#]+").split(template).collect();
+    let [first, between @ .., last] = &fixed[..] else { return false };
+    let rest = title(name).strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
+    let rest = between.iter().fold(rest, |rest, text| Some(rest?.split_once(text)?.1));
+    // A title that is all gaps would fit every test.
+    rest.is_some() && fixed.iter().any(|text| text.contains(char::is_alphabetic))
+}
+
 pub fn file(name: &str) -> Option<&str> {
     Some(regex!(r"^(\S+\.(?:py|[cm]?[jt]sx?))(?:::| > )").captures(name)?.get(1)?.as_str())
 }
@@ -26,6 +36,16 @@ pub fn file(name: &str) -> Option<&str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_row_is_known_by_the_fixed_words_of_its_title() {
+        assert!(is_row_of("cart › adds 1 to [2] twice", "adds %d to $list twice"));
+        for template in ["adds 1 to [2] twice", "adds %d to $list", "%s"]
+            .map(|text| text.replace("$list", "[3]"))
+        {
+            assert!(!is_row_of("cart › adds 1 to [2] twice", &template), "{template}");
+        }
+    }
 
     #[test]
     fn each_runners_names_come_apart() {

@@ -63,11 +63,7 @@ fn read(mut report: ToolReport, lines: &[&str]) -> ToolReport {
 /// Before Python 3.11 the brackets hold only the class.
 fn full_name(test: &Captures) -> String {
     let (method, path) = (&test[1], &test[2]);
-    if path.ends_with(&format!(".{method}")) {
-        path.to_owned()
-    } else {
-        format!("{path}.{method}")
-    }
+    if path.ends_with(&format!(".{method}")) { path.to_owned() } else { format!("{path}.{method}") }
 }
 
 fn counts(total: u32, verdict: &str) -> Counts {
