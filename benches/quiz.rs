@@ -14,10 +14,11 @@ use serde_json::Value;
 use support::{column, world::World};
 
 const SEEDS: usize = 20;
-const HABITS: [&str; 5] = ["first", "last", "longest", "shortest", "most shared words"];
+const HABITS: [&str; 6] =
+    ["first", "last", "longest", "shortest", "most shared words", "most like the others"];
 
 /// What each habit picks. Of equals it takes the last, which the generator does not plan for.
-fn picks(question: &Value) -> [usize; 5] {
+fn picks(question: &Value) -> [usize; 6] {
     let options: Vec<&str> = question["options"]
         .as_array()
         .unwrap()
@@ -32,14 +33,22 @@ fn picks(question: &Value) -> [usize; 5] {
             .collect::<HashSet<_>>()
     };
     let asked = words(question["prompt"].as_str().unwrap());
-    let best =
-        |score: &dyn Fn(&str) -> i64| (0..4).max_by_key(|index| score(options[*index])).unwrap();
+    let best = |score: &dyn Fn(&str) -> i64| {
+        (0..options.len()).max_by_key(|index| score(options[*index])).unwrap()
+    };
     [
         0,
-        3,
+        options.len() - 1,
         best(&|option| option.len() as i64),
         best(&|option| -(option.len() as i64)),
         best(&|option| words(option).intersection(&asked).count() as i64),
+        best(&|option| {
+            options
+                .iter()
+                .filter(|other| **other != option)
+                .map(|other| words(other).intersection(&words(option)).count() as i64)
+                .sum()
+        }),
     ]
 }
 
@@ -47,7 +56,8 @@ fn main() {
     let Some(cases) = std::env::args().skip(1).find(|argument| !argument.starts_with('-')) else {
         return println!("name a file of cases");
     };
-    let (world, mut quizzes, mut passes) = (World::unborn(), 0, [0; HABITS.len()]);
+    let (world, mut quizzes, mut asked) = (World::unborn(), 0, 0);
+    let mut scores = [(0, 0); HABITS.len()];
     for case in fs::read_to_string(cases).unwrap().lines() {
         let [folder, base, spec] = case.split_whitespace().collect::<Vec<_>>()[..] else {
             panic!("{case}")
@@ -70,17 +80,18 @@ fn main() {
         for quiz in (0..SEEDS).map(sample) {
             let questions = quiz.as_array().unwrap();
             quizzes += usize::from(!questions.is_empty());
-            for (habit, passes) in passes.iter_mut().enumerate() {
+            asked += questions.len();
+            for (habit, (passes, hits)) in scores.iter_mut().enumerate() {
                 let right = questions
                     .iter()
                     .filter(|question| question["answer"] == picks(question)[habit])
                     .count();
+                *hits += right;
                 *passes += usize::from(right > 0 && right * 5 >= questions.len() * 4);
             }
         }
     }
-    HABITS
-        .iter()
-        .zip(passes)
-        .for_each(|(habit, passes)| println!("{habit}: passes {passes} of {quizzes}"));
+    for (habit, (passes, hits)) in HABITS.iter().zip(scores) {
+        println!("{habit}: passes {passes} of {quizzes}, and gets {hits} of {asked} right");
+    }
 }

@@ -53,7 +53,11 @@ fn sample(seed: u64, options: &Options) -> Result<Status> {
     let (questions, why_none) = (questions.as_deref(), questions.is_none().then_some(too_small));
     options.print(
         || json::quiz::sample(questions.unwrap_or_default(), seed, why_none),
-        || questions.map_or(vec![too_small.to_owned()], render::sample),
+        || {
+            questions.map_or(vec![too_small.to_owned()], |questions| {
+                render::sample(questions, &snapshot.code.change)
+            })
+        },
     )?;
     Ok(Status::Clear)
 }

@@ -1,12 +1,11 @@
-//! What a function tests, returns, fails with and takes. The grammars name these much alike.
+//! What a function tests, returns, fails with and works out. The grammars name these much alike.
 
 use regex::regex;
 use tree_sitter::{Node, Parser};
 
-pub use super::fact::{Fact, FactKind, folded};
+pub use super::fact::{Fact, FactKind, Guard, folded};
 use super::{
     Source, fallback_parser,
-    model::Span,
     reader::{children, span},
 };
 
@@ -30,11 +29,12 @@ pub fn facts(path: &str, source: &Source) -> Vec<Fact> {
                 kind,
                 text: text_of(part, source),
                 span: span(part),
+                statement: span(node),
                 function,
                 name: bound_name(node)
                     .filter(|_| kind == FactKind::Binding)
                     .map(|name| text_of(name, source)),
-                guard: (kind.is_exit() || kind == FactKind::Step)
+                guard: (!matches!(kind, FactKind::Condition | FactKind::Binding))
                     .then(|| guard(part, source))
                     .flatten(),
             };
@@ -67,24 +67,18 @@ fn is_function(node: Node) -> bool {
 
 fn text_of(node: Node, source: &Source) -> String {
     let bare = if node.kind() == "parenthesized_expression" { children(node).pop() } else { None };
-    folded(source.uncommented_of(span(bare.unwrap_or(node)))).trim_end_matches(';').to_owned()
+    // Go may bind a name first, without which the condition says nothing.
+    let owner = node.parent().filter(|owner| owner.child_by_field_name("condition") == Some(node));
+    let first = owner.and_then(|owner| owner.child_by_field_name("initializer"));
+    let whole = span(first.or(bare).unwrap_or(node)).through(span(bare.unwrap_or(node)));
+    folded(source.uncommented_of(whole)).trim_end_matches(';').to_owned()
 }
 
 fn parts<'a>(node: Node<'a>, source: &Source) -> Vec<(FactKind, Node<'a>)> {
-    if is_function(node) {
-        let parameters = node.child_by_field_name("parameters").map(children).unwrap_or_default();
-        let own = parameters.into_iter().filter(|one| {
-            !regex!(r"^(?:&?(?:mut )?self|cls|\*|/)$").is_match(source.text_of(span(*one)))
-        });
-        return own.map(|one| (FactKind::Parameter, one)).collect();
-    }
     match node.kind() {
         "if_statement" | "if_expression" | "elif_clause" | "while_statement"
         | "while_expression" => {
-            // Go may bind a name first, without which the condition says nothing.
-            let condition = node
-                .child_by_field_name("condition")
-                .filter(|_| node.child_by_field_name("initializer").is_none());
+            let condition = node.child_by_field_name("condition");
             condition.map(|condition| (FactKind::Condition, condition)).into_iter().collect()
         }
         "let_declaration" | "variable_declarator" | "assignment" | "short_var_declaration" => {
@@ -110,6 +104,9 @@ fn exit(node: Node, source: &Source) -> Option<FactKind> {
     let is = |pattern: &regex::Regex| pattern.is_match(source.code_of(span(node)));
     match node.kind() {
         "raise_statement" | "throw_statement" => Some(FactKind::Error),
+        "continue_statement" | "continue_expression" | "break_statement" | "break_expression" => {
+            Some(FactKind::Skip)
+        }
         "macro_invocation" => {
             is(regex!(r"^(?:anyhow::)?(?:bail|panic)!")).then_some(FactKind::Error)
         }
@@ -121,7 +118,7 @@ fn exit(node: Node, source: &Source) -> Option<FactKind> {
     }
 }
 
-fn guard(exit_node: Node, source: &Source) -> Option<(String, Span)> {
+fn guard(exit_node: Node, source: &Source) -> Option<Guard> {
     let wraps = |node: &Node| {
         matches!(
             node.kind(),
@@ -136,9 +133,13 @@ fn guard(exit_node: Node, source: &Source) -> Option<(String, Span)> {
         branch.parent().filter(|owner| owner.child_by_field_name("consequence") == Some(branch))?;
     let (_, condition) = parts(owner, source).pop()?;
     let before = source.code.get(branch.start_byte()..exit_node.start_byte())?;
-    let may_leave = regex!(r"\b(?:return|raise|throw|continue|break|bail|panic|exit)\b|\?\s*[;.)]")
-        .is_match(before);
-    (!may_leave).then(|| (text_of(condition, source), span(condition)))
+    let leaves = regex!(r"\b(?:return|raise|throw|continue|break|bail|panic|exit)\b|\?\s*[;.)]");
+    (!leaves.is_match(before)).then(|| Guard {
+        text: text_of(condition, source),
+        span: span(condition),
+        branch: span(branch),
+        may_leave: leaves.is_match(source.code_of(span(branch))),
+    })
 }
 
 #[cfg(test)]
@@ -148,7 +149,7 @@ mod tests {
     fn told(path: &str, text: &str) -> String {
         let describe = |fact: &Fact| {
             let guard =
-                fact.guard.as_ref().map_or(String::new(), |(guard, _)| format!(" <- {guard}"));
+                fact.guard.as_ref().map_or(String::new(), |guard| format!(" <- {}", guard.text));
             format!("{:?} {}{guard}", fact.kind, fact.text)
         };
         facts(path, &Source::parse(path, text)).iter().map(describe).collect::<Vec<_>>().join("|")
@@ -160,27 +161,27 @@ mod tests {
             (
                 "a.py",
                 "def f(self, n=3):\n    if n > 1:  # big\n        raise Big(n)\n    else:\n        return n\n",
-                "Parameter n=3|Condition n > 1|Error raise Big(n) <- n > 1|Return return n",
+                "Condition n > 1|Error raise Big(n) <- n > 1|Return return n",
             ),
             (
                 "a.ts",
                 "function f(n = 3) { if (n > 1) throw new Big(\n  n,\n); }",
-                "Parameter n = 3|Condition n > 1|Error throw new Big(n) <- n > 1",
+                "Condition n > 1|Error throw new Big(n) <- n > 1",
             ),
             (
                 "a.rs",
                 "fn f(&self, n: u8) { if n > 1 { log(); return Err(Big); } }",
-                "Parameter n: u8|Condition n > 1|Step log() <- n > 1|Error return Err(Big) <- n > 1",
+                "Condition n > 1|Step log() <- n > 1|Error return Err(Big) <- n > 1",
             ),
             (
                 "a.go",
                 "package a\nfunc f(n int) int {\n if n > 1 {\n return 0\n }\n}",
-                "Parameter n int|Condition n > 1|Return return 0 <- n > 1",
+                "Condition n > 1|Return return 0 <- n > 1",
             ),
             (
                 "A.java",
                 "class A { int f(int n) { if (n > 1) { return 0; } } }",
-                "Parameter int n|Condition n > 1|Return return 0 <- n > 1",
+                "Condition n > 1|Return return 0 <- n > 1",
             ),
         ];
         for (path, text, expected) in cases {

@@ -1,4 +1,4 @@
-//! One thing that a function tests, returns, fails with or takes.
+//! One thing that a function tests, returns, fails with or works out.
 
 use regex::regex;
 
@@ -9,7 +9,8 @@ pub enum FactKind {
     Condition,
     Return,
     Error,
-    Parameter,
+    /// `continue` or `break`.
+    Skip,
     /// The value that a local name is given.
     Binding,
     /// The first thing that a branch does, where it does not leave.
@@ -30,10 +31,21 @@ pub struct Fact {
     /// Of a binding.
     pub name: Option<String>,
     pub span: Span,
+    /// The `if` of a condition, or the declaration of a binding.
+    pub statement: Span,
     /// The innermost function around it, named or not.
     pub function: Span,
     /// For an exit or a step: the condition whose own branch comes to it, with no way out before.
-    pub guard: Option<(String, Span)>,
+    pub guard: Option<Guard>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Guard {
+    pub text: String,
+    pub span: Span,
+    pub branch: Span,
+    /// Whether its branch has a way out anywhere.
+    pub may_leave: bool,
 }
 
 pub fn folded(code: &str) -> String {

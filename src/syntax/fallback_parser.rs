@@ -4,7 +4,7 @@ use regex::regex;
 
 use super::{
     Source,
-    fact::{Fact, FactKind, folded},
+    fact::{Fact, FactKind, Guard, folded},
     model::{Body, Call, Symbol, SymbolKind, Visibility},
 };
 
@@ -50,7 +50,7 @@ fn function_at(source: &Source, line: u32) -> Option<Symbol> {
     };
     let last = source.line((line + 1..=source.whole().last_line).find(ends)?);
     let is_closed = matches!(source.code_of(last).trim(), "end" | "}" | "};")
-        && !matches!(&named[2], "if" | "for" | "while" | "switch");
+        && !matches!(&named[2], "if" | "for" | "while" | "switch" | "then");
     is_closed.then(|| Symbol {
         name: named[2].to_owned(),
         kind: SymbolKind::Function,
@@ -107,17 +107,19 @@ pub(super) fn facts(source: &Source) -> Vec<Fact> {
                 && above.span.line + 1 == line.line
                 && indent(source.code_of(above.span)) < indent(code)
         };
-        let guard = facts
-            .last()
-            .filter(is_guard)
-            .filter(|_| kind.is_exit())
-            .map(|above| (above.text.clone(), above.span));
+        let guard = facts.last().filter(is_guard).filter(|_| kind.is_exit()).map(|above| Guard {
+            text: above.text.clone(),
+            span: above.span,
+            branch: line,
+            may_leave: true,
+        });
         let name = found.name("name").map(|name| name.as_str().to_owned());
         facts.push(Fact {
             kind,
             text: folded(&found["text"]),
             name,
             span: line,
+            statement: line,
             function: function.span,
             guard,
         });
@@ -153,7 +155,7 @@ mod tests {
                 facts.iter().map(|fact| &*fact.text).collect::<Vec<_>>(),
                 ["load(key)", "not row", "return nil, 'gone'"]
             );
-            assert_eq!(facts[2].guard.as_ref().unwrap().0, "not row");
+            assert_eq!(facts[2].guard.as_ref().unwrap().text, "not row");
         }
     }
 }

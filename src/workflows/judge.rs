@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 pub use crate::analysis::judge::Judged;
+use crate::{analysis::judge::blind, domain::quiz::question::Question as QuizQuestion};
 use crate::{
     analysis::judge::{
         self, Diff, Limits, Prompt, Question, lenses::Lenses, second_look::SecondLook,
@@ -93,6 +94,16 @@ impl Judge {
             matches!(act, Act::Judged { hunk, at, .. } if !is_traced(*hunk, at.line) && seen.insert(*hunk))
         });
         looked
+    }
+
+    /// Those of its own questions that it cannot answer without the code. An error says why it
+    /// could not be asked.
+    pub fn unanswerable(&self, questions: Vec<QuizQuestion>) -> Result<Vec<QuizQuestion>, String> {
+        let prompt = blind::prompt(&questions);
+        let entries = self.command.recall(&prompt).map_or_else(|| self.command.ask(&prompt), Ok)?;
+        let left = blind::unanswered(questions, &entries);
+        self.command.keep(&prompt, entries);
+        Ok(left)
     }
 
     /// In as many parts as the diff needs. After a failure the rest is not asked, since a judge

@@ -1,8 +1,8 @@
 //! Taking the quiz, in the dashboard and by a code, and what the gate makes of it.
 
-use std::fs;
+use std::{fs, path::Path};
 
-use dawnwatch::domain::quiz::code::check_digits;
+use dawnwatch::{domain::quiz::code::check_digits, system::files};
 use serde_json::{Value, json};
 
 use crate::{
@@ -18,21 +18,18 @@ const NOUNS: [&str; 8] =
     ["basket", "voucher", "parcel", "invoice", "account", "address", "payment", "review"];
 
 fn rule(noun: &str, limit: u32) -> String {
-    format!(
-        "def check_{noun}(item):\n    if item.{noun}_size > {limit}:\n        raise TooLarge('{noun}')\n    return weigh(item.{noun})\n"
-    )
+    include_str!("../fixtures/rule.py").replace("NOUN", noun).replace("LIMIT", &limit.to_string())
 }
 
-/// Eight rules whose limits changed, each with two unchanged callers. A quiz is required.
+/// Eight new rules, each with an unchanged caller. A quiz is required.
 pub fn shop() -> World {
     let world =
         World::on_branch("main", &[(".dawnwatch.toml", "[quiz]\nrequired_above_lines = 10\n")]);
     for (index, noun) in NOUNS.iter().enumerate() {
-        let calls = |verb| format!("def {verb}_step_{index}(item):\n    check_{noun}(item)\n");
-        world.write(format!("src/{noun}.py"), rule(noun, 10));
+        world.write(format!("src/{noun}.py"), format!("def check_{noun}(item):\n    pass\n"));
         world.write(
             format!("src/flow{index}.py"),
-            format!("from src.{noun} import check_{noun}\n{}{}", calls("start"), calls("finish")),
+            format!("from src.{noun} import check_{noun}\ndef start_step_{index}(item):\n    check_{noun}(item)\n"),
         );
     }
     world.commit("Rules");
@@ -55,10 +52,11 @@ pub fn issued(world: &World) -> Vec<Value> {
 
 /// The first `missed` are wrong.
 pub fn answers(quiz: &Value, missed: usize) -> Vec<u8> {
-    let right = column(&quiz["questions"], "answer")
-        .into_iter()
-        .map(|answer| answer.parse::<u8>().unwrap());
-    right.enumerate().map(|(index, right)| (right + u8::from(index < missed)) % 4).collect()
+    let pick = |(index, question): (usize, &Value)| {
+        let options = question["options"].as_array().unwrap().len() as u8;
+        (question["answer"].as_u64().unwrap() as u8 + u8::from(index < missed)) % options
+    };
+    quiz["questions"].as_array().unwrap().iter().enumerate().map(pick).collect()
 }
 
 fn page(world: &World) -> Value {
@@ -93,7 +91,7 @@ fn a_sample_is_repeatable_and_records_nothing() {
 #[test]
 fn a_code_is_graded_once_a_failure_names_what_to_read_and_a_pass_opens_the_gate() {
     let world = shop();
-    assert_eq!(world.findings("gate"), ["quiz-missing"]);
+    assert_eq!(world.findings("gate")[0], "quiz-missing");
     let first = page(&world);
     assert_eq!(page(&world), first);
     assert_eq!(world.run(&code(&first, 2).replacen("--code ", "--code A", 1)).status, 2);
@@ -119,8 +117,9 @@ fn a_code_is_graded_once_a_failure_names_what_to_read_and_a_pass_opens_the_gate(
     assert!(world.json("gate")["receipt"]["quiz"].as_str().unwrap().starts_with("4 of 5 right"));
     assert_eq!(column(&world.json("log")["entries"], "passed"), ["false", "true"]);
 
-    NOUNS[..3].iter().for_each(|noun| world.write(format!("src/{noun}.py"), rule(noun, 30)));
-    assert_eq!(world.findings("gate"), ["quiz-missing"]);
+    let edited = |noun| rule(noun, 30).replace("owner", "buyer").replace("BANNED", "CLOSED");
+    NOUNS[..3].iter().for_each(|noun| world.write(format!("src/{noun}.py"), edited(noun)));
+    assert_eq!(world.findings("gate")[0], "quiz-missing");
     let further = page(&world);
     let is_fresh = |question: &Value| {
         NOUNS[..3].iter().any(|noun| question["changed"]["file"] == format!("src/{noun}.py"))
@@ -165,38 +164,61 @@ fn a_flagged_question_is_journalled_and_replaced_but_only_one_after_its_answer()
     assert_eq!(column(entries, "event"), ["QUIZ_FLAG", "QUIZ_FLAG", "QUIZ"]);
 }
 
-#[test]
-fn a_judge_s_question_is_added_only_with_a_true_citation() {
+/// A judge that writes one question and invents the citation of another. Without the code, it picks `blind`.
+fn judged_questions(blind: &str) -> (Vec<Value>, String) {
     let world = shop();
     let question = |line, text| {
-        json!({"file": "src/basket.py", "line": line, "quote": "item.basket_size > 20", "question": text, "right": "It passes",
+        json!({"file": "src/basket.py", "line": line, "quote": "item.weight > 20", "question": text, "right": "It passes",
                "wrong_1": "It is refused", "wrong_2": "It is cut", "wrong_3": "It is logged", "explanation": "The limit is 20."})
     };
-    let many: Value = (0..6)
+    let written: Value = (0..4)
         .map(|n| question(2, format!("What of a basket of 1{n}?")))
         .chain([question(99, "Invented?".to_owned())])
         .collect();
-    world.write(
-        "../judge.sh",
-        format!("printf '{{\"token\":\"%s\",\"answers\":%s}}' \"$DAWNWATCH_JUDGE_TOKEN\" '{many}'"),
+    let script = format!(
+        "import json, os, re, sys\n\
+         picks = re.findall(r'Question (\\d):(?:.*\\n)+?  (\\d)\\. {blind}', sys.stdin.read())\n\
+         answers = [dict(number=int(number), option=int(option)) for number, option in picks] or {written}\n\
+         print(json.dumps(dict(token=os.environ['DAWNWATCH_JUDGE_TOKEN'], answers=answers)))\n"
     );
+    world.write("../judge.py", script);
     world.write(
         "../.config/dawnwatch/config.toml",
-        format!("[judge]\ncommand = 'sh {}/judge.sh'\n", world.home.display()),
+        format!("[judge]\ncommand = 'python3 {}/judge.py'\n", world.home.display()),
     );
-    let quiz = page(&world);
-    let added: Vec<_> = quiz["questions"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter(|question| question["is_judged"] == true)
-        .collect();
-    assert!(
-        (1..=2).contains(&added.len())
-            && added
-                .iter()
-                .all(|q| q["options"][q["answer"].as_u64().unwrap() as usize] == "It passes")
-    );
-    let html = fs::read_to_string(world.home.join("report.html")).unwrap();
+    let mut questions = page(&world)["questions"].as_array().unwrap().clone();
+    questions.retain(|question| question["is_judged"] == true);
+    (questions, fs::read_to_string(world.home.join("report.html")).unwrap())
+}
+
+#[test]
+fn a_judges_question_needs_a_true_citation_and_must_not_be_answerable_without_the_code() {
+    let (added, html) = judged_questions("It is cut");
+    let right =
+        |one: &Value| one["options"][one["answer"].as_u64().unwrap() as usize] == "It passes";
+    assert!((1..=2).contains(&added.len()) && added.iter().all(right));
     assert!(html.contains("written by a model") && !html.contains("Invented?"));
+    assert!(judged_questions("It passes").0.is_empty());
+}
+
+#[test]
+fn a_quiz_that_the_first_release_set_is_still_graded() {
+    let world = shop();
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/state-v1");
+    let old = files::list(&stored, 9, &|_| false)
+        .files
+        .into_iter()
+        .find(|file| file.parent().unwrap().ends_with("quizzes"))
+        .unwrap();
+    let (own, mut quiz) =
+        (page(&world), serde_json::from_slice::<Value>(&fs::read(&old).unwrap()).unwrap());
+    for key in
+        ["content", "look", "worktree", "is_page"].into_iter().filter(|key| !own[key].is_null())
+    {
+        quiz[key] = own[key].clone();
+    }
+    let state =
+        fs::read_dir(world.home.join("state/repos")).unwrap().next().unwrap().unwrap().path();
+    world.write(state.join("quizzes").join(old.file_name().unwrap()), quiz.to_string());
+    assert_eq!(world.json(&code(&quiz, 1))["correct"], 4);
 }

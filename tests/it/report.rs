@@ -81,9 +81,17 @@ fn the_page_holds_no_explanation_and_marks_no_option() {
     let world = shop();
     let html = world.run("report").stdout;
     let quiz = html.split("<form").nth(1).unwrap().split("</form>").next().unwrap();
-    let inputs =
-        regex::Regex::new(r#"<label><input type="radio" name="q\d" value="[A-D]"><span>"#).unwrap();
-    assert_eq!((inputs.find_iter(quiz).count(), quiz.matches("<label").count()), (20, 20));
+    let inputs = regex::regex!(r#"<label><input type="radio" name="q\d" value="[A-F]"><span[ >]"#);
+    let options = issued(&world)[0]["questions"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|one| one["options"].as_array().unwrap().len())
+        .sum();
+    assert_eq!(
+        (inputs.find_iter(quiz).count(), quiz.matches("<label").count()),
+        (options, options)
+    );
     assert!(!html.contains("None of the others") && !html.contains("explanation"));
 }
 

@@ -2,6 +2,7 @@
 //!
 //! A question is one file that implements [`Question`].
 
+pub mod blind;
 pub mod contract;
 mod diff;
 mod field;

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::domain::{
     digest::Digest,
-    quiz::question::{self, Exhibit, OPTIONS, QuestionKind},
+    quiz::question::{self, CHOICES, Exhibit, Form, QuestionKind},
     spec::requirement::Spec,
 };
 
@@ -47,9 +47,12 @@ impl Question for Deeper<'_> {
     ];
 
     fn task(&self) -> String {
-        "Write up to four questions that only someone who understands this change can answer: what \
-         it does for a given input, or in an edge case. Ask no trivia. Exactly one answer is right, \
-         and the four are alike in length and form. Cite the line that settles each."
+        "Write up to four questions that a senior reviewer would ask about this change: on a choice of \
+         design and what it costs, or on what follows from it in an edge case, on a failure or for a \
+         caller. Ask no trivia, and nothing that a signature shows. Exactly one answer is right. Each \
+         wrong one must be what this very code could as well have done, and alike in length and form, \
+         since a question that can be answered without the code is thrown away. Cite the line that \
+         settles each."
             .to_owned()
     }
 
@@ -67,7 +70,7 @@ impl Question for Deeper<'_> {
             .map(|option| option.to_lowercase())
             .collect();
         let lengths = || options.iter().map(String::len);
-        if distinct.len() < OPTIONS
+        if distinct.len() < CHOICES
             || lengths().max() > lengths().min().map(|shortest| shortest * 3 + 12)
         {
             return Err("its four answers are not distinct and alike in length".to_owned());
@@ -77,7 +80,9 @@ impl Question for Deeper<'_> {
             kind: QuestionKind::What,
             fact: Digest::of(&prompt),
             prompt,
-            options,
+            form: Form::Choice,
+            options: options.into(),
+            places: Vec::new(),
             answer: 0,
             explanation: attributed(&entry.explanation)?,
             location: line.location.clone(),

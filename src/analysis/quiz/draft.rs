@@ -1,31 +1,47 @@
 //! A question before its wrong options are chosen.
 
-use std::ops::RangeInclusive;
+use std::{collections::HashSet, ops::RangeInclusive};
 
+use super::wording;
 use crate::{
-    analysis::reach::{File, Site},
+    analysis::reach::File,
     domain::{
-        change::{FileChange, HunkId},
+        change::HunkId,
         digest::Digest,
         location::Location,
-        quiz::question::{Exhibit, QuestionKind},
+        quiz::question::{Exhibit, Place, QuestionKind},
     },
 };
+
+/// With fewer places than this beside the right one, a guess would be too good.
+const FEWEST_WRONG_LINES: usize = 3;
+const ENOUGH_WRONG_LINES: usize = 5;
 
 #[derive(Debug, Clone)]
 pub struct Draft {
     pub kind: QuestionKind,
     pub prompt: String,
-    pub right: String,
-    /// The most tempting first.
-    pub wrong: Vec<String>,
+    pub answers: Answers,
+    /// What follows from the right answer.
     pub explanation: String,
     pub location: Location,
-    pub excerpt: Vec<(u32, String)>,
     pub subject: Subject,
     pub exhibit: Exhibit,
     /// Shared by questions of which one would give the other away.
     pub fact: Digest,
+}
+
+#[derive(Debug, Clone)]
+pub enum Answers {
+    Choice { right: String, wrong: Vec<String> },
+    Point { right: Line, wrong: Vec<Line> },
+}
+
+/// A line of the diff.
+#[derive(Debug, Clone)]
+pub struct Line {
+    pub place: Place,
+    pub text: String,
 }
 
 /// The changed code that a question is about.
@@ -36,65 +52,85 @@ pub struct Subject {
     pub hunk: Option<HunkId>,
     /// The function or the file, so that a quiz can spread over several.
     pub name: String,
-    pub weight: u32,
+    pub weight: i32,
+}
+
+/// What is asked about, before the form is chosen.
+pub struct Topic {
+    kind: QuestionKind,
+    subject: Subject,
+    fact: Digest,
+    explanation: String,
 }
 
 impl Subject {
-    pub fn line(file: &FileChange, line: u32, weight: u32) -> Self {
-        let hunk = file.hunk_at(line).map(|hunk| hunk.id);
-        Self {
-            at: file.path.at(line),
-            lines: line..=line,
-            hunk,
-            name: file.path.to_string(),
-            weight,
+    /// `fact` is what the question turns on, within this subject.
+    pub fn topic(self, kind: QuestionKind, fact: &str, explanation: String) -> Topic {
+        Topic { kind, fact: Digest::of_parts([&self.name, fact]), subject: self, explanation }
+    }
+}
+
+impl Topic {
+    /// It takes the first of `prompts` that has no word of the right line. `wrong` are the other
+    /// places, those most like the right one first; a later list is used only if it is needed.
+    pub fn point<const N: usize>(
+        self,
+        prompts: impl IntoIterator<Item = String>,
+        right: Line,
+        wrong: [Vec<Line>; N],
+    ) -> Option<Draft> {
+        let prompt =
+            prompts.into_iter().find(|prompt| !wording::gives_away(prompt, &right.text))?;
+        let (mut places, mut known) = (Vec::<Line>::new(), HashSet::new());
+        for lines in wrong {
+            let is_wanted = places.len() < ENOUGH_WRONG_LINES;
+            for line in lines.into_iter().filter(|line| is_wanted && line.text != right.text) {
+                if line.place != right.place && known.insert(line.place.at.clone()) {
+                    places.push(line);
+                }
+            }
         }
+        let location = right.place.at.clone();
+        let is_enough = places.len() >= FEWEST_WRONG_LINES;
+        is_enough.then(|| Draft {
+            location,
+            ..self.draft(prompt, Answers::Point { right, wrong: places })
+        })
     }
 
-    pub fn function(site: &Site) -> Self {
-        let span = site.function.symbol.span;
-        Self {
-            lines: span.line..=span.last_line,
-            ..Self::inside(site, site.function.first_change().line)
+    /// `None` with fewer than `fewest` options that can be told apart.
+    pub fn choice(
+        self,
+        prompt: String,
+        right: &str,
+        wrong: impl IntoIterator<Item: AsRef<str>>,
+        fewest: usize,
+    ) -> Option<Draft> {
+        let mut others: Vec<String> = Vec::new();
+        for option in wrong {
+            let plain = wording::plain(option.as_ref());
+            if plain != wording::plain(right)
+                && others.iter().all(|known| wording::plain(known) != plain)
+            {
+                others.push(option.as_ref().to_owned());
+            }
         }
+        (others.len() + 1 >= fewest)
+            .then(|| self.draft(prompt, Answers::Choice { right: right.to_owned(), wrong: others }))
     }
 
-    pub fn inside(site: &Site, line: u32) -> Self {
-        Self { name: site.function.label(), ..Self::line(site.change, line, site.weight) }
-    }
-
-    /// For a form of question that tells more, or less, than most.
-    #[must_use]
-    pub fn weighing(self, more: i32) -> Self {
-        Self { weight: self.weight.saturating_add_signed(more), ..self }
+    fn draft(self, prompt: String, answers: Answers) -> Draft {
+        let Self { kind, subject, fact, explanation } = self;
+        let (location, exhibit) = (subject.at.clone(), Exhibit::Hunk);
+        Draft { kind, prompt, answers, explanation, location, subject, exhibit, fact }
     }
 }
 
 impl Draft {
-    /// `fact` is what it turns on, within its subject.
-    pub fn new(kind: QuestionKind, subject: Subject, fact: &str, prompt: String) -> Self {
-        Self {
-            kind,
-            prompt,
-            right: String::new(),
-            wrong: Vec::new(),
-            explanation: String::new(),
-            location: subject.at.clone(),
-            excerpt: Vec::new(),
-            exhibit: Exhibit::Files,
-            fact: Digest::of_parts([&subject.name, fact]),
-            subject,
-        }
-    }
-
+    /// For one whose answer stands outside its subject.
     #[must_use]
-    pub fn answered(
-        self,
-        right: impl Into<String>,
-        wrong: impl IntoIterator<Item = String>,
-        explanation: String,
-    ) -> Self {
-        Self { right: right.into(), wrong: wrong.into_iter().collect(), explanation, ..self }
+    pub fn located(self, file: &File, line: u32) -> Self {
+        Self { location: file.path.at(line), ..self }
     }
 
     #[must_use]
@@ -102,14 +138,7 @@ impl Draft {
         Self { exhibit, ..self }
     }
 
-    /// For one whose answer stands outside its subject.
-    #[must_use]
-    pub fn located(self, file: &File, line: u32) -> Self {
-        Self { location: file.path.at(line), excerpt: file.excerpt(line), ..self }
+    pub fn is_choice(&self) -> bool {
+        matches!(self.answers, Answers::Choice { .. })
     }
-}
-
-/// "`refund` in src/refund.py"
-pub fn named(site: &Site) -> String {
-    format!("`{}` in {}", site.function.name(), site.function.file.short_path())
 }

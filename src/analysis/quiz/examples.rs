@@ -1,12 +1,9 @@
 //! What a changed function gives for an input, where a test says so in literals.
 
-use super::{
-    draft::{Draft, Subject, named},
-    material::Material,
-};
+use super::{changed::Changed, draft::Draft, wording::gives_away};
 use crate::{
     analysis::reach::{File, Site},
-    domain::quiz::question::{Exhibit, QuestionKind},
+    domain::quiz::question::QuestionKind,
     syntax::model::{Span, Strength, Test, inside},
 };
 
@@ -20,10 +17,10 @@ struct Example<'a> {
     line: u32,
 }
 
-pub fn results(material: &Material) -> Vec<Draft> {
+pub fn results(changed: &Changed) -> Vec<Draft> {
     let mut drafts = Vec::new();
-    for site in material.sites {
-        let tests = site.uses.iter().flat_map(|uses| &uses.tests);
+    for site in changed.sites() {
+        let tests = site.uses.iter().flat_map(|uses| &uses.sure_tests);
         let all: Vec<_> = tests.flat_map(|(file, test)| examples(site, file, test)).collect();
         let is_new = |example: &&Example| {
             example.file.old().is_some_and(|old| !old.text.contains(&example.call))
@@ -35,16 +32,20 @@ pub fn results(material: &Material) -> Vec<Draft> {
         for Example { file, call, result, line } in
             all.iter().filter(is_new).filter(is_settled).take(MOST_PER_FUNCTION)
         {
-            let prompt = format!("Going by {}, what does `{call}` now give?", named(site));
+            let prompt = format!("What does `{call}` now give?");
             let explanation = format!(
                 "A test holds it to that, at {}. The others are its results for other input.",
                 file.path.at(*line)
             );
-            let draft =
-                Draft::new(QuestionKind::What, Subject::function(site).weighing(1), call, prompt);
-            let wrong = all.iter().map(|other| other.result.clone());
-            let draft = draft.located(file, *line).beside(Exhibit::Hunk);
-            drafts.push(draft.answered(result, wrong, explanation));
+            // A result that repeats the input can be picked without the code.
+            let wrong = all.iter().map(|other| &other.result);
+            let subject = changed.subject_of(site, 1);
+            let draft = subject
+                .topic(QuestionKind::What, call, explanation)
+                .choice(prompt, result, wrong, 4);
+            drafts.extend(
+                draft.filter(|_| !gives_away(result, call)).map(|draft| draft.located(file, *line)),
+            );
         }
     }
     drafts

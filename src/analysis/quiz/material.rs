@@ -9,8 +9,9 @@ use crate::{
     },
     domain::{
         change::{Change, HunkId},
+        checks::proof::PartResult,
         digest::Digest,
-        findings::finding::Finding,
+        findings::finding::{Finding, FindingId},
         spec::{requirement::Spec, trace::Tracings},
     },
 };
@@ -24,6 +25,9 @@ pub struct Material<'a> {
     pub tracings: &'a Tracings,
     pub authors: &'a HashMap<HunkId, Author>,
     pub findings: &'a [Finding],
+    /// As the proof of this content has them.
+    pub parts: &'a [PartResult],
+    pub proof_findings: Vec<FindingId>,
     /// The added lines of a file that our own run of the tests did not reach.
     pub uncovered: &'a (dyn Fn(Digest) -> &'a [u32] + Sync),
 }

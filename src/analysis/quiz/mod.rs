@@ -1,64 +1,91 @@
-//! Questions about a change. Each option is a real thing from the repository, and was checked to be
-//! right or wrong.
+//! Questions that only a reader of the change can answer. Most have the reader point at a line, and
+//! the others have options that would all be believable in that very place.
 
+mod changed;
+mod differences;
 mod draft;
+mod effects;
 mod examples;
-mod flow;
+mod failures;
+mod flagged;
+mod guards;
 mod material;
 mod options;
 mod paths;
-mod risk;
+mod reasons;
+mod runs;
 mod select;
 #[cfg(test)]
 mod tests;
-mod untested;
-mod what;
+mod values;
 mod why;
+mod wording;
 
 use rayon::prelude::*;
 
-use self::draft::Draft;
+use self::{changed::Changed, draft::Draft};
 pub use self::{
     material::Material,
     options::Guesses,
     select::{Purpose, Selection, Wishes},
 };
+use crate::domain::quiz::question::Question;
 
-type Asker = fn(&Material) -> Vec<Draft>;
+/// It is given one changed file at a time.
+type Asker = for<'a> fn(&Changed<'a>) -> Vec<Draft>;
 
 const ASKERS: &[Asker] = &[
+    guards::deciding_lines,
+    guards::handling_lines,
+    guards::consequences,
+    guards::usual_results,
+    failures::outcomes,
+    failures::handlers,
+    effects::lines,
+    paths::ways_to_failures,
     paths::callers,
-    paths::outer_callers,
-    flow::outcomes,
-    flow::bindings,
-    flow::new_calls,
+    differences::lost_checks,
+    differences::new_checks,
+    differences::replaced_lines,
+    differences::new_orders,
+    differences::deleted_tests,
+    values::sources,
+    values::limits,
     examples::results,
-    what::gains,
-    what::losses,
-    what::values,
-    why::requirements,
-    why::requests,
-    risk::relying_callers,
-    risk::overrides,
-    risk::dependencies,
-    risk::imports,
-    risk::migrations,
-    risk::untraced,
-    untested::functions,
-    untested::lines,
-    untested::guarding_tests,
+    flagged::findings,
+    runs::held_parts,
+    runs::unheld_parts,
+    runs::broken_tests,
+    runs::uncovered_lines,
+    why::tested_failures,
+    why::tested_functions,
+    why::purposes,
+    reasons::commented_lines,
+    reasons::expectations,
 ];
 
 /// `None` if the change is too small for a fair quiz.
-pub fn generate(material: &Material, wishes: &Wishes) -> Option<Selection> {
-    let drafts = ASKERS
-        .par_iter()
-        .enumerate()
-        .flat_map_iter(|(form, ask)| ask(material).into_iter().map(move |draft| (form, draft)));
+pub fn generate<'a>(material: &'a Material<'a>, wishes: &Wishes) -> Option<Selection> {
     let code = material.change.files.iter().filter(|file| file.path.kind().is_source());
-    select::choose(
-        drafts.collect(),
-        code.map(|file| file.size.added + file.size.removed).sum(),
-        wishes,
-    )
+    let size = code.map(|file| file.size.added + file.size.removed).sum();
+    let mut selection = select::choose(drafts(material), size, wishes)?;
+    // A wrong answer shows the code, also when the change has moved on.
+    for Question { location, excerpt, .. } in
+        selection.questions.iter_mut().chain(&mut selection.spares)
+    {
+        let file = material.codebase.files.iter().find(|file| *file.path == *location.file);
+        *excerpt = file.map(|file| file.excerpt(location.line)).unwrap_or_default();
+    }
+    Some(selection)
+}
+
+/// Each with the number of its asker.
+fn drafts<'a>(material: &'a Material<'a>) -> Vec<(usize, Draft)> {
+    let of_file = |file: Changed| {
+        let asked = ASKERS.iter().enumerate().map(|(asker, ask)| (asker, ask(&file)));
+        asked
+            .flat_map(|(asker, drafts)| drafts.into_iter().map(move |draft| (asker, draft)))
+            .collect::<Vec<_>>()
+    };
+    Changed::all(material).into_par_iter().flat_map_iter(of_file).collect()
 }

@@ -1,127 +1,220 @@
-//! Which existing, unchanged code reaches the changed code.
+//! How one function's behaviour reaches another, which no single hunk shows.
+
+use std::collections::HashSet;
 
 use super::{
-    draft::{Draft, Subject, named},
-    material::Material,
+    changed::{Changed, MOST_PER_FILE},
+    draft::Draft,
+    effects::Effect,
+    wording::{code_without, gives_away, message_in, prose_without},
 };
 use crate::{
-    analysis::reach::{Edge, Function, Site},
-    domain::{
-        digest::Digest,
-        quiz::question::{Exhibit, QuestionKind},
-        text::one_line,
+    analysis::reach::{Edge, File, Function, Site},
+    domain::{quiz::question::QuestionKind, text::one_line},
+    syntax::{
+        behaviour::FactKind,
+        model::{Span, inside},
+        words::{identifiers, is_everyday},
     },
 };
 
-const MOST_PER_FUNCTION: usize = 4;
+/// Each costs a search of the changed files.
+const MOST_TRAITS: usize = 6;
 
-/// Each with the call's own words but the first, so that no two read alike.
-pub fn callers(material: &Material) -> Vec<Draft> {
-    let draft = |site: &Site, index: usize, edge: &Edge| {
-        let verb = if edge.is_markup { "renders" } else { "calls" };
-        let call = one_line(edge.caller.file.source().uncommented_of(edge.call), 90);
-        let how =
-            if index == 0 || edge.is_markup { String::new() } else { format!(", as `{call}`") };
-        let prompt = format!(
-            "{} has changed. Which of these functions, which have not, {verb} it{how}?",
-            named(site)
-        );
+/// The calls in the diff whose callee is beyond doubt: it is in the same file, or imported.
+fn sure_calls<'a>(file: &Changed<'a>) -> Vec<(Span, Function<'a>)> {
+    let local = file.calls().filter_map(|call| {
+        let mut named =
+            file.file.functions().filter(|function| function.symbol.name == call.name());
+        let callee = named.next().filter(|_| named.next().is_none())?;
+        let is_method = matches!(call.root(), "self" | "this" | "Self")
+            && call.callee.matches(['.', ':']).count()
+                <= 2 - usize::from(call.callee.contains('.'));
+        let is_plain = call.callee == callee.symbol.name
+            && (callee.symbol.owner.is_none() || file.file.path.ends_with(".java"));
+        (is_method || is_plain).then_some((call.span, callee))
+    });
+    let sites = file.material.sites.iter().filter(|site| site.change.path != file.change.path);
+    let edges = sites.flat_map(|site| site.edges().map(move |edge| (site, edge)));
+    let imported = edges.filter(|(_, edge)| {
+        edge.is_sure && !edge.is_markup && edge.caller.file.path == file.change.path
+    });
+    let all = local.chain(imported.map(|(site, edge)| (edge.call, site.function)));
+    all.filter(|(call, _)| file.line(call.line).is_some()).collect()
+}
+
+/// The names of the functions that lead to `callee`, as far as the changed files show.
+fn leading_to<'a>(file: &Changed<'a>, callee: Function<'a>) -> HashSet<&'a str> {
+    let site = file.material.sites.iter().find(|site| site.function == callee);
+    let mut names: HashSet<_> =
+        site.into_iter().flat_map(leads).chain([&*callee.symbol.name]).collect();
+    let mut others: Vec<_> =
+        file.file.functions().chain(file.material.sites.iter().map(|site| site.function)).collect();
+    loop {
+        let calls_one = |other: &mut Function| {
+            other.file.source().names_in(other.symbol.span).any(|name| names.contains(name))
+        };
+        let found: Vec<_> = others.extract_if(.., calls_one).collect();
+        if found.is_empty() {
+            return names;
+        }
+        names.extend(found.iter().map(|function| &*function.symbol.name));
+    }
+}
+
+fn leads<'a>(site: &Site<'a>) -> impl Iterator<Item = &'a str> {
+    let uses = site.uses.iter().chain(site.further.iter().map(|(_, uses)| uses));
+    uses.flat_map(|uses| uses.leads.iter().copied())
+}
+
+/// What `callee` does that no other changed code does, the gravest first, each with its line.
+fn traits(
+    file: &Changed,
+    callee: Function,
+    line: &str,
+) -> impl Iterator<Item = (String, u32, i32)> {
+    let source = callee.file.source();
+    let is_its_own = move |span: Span| {
+        let files = file
+            .material
+            .codebase
+            .files
+            .iter()
+            .filter(|other| other.change.is_some() || other.path == callee.file.path);
+        let mut uses = files.flat_map(|other| {
+            other
+                .text
+                .match_indices(source.text_of(span))
+                .map(move |(at, _)| (other, other.source().span(at..at + 1)))
+        });
+        uses.all(|(other, at)| {
+            other.is_test_at(at)
+                || (other.path == callee.file.path && callee.symbol.span.contains(at))
+        })
+    };
+    let errors =
+        callee.facts().filter(|fact| fact.kind == FactKind::Error).filter_map(move |fact| {
+            let message =
+                || Some(format!("“{}”", prose_without(&message_in(source, fact.span)?, line)?));
+            let what =
+                message().or_else(|| Some(format!("`{}`", code_without(&fact.text, line)?)))?;
+            Some((format!("fail with {what}"), fact.span, 4))
+        });
+    let calls = inside(&source.calls, callee.symbol.span).iter();
+    let effects = calls.clone().filter_map(move |call| {
+        let effect = Effect::of(source.code_of(call.span))?;
+        Some((
+            format!("come to run `{}`", code_without(source.uncommented_of(call.span), line)?),
+            call.span,
+            effect.weight(),
+        ))
+    });
+    let checks =
+        callee.facts().filter(|fact| fact.kind == FactKind::Condition && fact.text.len() >= 14);
+    let checks = checks.filter_map(move |fact| {
+        Some((format!("depend on whether `{}`", code_without(&fact.text, line)?), fact.span, -3))
+    });
+    let steps = calls.filter(|call| !is_everyday(call.name())).filter_map(move |call| {
+        Some((
+            format!("come to run `{}`", code_without(source.uncommented_of(call.span), line)?),
+            call.span,
+            -5,
+        ))
+    });
+    let all = errors.chain(effects).chain(checks).chain(steps).take(MOST_TRAITS);
+    all.filter(move |(_, span, _)| is_its_own(*span))
+        .map(|(what, span, more)| (what, span.line, more))
+}
+
+/// "Through which line can `checkout` fail with “…”?"
+pub fn ways_to_failures<'a>(file: &Changed<'a>) -> Vec<Draft> {
+    let draft = |(call, callee): (Span, Function<'a>)| {
+        let caller = file.function_at(call).filter(|caller| {
+            *caller != callee && (file.is_added(call.line) || callee.is_changed())
+        })?;
+        let right = file.line(call.line)?;
+        let is_watched =
+            file.source().handlers.iter().any(|handler| handler.attempt.contains(call));
+        let asked = |(what, _, _): &(String, u32, i32)| {
+            let what = if is_watched {
+                what.replacen("fail with", "meet the failure", 1)
+            } else {
+                what.clone()
+            };
+            [
+                format!("Through which of these lines can `{}` {what}?", caller.name()),
+                format!("Through which of these lines can the code {what}?"),
+            ]
+        };
+        let found = traits(file, callee, &right.text)
+            .find(|found| asked(found).iter().any(|prompt| !gives_away(prompt, &right.text)))?;
+        let ((_, line, more), leading) = (&found, leading_to(file, callee));
         let explanation = format!(
-            "`{}` {verb} it at {}, so it gets the new behaviour without showing in the diff. None of the others names it, or any function that does.",
-            edge.caller.name(),
+            "Line {} calls `{}`, and that has it at {}. So `{}` changes whenever that does.",
+            call.line,
+            callee.name(),
+            callee.file.path.at(*line),
+            caller.name()
+        );
+        let is_apart = |line: &u32| {
+            !(call.line..=call.last_line).contains(line)
+                && !(callee.file.path == file.change.path && callee.holds(*line))
+                && identifiers(file.code_at(*line)).all(|word| !leading.contains(word))
+        };
+        let calls = file
+            .statements(call.line)
+            .filter(|line| file.code_at(*line).contains('('))
+            .filter(is_apart);
+        let (near, far): (Vec<_>, Vec<_>) = calls.partition(|line| caller.holds(*line));
+        let topic =
+            file.subject(call, *more).topic(QuestionKind::Paths, &callee.label(), explanation);
+        topic.point(asked(&found), right, [file.lines(near), file.lines(far)])
+    };
+    sure_calls(file).into_iter().take(MOST_PER_FILE).filter_map(draft).collect()
+}
+
+/// "Which of these unchanged functions gets the new behaviour?" The others stand beside the caller,
+/// and no option's name has a word of the changed function's.
+pub fn callers(file: &Changed) -> Vec<Draft> {
+    let draft = |site: &Site, edge: &Edge| {
+        let (name, leads): (_, Vec<_>) = (&site.function.symbol.name, leads(site).collect());
+        let is_neutral = |function: &Function| {
+            !function.is_changed()
+                && function.is_only_one()
+                && !gives_away(&function.symbol.name, name)
+        };
+        let is_nested = |home: &File| {
+            home.functions()
+                .any(|outer| outer != edge.caller && outer.symbol.span.contains(edge.call))
+        };
+        let caller = Some(edge.caller)
+            .filter(|caller| edge.is_sure && is_neutral(caller) && !is_nested(caller.file))?;
+        let is_apart = |other: &Function| {
+            other.symbol.owner == caller.symbol.owner
+                && other.symbol.span.last_line > other.symbol.span.line + 2
+                && !leads.iter().chain([&name.as_str()]).any(|lead| other.mentions(lead))
+        };
+        let wrong = caller.file.functions().filter(is_neutral).filter(is_apart).map(Function::name);
+        let prompt = format!(
+            "`{}` has changed. Which of these functions of {}, which have not, calls it?",
+            site.function.name(),
+            caller.file.short_path()
+        );
+        let call = one_line(caller.file.source().uncommented_of(edge.call), 90);
+        let explanation = format!(
+            "`{}` has `{call}` at {}, so it gets the new behaviour without showing in the diff.",
+            caller.name(),
             edge.at()
         );
-        let fact = edge.caller.label();
-        let draft = Draft::new(QuestionKind::Paths, Subject::function(site), &fact, prompt);
-        answered_by_caller(draft, material, site, edge, explanation)
+        let subject = file.subject_of(site, 2);
+        let draft = subject.topic(QuestionKind::Paths, &caller.label(), explanation).choice(
+            prompt,
+            &caller.name(),
+            wrong,
+            4,
+        )?;
+        Some(draft.located(caller.file, edge.call.line))
     };
-    let of_site = |site| {
-        old_edges(site)
-            .take(MOST_PER_FUNCTION)
-            .enumerate()
-            .map(move |(index, edge)| draft(site, index, edge))
-    };
-    material.sites.iter().flat_map(of_site).collect()
-}
-
-pub fn outer_callers(material: &Material) -> Vec<Draft> {
-    let mut drafts = Vec::new();
-    for site in material.sites {
-        let name = &site.function.symbol.name;
-        let outer = site
-            .further
-            .iter()
-            .flat_map(|(between, uses)| uses.calls.iter().map(move |edge| (between, edge)));
-        let outer = outer.filter(|(_, edge)| is_askable(edge) && !edge.caller.mentions(name));
-        for (index, (between, edge)) in outer.take(MOST_PER_FUNCTION).enumerate() {
-            let (middle, state) =
-                (between.name(), if site.before.is_some() { "changed" } else { "new" });
-            let way =
-                if index == 0 { "one other function".to_owned() } else { format!("`{middle}`") };
-            let prompt = format!(
-                "Which of these unchanged functions reaches the {state} {}, by way of {way}?",
-                named(site)
-            );
-            let explanation = format!(
-                "`{}` uses `{middle}` at {}, and that uses `{name}`. None of the others names any function that does.",
-                edge.caller.name(),
-                edge.at()
-            );
-            // The same call may be asked about as a direct one, so both are one fact.
-            let fact = Digest::of_parts([between.label(), edge.caller.label()]);
-            let draft =
-                Draft::new(QuestionKind::Paths, Subject::function(site).weighing(-1), "", prompt);
-            let draft = Draft { fact, ..draft };
-            drafts.push(answered_by_caller(draft, material, site, edge, explanation));
-        }
-    }
-    drafts
-}
-
-fn is_askable(edge: &Edge) -> bool {
-    let is_nested = edge.caller.file.functions().any(|outer| {
-        outer != edge.caller && outer.symbol.span.contains(edge.call) && outer.is_changed()
-    });
-    !edge.caller.is_changed() && edge.caller.is_only_one() && !is_nested
-}
-
-pub(super) fn old_edges<'s, 'a>(site: &'s Site<'a>) -> impl Iterator<Item = &'s Edge<'a>> {
-    site.edges().filter(|edge| site.before.is_some() && is_askable(edge))
-}
-
-pub(super) fn answered_by_caller(
-    draft: Draft,
-    material: &Material,
-    site: &Site,
-    edge: &Edge,
-    explanation: String,
-) -> Draft {
-    let wrong = unrelated(material, site, edge.caller);
-    let draft = draft.located(edge.caller.file, edge.call.line).beside(Exhibit::Hunk);
-    draft.answered(edge.caller.label(), wrong, explanation)
-}
-
-/// Unchanged functions near the caller and near the callee, which name neither the callee nor
-/// anything that is known to lead to it.
-fn unrelated(material: &Material, site: &Site, caller: Function) -> Vec<String> {
-    let uses = site.uses.iter().chain(site.further.iter().map(|(_, uses)| uses));
-    let leads: Vec<&str> = uses
-        .flat_map(|uses| uses.leads.iter().copied())
-        .chain([&*site.function.symbol.name])
-        .collect();
-    let files =
-        material.codebase.near(caller.file).chain(material.codebase.near(site.function.file));
-    let is_unrelated = |other: &Function| {
-        let does_work = other.symbol.span.last_line > other.symbol.span.line
-            || caller.symbol.span.last_line == caller.symbol.span.line;
-        does_work
-            && !other.is_changed()
-            && other.is_only_one()
-            && !leads.iter().any(|lead| other.mentions(lead))
-    };
-    files
-        .flat_map(|file| file.functions().filter(is_unrelated).take(8))
-        .take(40)
-        .map(Function::label)
-        .collect()
+    let edited = file.sites().filter(|site| site.before.is_some());
+    edited.flat_map(|site| site.edges().filter_map(|edge| draft(site, edge)).take(2)).collect()
 }

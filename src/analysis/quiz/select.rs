@@ -13,7 +13,7 @@ use super::{
 };
 use crate::domain::{
     digest::Digest,
-    quiz::question::{OPTIONS, Question, QuestionKind},
+    quiz::question::{Question, QuestionKind},
 };
 
 const QUESTIONS: usize = 5;
@@ -24,6 +24,7 @@ const KINDS: usize = 3;
 const FEWEST_QUESTIONS: usize = 3;
 const SPARES: usize = 3;
 const DRAWS: u64 = 3;
+const DEALS: u64 = 12;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
@@ -47,16 +48,12 @@ pub struct Selection {
     pub spares: Vec<Question>,
 }
 
-/// A draft, with the number of its form.
+/// A draft, with the number of its asker.
 type Formed = (usize, Draft);
 
 /// `size` counts the changed lines of code.
 pub fn choose(mut drafts: Vec<Formed>, size: usize, wishes: &Wishes) -> Option<Selection> {
-    drafts.iter_mut().for_each(|(_, draft)| draft.wrong = options::candidates(draft));
-    drafts.retain(|(_, draft)| draft.wrong.len() >= OPTIONS - 1);
-    drafts.sort_by_key(|(form, draft)| {
-        (draft.kind != QuestionKind::Paths, Reverse(draft.subject.weight), *form, draft.fact)
-    });
+    drafts.sort_by_key(|(asker, draft)| (Reverse(draft.subject.weight), *asker, draft.fact));
     // New code that nothing calls yet, with no spec, has only two kinds to ask about.
     let full = Least {
         questions: QUESTIONS,
@@ -120,104 +117,104 @@ impl Least {
 /// amount of practice shows a real question. Where there is too little for both, attempts come
 /// first; where there is too little for them anyway, practice has it all.
 fn shares(drafts: &[Formed], full: Least) -> [Vec<&Formed>; 2] {
-    let is_enough =
-        |[real, _]: &[Vec<&Formed>; 2]| full.met(real, QUESTIONS, 0, &HashSet::new()).is_some();
-    let mut deals =
-        [usize::MAX].into_iter().chain((0..=QUESTIONS).rev()).map(|most| deal(drafts, most));
-    deals.find(is_enough).unwrap_or_else(|| [Vec::new(), drafts.iter().collect()])
+    let is_enough = |pool: &Vec<&Formed>| full.met(pool, QUESTIONS, 0, &HashSet::new()).is_some();
+    if !is_enough(&drafts.iter().collect()) {
+        return [Vec::new(), drafts.iter().collect()];
+    }
+    let mut even = (0..DEALS).map(|number| deal(drafts, usize::MAX, number));
+    let mut uneven = (0..=QUESTIONS)
+        .rev()
+        .flat_map(|most| (0..DRAWS).map(move |number| deal(drafts, most, number)));
+    let found = even
+        .find(|hands| hands.iter().all(is_enough))
+        .or_else(|| uneven.find(|[real, _]| is_enough(real)));
+    found.unwrap_or_else(|| [drafts.iter().collect(), Vec::new()])
 }
 
-/// Deals the facts of each kind in turns, until practice has `most` of them.
-fn deal(drafts: &[Formed], mut most: usize) -> [Vec<&Formed>; 2] {
+/// Deals the facts of each kind in turns, until practice has `most` of them. `number` says which
+/// way: all but the first are in an order of chance.
+fn deal(drafts: &[Formed], mut most: usize, number: u64) -> [Vec<&Formed>; 2] {
+    let mut order: Vec<_> = drafts.iter().map(|(_, draft)| draft).collect();
+    if number > 0 {
+        Rng::with_seed(number).shuffle(&mut order);
+    }
     let (mut by_fact, mut by_prompt) = (HashMap::new(), HashMap::<&str, Purpose>::new());
-    let mut hands = [Vec::<&Formed>::new(), Vec::new()];
-    // An attempt needs three kinds, so of four it can spare the only question of one.
-    let is_rich = kinds_among(drafts.iter().map(|(_, draft)| draft.kind)) > KINDS;
-    for formed @ (_, draft) in drafts {
-        let [real, practice] = hands
-            .each_ref()
-            .map(|hand| hand.iter().filter(|(_, other)| other.kind == draft.kind).count());
-        let head_start = usize::from(is_rich && draft.kind == QuestionKind::Why);
+    let (mut dealt, mut totals) = (HashMap::<_, [usize; 2]>::new(), [0; 2]);
+    for draft in order {
+        let [real, practice] = *dealt.entry(draft.kind).or_default();
         let owner = *by_fact.entry(draft.fact).or_insert_with(|| {
-            let next = if real + head_start > practice && most > 0 {
-                Purpose::Practice
-            } else {
-                Purpose::Attempt
-            };
+            let is_behind = (real, totals[0]) > (practice, totals[1]);
+            let next = if is_behind && most > 0 { Purpose::Practice } else { Purpose::Attempt };
             let owner = by_prompt.get(&*draft.prompt).copied().unwrap_or(next);
+            dealt.entry(draft.kind).or_default()[owner as usize] += 1;
+            totals[owner as usize] += 1;
             most = most.saturating_sub(usize::from(owner == Purpose::Practice));
             owner
         });
-        if *by_prompt.entry(&draft.prompt).or_insert(owner) == owner {
-            hands[owner as usize].push(formed);
-        }
+        by_prompt.entry(&draft.prompt).or_insert(owner);
     }
-    hands
+    [Purpose::Attempt, Purpose::Practice].map(|hand| {
+        let is_own = |(_, draft): &&Formed| {
+            by_fact[&draft.fact] == hand && by_prompt[&*draft.prompt] == hand
+        };
+        drafts.iter().filter(is_own).collect()
+    })
 }
 
 fn kinds_among(kinds: impl Iterator<Item = QuestionKind>) -> usize {
     kinds.collect::<HashSet<_>>().len()
 }
 
-/// `wanted` questions and then the spares, spread over the kinds, the forms and the functions.
+/// `wanted` questions and then the spares, spread over the functions, the kinds and the askers.
 fn draw(drafts: &[&Formed], wanted: usize, seed: u64, asked: &HashSet<Digest>) -> Vec<Question> {
     let mut rng = Rng::with_seed(seed);
     let mut open: Vec<_> = drafts
         .iter()
-        .map(|(form, draft)| {
-            (
-                *form,
-                i64::from(draft.subject.weight) + rng.i64(0..4)
-                    - 6 * i64::from(options::is_echoed(draft)),
-                draft,
-            )
-        })
+        .map(|(asker, draft)| (*asker, draft.subject.weight + rng.i32(0..4), draft))
         .collect();
     let (mut taken, mut guesses) = (Vec::<(usize, &Draft, Question)>::new(), Guesses::default());
     while taken.len() < wanted + SPARES {
         let times = |is_alike: &dyn Fn(usize, &Draft) -> bool| {
-            taken.iter().filter(|(form, other, _)| is_alike(*form, other)).count() as i64
+            taken.iter().filter(|(asker, other, _)| is_alike(*asker, other)).count() as i32
         };
+        // A choice can be guessed more often than a line, and too many would let guesses pass.
+        let choices = times(&|_, other| other.is_choice()) as usize;
+        if choices >= wanted * 3 / QUESTIONS {
+            open.retain(|(_, _, draft)| !draft.is_choice());
+        }
         let kinds = taken.iter().map(|(_, draft, _)| draft.kind).collect::<HashSet<_>>();
-        let preference = |(form, merit, draft): &(usize, i64, &Draft)| {
+        let preference = |(asker, merit, draft): &(usize, i32, &Draft)| {
             let was_asked =
                 (asked.contains(&draft.fact), asked.contains(&Digest::of(&draft.prompt)));
-            let must_vary = kinds.len() + QUESTIONS.saturating_sub(taken.len()) <= KINDS
+            let must_vary = taken.len() < QUESTIONS
+                && kinds.len() + QUESTIONS - taken.len() <= KINDS
                 && kinds.contains(&draft.kind);
-            let repeats = 8 * times(&|_, other| other.kind == draft.kind)
-                + 3 * times(&|other, _| other == *form)
-                + 4 * times(&|_, other| other.subject.name == draft.subject.name);
-            // What a diff does not show matters most.
-            let bonus = if draft.kind == QuestionKind::Paths { 3 } else { 0 };
+            let repeats = times(&|_, other| other.kind == draft.kind)
+                + 4 * times(&|other, _| other == *asker)
+                + times(&|_, other| other.subject.at.file == draft.subject.at.file);
             (
-                must_vary && taken.len() < QUESTIONS,
+                must_vary,
                 was_asked,
-                kinds.contains(&draft.kind),
-                repeats - merit - bonus,
+                draft.is_choice() && choices >= wanted * 2 / QUESTIONS,
+                times(&|_, other| other.subject.name == draft.subject.name),
+                repeats - merit,
             )
         };
         let Some(best) = (0..open.len()).min_by_key(|index| preference(&open[*index])) else {
             break;
         };
-        let (form, _, draft) = open.swap_remove(best);
+        let (asker, _, draft) = open.swap_remove(best);
         // No habit gets more than half of the first five right, nor of any longer quiz.
         let allowed =
             if taken.len() < wanted { (taken.len() + 1).max(QUESTIONS) / 2 } else { usize::MAX };
         let Some(question) = options::finish(draft, guesses, allowed, &mut rng) else { continue };
-        guesses = guesses.after(&question.prompt, &question.options, question.answer);
-        open.retain(|(_, _, other)| !gives_away(draft, other) && !gives_away(other, draft));
-        taken.push((form, draft, question));
+        guesses = guesses.after(&question);
+        open.retain(|(_, _, other)| !gives_away(draft, other));
+        taken.push((asker, draft, question));
     }
     taken.into_iter().map(|(.., question)| question).collect()
 }
 
 fn gives_away(one: &Draft, other: &Draft) -> bool {
-    let tells = |text: &str| {
-        one.subject.name == other.subject.name && text.contains(&format!("`{}`", other.right))
-    };
-    one.fact == other.fact
-        || one.prompt == other.prompt
-        || (one.kind, &one.right) == (other.kind, &other.right)
-        || tells(&one.prompt)
-        || tells(&one.explanation)
+    one.fact == other.fact || one.prompt == other.prompt || one.location == other.location
 }

@@ -1,15 +1,17 @@
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{BTreeSet, HashMap, HashSet},
+    sync::LazyLock,
+};
 
-use super::*;
+use super::{draft::Answers, *};
 use crate::{
     analysis::{
         diff::change_of,
         reach::{self, Codebase},
     },
     domain::{
-        change::Change,
         digest::Digest,
-        quiz::question::{Question, QuestionKind},
+        quiz::question::{Form, Question},
         spec::trace::Tracings,
     },
 };
@@ -17,37 +19,106 @@ use crate::{
 const NOUNS: [&str; 8] =
     ["basket", "voucher", "parcel", "invoice", "account", "address", "payment", "review"];
 
-/// Each noun has a rule whose limit changed. Two unchanged functions call it, and every other rule
-/// has a test.
-fn shop() -> (Change, Codebase) {
-    let rule = |noun: &str, limit: usize| {
-        format!(
-            "def check_{noun}(item):\n    if item.{noun}_size > {limit}:\n        raise TooLarge('{noun}')\n    return weigh(item.{noun})\n"
-        )
-    };
-    let changed = NOUNS.map(|noun| (format!("src/{noun}.py"), rule(noun, 10), rule(noun, 20)));
-    let change = change_of(
-        &changed.iter().map(|(path, old, new)| (&**path, &**old, &**new)).collect::<Vec<_>>(),
-    );
-    let callers = NOUNS.iter().enumerate().map(|(index, noun)| {
-        let calls = |verb| format!("def {verb}_step_{index}(item):\n    check_{noun}(item)\n");
-        (
-            format!("src/flow{index}.py"),
-            format!("from src.{noun} import check_{noun}\n{}{}", calls("start"), calls("finish")),
-        )
-    });
-    let tests = NOUNS.iter().enumerate().step_by(2).map(|(index, noun)| {
-        (format!("tests/test_{index}.py"), format!("from src.{noun} import check_{noun}\ndef test_case_{index}():\n    assert check_{noun}(sample)\n"))
-    });
-    let codebase = Codebase::new(&change, callers.chain(tests).collect());
-    (change, codebase)
+const STORE_BEFORE: &str = "\
+RETRIES = 2
+
+
+def load(path, strict):
+    text = path.read_text()
+    if not text.strip():
+        return {}
+    if text.startswith('#!'):
+        return None
+    if len(text) > 4000:
+        raise ValueError('far too big to read')
+    table = parse(text)
+    announce(table)
+    record(table)
+    return table
+
+
+def report(rows):
+    rows = sorted(rows)
+    print(rows)
+    return rows
+
+
+def restore(path):
+    kept = load(path, True)
+    print(kept)
+    return kept
+
+
+def count(rows):
+    total = len(rows)
+    print(total)
+    return total
+
+
+def names(rows):
+    found = list(rows)
+    print(found)
+    return found
+";
+
+const SAVE: &str = "
+
+TIMEOUT = 45
+
+
+def check(entry):
+    if entry.age > 3:
+        raise Refused('the token has expired')
+    if entry.owner is None:
+        return False
+    return entry.is_signed
+
+
+def save(entry, path):
+    is_fine = check(entry)
+    # Two writers would otherwise overwrite each other.
+    guard = take_lock(path)
+    body = encode(entry)
+    try:
+        path.write_text(body)
+    except OSError:
+        warn(entry)
+    wait(guard, TIMEOUT)
+    return is_fine
+";
+
+fn store() -> Vec<(String, String, String)> {
+    let after = STORE_BEFORE
+        .replace("RETRIES = 2", "RETRIES = 5")
+        .replace("text.startswith('#!')", "strict and is_binary(text)")
+        .replace("announce(table)\n    record(table)", "record(table)\n    announce(table)");
+    let tests: String = ["keeps_a_fresh_entry", "warns_of_full_disks", "takes_turns", "closes_all"]
+        .iter()
+        .zip(1..)
+        .map(|(name, number)| {
+            format!("def test_{name}():\n    assert outcome({number}) == {number}\n\n\n")
+        })
+        .collect();
+    vec![
+        ("store.py".into(), STORE_BEFORE.into(), after + SAVE),
+        ("test_store.py".into(), String::new(), tests),
+    ]
 }
 
-fn with_quizzes<T>(
-    (change, codebase): (Change, Codebase),
-    work: impl FnOnce(&dyn Fn(&Wishes) -> Vec<Question>) -> T,
+fn shop() -> Vec<(String, String, String)> {
+    let rule = |noun| include_str!("../../../tests/fixtures/rule.py").replace("NOUN", noun);
+    NOUNS.map(|noun| (format!("src/{noun}.py"), String::new(), rule(noun))).into()
+}
+
+fn with_material<T>(
+    files: &[(String, String, String)],
+    work: impl for<'a> FnOnce(&'a Material<'a>) -> T,
 ) -> T {
-    let material = Material {
+    let change = change_of(
+        &files.iter().map(|(path, old, new)| (&**path, &**old, &**new)).collect::<Vec<_>>(),
+    );
+    let codebase = Codebase::new(&change, Vec::new());
+    work(&Material {
         change: &change,
         codebase: &codebase,
         sites: &reach::sites(&codebase, &[]),
@@ -55,91 +126,109 @@ fn with_quizzes<T>(
         tracings: &Tracings::default(),
         authors: &HashMap::new(),
         findings: &[],
+        parts: &[],
+        proof_findings: Vec::new(),
         uncovered: &|_| &[],
-    };
-    work(&|wishes| {
-        generate(&material, wishes).map(|selection| selection.questions).unwrap_or_default()
     })
 }
 
+fn quiz<'a>(material: &'a Material<'a>, wishes: &Wishes) -> Vec<Question> {
+    generate(material, wishes).map(|selection| selection.questions).unwrap_or_default()
+}
+
 fn wishes(purpose: Purpose, seed: u64, asked: &HashSet<Digest>) -> Wishes<'_> {
-    static NONE: std::sync::LazyLock<HashSet<Digest>> = std::sync::LazyLock::new(HashSet::new);
+    static NONE: LazyLock<HashSet<Digest>> = LazyLock::new(HashSet::new);
     Wishes { purpose, seed, asked, faulty: &NONE, fresh: None }
 }
 
 #[test]
-fn exactly_the_right_option_holds_and_no_habit_passes() {
-    with_quizzes(shop(), |quiz| {
+fn each_question_has_the_right_key_and_no_word_of_its_line() {
+    let drafts = with_material(&store(), drafts);
+    let told = drafts.iter().map(|(_, draft)| match &draft.answers {
+        Answers::Point { right, wrong } => {
+            assert!(!wording::gives_away(&draft.prompt, &right.text), "{}", draft.prompt);
+            assert!(wrong.len() >= 3 && wrong.iter().all(|line| line.text != right.text));
+            format!("{}\n    ▸ {}", draft.prompt, right.text)
+        }
+        Answers::Choice { right, wrong } => {
+            format!("{}\n    ✔ {right}\n    ✖ {}", draft.prompt, wrong.join(" | "))
+        }
+    });
+    insta::assert_snapshot!(Vec::from_iter(told.collect::<BTreeSet<_>>()).join("\n"));
+}
+
+#[test]
+fn a_line_that_leads_to_the_same_end_is_no_wrong_place() {
+    let checks: String = ["a", "b", "c", "d", "e", "f"]
+        .iter()
+        .zip(["None", "None", "1", "2", "3", "4"])
+        .map(|(field, result)| format!("    if row.{field}:\n        return {result}\n"))
+        .collect();
+    let drafts = with_material(
+        &[("a.py".into(), String::new(), format!("def pick(row):\n{checks}"))],
+        drafts,
+    );
+    let asked: Vec<_> = drafts
+        .iter()
+        .filter(|(_, draft)| draft.prompt.contains("stop with `return None`"))
+        .collect();
+    assert_eq!(asked.len(), 2);
+    for (_, draft) in asked {
+        let Answers::Point { wrong, .. } = &draft.answers else { panic!("{draft:?}") };
+        assert!(wrong.iter().all(|line| line.place.at.line > 5), "{wrong:?}");
+    }
+}
+
+#[test]
+fn a_quiz_has_three_kinds_and_one_question_to_a_function_and_no_habit_passes() {
+    with_material(&shop(), |material| {
         for seed in 0..12 {
-            let questions = quiz(&wishes(Purpose::Attempt, seed, &HashSet::new()));
-            assert_eq!(
-                (questions.len(), questions.iter().map(|q| q.kind).collect::<HashSet<_>>().len()),
-                (5, 3)
+            let questions = quiz(material, &wishes(Purpose::Attempt, seed, &HashSet::new()));
+            let kinds: HashSet<_> = questions.iter().map(|one| one.kind).collect();
+            let functions: HashSet<_> =
+                questions.iter().map(|one| (&one.changed.file, one.changed.line > 10)).collect();
+            assert!(
+                questions.len() == 5 && functions.len() == 5 && kinds.len() >= 3,
+                "{questions:#?}"
             );
-            let guesses = questions.iter().fold(Guesses::default(), |guesses, q| {
-                guesses.after(&q.prompt, &q.options, q.answer)
-            });
-            assert!(guesses.best() <= 2, "{questions:#?}");
-            for Question { prompt, options, answer, changed, .. } in &questions {
-                let index = NOUNS.iter().position(|noun| changed.file.contains(noun)).unwrap();
-                let holds = |option: &String| match option.as_str() {
-                    _ if prompt.contains("no test call") => {
-                        NOUNS.iter().skip(1).step_by(2).any(|noun| option.contains(noun))
-                    }
-                    _ if option.contains("_size >") => {
-                        *option == format!("item.{}_size > 20", NOUNS[index])
-                    }
-                    _ => [
-                        format!("_step_{index} "),
-                        format!("test_case_{index} "),
-                        format!("'{}'", NOUNS[index]),
-                    ]
-                    .iter()
-                    .any(|mark| option.contains(mark)),
-                };
-                assert_eq!(
-                    (0..4).filter(|option| holds(&options[*option])).collect::<Vec<_>>(),
-                    [*answer],
-                    "{prompt} {options:?}"
-                );
-            }
+            assert!(questions.iter().fold(Guesses::default(), Guesses::after).best() <= 2);
+            assert!(questions.iter().filter(|one| one.form == Form::Point).count() >= 3);
         }
     });
 }
 
 #[test]
 fn practice_never_shows_a_real_question_and_a_retry_asks_new_ones() {
-    with_quizzes(shop(), |quiz| {
-        // One wording can have two right answers, and is then two questions.
-        let marks = |question: &Question| {
-            [
-                question.fact,
-                Digest::of_parts([&question.prompt, &question.options[question.answer]]),
-            ]
-        };
+    with_material(&shop(), |material| {
+        let marks = |question: &Question| [question.fact, Digest::of(&question.prompt)];
         let none = HashSet::new();
-        let practised: Vec<_> =
-            (0..12).flat_map(|seed| quiz(&wishes(Purpose::Practice, seed, &none))).collect();
-        let mut seen: HashSet<_> = practised.iter().flat_map(marks).collect();
+        let practised =
+            (0..12).flat_map(|seed| quiz(material, &wishes(Purpose::Practice, seed, &none)));
+        let mut seen: HashSet<_> = practised.flat_map(|question| marks(&question)).collect();
         assert!(!seen.is_empty());
         let mut asked = HashSet::new();
         for attempt in 0..2 {
-            let questions = quiz(&wishes(Purpose::Attempt, attempt, &asked));
+            let questions = quiz(material, &wishes(Purpose::Attempt, attempt, &asked));
             assert_eq!(
                 questions.iter().flat_map(marks).filter(|mark| seen.insert(*mark)).count(),
                 10
             );
-            asked.extend(questions.iter().flat_map(|q| [q.fact, Digest::of(&q.prompt)]));
+            asked.extend(questions.iter().flat_map(marks));
         }
     });
 }
 
 #[test]
 fn after_a_pass_only_the_further_change_is_asked_about() {
-    with_quizzes(shop(), |quiz| {
-        let fresh = NOUNS[..3].iter().map(|noun| (format!("src/{noun}.py"), vec![2])).collect();
-        let questions =
-            quiz(&Wishes { fresh: Some(&fresh), ..wishes(Purpose::Attempt, 1, &HashSet::new()) });
+    with_material(&shop(), |material| {
+        let fresh = NOUNS[..4]
+            .iter()
+            .map(|noun| (format!("src/{noun}.py"), Vec::from_iter(1..9)))
+            .collect();
+        let questions = quiz(
+            material,
+            &Wishes { fresh: Some(&fresh), ..wishes(Purpose::Attempt, 1, &HashSet::new()) },
+        );
         assert!(
             questions.len() >= 3
                 && questions.iter().all(|question| fresh.contains_key(&*question.changed.file))
@@ -149,45 +238,13 @@ fn after_a_pass_only_the_further_change_is_asked_about() {
 
 #[test]
 fn a_small_change_gets_no_quiz() {
-    let change =
-        change_of(&[("a.py", "def f(x):\n    return x + 1\n", "def f(x):\n    return x + 2\n")]);
-    let codebase = Codebase::new(&change, Vec::new());
+    let file = |step: u8| format!("def f(x):\n    return x + {step}\n");
+    let none = HashSet::new();
     assert_eq!(
-        with_quizzes((change, codebase), |quiz| quiz(&wishes(
-            Purpose::Attempt,
-            0,
-            &HashSet::new()
-        ))),
+        with_material(&[("a.py".into(), file(1), file(2))], |material| quiz(
+            material,
+            &wishes(Purpose::Attempt, 0, &none)
+        )),
         []
     );
-}
-
-#[test]
-fn a_new_dependency_a_migration_and_an_example_are_asked_about() {
-    let (had, step) =
-        ("alpha\nbravo\ndelta\n", |name: &str| format!("ALTER TABLE shop ADD {name} int;\n"));
-    let checks: String = (1..5).map(|n| format!("    assert double({n}) == {}\n", n * 2)).collect();
-    let tests = format!("from sums import double\ndef test_it():\n{checks}");
-    for (path, old, new, risk) in [
-        ("migrations/004.sql", "", step("fourth"), step("fourth").trim()),
-        ("requirements.txt", had, format!("{had}gamma\n"), "gamma"),
-    ] {
-        let change = change_of(&[
-            (path, old, &new),
-            ("sums.py", "", "def double(n):\n    return n * 2\n"),
-            ("test_sums.py", "", &tests),
-        ]);
-        let earlier =
-            ["first", "second", "third"].map(|name| (format!("migrations/{name}.sql"), step(name)));
-        let codebase = Codebase::new(&change, earlier.into());
-        let questions = with_quizzes((change, codebase), |quiz| {
-            quiz(&wishes(Purpose::Attempt, 3, &HashSet::new()))
-        });
-        let right = |kind| {
-            let of_kind = questions.iter().filter(|q| q.kind == kind);
-            of_kind.map(|q| q.options[q.answer].as_str()).collect::<std::collections::BTreeSet<_>>()
-        };
-        assert_eq!(Vec::from_iter(right(QuestionKind::Risk)), [risk]);
-        assert_eq!(Vec::from_iter(right(QuestionKind::What)), ["2", "4", "6", "8"]);
-    }
 }

@@ -1,206 +1,184 @@
-//! Which requirement, or which request, a change serves.
-
-use std::collections::{BTreeMap, BTreeSet};
+//! What a piece of the change is for: the test that calls for it, or the requirement or request
+//! that it serves. A guess at that is never asked.
 
 use super::{
-    draft::{Draft, Subject, named},
-    flow::similar_functions,
-    material::Material,
+    changed::Changed,
+    draft::Draft,
+    guards::{self, Outcome},
+    wording::{prose_without, title},
 };
 use crate::{
-    analysis::reach::{Function, Site},
-    domain::{
-        change::Hunk,
-        quiz::question::{Exhibit, QuestionKind},
-        spec::{
-            requirement::{Requirement, Spec},
-            trace::{Basis, Trace},
-        },
-        text::one_line,
+    analysis::reach::{File, Site},
+    domain::{quiz::question::QuestionKind, spec::trace::Basis, text::one_line},
+    syntax::{
+        model::{Test, inside},
+        words::{identifiers, stems},
     },
-    syntax::words,
 };
 
-type Stems = BTreeMap<String, String>;
+const SHORTEST_TEXT: usize = 10;
 
-const LONGEST_WORDING: usize = 220;
-/// A fit that puts a tie beyond argument, and one that is no more than chance.
-const CONVINCING: f32 = 0.3;
-const SLIGHT: f32 = 0.15;
-
-const LONG_FUNCTION: u32 = 40;
-
-/// Without its id, which a comment in the code could give away.
-fn wording(requirement: &Requirement) -> String {
-    one_line(&requirement.text.replace('`', ""), LONGEST_WORDING)
-}
-
-/// How well each changed function fits each requirement, by the rarer words that they share.
-struct Fits<'a> {
-    requirements: Vec<(&'a Requirement, Stems)>,
-    /// By site, and then by requirement.
-    scores: Vec<Vec<f32>>,
-}
-
-impl<'a> Fits<'a> {
-    fn of(spec: &'a Spec, sites: &[Site]) -> Self {
-        let requirements: Vec<_> = spec
-            .requirements
-            .iter()
-            .map(|wanted| (wanted, words::stems(&wording(wanted))))
-            .collect();
-        let mut fits = Self { requirements, scores: Vec::new() };
-        let of_site = |site: &Site| {
-            let hunks = site.function.hunks();
-            let changed = hunks
-                .iter()
-                .flat_map(|hunk| hunk.added())
-                .filter(|line| site.function.holds(line.new_number));
-            let body = words::stems(&changed.map(|line| &*line.text).collect::<Vec<_>>().join(" "));
-            let name = words::stems(&site.function.symbol.name);
-            // A word of its name says more of its purpose than one in its body.
-            fits.requirements
-                .iter()
-                .map(|(_, wanted)| fits.share(wanted, &body) + fits.share(wanted, &name))
-                .collect()
-        };
-        fits.scores = sites.iter().map(of_site).collect();
-        fits
-    }
-
-    /// The part of a requirement's words that `own` has, each weighed by its rarity in the spec.
-    fn share(&self, wanted: &Stems, own: &Stems) -> f32 {
-        let rarity = |stem: &String| {
-            1.0 / self
-                .requirements
-                .iter()
-                .filter(|(_, stems)| stems.contains_key(stem))
-                .count()
-                .max(1) as f32
-        };
-        let shared: f32 = wanted.keys().filter(|stem| own.contains_key(*stem)).map(rarity).sum();
-        shared / wanted.keys().map(rarity).sum::<f32>().max(1.0)
-    }
-
-    /// Whether two requirements are about different things.
-    fn are_apart(&self, one: usize, other: usize) -> bool {
-        let (one, other) = (&self.requirements[one].1, &self.requirements[other].1);
-        self.share(one, other).max(self.share(other, one)) <= SLIGHT
-    }
-}
-
-/// A trace is only a lead, and specs say one thing in several ways. So the right requirement must
-/// also fit the function best of all, and each wrong one must be unlike both.
-pub fn requirements(material: &Material) -> Vec<Draft> {
-    let Some(spec) = material.spec else { return Vec::new() };
-    let fits = Fits::of(spec, material.sites);
-    let draft = |(position, site): (usize, &Site)| {
-        let scores = &fits.scores[position];
-        let parts = site.function.parts(material.tracings);
-        let traces: Vec<&Trace> = parts.iter().flat_map(|part| part.tracing.traces()).collect();
-        let trace_to = |index: usize| {
-            traces
-                .iter()
-                .filter(|trace| trace.id == fits.requirements[index].0.id)
-                .min_by_key(|trace| (!trace.sure, trace.basis))
-        };
-        let is_stated = |index: &usize| {
-            let stated = trace_to(*index)
-                .filter(|trace| matches!(trace.basis, Basis::Manual | Basis::Declared));
-            stated.is_some_and(|stated| traces.iter().all(|trace| trace.id == stated.id))
-        };
-        let best = || {
-            (0..scores.len())
-                .max_by(|a, b| scores[*a].total_cmp(&scores[*b]))
-                .filter(|best| scores[*best] >= CONVINCING)
-        };
-        let index = (0..scores.len()).find(is_stated).or_else(best)?;
-        let (right, wanted) = &fits.requirements[index];
-        let trace = trace_to(index).filter(|trace| trace.sure)?;
-        let explanation = format!(
-            "`{}` traces to {} ({}): {}.",
-            site.function.name(),
-            trace.id,
-            trace.basis.name(),
-            trace.reason
-        );
-        let new = |prompt| {
-            Draft::new(QuestionKind::Why, Subject::function(site), right.id.as_str(), prompt)
-        };
-        let is_wrong = |other: &usize| {
-            trace_to(*other).is_none() && scores[*other] <= SLIGHT && fits.are_apart(index, *other)
-        };
-        let wrong: Vec<_> = (0..scores.len())
-            .filter(is_wrong)
-            .map(|other| wording(fits.requirements[other].0))
-            .collect();
-        // A long function serves more requirements than its words show.
-        if wrong.len() >= 3
-            && site.function.symbol.span.last_line - site.function.symbol.span.line < LONG_FUNCTION
-        {
-            let prompt = format!(
-                "Which of these requirements does the change to {} serve most directly?",
-                named(site)
-            );
-            return Some(
-                new(prompt).answered(wording(right), wrong, explanation).beside(Exhibit::Hunk),
+/// "Which line makes this test pass?", where the test expects a text that only one check leads to.
+pub fn tested_failures(file: &Changed) -> Vec<Draft> {
+    let (source, codebase) = (file.source(), file.material.codebase);
+    let homes =
+        codebase.files.iter().filter(|other| other.change.is_some() && other.is_like(file.file));
+    let mut expected: Vec<(&File, &Test, &str)> = Vec::new();
+    for home in homes.clone() {
+        for test in &home.source().tests {
+            let checks = inside(&home.source().assertions, test.span);
+            let texts = home.source().strings.iter().filter(|text| {
+                checks.iter().any(|check| !check.is_negated && check.span.contains(**text))
+            });
+            let texts =
+                texts.map(|text| home.source().text_of(*text).trim_matches(['"', '\'', '`']));
+            expected.extend(
+                texts
+                    .filter(|text| text.len() >= SHORTEST_TEXT && text.contains(' '))
+                    .map(|text| (home, test, text)),
             );
         }
-        // Otherwise it is asked of the function that fits this one best.
-        fits.scores.iter().all(|other| other[index] <= scores[index]).then_some(())?;
-        let is_apart = |other: &Function| {
-            let is_traced =
-                other.parts(material.tracings).iter().any(|part| part.tracing.serves(&right.id));
-            !is_traced && fits.share(wanted, &words::stems(&other.code())) <= SLIGHT
-        };
-        let prompt =
-            format!("Which of these was changed to meet this requirement? “{}”", wording(right));
-        Some(new(prompt).answered(
-            site.function.label(),
-            similar_functions(material, site).filter(is_apart).map(Function::label),
-            explanation,
+    }
+    let is_said_once = |text: &str| {
+        let uses = homes.clone().flat_map(|other| {
+            other.source().uncommented.match_indices(text).map(move |(at, _)| (other, at))
+        });
+        uses.filter(|(other, at)| !other.is_test_at(other.source().span(*at..at + 1))).count() == 1
+    };
+    let draft = |outcome: Outcome| {
+        let said = source.text_of(outcome.fact.span);
+        let (_, test, _) =
+            expected.iter().find(|(_, _, text)| said.contains(text) && is_said_once(text))?;
+        let right = file.line(outcome.guard.span.line)?;
+        let prompt = format!(
+            "What makes the decision that the test “{}” is about? Point at it.",
+            prose_without(&title(&test.name), &right.text)?
+        );
+        outcome.topic(file, QuestionKind::Why, 5).point(
+            [prompt],
+            right,
+            outcome.other_lines(file, |_| false),
+        )
+    };
+    guards::outcomes(file).into_iter().filter_map(draft).collect()
+}
+
+/// A line of a changed function that stands for it: not its signature, which has its name.
+fn line_in(file: &Changed, site: &Site) -> impl Iterator<Item = u32> {
+    let span = site.function.symbol.span;
+    let is_own = move |line: &u32| {
+        file.function_at(file.source().line(*line)).is_some_and(|inner| inner.symbol.span == span)
+    };
+    file.statements(span.line).filter(|line| file.is_added(*line)).filter(is_own)
+}
+
+/// `others` are the changed functions that are plainly not meant. The line must share no word with
+/// `text`, which the prompt quotes.
+fn point_at(
+    file: &Changed,
+    site: &Site,
+    others: Vec<&Site>,
+    text: &str,
+    ask: fn(&str) -> String,
+    why: (String, i32),
+) -> Option<Draft> {
+    let (line, quoted) = line_in(file, site).find_map(|line| {
+        Some((
+            line,
+            prose_without(text, file.code_at(line)).filter(|quoted| stems(quoted).len() >= 3)?,
         ))
-    };
-    material.sites.iter().enumerate().filter_map(draft).collect()
+    })?;
+    let (explanation, more) = why;
+    // With few functions, each gives several lines, and the right one stands alone.
+    let first = others.iter().flat_map(|other| line_in(file, other).take(1));
+    let more_lines = others.iter().flat_map(|other| line_in(file, other).step_by(4).take(3));
+    let topic = file.subject(file.source().line(line), more).topic(
+        QuestionKind::Why,
+        "purpose",
+        explanation,
+    );
+    topic.point([ask(&quoted)], file.line(line)?, [file.lines(first), file.lines(more_lines)])
 }
 
-/// With few requests there are too few options, so the question is turned round.
-pub fn requests(material: &Material) -> Vec<Draft> {
-    let requests_of = |site: &Site| {
-        let request =
-            |hunk: &&Hunk| Some(one_line(material.authors.get(&hunk.id)?.prompt.as_ref()?, 150));
-        let mut all = site.function.hunks().iter().map(request).collect::<Option<Vec<_>>>()?;
-        all.dedup();
-        // "Go on" says nothing of what a change is for.
-        all.pop().filter(|only| all.is_empty() && words::stems(only).len() >= 3)
-    };
-    let known: Vec<_> =
-        material.sites.iter().filter_map(|site| Some((site, requests_of(site)?))).collect();
-    let draft = |(site, request): &(&Site, String)| {
-        // One hunk may hold the work of several requests, so another must be from another file.
-        let in_file = |other: &str| {
-            known.iter().any(|(near, asked)| near.change.path == site.change.path && asked == other)
-        };
-        let others: Vec<_> = known.iter().filter(|(_, other)| !in_file(other)).collect();
-        let asked: BTreeSet<_> = others.iter().map(|(_, other)| other.clone()).collect();
-        let new =
-            |prompt| Draft::new(QuestionKind::Why, Subject::function(site), "request", prompt);
-        let explanation = format!(
-            "That was the latest request when the agent edited `{}`.",
-            site.function.name()
-        );
-        if asked.len() >= 3 {
-            let prompt =
-                format!("Which request was the agent answering when it changed {}?", named(site));
-            new(prompt).answered(request, asked, explanation).beside(Exhibit::Hunk)
-        } else {
-            let prompt = format!("Which of these did the agent change in answer to “{request}”?");
-            new(prompt).answered(
-                site.function.label(),
-                others.iter().map(|(other, _)| other.function.label()),
-                explanation,
+/// "This test calls one of these functions itself. Which?"
+pub fn tested_functions(file: &Changed) -> Vec<Draft> {
+    let draft = |site: &Site| {
+        let tests = site.uses.iter().flat_map(|uses| &uses.sure_tests);
+        tests.filter(|(home, _)| home.change.is_some()).find_map(|(home, test)| {
+            let source = home.source();
+            let is_sole = source.tests.iter().filter(|other| other.name == test.name).count() == 1;
+            let is_apart = |other: &&Site| {
+                let name = &other.function.symbol.name;
+                !identifiers(source.code_of(test.span)).any(|word| word == name)
+                    && !other.function.symbol.span.contains(site.function.symbol.span)
+                    && !name.starts_with("__")
+                    && name != "constructor"
+            };
+            let explanation = format!(
+                "The test at {} calls `{}`, so that is where to look if it fails.",
+                home.path.at(test.span.line),
+                site.function.name()
+            );
+            let ask = |title: &str| {
+                format!("Which function does the test “{title}” try out? Point into it.")
+            };
+            point_at(
+                file,
+                site,
+                file.sites().filter(is_apart).collect(),
+                &title(&test.name),
+                ask,
+                (explanation, -8),
             )
+            .filter(|_| is_sole)
+        })
+    };
+    file.sites().filter_map(draft).collect()
+}
+
+/// "Which of these was written for this requirement?", or for this request.
+pub fn purposes(file: &Changed) -> Vec<Draft> {
+    let material = file.material;
+    // What a person, a comment or a commit said, or else what the agent was answering.
+    let purposes = |site: &Site| -> Vec<(String, bool)> {
+        let traces = site
+            .function
+            .parts(material.tracings)
+            .into_iter()
+            .flat_map(|part| part.tracing.traces());
+        let required = traces.filter_map(|trace| {
+            let is_stated = trace.sure && matches!(trace.basis, Basis::Manual | Basis::Declared);
+            Some((material.spec?.requirement(&trace.id)?.text.replace('`', ""), is_stated))
+        });
+        let requested = site
+            .function
+            .hunks()
+            .into_iter()
+            .filter_map(|hunk| material.authors.get(&hunk.id)?.prompt.as_ref());
+        let all: Vec<_> = required.collect();
+        if all.is_empty() {
+            requested.map(|request| (request.to_string(), true)).collect()
+        } else {
+            all
         }
     };
-    known.iter().map(draft).collect()
+    let draft = |site: &Site| {
+        let own = purposes(site);
+        let (text, _) = own
+            .first()
+            .filter(|_| own.iter().all(|(text, is_stated)| *is_stated && *text == own[0].0))?;
+        let is_apart = |other: &&Site| {
+            let theirs = purposes(other);
+            theirs.iter().any(|(_, is_stated)| *is_stated)
+                && theirs.iter().all(|(other, _)| other != text)
+        };
+        let explanation = format!(
+            "`{}` was written for “{}”. The others serve something else.",
+            site.function.name(),
+            one_line(text, 200)
+        );
+        let ask = |text: &str| format!("Which of these lines was written for this? “{text}”");
+        point_at(file, site, file.sites().filter(is_apart).collect(), text, ask, (explanation, 3))
+    };
+    file.sites().filter_map(draft).collect()
 }

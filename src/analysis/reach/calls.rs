@@ -23,6 +23,8 @@ pub struct Edge<'a> {
     pub call: Span,
     /// Whether it is a component's tag, and no call.
     pub is_markup: bool,
+    /// Whether more than its name shows which function it calls.
+    pub is_sure: bool,
 }
 
 impl Edge<'_> {
@@ -36,6 +38,8 @@ pub struct Uses<'a> {
     /// One for each calling function, the unchanged ones first.
     pub calls: Vec<Edge<'a>>,
     pub tests: Vec<(&'a File, &'a Test)>,
+    /// Those of them of which more than a name shows it.
+    pub sure_tests: Vec<(&'a File, &'a Test)>,
     /// The names of all functions in which its name so much as stands, and its aliases.
     pub leads: Vec<&'a str>,
     pub is_named_in_tests: bool,
@@ -126,15 +130,34 @@ impl<'a> Uses<'a> {
             if !is_call_of(function, callee, file, caller) {
                 continue;
             }
+            let is_sure = is_surely_of(function, callee, file, caller);
             if let Some(test) = source.test_at(call) {
                 let is_known = self.tests.iter().any(|(_, known)| std::ptr::eq(*known, test));
                 self.tests.extend((!is_known).then_some((file, test)));
+                self.sure_tests.extend((!is_known && is_sure).then_some((file, test)));
             } else if let Some(caller) =
                 caller.filter(|caller| *caller != function && !file.is_test_at(call))
             {
                 let is_known = self.calls.iter().any(|known| known.caller == caller);
-                self.calls.extend((!is_known).then_some(Edge { caller, call, is_markup }));
+                self.calls.extend((!is_known).then_some(Edge { caller, call, is_markup, is_sure }));
             }
+        }
+    }
+}
+
+/// For a call that may be of `function`: whether the file defines or imports it, or its type.
+fn is_surely_of(function: Function, callee: &str, file: &File, caller: Option<Function>) -> bool {
+    let (symbol, home) = (function.symbol, &function.file.path);
+    let is_package_wide = matches!(Ecosystem::of(home), Some(Ecosystem::Go | Ecosystem::Jvm));
+    let is_in_sight = |name: &str| {
+        file.path == *home
+            || (is_package_wide && file.path.folder() == home.folder())
+            || file.source().imports.iter().any(|import| import.name == name)
+    };
+    match symbol.owner.as_deref().filter(|owner| !owner.is_empty()) {
+        None => is_in_sight(callee.split(['.', ':']).next().unwrap_or(callee)),
+        Some(owner) => {
+            is_in_sight(owner) || caller.is_some_and(|caller| caller.symbol.owner == symbol.owner)
         }
     }
 }

@@ -78,6 +78,9 @@ pub struct PartResult {
     pub state: PartState,
     /// Some of those that hold it.
     pub tests: Vec<String>,
+    /// Some of the change's own tests that pass without it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub passing: Vec<String>,
     /// Why it was not tried, or what else there is to know of its state.
     pub why: Option<String>,
 }

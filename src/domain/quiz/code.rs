@@ -22,7 +22,7 @@ impl FromStr for QuizCode {
 
     fn from_str(typed: &str) -> Result<Self, Self::Err> {
         let plain = typed.to_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "");
-        let parts = regex!(r"^(([0-9A-F]{6})([A-D]+))(\d\d)$").captures(&plain);
+        let parts = regex!(r"^(([0-9A-F]{6})([A-F]+))(\d\d)$").captures(&plain);
         let parts = parts.ok_or("it is not of the form 3FA91C-BDACB-47")?;
         if parts[4].parse() != Ok(check_digits(&parts[1])) {
             return Err("its check digits do not fit, so a character is mistyped");

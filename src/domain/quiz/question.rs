@@ -7,7 +7,9 @@ use crate::domain::{
     change::HunkId, digest::Digest, journal::review_mark::ReviewMark, location::Location,
 };
 
-pub const OPTIONS: usize = 4;
+/// The most options of a choice, and of a question that points.
+pub const CHOICES: usize = 4;
+pub const PLACES: usize = 6;
 pub const PASS_PERCENT: usize = 80;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr)]
@@ -26,31 +28,50 @@ impl QuestionKind {
     }
 }
 
-/// What stands beside a question until it is answered. It never gives the answer away.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Form {
+    #[default]
+    Choice,
+    /// The reader picks a line of the diff.
+    Point,
+}
+
+/// A line that may be picked.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    #[serde(flatten)]
+    pub at: Location,
+    pub hunk: HunkId,
+}
+
+/// What stands beside a choice until it is answered.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Exhibit {
     /// The question's hunk, without its requirement ids.
     Hunk,
-    /// The hunk's code as it was at the base.
-    Before,
-    /// The hunk's code as it is now.
-    After,
-    /// The list of changed files.
+    /// The list of changed files. Older quizzes have one side of the hunk in its place.
+    #[serde(alias = "before", alias = "after")]
     Files,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Question {
     pub kind: QuestionKind,
+    #[serde(default)]
+    pub form: Form,
     pub prompt: String,
-    pub options: [String; OPTIONS],
+    /// For one that points, its places as `file:line`.
+    pub options: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub places: Vec<Place>,
     pub answer: usize,
     pub explanation: String,
     /// Where the answer stands, which may be outside the diff.
     #[serde(flatten)]
     pub location: Location,
-    /// The lines around `location`, with their numbers, where no hunk shows them.
+    /// The lines around `location`, with their numbers.
     pub excerpt: Vec<(u32, String)>,
     /// The changed code that it is about.
     pub changed: Location,

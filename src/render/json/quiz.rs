@@ -4,12 +4,13 @@ use serde::Serialize;
 
 use crate::domain::{
     location::Location,
-    quiz::question::{Attempt, Question, QuestionKind, Quiz},
+    quiz::question::{Attempt, Form, Question, QuestionKind, Quiz},
 };
 
 #[derive(Serialize)]
 struct Asked<'a> {
     kind: QuestionKind,
+    form: Form,
     prompt: &'a str,
     explanation: &'a str,
     #[serde(flatten)]
@@ -26,8 +27,8 @@ enum Answer<'a> {
 }
 
 fn asked<'a>(question: &'a Question, answer: Answer<'a>) -> Asked<'a> {
-    let Question { kind, prompt, explanation, location, .. } = question;
-    Asked { kind: *kind, prompt, explanation, location, answer }
+    let Question { kind, form, prompt, explanation, location, .. } = question;
+    Asked { kind: *kind, form: *form, prompt, explanation, location, answer }
 }
 
 #[derive(Serialize)]

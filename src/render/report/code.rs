@@ -107,7 +107,7 @@ fn heading(part: &Part) -> Markup {
     html! { span.part { (toned(&phrases::tracing(&part.tracing))) " " span.muted { (safe(reason)) } "\n" } }
 }
 
-fn line(line: &DiffLine, highlight: &LineHighlight, uncovered: &[u32]) -> Markup {
+pub(super) fn line(line: &DiffLine, highlight: &LineHighlight, uncovered: &[u32]) -> Markup {
     let text = clipped(&line.text, LONGEST_LINE);
     let ranges = highlight.tokens.iter().map(|(range, _)| range).chain(&highlight.changed_words);
     let mut cuts: Vec<usize> =

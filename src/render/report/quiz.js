@@ -1,5 +1,5 @@
 "use strict";
-// `domain/quiz_code.rs` reads what this writes.
+// `domain/quiz/code.rs` reads what this writes.
 const form = document.getElementById("questions");
 
 /** @returns {void} */

@@ -3,8 +3,13 @@
 use maud::{Markup, html};
 
 use super::{
+    code,
     content::{Report, safe},
     elements::{nothing, prose},
+};
+use crate::{
+    domain::quiz::question::Form,
+    render::view::listing::{self, Listed, Stretch},
 };
 use crate::{
     domain::quiz::question::{PASS_PERCENT, Question},
@@ -27,11 +32,15 @@ pub fn section(report: &Report) -> Markup {
             "It is open book, and " (PASS_PERCENT) "% passes. This page does not know the answers: it gives you a code, which dawnwatch grades once."
         }
         form #questions data-quiz=(quiz.id) {
-            @for (index, Question { kind, prompt, options, is_judged, .. }) in quiz.questions.iter().enumerate() {
+            @for (index, question @ Question { kind, form, prompt, options, is_judged, .. }) in quiz.questions.iter().enumerate() {
                 fieldset {
                     legend { (index + 1) ". " (prose(prompt)) " " span.muted { (kind.name()) @if *is_judged { ", written by a model" } } }
-                    @for (option, letter) in options.iter().zip('A'..) {
-                        label { input type="radio" name={ "q" (index) } value=(letter); span { (safe(option)) } }
+                    @if *form == Form::Point {
+                        @for stretch in listing::stretches(question, &report.snapshot.code.change) { (lines(index, &stretch)) }
+                    } @else {
+                        @for (option, text) in options.iter().enumerate() {
+                            label { (radio(index, option)) span { (safe(text)) } }
+                        }
                     }
                 }
             }
@@ -39,5 +48,21 @@ pub fn section(report: &Report) -> Markup {
         p #status role="status" { "Answer every question to get your code." }
         pre #command .quote tabindex="0" hidden {}
         noscript { p { "The code needs JavaScript. Without it, run " code { "dawnwatch quiz" } "." } }
+    }
+}
+
+fn radio(question: usize, option: usize) -> Markup {
+    html! { input type="radio" name={ "q" (question) } value=(char::from(b'A' + option as u8)); }
+}
+
+fn lines(question: usize, stretch: &Stretch) -> Markup {
+    html! {
+        p { code { (safe(&stretch.file.path)) } }
+        pre.diff.pick tabindex="0" {
+            @for Listed { line, option, .. } in &stretch.lines {
+                @let text = code::line(line, &Default::default(), &[]);
+                @if let Some(option) = option { label { (radio(question, *option)) (text) } } @else { (text) }
+            }
+        }
     }
 }

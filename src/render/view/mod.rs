@@ -4,6 +4,7 @@ pub mod brief;
 pub mod checkpoint;
 pub mod entry;
 pub mod finding;
+pub mod listing;
 pub mod overview;
 pub mod phrases;
 pub mod proof;

@@ -53,7 +53,7 @@ pub struct Config {
     #[serde(skip)]
     pub judge: JudgeSettings,
     #[serde(rename = "judge")]
-    unread_judge: toml::Table,
+    unread_judge: Option<toml::Value>,
     /// Likewise.
     #[serde(skip)]
     pub notify: NotifySettings,

@@ -172,16 +172,6 @@ impl CodeView<'_> {
         self.text(row, line.text, line.place, word).put(note, ui.muted)
     }
 
-    /// The line as one version of the file has it, with no sign of what changed.
-    pub fn line_of_version(&self, index: usize, number: u32) -> Row {
-        self.text(
-            Row::new().put(format!("{}  ", self.number(Some(number))), self.theme.ui.muted),
-            &self.file.hunks[self.hunk].lines[index].text,
-            Place::InHunk(index),
-            Some(Style::new()),
-        )
-    }
-
     fn number(&self, number: Option<u32>) -> String {
         let digits = digits(self.file);
         format!("{:>digits$}", number.map(|number| number.to_string()).unwrap_or_default())

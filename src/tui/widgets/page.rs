@@ -126,6 +126,16 @@ impl Scroll {
         };
     }
 
+    /// Brings a row to the middle of `height` rows, or a little above, since code goes on below.
+    pub fn centre(&mut self, row: usize, height: u16) {
+        self.top = row.saturating_sub(usize::from(height) * 2 / 5);
+    }
+
+    /// The first row in sight.
+    pub fn top(self) -> usize {
+        self.top
+    }
+
     /// The last line says how much more there is, if there is more.
     pub fn draw(&mut self, page: Page, area: Rect, buffer: &mut Buffer) {
         if self.height == 0 && page.focus > 0 {

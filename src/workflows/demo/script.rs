@@ -170,8 +170,11 @@ const FULL_REFUND: &str = r#"    gateway.pay_back(order.payment, order.total)
 
 const PARTIAL_REFUND: &str = r#"    remaining = order.total - order.refunded
     amount = remaining if amount is None else amount
+    if amount == 0:
+        return
     if amount > remaining:
         raise RefundError(f"{amount} exceeds the balance")
+    # The money goes first, so that a declined card leaves the books as they were.
     gateway.pay_back(order.payment, amount)
     order.refunded += amount
 "#;

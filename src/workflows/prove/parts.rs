@@ -25,11 +25,13 @@ use crate::{
 };
 
 const MOST_NAMED: usize = 5;
+const MOST_PASSING: usize = 12;
 const SOME_DO_NOT_RUN: &str = "no test that runs fails without it, but not all of them run";
 
 /// What the tests make of one variant.
 enum Shown {
-    Fails(Tests),
+    /// With those that pass.
+    Fails(Tests, Tests),
     Passes,
     /// Another way of undoing the part may yet load.
     Unloaded,
@@ -58,11 +60,8 @@ impl Study<'_> {
         let mut reaches = HashMap::new();
         for (index, undo) in undos.iter().enumerate() {
             self.lab.began(format!("undoing {}", undo.part.title()));
-            let (state, tests, why) = self.try_part(undo, fresh, &mut reaches)?;
-            let tests =
-                tests.into_iter().filter(|test| test != WHOLE_SUITE).take(MOST_NAMED).collect();
-            let part = PartResult { state, tests, why, ..undo.part.clone() };
-            if state == PartState::Unheld {
+            let part = self.try_part(undo, fresh, &mut reaches)?;
+            if part.state == PartState::Unheld {
                 self.proof.findings.push(findings::of_unheld(undo, &part));
             }
             (self.lab.tell)(Progress::Part(part.clone(), index + 1, undos.len()));
@@ -76,8 +75,10 @@ impl Study<'_> {
         undo: &Undo,
         fresh: &Tests,
         reaches: &mut HashMap<String, Reach>,
-    ) -> Tried<(PartState, Vec<String>, Option<String>)> {
-        let without_tests = |state, why: &str| Ok((state, Vec::new(), Some(why.to_owned())));
+    ) -> Tried<PartResult> {
+        let without_tests = |state, why: &str| {
+            Ok(PartResult { state, why: Some(why.to_owned()), ..undo.part.clone() })
+        };
         let path = undo.part.at.file.to_string();
         let new = sides::text_in(&self.subject.sides.new, &path).unwrap_or_default();
         let likely = self.likely_tests(&path, fresh);
@@ -110,14 +111,23 @@ impl Study<'_> {
                 Shown::Passes if !self.now.is_whole() => {
                     return without_tests(PartState::NotTried, SOME_DO_NOT_RUN);
                 }
-                Shown::Fails(tests) => {
+                Shown::Fails(tests, passing) => {
                     let why =
                         tests.contains(WHOLE_SUITE).then(|| "by the exit status alone".to_owned());
                     let (own, others): (Vec<_>, Vec<_>) =
                         tests.into_iter().partition(|test| fresh.contains(test));
-                    return Ok((PartState::Held, [own, others].concat(), why));
+                    let named = own.into_iter().chain(others).filter(|test| test != WHOLE_SUITE);
+                    return Ok(PartResult {
+                        state: PartState::Held,
+                        tests: named.take(MOST_NAMED).collect(),
+                        passing: passing.intersection(fresh).take(MOST_PASSING).cloned().collect(),
+                        why,
+                        ..undo.part.clone()
+                    });
                 }
-                Shown::Passes => return Ok((PartState::Unheld, Vec::new(), None)),
+                Shown::Passes => {
+                    return Ok(PartResult { state: PartState::Unheld, ..undo.part.clone() });
+                }
                 Shown::Unclear(why) => return without_tests(PartState::NotTried, &why),
                 Shown::Unloaded => {}
             }
@@ -164,7 +174,7 @@ impl Study<'_> {
             true => {
                 Shown::Unclear("the tests that failed without it do not do so reliably".to_owned())
             }
-            false => Shown::Fails(failing),
+            false => Shown::Fails(failing, results.passed.clone()),
         })
     }
 }

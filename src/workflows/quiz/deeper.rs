@@ -7,11 +7,7 @@ use crate::{
         judge::{Diff, quiz::Deeper},
         quiz::{Guesses, Wishes},
     },
-    domain::{
-        not_read::NotRead,
-        quiz::question::{OPTIONS, Question},
-        spec::trace::Tracing,
-    },
+    domain::{not_read::NotRead, quiz::question::Question, spec::trace::Tracing},
     review::snapshot::Snapshot,
     system::command::Cancel,
     workflows::judge::Judge,
@@ -36,24 +32,32 @@ pub fn add(
         &Deeper { spec: code.spec() },
         &Diff::of(&code.change, |hunk| *code.tracings.of(hunk.id) != Tracing::Exempt),
     );
-    let after = |guesses: Guesses, question: &Question| {
-        guesses.after(&question.prompt, &question.options, question.answer)
-    };
+    let (mut written, mut not_read) = (judged.value, judged.not_read);
     let mut rng = Rng::with_seed(wishes.seed);
-    for mut question in judged.value {
-        question.answer = rng.usize(..OPTIONS);
+    for question in &mut written {
+        question.answer = rng.usize(..question.options.len());
         question.options.swap(0, question.answer);
-        let at = &question.location;
+    }
+    written.retain(|Question { location: at, fact, .. }| {
         let is_fresh = wishes
             .fresh
             .is_none_or(|fresh| fresh.get(&*at.file).is_some_and(|lines| lines.contains(&at.line)));
-        let is_new = !wishes.asked.contains(&question.fact)
-            && !wishes.faulty.contains(&question.fact)
-            && questions.iter().all(|known| known.fact != question.fact);
-        let guessed = questions.iter().chain([&question]).fold(Guesses::default(), after).best();
-        if is_fresh && is_new && questions.len() < most && guessed * 2 <= questions.len() + 1 {
+        is_fresh && !wishes.asked.contains(fact) && !wishes.faulty.contains(fact)
+    });
+    let kept = if written.is_empty() { Ok(written) } else { judge.unanswerable(written) };
+    let unchecked = |why| {
+        not_read.push(NotRead::minor(
+            "the judge's questions",
+            format!("left out, since they could not be tried without the code: {why}"),
+        ))
+    };
+    for question in kept.map_err(unchecked).unwrap_or_default() {
+        let guessed =
+            questions.iter().chain([&question]).fold(Guesses::default(), Guesses::after).best();
+        let is_new = questions.iter().all(|known| known.fact != question.fact);
+        if is_new && questions.len() < most && guessed * 2 <= questions.len() + 1 {
             questions.push(question);
         }
     }
-    judged.not_read.into_iter().map(|input| NotRead { decisive: false, ..input }).collect()
+    not_read.into_iter().map(|input| NotRead { decisive: false, ..input }).collect()
 }

@@ -175,6 +175,14 @@ impl Study<'_> {
             tracings: &snapshot.code.tracings,
             authors: snapshot.agent.as_ref().map_or(&no_authors, |agent| &agent.authors),
             findings: &snapshot.findings,
+            parts: snapshot.verified.parts(),
+            proof_findings: snapshot
+                .verified
+                .proof
+                .iter()
+                .flat_map(|proof| &proof.findings)
+                .map(|found| found.finding.id)
+                .collect(),
             uncovered: &|file| snapshot.verified.uncovered(file),
         };
         quiz::generate(&material, wishes)

@@ -113,3 +113,45 @@ fn the_users_config_has_an_open_dashboard_start_one() {
     finish(&world);
     Pty::dawnwatch(&world, &[]).wait_for(HELD);
 }
+
+#[test]
+fn the_quiz_asks_what_the_proof_showed() {
+    let world = shop(&[]);
+    for (name, step) in ["tax", "tip", "fee", "toll", "levy", "duty", "fare"].into_iter().zip(2..) {
+        world.append(
+            "shop/cart.py",
+            &format!("\n\ndef {name}(amount):\n    return amount * {step}\n"),
+        );
+        let test = format!(
+            "\n    def test_grows_by_factor_{step}(self):\n        self.assertEqual(cart.{name}(1), {step})\n"
+        );
+        world.append("tests/test_cart.py", if step < 7 { &test } else { "" });
+    }
+    prove(&world);
+    let lines: Vec<_> = std::fs::read_to_string(world.repo.join("shop/cart.py"))
+        .unwrap()
+        .lines()
+        .map(str::to_owned)
+        .collect();
+    let mut seen = [0, 0];
+    assert_eq!(world.run("report --output ../report.html").status, 0);
+    for quiz in [crate::quiz::issued(&world).pop().unwrap(), world.json("quiz --sample")] {
+        for question in
+            quiz["questions"].as_array().unwrap().iter().filter(|one| one["file"] == "shop/cart.py")
+        {
+            let (prompt, line) = (
+                question["prompt"].as_str().unwrap(),
+                &lines[question["line"].as_u64().unwrap() as usize - 1],
+            );
+            let step = line.chars().last().unwrap();
+            if prompt.contains("fails if the change") {
+                assert!(prompt.contains(&format!("factor {step}")), "{prompt} {line}");
+                seen[0] += 1;
+            } else if prompt.contains("no test notices") {
+                assert!(step >= '7', "{line}");
+                seen[1] += 1;
+            }
+        }
+    }
+    assert!(seen.iter().all(|count| *count > 0), "{seen:?}");
+}

@@ -144,6 +144,7 @@ fn untried(file: &FileChange, piece: &Piece) -> PartResult {
         symbol,
         state: PartState::NotTried,
         tests: Vec::new(),
+        passing: Vec::new(),
         why: None,
     }
 }

@@ -1,6 +1,6 @@
 //! A quiz that is being taken.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use ratatui::{
     buffer::Buffer,
@@ -9,11 +9,12 @@ use ratatui::{
 };
 
 use super::exhibit;
+use crate::domain::digest::Digest;
 use crate::{
     domain::{
         location::Location,
         not_read::NotRead,
-        quiz::question::{Flag, OPTIONS, Question, Quiz},
+        quiz::question::{Flag, Form, Question, Quiz},
     },
     render::{text::quiz as wording, view::phrases},
     review::snapshot::Snapshot,
@@ -45,8 +46,10 @@ pub struct QuizAttempt {
     scroll: Scroll,
     /// Once is allowed. More would let a guesser flag each miss.
     has_replaced_an_answer: bool,
-    /// The screen line on which each option begins, and the line after the last.
-    option_lines: Vec<u16>,
+    /// The screen lines of each option that is in sight.
+    option_lines: Vec<(usize, Range<u16>)>,
+    /// The question and the place that the diff was last scrolled to.
+    centred: Option<(Digest, usize)>,
 }
 
 impl QuizAttempt {
@@ -62,6 +65,7 @@ impl QuizAttempt {
             scroll,
             has_replaced_an_answer: false,
             option_lines,
+            centred: None,
         }
     }
 
@@ -100,6 +104,12 @@ impl QuizAttempt {
                 (Action::Dismiss, "faulty"),
                 (Action::Edit, "edit"),
             ],
+            None if self.question().is_some_and(|question| question.form == Form::Point) => vec![
+                (Action::Move(Motion::Down), "choose a ○ line"),
+                (Action::Open, "answer"),
+                (Action::Move(Motion::PageDown), "scroll"),
+                (Action::Dismiss, "faulty"),
+            ],
             None => vec![
                 (Action::Move(Motion::Down), "choose"),
                 (Action::Open, "answer"),
@@ -112,14 +122,16 @@ impl QuizAttempt {
         let Some(question) = self.question() else { return Reply::Ignored };
         match (action, self.choice()) {
             (Action::Move(Motion::Down), None) => {
-                self.highlighted = (self.highlighted + 1).min(OPTIONS - 1)
+                self.highlighted = (self.highlighted + 1).min(question.options.len() - 1)
             }
             (Action::Move(Motion::Up), None) => {
                 self.highlighted = self.highlighted.saturating_sub(1)
             }
             (Action::Move(motion), _) => self.scroll.apply_motion(motion),
             (Action::Open, None) => return self.answer(self.highlighted),
-            (Action::Answer(option), None) => return self.answer(option),
+            (Action::Answer(option), None) if option < question.options.len() => {
+                return self.answer(option);
+            }
             (Action::Open, Some(_)) => {
                 (self.position, self.highlighted, self.scroll) =
                     (self.position + 1, 0, Scroll::default());
@@ -151,7 +163,7 @@ impl QuizAttempt {
 
     fn answer(&mut self, option: usize) -> Reply {
         self.chosen.push(option);
-        self.scroll = Scroll::default();
+        (self.scroll, self.centred) = Default::default();
         if self.is_complete() { Reply::Do(self.record()) } else { Reply::Handled }
     }
 
@@ -173,17 +185,16 @@ impl QuizAttempt {
     }
 
     pub fn point(&mut self, at: Position) {
-        let passed = self.option_lines.partition_point(|line| *line <= at.y);
-        if (1..=OPTIONS).contains(&passed) {
-            self.highlighted = passed - 1;
-        }
+        let option = self.option_lines.iter().find(|(_, lines)| lines.contains(&at.y));
+        self.highlighted = option.map_or(self.highlighted, |(option, _)| *option);
     }
 
     pub fn draw(&mut self, view: &View, area: Rect, buffer: &mut Buffer) {
         let Some(question) = self.question().cloned() else { return };
         let border = view.theme.ui.border;
-        let beside =
-            (area.width >= WIDE).then(|| split_beside(area, area.width / 2, buffer, border));
+        // The diff of a question that points needs all of the width.
+        let is_beside = area.width >= WIDE && question.form == Form::Choice;
+        let beside = is_beside.then(|| split_beside(area, area.width / 2, buffer, border));
         let mut page = Page::new(beside.map_or(area, |(left, _)| left), &view.theme);
         self.ask(&mut page, &question, area.y, view);
         let (asked, shown) =
@@ -194,8 +205,39 @@ impl QuizAttempt {
         }
         page.draw(asked, buffer);
         let mut page = Page::new(shown, &view.theme);
+        if question.form == Form::Point {
+            return self.draw_places(page, &question, shown, view, buffer);
+        }
         exhibit::write(&mut page, &question, self.choice().is_some(), &self.snapshot, view);
         self.scroll.draw(page, shown, buffer);
+    }
+
+    fn draw_places(
+        &mut self,
+        mut page: Page,
+        question: &Question,
+        area: Rect,
+        view: &View,
+        buffer: &mut Buffer,
+    ) {
+        let rows = exhibit::places(
+            &mut page,
+            question,
+            self.highlighted,
+            self.choice(),
+            &self.snapshot,
+            view,
+        );
+        let wanted = self.choice().map_or(self.highlighted, |_| question.answer);
+        if self.centred.replace((question.fact, wanted)) != Some((question.fact, wanted)) {
+            self.scroll.centre(rows.get(wanted).copied().unwrap_or(0), area.height);
+        }
+        self.scroll.draw(page, area, buffer);
+        let on_screen = |(option, row): (usize, &usize)| {
+            let line = area.y.checked_add(row.checked_sub(self.scroll.top())?.try_into().ok()?)?;
+            Some((option, line..line.saturating_add(1)))
+        };
+        self.option_lines = rows.iter().enumerate().filter_map(on_screen).collect();
     }
 
     fn ask(&mut self, page: &mut Page, question: &Question, top: u16, view: &View) {
@@ -210,9 +252,20 @@ impl QuizAttempt {
             &kind,
         );
         page.text(&question.prompt);
-        page.gap();
         self.option_lines.clear();
-        for (index, option) in question.options.iter().enumerate() {
+        if question.form == Form::Choice {
+            page.gap();
+        } else if self.choice().is_none() {
+            page.note(&format!(
+                "Place {} of {}: {}",
+                self.highlighted + 1,
+                question.options.len(),
+                question.options[self.highlighted]
+            ));
+        }
+        for (index, option) in
+            question.options.iter().enumerate().filter(|_| question.form == Form::Choice)
+        {
             let (mark, style) = match self.choice() {
                 None if index == self.highlighted => ("▸", ui.accent),
                 None => (" ", Style::new()),
@@ -220,14 +273,14 @@ impl QuizAttempt {
                 Some(choice) if index == choice => ("✖", ui.bad),
                 Some(_) => (" ", ui.muted),
             };
-            self.option_lines.push(top + page.height() as u16);
+            let first = top + page.height() as u16;
             page.hanging(
                 Row::new().put(format!("{mark} {}  ", view.keys.of(Action::Answer(index))), style),
                 option,
                 style,
             );
+            self.option_lines.push((index, first..top + page.height() as u16));
         }
-        self.option_lines.push(top + page.height() as u16);
         if let Some(choice) = self.choice() {
             page.gap();
             let lead = if choice == question.answer {

@@ -1,10 +1,8 @@
 //! The code beside a question.
 
+use crate::render::view::listing::{self, Listed, Stretch};
 use crate::{
-    domain::{
-        change::LineKind,
-        quiz::question::{Exhibit, Question},
-    },
+    domain::quiz::question::{Exhibit, Question},
     review::snapshot::Snapshot,
     tui::{
         screens::details,
@@ -13,7 +11,6 @@ use crate::{
     },
 };
 
-const MOST_LINES: usize = 60;
 const MOST_FILES: usize = 200;
 
 pub fn write(
@@ -24,7 +21,7 @@ pub fn write(
     view: &View,
 ) {
     let ui = &view.theme.ui;
-    if is_answered && !question.excerpt.is_empty() {
+    if is_answered && question.location != question.changed && !question.excerpt.is_empty() {
         page.heading(&question.location.file, "where the answer is");
         for (number, text) in &question.excerpt {
             let style = if *number == question.location.line { ui.accent } else { ui.muted };
@@ -39,27 +36,42 @@ pub fn write(
             page.heading(&code.file.path, "the change");
             details::hunk_lines(page, id, Some(question.changed.line), snapshot, view);
         }
-        (side, Some((_, code))) => {
-            let is_before = side == Exhibit::Before;
-            let absent = if is_before { LineKind::Added } else { LineKind::Removed };
-            let lines = code.file.hunks[code.hunk].lines.iter().enumerate();
-            let lines: Vec<_> =
-                lines.filter(|(_, line)| line.kind != absent).take(MOST_LINES).collect();
-            if lines.is_empty() {
-                return files(page, snapshot);
-            }
-            page.heading(
-                &code.file.path,
-                if is_before { "before the change" } else { "as it is now" },
-            );
-            for (index, line) in lines {
-                page.row(code.line_of_version(
-                    index,
-                    if is_before { line.old_number } else { line.new_number },
-                ));
-            }
+    }
+}
+
+/// The diff, with the lines that may be picked. Returns the row of each.
+pub fn places(
+    page: &mut Page,
+    question: &Question,
+    highlighted: usize,
+    choice: Option<usize>,
+    snapshot: &Snapshot,
+    view: &View,
+) -> Vec<usize> {
+    let (ui, mut rows, mut above) = (&view.theme.ui, Vec::new(), None);
+    for Stretch { file, hunk, lines } in listing::stretches(question, &snapshot.code.change) {
+        let Some(code) =
+            details::code_of(file.hunks[hunk].id, snapshot, view, page.width.saturating_sub(2))
+        else {
+            continue;
+        };
+        match above.replace(&file.path) == Some(&file.path) {
+            true => page.row(Row::new().put("⋮", ui.muted)),
+            false => page.heading(&file.path, ""),
+        }
+        for Listed { index, option, .. } in lines {
+            let (mark, style) = match (option, choice) {
+                (None, _) => (" ", ui.muted),
+                (Some(option), None) if option == highlighted => ("▸", ui.accent.reversed()),
+                (Some(option), Some(_)) if option == question.answer => ("✔", ui.good.reversed()),
+                (Some(_), _) if option == choice => ("✖", ui.bad.reversed()),
+                (Some(_), _) => ("○", ui.accent),
+            };
+            rows.extend(option.map(|_| page.height()));
+            page.row(Row::new().put(mark, style).text(" ").then(code.line(index)));
         }
     }
+    rows
 }
 
 fn files(page: &mut Page, snapshot: &Snapshot) {

@@ -1,0 +1,282 @@
+//! The checks of the changed code: which line decides an outcome, and what follows from a check.
+
+use regex::regex;
+
+use super::{
+    changed::{Changed, MOST_PER_FILE},
+    draft::{Draft, Line, Topic},
+    wording::{code_without, in_or_anywhere, message_in, plain, prose_without},
+};
+use crate::{
+    analysis::reach::Function,
+    domain::{quiz::question::QuestionKind, text::one_line},
+    syntax::{
+        behaviour::{Fact, FactKind, Guard},
+        model::Span,
+    },
+};
+
+const LONGEST_CHECK: usize = 110;
+
+/// What a new or changed check leads straight to.
+#[derive(Clone, Copy)]
+pub struct Outcome<'a> {
+    pub fact: &'a Fact,
+    pub guard: &'a Guard,
+}
+
+fn guarded<'a>(facts: impl Iterator<Item = &'a Fact>) -> impl Iterator<Item = Outcome<'a>> {
+    facts.filter_map(|fact| Some(Outcome { fact, guard: fact.guard.as_ref()? }))
+}
+
+pub fn outcomes<'a>(file: &Changed<'a>) -> Vec<Outcome<'a>> {
+    let key = |one: &Outcome| (plain(&one.guard.text), plain(&one.fact.text));
+    let before: Vec<_> = guarded(file.file.old().into_iter().flat_map(|old| old.facts()))
+        .map(|old| key(&old))
+        .collect();
+    let is_new = |one: &Outcome| {
+        (file.is_added(one.guard.span.line) || file.is_added(one.fact.span.line))
+            && !before.contains(&key(one))
+    };
+    // A branch that leaves is about that, whatever it does first.
+    let is_main = |one: &Outcome| one.fact.kind != FactKind::Step || !one.guard.may_leave;
+    guarded(file.facts()).filter(is_main).filter(is_new).take(MOST_PER_FILE).collect()
+}
+
+impl Outcome<'_> {
+    pub fn topic(self, file: &Changed, kind: QuestionKind, more: i32) -> Topic {
+        let Self { fact, guard } = self;
+        let rest = match fact.kind {
+            FactKind::Error => "and its caller has to deal with that",
+            FactKind::Return => "and nothing after that runs",
+            FactKind::Skip => "and the rest of the loop's body does not run",
+            _ => "and otherwise that is left out",
+        };
+        let explanation = format!(
+            "When `{}` holds, at line {}, {} comes to `{}`, {rest}.",
+            one_line(&guard.text, LONGEST_CHECK),
+            guard.span.line,
+            file.owner(fact.span),
+            one_line(&fact.text, LONGEST_CHECK)
+        );
+        let more = more
+            + match fact.kind {
+                FactKind::Error => 4,
+                FactKind::Step => -2,
+                _ => 2,
+            };
+        file.subject(guard.span.through(fact.span), more).topic(kind, &guard.text, explanation)
+    }
+
+    /// The other checks, and then other statements. A check around this one must hold too, and a
+    /// line inside its branch is part of it, so neither is plainly wrong. Nor is one that leads to
+    /// something `is_alike`.
+    pub fn other_lines(self, file: &Changed, is_alike: impl Fn(&Fact) -> bool) -> [Vec<Line>; 2] {
+        let (source, own) = (file.source(), self.guard.span);
+        let indent =
+            |line: u32| source.text_of(source.line(line)).find(|c: char| !c.is_whitespace());
+        let is_around = |check: &Fact| match source.language {
+            Some(_) => check.statement.contains(own),
+            None => {
+                check.function == self.fact.function
+                    && check.span.line <= own.line
+                    && indent(check.span.line) <= indent(own.line)
+            }
+        };
+        let alike: Vec<_> =
+            file.facts().filter(|other| is_alike(other)).map(|other| other.span).collect();
+        let checks = file.facts().filter(|fact| fact.kind == FactKind::Condition);
+        let (unclear, others): (Vec<_>, Vec<_>) = checks.partition(|check| {
+            is_around(check)
+                || alike
+                    .iter()
+                    .any(|span| check.statement.contains(*span) || check.span.line + 1 == span.line)
+        });
+        // What the check looks at is worked out just above it.
+        let is_apart = |line: &u32| {
+            let holds = |span: Span| (span.line..=span.last_line).contains(line);
+            !(own.line.saturating_sub(3)..=self.fact.span.last_line).contains(line)
+                && !unclear.iter().any(|check| holds(check.span))
+                && !alike.iter().copied().any(holds)
+        };
+        [
+            file.lines(others.iter().map(|check| check.span.line)),
+            file.lines(file.statements(own.line).filter(is_apart)),
+        ]
+    }
+
+    /// Whether no other check of its function reads the same.
+    fn is_sole(self, file: &Changed) -> bool {
+        let home =
+            file.function_at(self.fact.span).map_or(self.fact.function, |home| home.symbol.span);
+        let same = |other: &&Fact| {
+            other.kind == FactKind::Condition
+                && other.text == self.guard.text
+                && home.contains(other.span)
+        };
+        file.facts().filter(same).count() == 1
+    }
+}
+
+/// What happens, in no word of `line`, and whether that tells it from the others of its kind.
+fn description(file: &Changed, fact: &Fact, line: &str) -> Option<(String, bool)> {
+    let code = || code_without(&fact.text, line).filter(|code| code != "return");
+    let message = || prose_without(&message_in(file.source(), fact.span)?, line);
+    let (exact, loose) = match fact.kind {
+        FactKind::Error => (
+            message()
+                .map(|message| format!("fail with “{message}”"))
+                .or_else(|| Some(format!("fail with `{}`", code()?))),
+            Some("fail"),
+        ),
+        FactKind::Return => (
+            message()
+                .map(|message| format!("give back “{message}”"))
+                .or_else(|| Some(format!("stop with `{}`", code()?))),
+            Some("stop early"),
+        ),
+        FactKind::Skip if fact.text.starts_with("break") => (None, Some("leave its loop early")),
+        FactKind::Skip => (None, Some("pass over one round of its loop")),
+        _ => (
+            message()
+                .map(|message| format!("say “{message}”"))
+                .or_else(|| Some(format!("run `{}`", code()?))),
+            None,
+        ),
+    };
+    exact.map(|exact| (exact, true)).or(loose.map(|loose| (loose.to_owned(), false)))
+}
+
+/// "When does it fail with “…”?"
+pub fn deciding_lines(file: &Changed) -> Vec<Draft> {
+    let draft = |outcome: Outcome| {
+        let (right, own) = (file.line(outcome.guard.span.line)?, outcome.fact);
+        let (what, is_exact) = description(file, own, &right.text)?;
+        let home = file.function_at(own.span).map_or(own.function, |home| home.symbol.span);
+        let ask = |subject: &str, is_named: bool| {
+            let is_alike = |other: &Fact| match is_exact {
+                _ if is_named && !home.contains(other.span) => false,
+                true => {
+                    other.kind == own.kind
+                        && (what.contains('…') || plain(&other.text) == plain(&own.text))
+                }
+                false => {
+                    other.kind == own.kind || (other.kind.is_exit() && own.kind == FactKind::Return)
+                }
+            };
+            let kind =
+                if own.kind == FactKind::Error { QuestionKind::Risk } else { QuestionKind::What };
+            let prompt = format!("When does {subject} {what}? Point at what decides it.");
+            outcome.topic(file, kind, 0).point(
+                [prompt],
+                right.clone(),
+                outcome.other_lines(file, is_alike),
+            )
+        };
+        ask(&file.owner(own.span), true).or_else(|| ask("this code", false).filter(|_| is_exact))
+    };
+    outcomes(file).into_iter().filter_map(draft).collect()
+}
+
+/// "How does it deal with the case that this holds?"
+pub fn handling_lines(file: &Changed) -> Vec<Draft> {
+    let draft = |outcome @ Outcome { fact, guard }: Outcome| {
+        let right = file
+            .line(fact.span.line)
+            .filter(|_| fact.span.line > guard.span.last_line && outcome.is_sole(file))?;
+        let check = code_without(&guard.text, &right.text)?;
+        let prompt =
+            format!("What does {} do in the case `{check}`? Point at it.", file.owner(fact.span));
+        // What an inner or an outer check leads to may happen in that case too.
+        let is_apart = |line: &u32| {
+            !(guard.span.line..=guard.branch.last_line).contains(line)
+                && !file.function_at(fact.span).is_some_and(|home| {
+                    fact.kind == FactKind::Step && home.holds(*line) && *line > guard.span.line
+                })
+        };
+        let others = guarded(file.facts()).map(|other| other.fact.span.line).filter(is_apart);
+        let wrong =
+            [file.lines(others), file.lines(file.statements(fact.span.line).filter(is_apart))];
+        let kind =
+            if fact.kind == FactKind::Step { QuestionKind::What } else { QuestionKind::Risk };
+        outcome.topic(file, kind, -1).point([prompt], right, wrong)
+    };
+    outcomes(file).into_iter().filter_map(draft).collect()
+}
+
+/// "What does it do when this holds?" Any of these could follow a check.
+pub fn consequences(file: &Changed) -> Vec<Draft> {
+    const ENDS: [(FactKind, &str); 4] = [
+        (FactKind::Error, "It fails with an error"),
+        (FactKind::Return, "It returns, with no error"),
+        (FactKind::Step, "It does something more, and goes on"),
+        (FactKind::Skip, "It leaves the loop, or this round of it"),
+    ];
+    let draft = |outcome @ Outcome { fact, guard }: Outcome| {
+        let source = file.source();
+        // A result that is an error would make two options right, and a closure's is not its function's.
+        let is_plain = outcome.is_sole(file)
+            && (10..=LONGEST_CHECK).contains(&guard.text.len())
+            && !guard.text.contains('`')
+            && (fact.kind == FactKind::Error
+                || !regex!(r"(?i)err|fail|reject|exit").is_match(source.code_of(guard.branch)))
+            && file.function_at(fact.span)?.symbol.span.end <= fact.function.end + 1;
+        let before = Span { end: guard.span.start, ..fact.function };
+        let has_loop = regex!(r"\b(?:for|while|loop)\b").is_match(source.code_of(before));
+        let (_, right) = ENDS.iter().find(|(kind, _)| *kind == fact.kind).filter(|_| is_plain)?;
+        let wrong =
+            ENDS.iter().filter(|(kind, _)| *kind != FactKind::Skip || has_loop).map(|(_, end)| end);
+        let prompt =
+            format!("What does {} do when it finds that `{}`?", file.owner(fact.span), guard.text);
+        // A good guess is often right here, so it comes after the questions that point.
+        outcome.topic(file, QuestionKind::What, -4).choice(prompt, right, wrong, 3)
+    };
+    outcomes(file).into_iter().filter_map(draft).collect()
+}
+
+/// "If none of its checks stops it, what does it give?"
+pub fn usual_results(file: &Changed) -> Vec<Draft> {
+    let source = file.source();
+    let draft = |function: Function| {
+        let last = *function.symbol.body.as_ref()?.statements.last()?;
+        let code = source.code_of(last);
+        let is_tail = file.file.path.ends_with(".rs") && !code.ends_with([';', '}']);
+        let exits: Vec<_> = guarded(function.facts())
+            .filter(|one| {
+                one.fact.kind.is_exit() && one.fact.function.end + 1 >= function.symbol.span.end
+            })
+            .collect();
+        let is_changed =
+            file.is_added(last.line) || exits.iter().any(|one| file.is_added(one.guard.span.line));
+        let right = file.line(last.line).filter(|_| {
+            is_changed
+                && !exits.is_empty()
+                && (is_tail || code.starts_with("return "))
+                && file.ships(last)
+        })?;
+        let explanation = format!(
+            "Unless it has stopped before, `{}` ends with `{}`. That is what its callers usually get.",
+            function.name(),
+            one_line(code, LONGEST_CHECK)
+        );
+        let is_apart = |line: &u32| !(last.line.saturating_sub(1)..=last.last_line).contains(line);
+        let returns = file.facts().filter(|fact| {
+            fact.kind.is_exit()
+                && (fact.guard.is_some() || !function.symbol.span.contains(fact.span))
+        });
+        let wrong = [
+            file.lines(returns.map(|fact| fact.span.line).filter(is_apart)),
+            file.lines(file.statements(last.line).filter(|line| !function.holds(*line))),
+        ];
+        let [prompt, _] = in_or_anywhere(
+            &file.owner(last),
+            "what is given back if no check stops it first? Point at it.",
+        );
+        file.subject(last, -3).topic(QuestionKind::What, "result", explanation).point(
+            [prompt],
+            right,
+            wrong,
+        )
+    };
+    file.sites().map(|site| site.function).filter_map(draft).take(MOST_PER_FILE).collect()
+}

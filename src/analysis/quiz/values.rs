@@ -1,0 +1,146 @@
+//! Where a value that the changed code uses comes from, and where a new constant takes effect.
+
+use regex::regex;
+
+use super::{
+    changed::{Changed, MOST_PER_FILE},
+    draft::Draft,
+    wording::{code_without, in_or_anywhere},
+};
+use crate::{
+    domain::{quiz::question::QuestionKind, text::one_line},
+    syntax::{
+        behaviour::{Fact, FactKind},
+        model::{Call, Symbol, SymbolKind, inside},
+        words::{identifiers, is_everyday},
+    },
+};
+
+const ORDINALS: [&str; 4] = ["first", "second", "third", "fourth"];
+
+/// "Which line works out what is handed to `save`?"
+pub fn sources(file: &Changed) -> Vec<Draft> {
+    let source = file.source();
+    let bindings = || file.facts().filter(|fact| fact.kind == FactKind::Binding);
+    let draft = |binding: &Fact| {
+        let name = binding.name.as_deref().filter(|name| identifiers(name).eq([*name]))?;
+        let right = file.line(binding.statement.line)?;
+        let (before, rest) = (
+            source.code.get(binding.function.start..binding.statement.start)?,
+            source.code.get(binding.span.end..binding.function.end)?,
+        );
+        // A name that is given another value, or is changed in place, has more than one source.
+        let is_changed = rest.match_indices(name).any(|(at, _)| {
+            regex!(r"^(?:\s*(?:[-+*/|&?]*|:)=[^=]|\[.*\]\s*=[^=]|\.\w+\s*=[^=]|\.(?:push|append|add|insert|extend|set|put|update|sort|retain|remove)\w*\()").is_match(&rest[at + name.len()..])
+        });
+        if is_changed || identifiers(before).any(|word| word == name) {
+            return None;
+        }
+        let own = inside(&source.calls, binding.function);
+        let handed = |call: &Call| {
+            let place = call
+                .arguments
+                .iter()
+                .position(|argument| source.code_of(*argument).trim_start_matches('&') == name)?;
+            let is_sole = own.iter().filter(|other| other.callee == call.callee).count() == 1;
+            let callee = code_without(&call.callee, &right.text)
+                .filter(|callee| is_sole && *callee == call.callee && !callee.contains('('))?;
+            let role = if call.arguments.len() == 1 {
+                String::new()
+            } else {
+                format!(" {}", ORDINALS.get(place)?)
+            };
+            Some((
+                format!("the{role} argument of `{callee}`"),
+                call.span.line,
+                is_everyday(call.name()),
+            ))
+        };
+        let uses =
+            own.iter().filter(|call| call.span.line > binding.span.last_line).filter_map(handed);
+        let (what, line, is_plumbing) = uses.min_by_key(|(_, _, is_plumbing)| *is_plumbing)?;
+        let explanation = format!(
+            "`{name}` is set at line {}, to `{}`, and line {line} hands it on. A fault in the one shows in the other.",
+            right.place.at.line,
+            one_line(&binding.text, 90)
+        );
+        let is_apart = |other: &u32| {
+            *other != line && !(binding.statement.line..=binding.span.last_line).contains(other)
+        };
+        // What goes into the value is a source of it too.
+        let feeds = |other: &&Fact| {
+            other.function == binding.function
+                && other
+                    .name
+                    .iter()
+                    .flat_map(|name| identifiers(name))
+                    .any(|name| identifiers(&binding.text).any(|word| word == name))
+        };
+        let others = bindings().filter(|other| !feeds(other)).map(|other| other.statement.line);
+        let [prompt, _] = in_or_anywhere(
+            &file.owner(binding.span),
+            &format!("where does {what} come from? Point at it."),
+        );
+        let topic = file.subject(binding.statement, if is_plumbing { -8 } else { -4 }).topic(
+            QuestionKind::Paths,
+            name,
+            explanation,
+        );
+        let rest = file
+            .statements(line)
+            .filter(|other| !(binding.function.line..=binding.function.last_line).contains(other));
+        topic.point([prompt], right, [file.lines(others.filter(is_apart)), file.lines(rest)])
+    };
+    bindings()
+        .filter(|binding| file.is_added(binding.statement.line))
+        .filter_map(draft)
+        .take(MOST_PER_FILE)
+        .collect()
+}
+
+/// "The change brings in the number 30. Where does that take effect?"
+pub fn limits(file: &Changed) -> Vec<Draft> {
+    let source = file.source();
+    let draft = |constant: &Symbol| {
+        let declared = source.uncommented_of(constant.span);
+        let value = regex!(r#"=\s*(-?\d[\w.* ]{0,30}|"[^"\n]{1,50}"|'[^'\n]{1,50}');?\s*$"#)
+            .captures(declared)?
+            .get(1)?
+            .as_str();
+        let is_named =
+            |line: &u32| identifiers(file.code_at(*line)).any(|word| word == constant.name);
+        let (uses, others): (Vec<_>, Vec<_>) = file
+            .statements(constant.span.line)
+            .filter(|line| *line != constant.span.line)
+            .partition(is_named);
+        let line = *uses.first()?;
+        let explanation = format!(
+            "`{}` is set to `{value}` at line {}, and {} uses it at line {line}.",
+            constant.name,
+            constant.span.line,
+            file.owner(source.line(line))
+        );
+        let wrong = others
+            .into_iter()
+            .filter(|other| other.abs_diff(line) > 2 && !file.code_at(*other).contains(value));
+        let is_sole = source
+            .symbols
+            .iter()
+            .filter(|other| {
+                other.kind == SymbolKind::Value && source.uncommented_of(other.span).contains(value)
+            })
+            .count()
+            == 1;
+        let prompt = is_sole.then(|| format!("This change brings in a constant of `{value}`. Where does it take effect? Point at it."));
+        let more = if value.starts_with(['"', '\'']) { -3 } else { 3 };
+        file.subject(source.line(line), more)
+            .topic(QuestionKind::Paths, &constant.name, explanation)
+            .point(prompt, file.line(line)?, [file.lines(wrong)])
+    };
+    let is_new = |symbol: &&Symbol| {
+        symbol.kind == SymbolKind::Value
+            && file.is_added(symbol.span.line)
+            && file.ships(symbol.span)
+    };
+    source.symbols.iter().filter(is_new).filter_map(draft).take(MOST_PER_FILE).collect()
+}
