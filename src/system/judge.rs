@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::{
     command::{Cancel, Exchange, Job},
     config::JudgeSettings,
+    environment::Environment,
     files, platform,
     state::RepoState,
 };
@@ -32,9 +33,14 @@ struct Kept {
 }
 
 impl JudgeCommand {
-    pub fn new(settings: &JudgeSettings, state: &RepoState, cancel: &Cancel) -> Option<Self> {
+    pub fn new(
+        settings: &JudgeSettings,
+        state: &RepoState,
+        environment: &Environment,
+        cancel: &Cancel,
+    ) -> Option<Self> {
         Some(Self {
-            line: settings.command()?.to_owned(),
+            line: settings.line(&environment.codex_dir)?,
             settings: settings.clone(),
             cache: state.cache().join("judge"),
             cancel: cancel.clone(),

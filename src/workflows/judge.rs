@@ -34,8 +34,12 @@ pub struct Judge {
 impl Judge {
     /// `None` unless the user has configured one.
     pub fn of(snapshot: &Snapshot, cancel: &Cancel) -> Option<Self> {
-        let command =
-            JudgeCommand::new(&snapshot.code.config.judge, &snapshot.worktree.state, cancel)?;
+        let command = JudgeCommand::new(
+            &snapshot.code.config.judge,
+            &snapshot.worktree.state,
+            &snapshot.worktree.context.environment,
+            cancel,
+        )?;
         let detached = snapshot.history.entries.iter().filter_map(|entry| match entry.act {
             Act::Attach { hunk, requirement: None, .. } => Some(hunk),
             _ => None,

@@ -98,3 +98,18 @@ fn a_link_and_a_place_of_version_1_open_whole() {
     );
     assert!(world.run("log").stdout.contains("repos/shop-0/journal.jsonl"));
 }
+
+#[test]
+fn a_proof_of_version_1_opens_whole() {
+    let journal = dawnwatch::system::journal::Journal::new(&fixture("proof-v1")).read();
+    let [Act::Prove(proof)] =
+        journal.entries.iter().map(|entry| &entry.act).collect::<Vec<_>>()[..]
+    else {
+        panic!("{:?}", journal.damage)
+    };
+    assert_eq!(
+        (proof.to_string().as_str(), proof.findings.len()),
+        ("5 of 7 parts held by tests", 2)
+    );
+    assert_eq!((proof.parts[0].tests.len(), proof.parts[0].passing.len()), (1, 4));
+}

@@ -19,9 +19,10 @@ use crate::{
     },
     syntax::{
         Source,
-        behaviour::Fact,
+        behaviour::{Fact, FactKind},
         model::{Call, Span},
         outline,
+        words::identifiers,
     },
 };
 
@@ -162,6 +163,34 @@ impl<'a> Changed<'a> {
         self.source()
             .function_at(self.trimmed(span))
             .map(|symbol| Function { file: self.file, symbol })
+    }
+
+    /// The lines that have a part in what happens at `span`: the checks around it, and what sets a
+    /// name that it or they use. None of them is plainly a wrong place.
+    pub fn bearing_on(&self, span: Span) -> Vec<u32> {
+        let (source, span) = (self.source(), self.trimmed(span));
+        let indent =
+            |line: u32| source.text_of(source.line(line)).find(|c: char| !c.is_whitespace());
+        let near =
+            self.facts().filter(|fact| fact.function.contains(span) && fact.span.line <= span.line);
+        let is_around = |check: &&Fact| match source.language {
+            _ if check.kind != FactKind::Condition => false,
+            Some(_) => check.statement.contains(span),
+            None => indent(check.span.line) <= indent(span.line),
+        };
+        let around = near.clone().filter(is_around).map(|check| check.span);
+        let used: Vec<_> = around
+            .clone()
+            .chain([span])
+            .flat_map(|span| identifiers(source.code_of(span)))
+            .collect();
+        let feeding = near.filter(|fact| {
+            fact.name.iter().flat_map(|name| identifiers(name)).any(|name| used.contains(&name))
+        });
+        around
+            .chain(feeding.map(|fact| fact.statement))
+            .flat_map(|span| span.line..=span.last_line)
+            .collect()
     }
 
     /// A whole line reaches past the function that begins or ends on it.

@@ -41,7 +41,9 @@ pub fn lost_checks(file: &Changed) -> Vec<Draft> {
             "`{}` had all of these checks. Which does it no longer make in this form?",
             site.function.name()
         );
-        let explanation = format!("`{right}` is gone, so what it caught now takes another way.");
+        let explanation = format!(
+            "`{right}` is gone. Unless another check stands in for it, what it caught now takes another way."
+        );
         file.subject_of(site, 4)
             .topic(QuestionKind::Risk, right, explanation)
             .choice(prompt, right, kept, 3)
@@ -59,8 +61,9 @@ pub fn new_checks(file: &Changed) -> Vec<Draft> {
             "`{}` has all of these checks. Which did this change bring in?",
             site.function.name()
         );
-        let explanation =
-            format!("`{right}` is new, so input for which it holds may now take another way.");
+        let explanation = format!(
+            "`{right}` is new. Unless it only restates an old check, some input now takes another way."
+        );
         file.subject_of(site, 2)
             .topic(QuestionKind::What, right, explanation)
             .choice(prompt, right, kept, 3)
@@ -225,4 +228,38 @@ pub fn deleted_tests(file: &Changed) -> Vec<Draft> {
     let own =
         file.material.findings.iter().filter(|finding| *finding.location.file == *file.change.path);
     own.filter(|finding| finding.rule == Rule::TestDeleted).filter_map(draft).take(2).collect()
+}
+
+/// "All of these functions were there. Which is gone?"
+pub fn deleted_functions(file: &Changed) -> Vec<Draft> {
+    let Some(old) = file.file.old().filter(|_| file.ships(file.source().line(1))) else {
+        return Vec::new();
+    };
+    let shipped = old.functions().filter(|function| !old.is_test_at(function.symbol.span));
+    let (kept, gone): (Vec<_>, Vec<_>) = shipped.partition(|function| {
+        file.file.functions().any(|other| other.symbol.name == function.symbol.name)
+    });
+    // One that another file has now was only moved.
+    let is_gone = |function: &Function| {
+        file.material.sites.iter().all(|site| site.function.symbol.name != function.symbol.name)
+    };
+    let draft = |function: Function| {
+        let mut removed = file.change.hunks.iter().flat_map(|hunk| hunk.removed());
+        let line = removed.find(|line| function.holds(line.old_number))?.new_number;
+        let prompt = format!(
+            "{} had all of these functions. Which does it have no longer?",
+            file.file.short_path()
+        );
+        let explanation = format!(
+            "`{}` is gone under that name, so whatever still calls it breaks.",
+            function.name()
+        );
+        let topic = file.subject(file.source().line(line), 1).topic(
+            QuestionKind::Risk,
+            &function.name(),
+            explanation,
+        );
+        topic.choice(prompt, &function.name(), kept.iter().map(|function| function.name()), 4)
+    };
+    gone.iter().copied().filter(is_gone).filter_map(draft).take(2).collect()
 }

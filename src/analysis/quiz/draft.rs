@@ -1,6 +1,6 @@
 //! A question before its wrong options are chosen.
 
-use std::{collections::HashSet, ops::RangeInclusive};
+use std::{collections::BTreeMap, ops::RangeInclusive};
 
 use super::wording;
 use crate::{
@@ -81,13 +81,16 @@ impl Topic {
     ) -> Option<Draft> {
         let prompt =
             prompts.into_iter().find(|prompt| !wording::gives_away(prompt, &right.text))?;
-        let (mut places, mut known) = (Vec::<Line>::new(), HashSet::new());
+        let (mut all, mut places) = (BTreeMap::new(), Vec::new());
         for lines in wrong {
-            let is_wanted = places.len() < ENOUGH_WRONG_LINES;
-            for line in lines.into_iter().filter(|line| is_wanted && line.text != right.text) {
-                if line.place != right.place && known.insert(line.place.at.clone()) {
-                    places.push(line);
-                }
+            if places.len() < ENOUGH_WRONG_LINES {
+                let others = lines
+                    .into_iter()
+                    .filter(|line| line.text != right.text && line.place != right.place);
+                all.extend(
+                    others.map(|line| ((line.place.at.file.clone(), line.place.at.line), line)),
+                );
+                places = spaced(&right, all.values());
             }
         }
         let location = right.place.at.clone();
@@ -126,7 +129,34 @@ impl Topic {
     }
 }
 
+/// The lines around the right one are seldom plainly wrong, so it stands apart. Unless the others
+/// stand as far from each other, the numbers alone would give it away.
+fn spaced<'a>(right: &Line, wrong: impl Iterator<Item = &'a Line>) -> Vec<Line> {
+    let at = &right.place.at;
+    let (mut near, mut kept): (Vec<_>, Vec<_>) =
+        wrong.partition(|line| line.place.at.file == at.file);
+    near.sort_by_key(|line| line.place.at.line.abs_diff(at.line));
+    let gap = near.first().map_or(0, |line| line.place.at.line.abs_diff(at.line));
+    let mut last = [at.line; 2];
+    for line in near {
+        let number = line.place.at.line;
+        let last = &mut last[usize::from(number > at.line)];
+        if number.abs_diff(*last) * 5 >= gap * 4 {
+            *last = number;
+            kept.push(line);
+        }
+    }
+    kept.into_iter().cloned().collect()
+}
+
 impl Draft {
+    /// Whether the right line can only be the first place, or only the last.
+    pub fn is_at_an_end(&self) -> bool {
+        let Answers::Point { right, wrong } = &self.answers else { return false };
+        let before = wrong.iter().filter(|line| line.place.at.line < right.place.at.line).count();
+        before == 0 || before == wrong.len()
+    }
+
     /// For one whose answer stands outside its subject.
     #[must_use]
     pub fn located(self, file: &File, line: u32) -> Self {

@@ -134,7 +134,8 @@ pub fn lines(file: &Changed) -> Vec<Draft> {
         let effect = Effect::of(source.code_of(span))
             .or(Effect::of(source.uncommented_of(span))
                 .filter(|effect| *effect == Effect::DropsData))?;
-        let right = file.line(span.line)?;
+        // Too much else reads from the disk for any other line to be plainly wrong.
+        let right = file.line(span.line).filter(|_| effect != Effect::Reads)?;
         let explanation = format!(
             "Line {} does, with `{}`. {}",
             span.line,

@@ -126,6 +126,14 @@ impl Attempt<'_> {
                 _ => (!is_suppressed).then_some(UNCAUGHT),
             };
         };
+        // A function of the project's own may end the program, or raise an error itself.
+        let only_tells = |call: &Call| {
+            !regex!(r"(?i)exit|fatal|abort|fail|die|throw|raise").is_match(call.name())
+                && (call.callee.contains('.') && !matches!(call.root(), "self" | "this")
+                    || regex!(r"(?i)log|warn|print|debug|^(?:str|repr|String)$")
+                        .is_match(&call.callee))
+        };
+        let is_plain = inside(&source.calls, handler.body.span).iter().all(only_tells);
         let leaves = regex!(r"\b(?:raise|throw|return|exit|reject)\b");
         let (last, others) = match handler.body.statements.split_last() {
             Some((last, others)) => (source.code_of(*last), others),
@@ -134,6 +142,7 @@ impl Attempt<'_> {
         match last.split(|c: char| !c.is_alphabetic()).next() {
             _ if others.iter().any(|statement| leaves.is_match(source.code_of(*statement))) => None,
             Some("raise" | "throw") => Some(RAISED),
+            _ if !is_plain => None,
             Some("return") => Some(RETURNED),
             _ => (!leaves.is_match(last)).then_some(PASSED_OVER),
         }

@@ -68,47 +68,48 @@ impl Outcome<'_> {
         file.subject(guard.span.through(fact.span), more).topic(kind, &guard.text, explanation)
     }
 
-    /// The other checks, and then other statements. A check around this one must hold too, and a
-    /// line inside its branch is part of it, so neither is plainly wrong. Nor is one that leads to
-    /// something `is_alike`.
+    /// The other checks, and then other statements. A line inside its branch is part of it, and one
+    /// that leads to something `is_alike` is as good, so neither is plainly wrong.
     pub fn other_lines(self, file: &Changed, is_alike: impl Fn(&Fact) -> bool) -> [Vec<Line>; 2] {
-        let (source, own) = (file.source(), self.guard.span);
-        let indent =
-            |line: u32| source.text_of(source.line(line)).find(|c: char| !c.is_whitespace());
-        let is_around = |check: &Fact| match source.language {
-            Some(_) => check.statement.contains(own),
-            None => {
-                check.function == self.fact.function
-                    && check.span.line <= own.line
-                    && indent(check.span.line) <= indent(own.line)
-            }
-        };
-        let alike: Vec<_> =
-            file.facts().filter(|other| is_alike(other)).map(|other| other.span).collect();
+        let own = self.guard.span;
         let checks = file.facts().filter(|fact| fact.kind == FactKind::Condition);
-        let (unclear, others): (Vec<_>, Vec<_>) = checks.partition(|check| {
-            is_around(check)
-                || alike
-                    .iter()
-                    .any(|span| check.statement.contains(*span) || check.span.line + 1 == span.line)
-        });
-        // What the check looks at is worked out just above it.
+        let mut unclear = file.bearing_on(own);
+        for alike in file.facts().filter(|other| is_alike(other)).map(|other| other.span) {
+            let leading = checks.clone().filter(|check| {
+                check.statement.contains(alike) || check.span.line + 1 == alike.line
+            });
+            unclear.extend(
+                leading
+                    .map(|check| check.span)
+                    .chain([alike])
+                    .flat_map(|span| span.line..=span.last_line),
+            );
+        }
         let is_apart = |line: &u32| {
-            let holds = |span: Span| (span.line..=span.last_line).contains(line);
-            !(own.line.saturating_sub(3)..=self.fact.span.last_line).contains(line)
-                && !unclear.iter().any(|check| holds(check.span))
-                && !alike.iter().copied().any(holds)
+            !(own.line..=self.fact.span.last_line).contains(line) && !unclear.contains(line)
         };
         [
-            file.lines(others.iter().map(|check| check.span.line)),
+            file.lines(checks.map(|check| check.span.line).filter(is_apart)),
             file.lines(file.statements(own.line).filter(is_apart)),
         ]
     }
 
+    /// As [`Self::other_lines`], for a question that any line of its function might answer.
+    pub fn lines_elsewhere(self, file: &Changed) -> [Vec<Line>; 2] {
+        let home = self.home(file);
+        self.other_lines(file, |_| false).map(|mut lines| {
+            lines.retain(|line| !(home.line..=home.last_line).contains(&line.place.at.line));
+            lines
+        })
+    }
+
+    fn home(self, file: &Changed) -> Span {
+        file.function_at(self.fact.span).map_or(self.fact.function, |home| home.symbol.span)
+    }
+
     /// Whether no other check of its function reads the same.
     fn is_sole(self, file: &Changed) -> bool {
-        let home =
-            file.function_at(self.fact.span).map_or(self.fact.function, |home| home.symbol.span);
+        let home = self.home(file);
         let same = |other: &&Fact| {
             other.kind == FactKind::Condition
                 && other.text == self.guard.text
@@ -152,26 +153,22 @@ pub fn deciding_lines(file: &Changed) -> Vec<Draft> {
     let draft = |outcome: Outcome| {
         let (right, own) = (file.line(outcome.guard.span.line)?, outcome.fact);
         let (what, is_exact) = description(file, own, &right.text)?;
-        let home = file.function_at(own.span).map_or(own.function, |home| home.symbol.span);
+        let home = outcome.home(file);
         let ask = |subject: &str, is_named: bool| {
-            let is_alike = |other: &Fact| match is_exact {
-                _ if is_named && !home.contains(other.span) => false,
-                true => {
-                    other.kind == own.kind
-                        && (what.contains('…') || plain(&other.text) == plain(&own.text))
-                }
-                false => {
-                    other.kind == own.kind || (other.kind.is_exit() && own.kind == FactKind::Return)
-                }
+            let is_alike = |other: &Fact| {
+                (!is_named || home.contains(other.span))
+                    && other.kind == own.kind
+                    && (what.contains('…') || plain(&other.text) == plain(&own.text))
+            };
+            let wrong = if is_exact {
+                outcome.other_lines(file, is_alike)
+            } else {
+                outcome.lines_elsewhere(file)
             };
             let kind =
                 if own.kind == FactKind::Error { QuestionKind::Risk } else { QuestionKind::What };
             let prompt = format!("When does {subject} {what}? Point at what decides it.");
-            outcome.topic(file, kind, 0).point(
-                [prompt],
-                right.clone(),
-                outcome.other_lines(file, is_alike),
-            )
+            outcome.topic(file, kind, 0).point([prompt], right.clone(), wrong)
         };
         ask(&file.owner(own.span), true).or_else(|| ask("this code", false).filter(|_| is_exact))
     };
@@ -219,7 +216,8 @@ pub fn consequences(file: &Changed) -> Vec<Draft> {
             && (10..=LONGEST_CHECK).contains(&guard.text.len())
             && !guard.text.contains('`')
             && (fact.kind == FactKind::Error
-                || !regex!(r"(?i)err|fail|reject|exit").is_match(source.code_of(guard.branch)))
+                || !regex!(r"(?i)err|fail|reject|exit|fatal|abort|panic")
+                    .is_match(source.code_of(guard.branch)))
             && file.function_at(fact.span)?.symbol.span.end <= fact.function.end + 1;
         let before = Span { end: guard.span.start, ..fact.function };
         let has_loop = regex!(r"\b(?:for|while|loop)\b").is_match(source.code_of(before));
@@ -272,7 +270,7 @@ pub fn usual_results(file: &Changed) -> Vec<Draft> {
             &file.owner(last),
             "what is given back if no check stops it first? Point at it.",
         );
-        file.subject(last, -3).topic(QuestionKind::What, "result", explanation).point(
+        file.subject(last, -4).topic(QuestionKind::What, "result", explanation).point(
             [prompt],
             right,
             wrong,

@@ -57,6 +57,7 @@ impl Guesses {
 
 /// `None` if every arrangement would let some habit get more than `allowed` right.
 pub fn finish(draft: &Draft, guesses: Guesses, allowed: usize, rng: &mut Rng) -> Option<Question> {
+    let may_stand_out = rng.usize(..PLACES) == 0;
     let mut arrange = |_| {
         let (form, (options, answer), places) = match &draft.answers {
             Answers::Choice { right, wrong } => {
@@ -88,7 +89,28 @@ pub fn finish(draft: &Draft, guesses: Guesses, allowed: usize, rng: &mut Rng) ->
             is_judged: false,
         }
     };
-    (0..TRIES).map(&mut arrange).find(|question| guesses.after(question).best() <= allowed)
+    let fair =
+        (0..TRIES).map(&mut arrange).filter(|question| guesses.after(question).best() <= allowed);
+    let mut first = None;
+    for question in fair {
+        if question.form == Form::Choice || stands_out(&question) == may_stand_out {
+            return Some(question);
+        }
+        first.get_or_insert(question);
+    }
+    first
+}
+
+/// Whether no place is further from its nearest neighbour than the right one.
+fn stands_out(Question { places, answer, .. }: &Question) -> bool {
+    let gap = |one: &Place| {
+        places
+            .iter()
+            .filter(|other| *other != one)
+            .map(|other| other.at.line.abs_diff(one.at.line))
+            .min()
+    };
+    places.iter().all(|place| gap(place) <= gap(&places[*answer]))
 }
 
 /// With the place of the right one.

@@ -62,7 +62,10 @@ pub fn commented_lines(file: &Changed) -> Vec<Draft> {
             .find(|next| source.text_of(source.line(*next)).trim().is_empty())
             .unwrap_or(u32::MAX)
             .min(line + 12);
-        let wrong = file.statements(line).filter(|other| !(line..=end).contains(other));
+        let bearing = file.bearing_on(source.line(line));
+        let wrong = file
+            .statements(line)
+            .filter(|other| !(line..=end).contains(other) && !bearing.contains(other));
         let topic = file.subject(source.line(line), if gives_reason { 2 } else { -5 }).topic(
             QuestionKind::Why,
             sentence,
@@ -108,7 +111,7 @@ pub fn expectations(file: &Changed) -> Vec<Draft> {
             .filter(|line| !(test.span.line..=test.span.last_line).contains(line));
         let topic = file.subject(check, -2).topic(QuestionKind::Why, &test.name, explanation);
         topic.point(
-            [format!("How do the tests show this? “{quoted}” Point at it.")],
+            [format!("Which of these do the tests expect, to show this? “{quoted}”")],
             file.line(check.line)?,
             [file.lines(others), file.lines(statements)],
         )

@@ -170,7 +170,13 @@ fn draw(drafts: &[&Formed], wanted: usize, seed: u64, asked: &HashSet<Digest>) -
     let mut rng = Rng::with_seed(seed);
     let mut open: Vec<_> = drafts
         .iter()
-        .map(|(asker, draft)| (*asker, draft.subject.weight + rng.i32(0..4), draft))
+        .map(|(asker, draft)| {
+            (
+                *asker,
+                draft.subject.weight - 5 * i32::from(draft.is_at_an_end()) + rng.i32(0..4),
+                draft,
+            )
+        })
         .collect();
     let (mut taken, mut guesses) = (Vec::<(usize, &Draft, Question)>::new(), Guesses::default());
     while taken.len() < wanted + SPARES {
@@ -195,7 +201,7 @@ fn draw(drafts: &[&Formed], wanted: usize, seed: u64, asked: &HashSet<Digest>) -
             (
                 must_vary,
                 was_asked,
-                draft.is_choice() && choices >= wanted * 2 / QUESTIONS,
+                draft.is_choice() && choices >= 1,
                 times(&|_, other| other.subject.name == draft.subject.name),
                 repeats - merit,
             )

@@ -180,6 +180,47 @@ fn a_line_that_leads_to_the_same_end_is_no_wrong_place() {
 }
 
 #[test]
+fn what_follows_a_failure_is_not_asked_where_the_handler_may_end_the_program() {
+    for (handler, expected) in
+        [("log.warning(path)", 1), ("show_error(path)", 0), ("sys.exit(1)", 0)]
+    {
+        let code = format!(
+            "def save(path):\n    try:\n        path.write_text('')\n    except OSError:\n        {handler}\n"
+        );
+        let drafts = with_material(&[("a.py".into(), String::new(), code)], drafts);
+        assert_eq!(
+            drafts.iter().filter(|(_, draft)| draft.prompt.contains("what happens if")).count(),
+            expected,
+            "{handler}"
+        );
+    }
+}
+
+#[test]
+fn the_right_line_is_not_the_one_that_stands_apart() {
+    let helpers: String = (0..12).map(|n| format!("def step_{n}(row):\n    a = read(row, {n})\n    b = mix(a, {n})\n    keep(b, {n})\n\n\n")).collect();
+    let guarded = "def pick(row):\n    if row.is_gone:\n        return\n    row.touch()\n\n\n";
+    let code = helpers.replace("def step_6", &format!("{guarded}def step_6"));
+    let drafts = with_material(&[("a.py".into(), String::new(), code)], drafts);
+    let (_, draft) = drafts.iter().find(|(_, draft)| draft.prompt.contains("stop early")).unwrap();
+    let is_apart = |seed: &u64| {
+        let asked = options::finish(
+            draft,
+            Guesses::default(),
+            usize::MAX,
+            &mut fastrand::Rng::with_seed(*seed),
+        )
+        .unwrap();
+        let lines: Vec<_> = asked.places.iter().map(|place| place.at.line).collect();
+        let gap = |line: u32| {
+            lines.iter().filter(|other| **other != line).map(|other| other.abs_diff(line)).min()
+        };
+        lines.iter().all(|line| gap(*line) <= gap(lines[asked.answer]))
+    };
+    assert!((0..120).filter(is_apart).count() < 40);
+}
+
+#[test]
 fn a_quiz_has_three_kinds_and_one_question_to_a_function_and_no_habit_passes() {
     with_material(&shop(), |material| {
         for seed in 0..12 {

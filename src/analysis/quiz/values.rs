@@ -98,6 +98,49 @@ pub fn sources(file: &Changed) -> Vec<Draft> {
         .collect()
 }
 
+/// "What depends on the result of this call?"
+pub fn uses(file: &Changed) -> Vec<Draft> {
+    let draft = |binding: &Fact| {
+        let name = binding.name.as_deref().filter(|name| identifiers(name).eq([*name]))?;
+        let is_named = |line: &u32| identifiers(file.code_at(*line)).any(|word| word == name);
+        let later = binding.statement.last_line + 1..=binding.function.last_line;
+        let first = later.clone().find(is_named)?;
+        let is_set_again = file
+            .code_at(first)
+            .strip_prefix(name)
+            .is_some_and(|rest| regex!(r"^\s*:?=[^=]").is_match(rest));
+        let right = file.line(first).filter(|_| !is_set_again && binding.text.contains('('))?;
+        let prompt = format!(
+            "In {}, what first makes use of `{}`? Point at it.",
+            file.owner(binding.span),
+            code_without(&binding.text, &right.text)?
+        );
+        let explanation = format!(
+            "Line {} keeps it as `{name}`, and line {first} is the first to rely on it.",
+            binding.statement.line
+        );
+        // A statement of several lines may hold the use further down.
+        let is_apart = |line: &u32| {
+            !is_named(line)
+                && !(first.saturating_sub(3).max(binding.statement.line)..=first).contains(line)
+                && !file.code_at(*line).contains(&binding.text)
+        };
+        let topic =
+            file.subject(binding.statement, -4).topic(QuestionKind::Paths, name, explanation);
+        topic.point([prompt], right, [file.lines(file.statements(first).filter(is_apart))])
+    };
+    let is_sole = |one: &&Fact| {
+        file.facts()
+            .filter(|other| other.function == one.function && other.text == one.text)
+            .count()
+            == 1
+    };
+    let new = file
+        .facts()
+        .filter(|fact| fact.kind == FactKind::Binding && file.is_added(fact.statement.line));
+    new.take(MOST_PER_FILE).filter(is_sole).filter_map(draft).collect()
+}
+
 /// "The change brings in the number 30. Where does that take effect?"
 pub fn limits(file: &Changed) -> Vec<Draft> {
     let source = file.source();

@@ -57,7 +57,7 @@ pub fn tested_failures(file: &Changed) -> Vec<Draft> {
         outcome.topic(file, QuestionKind::Why, 5).point(
             [prompt],
             right,
-            outcome.other_lines(file, |_| false),
+            outcome.lines_elsewhere(file),
         )
     };
     guards::outcomes(file).into_iter().filter_map(draft).collect()

@@ -3,6 +3,7 @@
 use std::{
     fmt,
     num::{NonZeroU64, NonZeroUsize},
+    path::Path,
     time::Duration,
 };
 
@@ -10,6 +11,8 @@ use serde::{
     Deserialize, Deserializer,
     de::{self, MapAccess, Visitor, value::MapAccessDeserializer},
 };
+
+use crate::{formats::runner::selection::quoted, system::files};
 
 /// A table, or only the name of a preset.
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
@@ -26,7 +29,8 @@ pub struct JudgeSettings {
     unknown: toml::Table,
 }
 
-/// An agent's own program, with its tools, hooks and settings switched off.
+/// An agent's own program, with its tools and hooks switched off. The user's settings are kept,
+/// since they say which provider may see the code.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
 enum Preset {
@@ -39,13 +43,15 @@ impl Preset {
         match self {
             Self::Claude => {
                 "claude -p --output-format json --tools '' --strict-mcp-config --disable-slash-commands \
-                 --setting-sources '' --settings '{\"disableAllHooks\": true}' --no-session-persistence"
+                 --setting-sources user --settings '{\"disableAllHooks\": true}' --no-session-persistence"
             }
             Self::Codex => {
-                "codex exec --ignore-user-config --ignore-rules --ephemeral --skip-git-repo-check \
-                 --sandbox read-only -c web_search=disabled -c features.hooks=false \
+                "codex exec --ignore-rules --ephemeral --skip-git-repo-check --sandbox read-only \
+                 -c web_search=disabled -c 'notify=[]' -c features.hooks=false \
                  -c features.shell_tool=false -c features.unified_exec=false \
-                 -c features.view_image=false -c features.apps=false -c features.plugins=false -"
+                 -c features.view_image=false -c features.apps=false -c features.plugins=false \
+                 -c features.browser_use=false -c features.computer_use=false \
+                 -c features.image_generation=false -"
             }
         }
     }
@@ -122,6 +128,22 @@ impl JudgeSettings {
             .filter(|line| !line.is_empty())
     }
 
+    /// As [`Self::command`], ready to run. Codex has no one switch for its MCP servers, so each
+    /// that the config in `codex_dir` names is switched off.
+    pub fn line(&self, codex_dir: &Path) -> Option<String> {
+        let command = self.command()?;
+        if command != Preset::Codex.command() {
+            return Some(command.to_owned());
+        }
+        let text = files::read_text(&codex_dir.join("config.toml")).unwrap_or_default();
+        let config: toml::Table = text.parse().unwrap_or_default();
+        let servers =
+            config.get("mcp_servers").and_then(toml::Value::as_table).into_iter().flatten();
+        let switches =
+            servers.map(|(name, _)| quoted(["-c", &format!("mcp_servers.{name}.enabled=false")]));
+        Some(command.to_owned() + &switches.collect::<String>())
+    }
+
     /// For each prompt.
     pub fn time_limit(&self) -> Duration {
         Duration::from_secs(self.timeout_seconds.map_or(300, NonZeroU64::get))
@@ -166,5 +188,40 @@ impl JudgeSettings {
             max_prompts: self.max_prompts.or(weaker.max_prompts),
             unknown: weaker.unknown.into_iter().chain(self.unknown).collect(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formats::typed_toml;
+
+    #[derive(Debug, Deserialize)]
+    struct File {
+        judge: JudgeSettings,
+    }
+
+    fn read(text: &str) -> JudgeSettings {
+        typed_toml::parse::<File>(text, "config.toml", "").unwrap().judge
+    }
+
+    #[test]
+    fn one_word_sets_a_judge_up_and_takes_the_place_of_a_weaker_command() {
+        for text in ["judge = 'claude'", "Judge = ' Claude'", "[judge]\npreset = 'claude'"] {
+            let settings = read(text).or(read("[judge]\ncommand = 'other'"));
+            assert!(settings.command().unwrap().starts_with("claude -p"), "{text}");
+        }
+        assert_eq!(read("[judge]\ncommand = ''").or(read("judge = 'codex'")).command(), None);
+        let error = typed_toml::parse::<File>("judge = 'other'", "config.toml", "").unwrap_err();
+        assert!(error.to_string().contains("needs a `command`"), "{error}");
+    }
+
+    #[test]
+    fn codex_starts_none_of_its_mcp_servers() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("config.toml"), "[mcp_servers.mail]\ncommand = 'x'")
+            .unwrap();
+        let words = shlex::split(&read("judge = 'codex'").line(folder.path()).unwrap()).unwrap();
+        assert_eq!(words.last().unwrap(), "mcp_servers.mail.enabled=false");
     }
 }

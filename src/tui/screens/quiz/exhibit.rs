@@ -56,7 +56,7 @@ pub fn places(
             continue;
         };
         match above.replace(&file.path) == Some(&file.path) {
-            true => page.row(Row::new().put("⋮", ui.muted)),
+            true => page.row(Row::new().put("…", ui.muted)),
             false => page.heading(&file.path, ""),
         }
         for Listed { index, option, .. } in lines {
