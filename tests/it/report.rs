@@ -81,7 +81,7 @@ fn the_page_holds_no_explanation_and_marks_no_option() {
     let world = shop();
     let html = world.run("report").stdout;
     let quiz = html.split("<form").nth(1).unwrap().split("</form>").next().unwrap();
-    let inputs = regex::regex!(r#"<label><input type="radio" name="q\d" value="[A-F]"><span[ >]"#);
+    let inputs = regex::regex!(r#"<label><input type="radio" name="q\d" value="[A-P]"><span[ >]"#);
     let options = issued(&world)[0]["questions"]
         .as_array()
         .unwrap()

@@ -1,8 +1,13 @@
 //! One changed source file, and the lines of its diff that a reader can point at.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, HashSet},
+    sync::Arc,
+};
 
 use rayon::prelude::*;
+use regex::regex;
 
 use super::{
     draft::{Line, Subject},
@@ -15,14 +20,13 @@ use crate::{
     },
     domain::{
         change::{FileChange, HunkId, LineKind},
-        quiz::question::Place,
+        quiz::question::{PLACES, Place},
     },
     syntax::{
         Source,
-        behaviour::{Fact, FactKind},
+        behaviour::Fact,
         model::{Call, Span},
         outline,
-        words::identifiers,
     },
 };
 
@@ -39,12 +43,16 @@ pub struct Changed<'a> {
     shown: BTreeMap<u32, (HunkId, bool)>,
     is_product: bool,
     facts: Vec<&'a Fact>,
+    /// The text of every line that the change removed, from any file.
+    removed: Arc<HashSet<&'a str>>,
     /// The lines of the diff on which something is done, and whether each is code that ships.
     statements: Vec<(u32, bool)>,
 }
 
 impl<'a> Changed<'a> {
     pub fn all(material: &'a Material<'a>) -> Vec<Self> {
+        let removed = material.change.hunks().flat_map(|(_, hunk)| hunk.removed());
+        let removed: Arc<HashSet<_>> = Arc::new(removed.map(|line| line.text.trim()).collect());
         let of = |file: &'a File| {
             let change = file.change.as_deref()?;
             let lines =
@@ -61,6 +69,7 @@ impl<'a> Changed<'a> {
                 shown,
                 is_product: role != Role::Test,
                 facts,
+                removed: removed.clone(),
                 statements,
             })
         };
@@ -127,17 +136,28 @@ impl<'a> Changed<'a> {
         self.statements.iter().filter(move |(_, other)| *other == ships).map(|(line, _)| *line)
     }
 
+    /// The statements on either side of `right` that are plainly wrong, as many as may be offered.
+    pub fn around(&self, right: Span, is_wrong: impl Fn(u32) -> bool) -> Vec<Line> {
+        let (before, after): (Vec<_>, Vec<_>) =
+            self.statements(right.line).partition(|line| *line < right.line);
+        let is_wrong =
+            |line: &u32| !(right.line..=right.last_line).contains(line) && is_wrong(*line);
+        let before = before.into_iter().rev().filter(is_wrong).take(PLACES);
+        self.lines(before.chain(after.into_iter().filter(is_wrong).take(PLACES)))
+    }
+
     fn find_statements(&self) -> Vec<(u32, bool)> {
         let source = self.source();
+        let code = |line: u32| source.code_of(source.line(line)).trim();
         let is_statement = |line: &u32| {
-            let code = source.code_of(source.line(*line)).trim();
-            code.len() >= 8
-                && (code.contains(['(', '='])
-                    || code.ends_with(';')
-                    || code.starts_with("return ")
-                    || code.starts_with("if "))
-                && code.starts_with(|c: char| c.is_alphabetic() || c == '_')
-                && !outline::is_import(code)
+            let above =
+                (1..*line).rev().map(code).find(|above| !above.is_empty()).unwrap_or_default();
+            let goes_on = regex!(r"(?:[(\[,=.+\\]|&&|\|\||=>)$").is_match(above)
+                && !code(*line).contains("=>");
+            regex!(r"^(?:\} *)?[\w$*]").is_match(code(*line))
+                && !regex!(r"^(?:and|or|end)\b").is_match(code(*line))
+                && !goes_on
+                && !outline::is_import(code(*line))
                 && !self.is_signature(*line)
         };
         self.shown
@@ -165,34 +185,6 @@ impl<'a> Changed<'a> {
             .map(|symbol| Function { file: self.file, symbol })
     }
 
-    /// The lines that have a part in what happens at `span`: the checks around it, and what sets a
-    /// name that it or they use. None of them is plainly a wrong place.
-    pub fn bearing_on(&self, span: Span) -> Vec<u32> {
-        let (source, span) = (self.source(), self.trimmed(span));
-        let indent =
-            |line: u32| source.text_of(source.line(line)).find(|c: char| !c.is_whitespace());
-        let near =
-            self.facts().filter(|fact| fact.function.contains(span) && fact.span.line <= span.line);
-        let is_around = |check: &&Fact| match source.language {
-            _ if check.kind != FactKind::Condition => false,
-            Some(_) => check.statement.contains(span),
-            None => indent(check.span.line) <= indent(span.line),
-        };
-        let around = near.clone().filter(is_around).map(|check| check.span);
-        let used: Vec<_> = around
-            .clone()
-            .chain([span])
-            .flat_map(|span| identifiers(source.code_of(span)))
-            .collect();
-        let feeding = near.filter(|fact| {
-            fact.name.iter().flat_map(|name| identifiers(name)).any(|name| used.contains(&name))
-        });
-        around
-            .chain(feeding.map(|fact| fact.statement))
-            .flat_map(|span| span.line..=span.last_line)
-            .collect()
-    }
-
     /// A whole line reaches past the function that begins or ends on it.
     fn trimmed(&self, span: Span) -> Span {
         let text = self.source().uncommented_of(span);
@@ -208,6 +200,9 @@ impl<'a> Changed<'a> {
             .filter(|site| site.function.symbol.span.contains(self.trimmed(span)))
             .map(|site| site.weight)
             .max();
+        // Code that only moved does what it did.
+        let has_moved =
+            self.removed.contains(self.source().text_of(self.source().line(span.line)).trim());
         Subject {
             at: self.file.path.at(span.line),
             lines: span.line..=span.last_line,
@@ -217,7 +212,7 @@ impl<'a> Changed<'a> {
                 true => function.map_or(self.file.path.to_string(), Function::label),
                 false => "the tests".to_owned(),
             },
-            weight: site.unwrap_or(3) as i32 + 2 * more,
+            weight: site.unwrap_or(3) as i32 + 2 * more - if has_moved { 10 } else { 0 },
         }
     }
 

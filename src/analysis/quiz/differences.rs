@@ -1,5 +1,7 @@
 //! What the old code did and the new does not: lost checks, replaced lines, new orders, deleted tests.
 
+use std::collections::HashSet;
+
 use regex::regex;
 
 use super::{
@@ -22,7 +24,7 @@ use crate::{
         behaviour::FactKind,
         model::{Test, inside},
         outline,
-        words::stems,
+        words::{identifiers, stems},
     },
 };
 
@@ -77,9 +79,17 @@ fn checks<'a>(one: Function<'a>, other: Function<'a>) -> (Vec<&'a str>, Vec<&'a 
         function.facts().filter(|fact| fact.kind == FactKind::Condition).map(|fact| &*fact.text)
     };
     let theirs: Vec<_> = all(other).map(plain).collect();
-    all(one)
+    let (kept, mut own): (Vec<_>, Vec<_>) = all(one)
         .filter(|check| check.len() <= LONGEST_OPTION)
-        .partition(|check| theirs.contains(&plain(check)))
+        .partition(|check| theirs.contains(&plain(check)));
+    // One that was only reworded has most of its words on the other side still.
+    let others = all(other).filter(|check| !kept.iter().any(|same| plain(same) == plain(check)));
+    let words: HashSet<_> = others.flat_map(identifiers).collect();
+    own.retain(|check| {
+        identifiers(check).filter(|word| words.contains(word)).count() * 2
+            <= identifiers(check).count()
+    });
+    (kept, own)
 }
 
 /// A line that gave way to one other: which value is the new one, or which line it is.
@@ -128,13 +138,7 @@ pub fn replaced_lines(file: &Changed) -> Vec<Draft> {
         );
         let mut removed = file.change.hunks.iter().flat_map(|hunk| hunk.removed());
         let others = removed.any(|other| other != old && other.text.trim() == before);
-        let shown =
-            file.facts().map(|fact| fact.span.line).filter(|line| line.abs_diff(span.line) > 1);
-        topic(2).point(
-            prompts.into_iter().filter(|_| !others),
-            right,
-            [file.lines(file.statements(span.line)), file.lines(shown)],
-        )
+        topic(2).point(prompts.into_iter().filter(|_| !others), right, file.around(span, |_| true))
     };
     runs.filter_map(draft).take(MOST_PER_FILE).collect()
 }

@@ -1,6 +1,6 @@
 //! A question before its wrong options are chosen.
 
-use std::{collections::BTreeMap, ops::RangeInclusive};
+use std::ops::RangeInclusive;
 
 use super::wording;
 use crate::{
@@ -15,7 +15,8 @@ use crate::{
 
 /// With fewer places than this beside the right one, a guess would be too good.
 const FEWEST_WRONG_LINES: usize = 3;
-const ENOUGH_WRONG_LINES: usize = 5;
+/// Someone who has not seen a file can guess about so closely where a function lies in it.
+const NEAR: u32 = 15;
 
 #[derive(Debug, Clone)]
 pub struct Draft {
@@ -71,28 +72,16 @@ impl Subject {
 }
 
 impl Topic {
-    /// It takes the first of `prompts` that has no word of the right line. `wrong` are the other
-    /// places, those most like the right one first; a later list is used only if it is needed.
-    pub fn point<const N: usize>(
+    /// It takes the first of `prompts` that has no word of the right line.
+    pub fn point(
         self,
         prompts: impl IntoIterator<Item = String>,
         right: Line,
-        wrong: [Vec<Line>; N],
+        mut places: Vec<Line>,
     ) -> Option<Draft> {
         let prompt =
             prompts.into_iter().find(|prompt| !wording::gives_away(prompt, &right.text))?;
-        let (mut all, mut places) = (BTreeMap::new(), Vec::new());
-        for lines in wrong {
-            if places.len() < ENOUGH_WRONG_LINES {
-                let others = lines
-                    .into_iter()
-                    .filter(|line| line.text != right.text && line.place != right.place);
-                all.extend(
-                    others.map(|line| ((line.place.at.file.clone(), line.place.at.line), line)),
-                );
-                places = spaced(&right, all.values());
-            }
-        }
+        places.retain(|line| line.text != right.text);
         let location = right.place.at.clone();
         let is_enough = places.len() >= FEWEST_WRONG_LINES;
         is_enough.then(|| Draft {
@@ -129,32 +118,15 @@ impl Topic {
     }
 }
 
-/// The lines around the right one are seldom plainly wrong, so it stands apart. Unless the others
-/// stand as far from each other, the numbers alone would give it away.
-fn spaced<'a>(right: &Line, wrong: impl Iterator<Item = &'a Line>) -> Vec<Line> {
-    let at = &right.place.at;
-    let (mut near, mut kept): (Vec<_>, Vec<_>) =
-        wrong.partition(|line| line.place.at.file == at.file);
-    near.sort_by_key(|line| line.place.at.line.abs_diff(at.line));
-    let gap = near.first().map_or(0, |line| line.place.at.line.abs_diff(at.line));
-    let mut last = [at.line; 2];
-    for line in near {
-        let number = line.place.at.line;
-        let last = &mut last[usize::from(number > at.line)];
-        if number.abs_diff(*last) * 5 >= gap * 4 {
-            *last = number;
-            kept.push(line);
-        }
-    }
-    kept.into_iter().cloned().collect()
-}
-
 impl Draft {
-    /// Whether the right line can only be the first place, or only the last.
-    pub fn is_at_an_end(&self) -> bool {
-        let Answers::Point { right, wrong } = &self.answers else { return false };
-        let before = wrong.iter().filter(|line| line.place.at.line < right.place.at.line).count();
-        before == 0 || before == wrong.len()
+    /// How much better than by chance a reader could guess its line from where the places lie.
+    pub fn exposure(&self) -> i32 {
+        let Answers::Point { right, wrong } = &self.answers else { return 0 };
+        let at = right.place.at.line;
+        let near =
+            wrong.iter().map(|line| line.place.at.line).filter(|line| line.abs_diff(at) <= NEAR);
+        let (before, after): (Vec<_>, Vec<_>) = near.partition(|line| *line < at);
+        [before, after].iter().map(|side| 4 - side.len().min(4) as i32).sum()
     }
 
     /// For one whose answer stands outside its subject.

@@ -52,7 +52,7 @@ impl Effect {
                 r"\b(?:fs::(?:write|copy|rename)|File::create|(?:write|append|copy)File(?:Sync)?|(?:cp|rename)Sync|write_(?:text|bytes)|shutil\.(?:copy\w*|move)|os\.(?:WriteFile|Create|Rename)|Files\.(?:write\w*|copy|move))\("
             ),
             Self::Reads => regex!(
-                r"\b(?:fs::read\w*|File::open|read(?:File|dir)(?:Sync)?|read_(?:text|bytes)|os\.(?:ReadFile|ReadDir|Open|listdir)|Files\.read\w*)\("
+                r"\b(?:(?:fs|File)::(?:read\w*|open)|read(?:File|dir)(?:Sync)?|read_(?:text|bytes)|os\.(?:ReadFile|ReadDir|Open|listdir)|Files\.read\w*)\("
             ),
             Self::Starts => regex!(
                 r"\b(?:subprocess\.(?:run|Popen|call|check_\w+)|Command::new|exec\.Command\w*|(?:spawn|exec|execFile)Sync|execFile|os\.system|ProcessBuilder)\("
@@ -142,15 +142,10 @@ pub fn lines(file: &Changed) -> Vec<Draft> {
             one_line(&right.text, 90),
             effect.follows()
         );
-        let is_apart = |line: &u32| {
-            !effect.hints().is_match(file.code_at(*line))
-                && Effect::of(file.code_at(*line)) != Some(effect)
-                && !(span.line..span.line + 3).contains(line)
+        let is_wrong = |line| {
+            !effect.hints().is_match(file.code_at(line))
+                && Effect::of(file.code_at(line)) != Some(effect)
         };
-        let (calls, others): (Vec<_>, Vec<_>) = file
-            .statements(span.line)
-            .filter(is_apart)
-            .partition(|line| file.code_at(*line).contains('('));
         let question = format!("which of these lines {}?", effect.doing());
         let topic = file.subject(span, effect.weight()).topic(
             QuestionKind::Risk,
@@ -160,7 +155,7 @@ pub fn lines(file: &Changed) -> Vec<Draft> {
         topic.point(
             in_or_anywhere(&file.owner(span), &question),
             right,
-            [file.lines(calls), file.lines(others)],
+            file.around(span, is_wrong),
         )
     };
     added.filter(|span| file.ships(*span)).filter_map(draft).take(MOST_PER_FILE).collect()

@@ -175,7 +175,6 @@ pub fn outcomes(file: &Changed) -> Vec<Draft> {
 
 /// "If this call fails, which line runs next?"
 pub fn handlers(file: &Changed) -> Vec<Draft> {
-    let source = file.source();
     let first_line = |handler: &Handler| Some(handler.body.statements.first()?.line);
     let draft = |attempt: Attempt| {
         let handler =
@@ -191,18 +190,10 @@ pub fn handlers(file: &Changed) -> Vec<Draft> {
             "If it fails, the rest of the block is left out, and the handler goes on with `{}`.",
             one_line(&right.text, 90)
         );
-        let others = source
-            .handlers
-            .iter()
-            .filter(|other| other.attempt != handler.attempt && file.ships(other.span));
-        let statements = file
-            .statements(handler.span.line)
-            .filter(|line| *line != handler.span.line && *line != attempt.call.span.line);
-        attempt.topic(file, 3, &follows).point(
-            prompts,
-            right,
-            [file.lines(others.filter_map(first_line)), file.lines(statements)],
-        )
+        // The head of the handler is where it goes, in a sense.
+        let wrong =
+            file.around(*handler.body.statements.first()?, |line| line != handler.span.line);
+        attempt.topic(file, 3, &follows).point(prompts, right, wrong)
     };
     attempts(file).into_iter().filter_map(draft).collect()
 }

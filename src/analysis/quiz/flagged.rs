@@ -68,7 +68,7 @@ pub fn findings(file: &Changed) -> Vec<Draft> {
             own().filter(|found| found.rule == finding.rule).all(|found| {
                 let at = found.location.line;
                 let is_wide = doing.is_none() || finding.rule == Rule::Stub;
-                at.abs_diff(*other) > 3
+                at.abs_diff(*other) > 1
                     && !(is_wide
                         && (home(at) == home(*other)
                             || file.change.hunk_at(at) == file.change.hunk_at(*other)
@@ -83,7 +83,7 @@ pub fn findings(file: &Changed) -> Vec<Draft> {
         topic.point(
             [prompt],
             file.line(line)?,
-            [file.lines(file.statements(line).filter(is_clear))],
+            file.around(file.source().line(line), |other| is_clear(&other)),
         )
     };
     own().filter_map(draft).take(8).collect()

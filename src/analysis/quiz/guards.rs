@@ -61,6 +61,8 @@ impl Outcome<'_> {
         );
         let more = more
             + match fact.kind {
+                // Go passes each error on in this way.
+                _ if guard.text.ends_with("err != nil") => -3,
                 FactKind::Error => 4,
                 FactKind::Step => -2,
                 _ => 2,
@@ -68,38 +70,24 @@ impl Outcome<'_> {
         file.subject(guard.span.through(fact.span), more).topic(kind, &guard.text, explanation)
     }
 
-    /// The other checks, and then other statements. A line inside its branch is part of it, and one
-    /// that leads to something `is_alike` is as good, so neither is plainly wrong.
-    pub fn other_lines(self, file: &Changed, is_alike: impl Fn(&Fact) -> bool) -> [Vec<Line>; 2] {
-        let own = self.guard.span;
-        let checks = file.facts().filter(|fact| fact.kind == FactKind::Condition);
-        let mut unclear = file.bearing_on(own);
-        for alike in file.facts().filter(|other| is_alike(other)).map(|other| other.span) {
-            let leading = checks.clone().filter(|check| {
-                check.statement.contains(alike) || check.span.line + 1 == alike.line
-            });
-            unclear.extend(
-                leading
-                    .map(|check| check.span)
-                    .chain([alike])
-                    .flat_map(|span| span.line..=span.last_line),
-            );
-        }
-        let is_apart = |line: &u32| {
-            !(own.line..=self.fact.span.last_line).contains(line) && !unclear.contains(line)
-        };
-        [
-            file.lines(checks.map(|check| check.span.line).filter(is_apart)),
-            file.lines(file.statements(own.line).filter(is_apart)),
-        ]
+    /// The lines around its check. A check that leads straight to something `is_alike` is as good.
+    pub fn other_lines(self, file: &Changed, is_alike: impl Fn(&Fact) -> bool) -> Vec<Line> {
+        let alike: Vec<_> = guarded(file.facts())
+            .filter(|other| is_alike(other.fact))
+            .map(|other| other.guard.span.line)
+            .collect();
+        file.around(self.guard.span, |line| !alike.contains(&line))
     }
 
-    /// As [`Self::other_lines`], for a question that any line of its function might answer.
-    pub fn lines_elsewhere(self, file: &Changed) -> [Vec<Line>; 2] {
+    /// As [`Self::other_lines`], for a question that any check of its function might answer.
+    pub fn lines_but_checks(self, file: &Changed) -> Vec<Line> {
         let home = self.home(file);
-        self.other_lines(file, |_| false).map(|mut lines| {
-            lines.retain(|line| !(home.line..=home.last_line).contains(&line.place.at.line));
-            lines
+        let is_check = |line| {
+            regex!(r"\b(?:if|elif|while|case|match|switch|catch|except|assert)\b|=>|\?")
+                .is_match(file.code_at(line))
+        };
+        file.around(self.guard.span, |line| {
+            !(home.line..=home.last_line).contains(&line) || !is_check(line)
         })
     }
 
@@ -163,12 +151,14 @@ pub fn deciding_lines(file: &Changed) -> Vec<Draft> {
             let wrong = if is_exact {
                 outcome.other_lines(file, is_alike)
             } else {
-                outcome.lines_elsewhere(file)
+                outcome.lines_but_checks(file)
             };
             let kind =
                 if own.kind == FactKind::Error { QuestionKind::Risk } else { QuestionKind::What };
-            let prompt = format!("When does {subject} {what}? Point at what decides it.");
-            outcome.topic(file, kind, 0).point([prompt], right.clone(), wrong)
+            let prompts = ["check", "test"].map(|check| {
+                format!("When does {subject} {what}? Point at the last {check} on the way.")
+            });
+            outcome.topic(file, kind, 0).point(prompts, right.clone(), wrong)
         };
         ask(&file.owner(own.span), true).or_else(|| ask("this code", false).filter(|_| is_exact))
     };
@@ -182,21 +172,15 @@ pub fn handling_lines(file: &Changed) -> Vec<Draft> {
             .line(fact.span.line)
             .filter(|_| fact.span.line > guard.span.last_line && outcome.is_sole(file))?;
         let check = code_without(&guard.text, &right.text)?;
-        let prompt =
-            format!("What does {} do in the case `{check}`? Point at it.", file.owner(fact.span));
-        // What an inner or an outer check leads to may happen in that case too.
-        let is_apart = |line: &u32| {
-            !(guard.span.line..=guard.branch.last_line).contains(line)
-                && !file.function_at(fact.span).is_some_and(|home| {
-                    fact.kind == FactKind::Step && home.holds(*line) && *line > guard.span.line
-                })
-        };
-        let others = guarded(file.facts()).map(|other| other.fact.span.line).filter(is_apart);
-        let wrong =
-            [file.lines(others), file.lines(file.statements(fact.span.line).filter(is_apart))];
+        let how = if fact.kind == FactKind::Step { "its first step" } else { "the way out" };
+        let prompt = format!(
+            "What does {} do in the case `{check}`? Point at {how}.",
+            file.owner(fact.span)
+        );
+        let wrong = file.around(fact.span, |_| true);
         let kind =
             if fact.kind == FactKind::Step { QuestionKind::What } else { QuestionKind::Risk };
-        outcome.topic(file, kind, -1).point([prompt], right, wrong)
+        outcome.topic(file, kind, -3).point([prompt], right, wrong)
     };
     outcomes(file).into_iter().filter_map(draft).collect()
 }
@@ -257,20 +241,17 @@ pub fn usual_results(file: &Changed) -> Vec<Draft> {
             function.name(),
             one_line(code, LONGEST_CHECK)
         );
-        let is_apart = |line: &u32| !(last.line.saturating_sub(1)..=last.last_line).contains(line);
-        let returns = file.facts().filter(|fact| {
-            fact.kind.is_exit()
-                && (fact.guard.is_some() || !function.symbol.span.contains(fact.span))
-        });
-        let wrong = [
-            file.lines(returns.map(|fact| fact.span.line).filter(is_apart)),
-            file.lines(file.statements(last.line).filter(|line| !function.holds(*line))),
-        ];
+        let other_ends: Vec<_> = function
+            .facts()
+            .filter(|fact| fact.kind.is_exit() && fact.guard.is_none())
+            .map(|fact| fact.span.line)
+            .collect();
+        let wrong = file.around(last, |line| !other_ends.contains(&line));
         let [prompt, _] = in_or_anywhere(
             &file.owner(last),
             "what is given back if no check stops it first? Point at it.",
         );
-        file.subject(last, -4).topic(QuestionKind::What, "result", explanation).point(
+        file.subject(last, -8).topic(QuestionKind::What, "result", explanation).point(
             [prompt],
             right,
             wrong,

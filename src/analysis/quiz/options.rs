@@ -11,8 +11,6 @@ use crate::{
 };
 
 const TRIES: usize = 24;
-/// The places come from among so many neighbours of the right one, so that they can be read together.
-const NEIGHBOURS: usize = 9;
 
 /// The ways to pick an option without reading the code: each place, the last, the longest, the
 /// shortest, the most words in common with the question, and the most with the other options.
@@ -57,7 +55,6 @@ impl Guesses {
 
 /// `None` if every arrangement would let some habit get more than `allowed` right.
 pub fn finish(draft: &Draft, guesses: Guesses, allowed: usize, rng: &mut Rng) -> Option<Question> {
-    let may_stand_out = rng.usize(..PLACES) == 0;
     let mut arrange = |_| {
         let (form, (options, answer), places) = match &draft.answers {
             Answers::Choice { right, wrong } => {
@@ -89,28 +86,7 @@ pub fn finish(draft: &Draft, guesses: Guesses, allowed: usize, rng: &mut Rng) ->
             is_judged: false,
         }
     };
-    let fair =
-        (0..TRIES).map(&mut arrange).filter(|question| guesses.after(question).best() <= allowed);
-    let mut first = None;
-    for question in fair {
-        if question.form == Form::Choice || stands_out(&question) == may_stand_out {
-            return Some(question);
-        }
-        first.get_or_insert(question);
-    }
-    first
-}
-
-/// Whether no place is further from its nearest neighbour than the right one.
-fn stands_out(Question { places, answer, .. }: &Question) -> bool {
-    let gap = |one: &Place| {
-        places
-            .iter()
-            .filter(|other| *other != one)
-            .map(|other| other.at.line.abs_diff(one.at.line))
-            .min()
-    };
-    places.iter().all(|place| gap(place) <= gap(&places[*answer]))
+    (0..TRIES).map(&mut arrange).find(|question| guesses.after(question).best() <= allowed)
 }
 
 /// With the place of the right one.
@@ -122,28 +98,14 @@ fn choices(right: &str, wrong: &[String], rng: &mut Rng) -> (Vec<String>, usize)
     (options, answer)
 }
 
-/// They stand in the order of the diff, so it is the number before the right one that is drawn by lot.
+/// They follow each other in the diff, since places that lie far apart can be told by their numbers
+/// alone. How many come before the right one is drawn by lot.
 fn places(right: &Line, wrong: &[Line], rng: &mut Rng) -> (Vec<Place>, usize) {
-    let order = |place: &&Place| (place.at.file.clone(), place.at.line);
-    let mut all: Vec<_> = wrong.iter().map(|line| &line.place).collect();
-    all.sort_by_key(order);
-    let (before, after) =
-        all.split_at(all.partition_point(|place| order(place) < order(&&right.place)));
-    let count = all.len().min(PLACES - 1);
-    let answer = rng.usize(count.saturating_sub(after.len())..=count.min(before.len()));
-    // As many neighbours for each place on either side, or the right one would stand in a crowd.
-    let mut some = |near: &mut dyn Iterator<Item = &&Place>, count: usize| -> Vec<Place> {
-        rng.choose_multiple(
-            near.take(count * NEIGHBOURS / (PLACES - 1)).map(|place| (*place).clone()),
-            count,
-        )
-    };
-    let mut places = [
-        some(&mut before.iter().rev(), answer),
-        some(&mut after.iter(), count - answer),
-        vec![right.place.clone()],
-    ]
-    .concat();
-    places.sort_by_key(|place| order(&place));
-    (places, answer)
+    let mut all: Vec<_> = wrong.iter().chain([right]).map(|line| line.place.clone()).collect();
+    all.sort_by_key(|place| (place.at.file.clone(), place.at.line));
+    all.dedup();
+    let (own, count) =
+        (all.iter().take_while(|place| **place != right.place).count(), all.len().min(PLACES));
+    let first = rng.usize((own + 1).saturating_sub(count)..=own.min(all.len() - count));
+    (all[first..first + count].to_vec(), own - first)
 }

@@ -98,7 +98,9 @@ fn traits(
                 || Some(format!("“{}”", prose_without(&message_in(source, fact.span)?, line)?));
             let what =
                 message().or_else(|| Some(format!("`{}`", code_without(&fact.text, line)?)))?;
-            Some((format!("fail with {what}"), fact.span, 4))
+            let said =
+                inside(&source.strings, fact.span).iter().max_by_key(|text| text.end - text.start);
+            Some((format!("fail with {what}"), *said.unwrap_or(&fact.span), 0))
         });
     let calls = inside(&source.calls, callee.symbol.span).iter();
     let effects = calls.clone().filter_map(move |call| {
@@ -112,13 +114,13 @@ fn traits(
     let checks =
         callee.facts().filter(|fact| fact.kind == FactKind::Condition && fact.text.len() >= 14);
     let checks = checks.filter_map(move |fact| {
-        Some((format!("depend on whether `{}`", code_without(&fact.text, line)?), fact.span, -3))
+        Some((format!("depend on whether `{}`", code_without(&fact.text, line)?), fact.span, -6))
     });
     let steps = calls.filter(|call| !is_everyday(call.name())).filter_map(move |call| {
         Some((
             format!("come to run `{}`", code_without(source.uncommented_of(call.span), line)?),
             call.span,
-            -5,
+            -8,
         ))
     });
     let all = errors.chain(effects).chain(checks).chain(steps).take(MOST_TRAITS);
@@ -156,19 +158,18 @@ pub fn ways_to_failures<'a>(file: &Changed<'a>) -> Vec<Draft> {
             callee.file.path.at(*line),
             caller.name()
         );
-        let is_apart = |line: &u32| {
-            !(call.line..=call.last_line).contains(line)
-                && !(callee.file.path == file.change.path && callee.holds(*line))
-                && identifiers(file.code_at(*line)).all(|word| !leading.contains(word))
+        let is_wrong = |line: u32| {
+            // The call may stand on a later line of the statement that begins here.
+            let next =
+                file.statements(line).find(|next| *next > line).unwrap_or(line + 1).min(line + 8);
+            !(callee.file.path == file.change.path && callee.holds(line))
+                && (line..next)
+                    .flat_map(|line| identifiers(file.code_at(line)))
+                    .all(|word| !leading.contains(word))
         };
-        let calls = file
-            .statements(call.line)
-            .filter(|line| file.code_at(*line).contains('('))
-            .filter(is_apart);
-        let (near, far): (Vec<_>, Vec<_>) = calls.partition(|line| caller.holds(*line));
         let topic =
             file.subject(call, *more).topic(QuestionKind::Paths, &callee.label(), explanation);
-        topic.point(asked(&found), right, [file.lines(near), file.lines(far)])
+        topic.point(asked(&found), right, file.around(call, is_wrong))
     };
     sure_calls(file).into_iter().take(MOST_PER_FILE).filter_map(draft).collect()
 }
@@ -206,7 +207,7 @@ pub fn callers(file: &Changed) -> Vec<Draft> {
             caller.name(),
             edge.at()
         );
-        let subject = file.subject_of(site, 2);
+        let subject = file.subject_of(site, 0);
         let draft = subject.topic(QuestionKind::Paths, &caller.label(), explanation).choice(
             prompt,
             &caller.name(),

@@ -40,9 +40,9 @@ pub fn commented_lines(file: &Changed) -> Vec<Draft> {
         // A comment's own span may take in the end of its line.
         let line = (remark.last_line..=remark.last_line + 1)
             .find(|line| !file.code_at(*line).is_empty())?;
-        let right = file
-            .line(line)
-            .filter(|_| file.function_at(remark).is_some() && !file.is_signature(line))?;
+        let right = file.line(line).filter(|_| {
+            file.function_at(remark).is_some() && file.statements(line).any(|other| other == line)
+        })?;
         let text =
             regex!(r"(?m)^\s*(?://+|#+|/?\*+/?|--)|\*/").replace_all(source.text_of(remark), "");
         let text = one_line(&text, 400);
@@ -57,24 +57,22 @@ pub fn commented_lines(file: &Changed) -> Vec<Draft> {
             "The comment above line {line} says so: “{}” Whether the code lives up to that is for you to judge.",
             one_line(&text, 240)
         );
-        // The comment may speak of all down to the next empty line.
-        let end = (line..source.whole().last_line)
-            .find(|next| source.text_of(source.line(*next)).trim().is_empty())
-            .unwrap_or(u32::MAX)
-            .min(line + 12);
-        let bearing = file.bearing_on(source.line(line));
-        let wrong = file
+        // A comment at the head of a branch speaks of its check too.
+        let head = file
             .statements(line)
-            .filter(|other| !(line..=end).contains(other) && !bearing.contains(other));
+            .filter(|above| *above < line)
+            .last()
+            .filter(|above| file.code_at(*above).ends_with([':', '{']));
+        let wrong = file.around(source.line(line), |other| Some(other) != head);
         let topic = file.subject(source.line(line), if gives_reason { 2 } else { -5 }).topic(
             QuestionKind::Why,
             sentence,
             explanation,
         );
         topic.point(
-            [format!("Which code is there for this reason? “{quoted}”")],
+            [format!("Where does the code begin that is there for this reason? “{quoted}”")],
             right,
-            [file.lines(wrong)],
+            wrong,
         )
     };
     remarks(file).into_iter().filter_map(draft).take(MOST_PER_FILE).collect()
@@ -101,19 +99,20 @@ pub fn expectations(file: &Changed) -> Vec<Draft> {
             "That test expects `{}`. What it does not check can break unseen.",
             one_line(source.uncommented_of(check), 110)
         );
-        let others = source
-            .assertions
+        let expected: Vec<_> = inside(&source.assertions, test.span)
             .iter()
-            .filter(|other| !test.span.contains(other.span))
-            .map(|other| other.span.line);
-        let statements = file
-            .statements(check.line)
-            .filter(|line| !(test.span.line..=test.span.last_line).contains(line));
-        let topic = file.subject(check, -2).topic(QuestionKind::Why, &test.name, explanation);
+            .map(|own| file.code_at(own.span.line))
+            .collect();
+        // Of many expectations, this may not be the one that the title is about.
+        let (prompt, more) = match inside(&source.assertions, test.span).len() {
+            ..=2 => (format!("Which assertion shows this? “{quoted}”"), -2),
+            _ => (format!("Which assertion is one of those that show this? “{quoted}”"), -6),
+        };
+        let topic = file.subject(check, more).topic(QuestionKind::Why, &test.name, explanation);
         topic.point(
-            [format!("Which of these do the tests expect, to show this? “{quoted}”")],
+            [prompt],
             file.line(check.line)?,
-            [file.lines(others), file.lines(statements)],
+            file.around(check, |line| !expected.contains(&file.code_at(line))),
         )
     };
     source

@@ -72,7 +72,7 @@ pub fn held_parts(file: &Changed) -> Vec<Draft> {
                 "The test “{title}” fails if the change at one of these lines is undone. Which?"
             )
         });
-        topic().point(prompt, right.clone(), [wrong]).or_else(|| {
+        topic().point(prompt, right.clone(), wrong).or_else(|| {
             let name = part.symbol.as_deref()?;
             // A test that is named after the function answers for itself.
             let passing = part
@@ -101,7 +101,7 @@ pub fn unheld_parts(file: &Changed) -> Vec<Draft> {
             explanation,
         );
         let prompt = "One of these changes can be undone, and no test notices. Which?".to_owned();
-        topic.point([prompt], right, [lines_where(file, |other| other.state == PartState::Held)])
+        topic.point([prompt], right, lines_where(file, |other| other.state == PartState::Held))
     };
     own(file, PartState::Unheld).filter_map(draft).collect()
 }
@@ -166,7 +166,7 @@ pub fn uncovered_lines(file: &Changed) -> Vec<Draft> {
         file.subject(span, 5).topic(QuestionKind::Risk, "coverage", explanation).point(
             [prompt],
             file.line(span.line)?,
-            [file.lines(ran)],
+            file.lines(ran),
         )
     };
     steps()

@@ -171,11 +171,7 @@ fn draw(drafts: &[&Formed], wanted: usize, seed: u64, asked: &HashSet<Digest>) -
     let mut open: Vec<_> = drafts
         .iter()
         .map(|(asker, draft)| {
-            (
-                *asker,
-                draft.subject.weight - 5 * i32::from(draft.is_at_an_end()) + rng.i32(0..4),
-                draft,
-            )
+            (*asker, draft.subject.weight - draft.exposure() + rng.i32(0..4), draft)
         })
         .collect();
     let (mut taken, mut guesses) = (Vec::<(usize, &Draft, Question)>::new(), Guesses::default());

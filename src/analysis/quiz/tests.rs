@@ -175,7 +175,7 @@ fn a_line_that_leads_to_the_same_end_is_no_wrong_place() {
     assert_eq!(asked.len(), 2);
     for (_, draft) in asked {
         let Answers::Point { wrong, .. } = &draft.answers else { panic!("{draft:?}") };
-        assert!(wrong.iter().all(|line| line.place.at.line > 5), "{wrong:?}");
+        assert!(wrong.iter().all(|line| ![2, 4].contains(&line.place.at.line)), "{wrong:?}");
     }
 }
 
@@ -197,27 +197,26 @@ fn what_follows_a_failure_is_not_asked_where_the_handler_may_end_the_program() {
 }
 
 #[test]
-fn the_right_line_is_not_the_one_that_stands_apart() {
-    let helpers: String = (0..12).map(|n| format!("def step_{n}(row):\n    a = read(row, {n})\n    b = mix(a, {n})\n    keep(b, {n})\n\n\n")).collect();
-    let guarded = "def pick(row):\n    if row.is_gone:\n        return\n    row.touch()\n\n\n";
-    let code = helpers.replace("def step_6", &format!("{guarded}def step_6"));
+fn the_places_follow_each_other_and_any_of_them_may_be_the_right_one() {
+    let steps =
+        |from: u8| (from..from + 20).map(|n| format!("    keep(row, {n})\n")).collect::<String>();
+    let code =
+        format!("def pick(row):\n{}    if row.is_gone:\n        return 0\n{}", steps(0), steps(20));
     let drafts = with_material(&[("a.py".into(), String::new(), code)], drafts);
-    let (_, draft) = drafts.iter().find(|(_, draft)| draft.prompt.contains("stop early")).unwrap();
-    let is_apart = |seed: &u64| {
+    let (_, draft) = drafts.iter().find(|(_, draft)| draft.prompt.contains("stop with")).unwrap();
+    let answer = |seed| {
         let asked = options::finish(
             draft,
             Guesses::default(),
             usize::MAX,
-            &mut fastrand::Rng::with_seed(*seed),
+            &mut fastrand::Rng::with_seed(seed),
         )
         .unwrap();
-        let lines: Vec<_> = asked.places.iter().map(|place| place.at.line).collect();
-        let gap = |line: u32| {
-            lines.iter().filter(|other| **other != line).map(|other| other.abs_diff(line)).min()
-        };
-        lines.iter().all(|line| gap(*line) <= gap(lines[asked.answer]))
+        assert!(asked.places.windows(2).all(|pair| pair[0].at.line + 1 == pair[1].at.line));
+        assert_eq!(asked.options[asked.answer], "a.py:22");
+        asked.answer
     };
-    assert!((0..120).filter(is_apart).count() < 40);
+    assert_eq!((0..200).map(answer).collect::<HashSet<_>>().len(), 16);
 }
 
 #[test]

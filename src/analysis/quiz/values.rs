@@ -64,32 +64,16 @@ pub fn sources(file: &Changed) -> Vec<Draft> {
             right.place.at.line,
             one_line(&binding.text, 90)
         );
-        let is_apart = |other: &u32| {
-            *other != line && !(binding.statement.line..=binding.span.last_line).contains(other)
-        };
-        // What goes into the value is a source of it too.
-        let feeds = |other: &&Fact| {
-            other.function == binding.function
-                && other
-                    .name
-                    .iter()
-                    .flat_map(|name| identifiers(name))
-                    .any(|name| identifiers(&binding.text).any(|word| word == name))
-        };
-        let others = bindings().filter(|other| !feeds(other)).map(|other| other.statement.line);
         let [prompt, _] = in_or_anywhere(
             &file.owner(binding.span),
-            &format!("where does {what} come from? Point at it."),
+            &format!("where is {what} worked out? Point at it."),
         );
-        let topic = file.subject(binding.statement, if is_plumbing { -8 } else { -4 }).topic(
+        let topic = file.subject(binding.statement, if is_plumbing { -10 } else { -8 }).topic(
             QuestionKind::Paths,
             name,
             explanation,
         );
-        let rest = file
-            .statements(line)
-            .filter(|other| !(binding.function.line..=binding.function.last_line).contains(other));
-        topic.point([prompt], right, [file.lines(others.filter(is_apart)), file.lines(rest)])
+        topic.point([prompt], right, file.around(binding.statement, |other| other != line))
     };
     bindings()
         .filter(|binding| file.is_added(binding.statement.line))
@@ -120,14 +104,14 @@ pub fn uses(file: &Changed) -> Vec<Draft> {
             binding.statement.line
         );
         // A statement of several lines may hold the use further down.
-        let is_apart = |line: &u32| {
-            !is_named(line)
-                && !(first.saturating_sub(3).max(binding.statement.line)..=first).contains(line)
-                && !file.code_at(*line).contains(&binding.text)
-        };
+        let start = file.statements(first).filter(|line| *line <= first).last();
         let topic =
-            file.subject(binding.statement, -4).topic(QuestionKind::Paths, name, explanation);
-        topic.point([prompt], right, [file.lines(file.statements(first).filter(is_apart))])
+            file.subject(binding.statement, -9).topic(QuestionKind::Paths, name, explanation);
+        topic.point(
+            [prompt],
+            right,
+            file.around(file.source().line(first), |line| Some(line) != start),
+        )
     };
     let is_sole = |one: &&Fact| {
         file.facts()
@@ -152,20 +136,18 @@ pub fn limits(file: &Changed) -> Vec<Draft> {
             .as_str();
         let is_named =
             |line: &u32| identifiers(file.code_at(*line)).any(|word| word == constant.name);
-        let (uses, others): (Vec<_>, Vec<_>) = file
+        let line = file
             .statements(constant.span.line)
-            .filter(|line| *line != constant.span.line)
-            .partition(is_named);
-        let line = *uses.first()?;
+            .find(|line| *line != constant.span.line && is_named(line))?;
         let explanation = format!(
             "`{}` is set to `{value}` at line {}, and {} uses it at line {line}.",
             constant.name,
             constant.span.line,
             file.owner(source.line(line))
         );
-        let wrong = others
-            .into_iter()
-            .filter(|other| other.abs_diff(line) > 2 && !file.code_at(*other).contains(value));
+        let wrong = file.around(source.line(line), |other| {
+            !is_named(&other) && !file.code_at(other).contains(value)
+        });
         let is_sole = source
             .symbols
             .iter()
@@ -174,11 +156,13 @@ pub fn limits(file: &Changed) -> Vec<Draft> {
             })
             .count()
             == 1;
-        let prompt = is_sole.then(|| format!("This change brings in a constant of `{value}`. Where does it take effect? Point at it."));
-        let more = if value.starts_with(['"', '\'']) { -3 } else { 3 };
+        let prompt = is_sole.then(|| {
+            format!("This change brings in a constant of `{value}`. Which of these lines uses it?")
+        });
+        let more = if value.starts_with(['"', '\'']) { -6 } else { -1 };
         file.subject(source.line(line), more)
             .topic(QuestionKind::Paths, &constant.name, explanation)
-            .point(prompt, file.line(line)?, [file.lines(wrong)])
+            .point(prompt, file.line(line)?, wrong)
     };
     let is_new = |symbol: &&Symbol| {
         symbol.kind == SymbolKind::Value

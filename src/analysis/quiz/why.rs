@@ -51,13 +51,13 @@ pub fn tested_failures(file: &Changed) -> Vec<Draft> {
             expected.iter().find(|(_, _, text)| said.contains(text) && is_said_once(text))?;
         let right = file.line(outcome.guard.span.line)?;
         let prompt = format!(
-            "What makes the decision that the test “{}” is about? Point at it.",
+            "Which check makes the decision that the test “{}” is about?",
             prose_without(&title(&test.name), &right.text)?
         );
         outcome.topic(file, QuestionKind::Why, 5).point(
             [prompt],
             right,
-            outcome.lines_elsewhere(file),
+            outcome.lines_but_checks(file),
         )
     };
     guards::outcomes(file).into_iter().filter_map(draft).collect()
@@ -89,15 +89,17 @@ fn point_at(
         ))
     })?;
     let (explanation, more) = why;
-    // With few functions, each gives several lines, and the right one stands alone.
-    let first = others.iter().flat_map(|other| line_in(file, other).take(1));
-    let more_lines = others.iter().flat_map(|other| line_in(file, other).step_by(4).take(3));
+    let wrong: Vec<_> = others.iter().flat_map(|other| line_in(file, other)).collect();
     let topic = file.subject(file.source().line(line), more).topic(
         QuestionKind::Why,
         "purpose",
         explanation,
     );
-    topic.point([ask(&quoted)], file.line(line)?, [file.lines(first), file.lines(more_lines)])
+    topic.point(
+        [ask(&quoted)],
+        file.line(line)?,
+        file.around(file.source().line(line), |line| wrong.contains(&line)),
+    )
 }
 
 /// "This test calls one of these functions itself. Which?"

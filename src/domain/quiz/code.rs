@@ -22,7 +22,7 @@ impl FromStr for QuizCode {
 
     fn from_str(typed: &str) -> Result<Self, Self::Err> {
         let plain = typed.to_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "");
-        let parts = regex!(r"^(([0-9A-F]{6})([A-F]+))(\d\d)$").captures(&plain);
+        let parts = regex!(r"^(([0-9A-F]{6})([A-P]+))(\d\d)$").captures(&plain);
         let parts = parts.ok_or("it is not of the form 3FA91C-BDACB-47")?;
         if parts[4].parse() != Ok(check_digits(&parts[1])) {
             return Err("its check digits do not fit, so a character is mistyped");
@@ -44,7 +44,7 @@ mod tests {
         let expected = QuizCode { quiz: "3FA91C".to_owned(), chosen: vec![1, 3, 0, 2, 1] };
         assert_eq!(format!(" {}\r\n", code.to_lowercase().replace('-', "–")).parse(), Ok(expected));
         for (at, own) in code.char_indices().filter(|(_, own)| *own != '-') {
-            for other in "0123456789ABCDEF".chars().filter(|other| *other != own) {
+            for other in "0123456789ABCDEFGHIJKLMNOP".chars().filter(|other| *other != own) {
                 assert!(
                     format!("{}{other}{}", &code[..at], &code[at + 1..])
                         .parse::<QuizCode>()

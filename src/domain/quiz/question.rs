@@ -9,7 +9,7 @@ use crate::domain::{
 
 /// The most options of a choice, and of a question that points.
 pub const CHOICES: usize = 4;
-pub const PLACES: usize = 6;
+pub const PLACES: usize = 16;
 pub const PASS_PERCENT: usize = 80;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, IntoStaticStr)]

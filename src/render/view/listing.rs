@@ -8,7 +8,7 @@ use crate::domain::{
 };
 
 /// How many lines around each place are shown.
-const AROUND: usize = 14;
+const AROUND: usize = 8;
 
 /// Lines of one hunk that follow each other.
 pub struct Stretch<'a> {
