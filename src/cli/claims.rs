@@ -15,15 +15,17 @@ use crate::{
 
 #[derive(Args)]
 pub struct Arguments {
-    /// Transcripts; their subagents' files are found beside them
+    /// Transcripts of any agent, or OpenCode's database; subagents are found beside them
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 }
 
 pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
     let zone = TimeZone::system();
+    let sessions: Vec<_> =
+        arguments.files.iter().flat_map(|file| transcripts::sessions_in(file)).collect();
     let read: Result<Vec<_>> =
-        arguments.files.par_iter().map(|file| transcripts::read_alone(file, &zone)).collect();
+        sessions.par_iter().map(|file| transcripts::read_alone(file, &zone)).collect();
     let Reading { mut claims, mut notes, mut not_read } = Reading::default();
     for session in read? {
         claims.extend(session.claims);

@@ -17,7 +17,10 @@ use super::{
     output::{self, Status},
 };
 use crate::{
-    domain::error::{Error, Result},
+    domain::{
+        agent::program::Program,
+        error::{Error, Result},
+    },
     formats::text,
     render::{
         json::{
@@ -32,7 +35,8 @@ use crate::{
         gate,
         hook::{
             self, Call,
-            install::{Edit, Host},
+            host::{Holding, Host},
+            install::Edit,
             push,
             stop::{self, Answer},
         },
@@ -64,7 +68,7 @@ pub enum Command {
 
 #[derive(Debug, Args)]
 pub struct Arguments {
-    /// Whose hooks [default: claude codex]
+    /// Whose hooks [default: claude, codex, and each other agent that you have used]
     #[arg(value_enum, ignore_case = true, value_name = "HOST")]
     hosts: Vec<Host>,
     /// Do not ask first
@@ -152,8 +156,7 @@ fn pre_push(options: &Options) -> Result<Status> {
 /// By its whole path, since an agent's program may have been started with another `PATH`.
 fn program() -> Result<String> {
     let path = env::current_exe().ok();
-    let quoted = path.as_deref().and_then(|path| shlex::try_quote(path.to_str()?).ok());
-    quoted.map(Into::into).ok_or_else(|| {
+    path.as_deref().and_then(Path::to_str).map(Into::into).ok_or_else(|| {
         Error::unavailable(
             "cannot name this program's own file",
             "move it to a path that is plain text",
@@ -166,11 +169,18 @@ fn edit(arguments: &Arguments, program: Option<&str>, options: &Options) -> Resu
     if program.is_none() && !arguments.dry_run {
         record::refuse_agent(environment.agent_variable)?;
     }
-    let mut hosts =
-        if arguments.hosts.is_empty() { Host::AGENTS.into() } else { arguments.hosts.clone() };
+    let mut hosts = if arguments.hosts.is_empty() {
+        Host::usual(&environment)
+    } else {
+        arguments.hosts.clone()
+    };
     hosts.dedup();
-    let plan = |host: Host| Edit::plan(host, host.file(&environment, &folder)?, program);
-    let edits: Vec<Edit> = hosts.into_iter().map(plan).collect::<Result<_>>()?;
+    let files: Result<Vec<_>> =
+        hosts.iter().map(|host| host.files(&environment, &folder)).collect();
+    let planned =
+        files?.into_iter().flatten().map(|(file, holding)| Edit::plan(holding, file, program));
+    let mut edits: Vec<Edit> = planned.collect::<Result<_>>()?;
+    edits.retain(|edit| edit.holding != Holding::DoomedGate || edit.old != edit.new);
     if !options.json {
         output::lines(edits.iter().flat_map(|edit| setup::edit(&edit.file, &edit.old, &edit.new)))?;
     }
@@ -179,24 +189,26 @@ fn edit(arguments: &Arguments, program: Option<&str>, options: &Options) -> Resu
     if is_made {
         due.iter().try_for_each(|edit| edit.apply())?;
     }
-    let needs_trust =
-        is_made && program.is_some() && due.iter().any(|edit| edit.host == Host::Codex);
-    let trust = "Codex runs a new hook only once you have trusted it: type /hooks there.";
+    let advice =
+        due.iter().filter(|_| is_made && program.is_some()).filter_map(|edit| match edit.holding {
+            Holding::Settings(Program::Codex) => {
+                Some("Codex runs a new hook only once you have trusted it: type /hooks there.")
+            }
+            Holding::CallToGate => Some(
+                "Commit Husky's script. It does nothing for those who have not installed the gate.",
+            ),
+            _ => None,
+        });
     let outcome = if is_made { "Done." } else { "Nothing was changed." };
     let edits = due.iter().map(|edit| json::setup::edit(&edit.file, &edit.old, &edit.new));
     options.print(
         || Edits { changed: is_made, edits: edits.collect() },
-        || [outcome].into_iter().chain(needs_trust.then_some(trust)).map(str::to_owned),
+        || [outcome].into_iter().chain(advice).map(str::to_owned),
     )?;
     Ok(Status::Clear)
 }
 
 /// A script that runs this command has said what it wants.
 fn is_agreed() -> bool {
-    if !io::stdin().is_terminal() {
-        return true;
-    }
-    output::aside("Make this edit? [y/N]");
-    let mut reply = String::new();
-    io::stdin().read_line(&mut reply).is_ok() && reply.trim().to_lowercase().starts_with('y')
+    !io::stdin().is_terminal() || output::is_agreed("Make this edit?")
 }

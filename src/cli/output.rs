@@ -122,3 +122,10 @@ pub fn failure(error: &Error) -> Status {
         ErrorKind::Unavailable | ErrorKind::Busy => Status::Undecided,
     }
 }
+
+/// Asks on standard error, and takes anything but a yes for a no.
+pub fn is_agreed(question: &str) -> bool {
+    aside(&format!("{question} [y/N]"));
+    let mut reply = String::new();
+    io::stdin().read_line(&mut reply).is_ok() && reply.trim().to_lowercase().starts_with('y')
+}

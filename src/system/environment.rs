@@ -7,10 +7,12 @@ use std::{
 
 use etcetera::BaseStrategy;
 use jiff::tz::TimeZone;
+use strum::VariantArray;
 
-use crate::domain::error::{Error, Result};
-
-const AGENT_VARIABLES: [&str; 3] = ["CLAUDECODE", "CODEX_THREAD_ID", "CODEX_SANDBOX"];
+use crate::domain::{
+    agent::program::Program,
+    error::{Error, Result},
+};
 
 #[derive(Debug, Clone)]
 pub struct Environment {
@@ -19,6 +21,16 @@ pub struct Environment {
     /// The name of Claude Code's project folder, where the user has fixed it.
     pub claude_project: Option<PathBuf>,
     pub codex_dir: PathBuf,
+    /// Its data, and its settings.
+    pub opencode_dir: PathBuf,
+    pub opencode_config: PathBuf,
+    /// Where the user has moved it to, from `opencode_dir`.
+    pub opencode_database: Option<PathBuf>,
+    pub copilot_dir: PathBuf,
+    pub gemini_dir: PathBuf,
+    pub pi_dir: PathBuf,
+    /// Where the user has moved them to.
+    pub pi_sessions: Option<PathBuf>,
     /// The first that exists is che's.
     pub che_roots: Vec<PathBuf>,
     pub state_dir: PathBuf,
@@ -37,12 +49,22 @@ impl Environment {
             |name: &str| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
         let absolute = |name| path(name).map(|path| std::path::absolute(&path).unwrap_or(path));
         let state = platform.state_dir().unwrap_or_else(|| platform.data_dir());
+        let named_or =
+            |name, usual| absolute(name).unwrap_or_else(|| platform.home_dir().join(usual));
+        let mut variables =
+            Program::VARIANTS.iter().flat_map(|program| program.variables()).copied();
         Ok(Self {
             home: platform.home_dir().to_owned(),
-            claude_dir: absolute("CLAUDE_CONFIG_DIR")
-                .unwrap_or_else(|| platform.home_dir().join(".claude")),
+            claude_dir: named_or("CLAUDE_CONFIG_DIR", ".claude"),
             claude_project: path("CLAUDE_CODE_PROJECT_DIR_NAME"),
-            codex_dir: absolute("CODEX_HOME").unwrap_or_else(|| platform.home_dir().join(".codex")),
+            codex_dir: named_or("CODEX_HOME", ".codex"),
+            opencode_dir: named_or("XDG_DATA_HOME", ".local/share").join("opencode"),
+            opencode_config: named_or("XDG_CONFIG_HOME", ".config").join("opencode"),
+            opencode_database: path("OPENCODE_DB"),
+            copilot_dir: named_or("COPILOT_HOME", ".copilot"),
+            gemini_dir: named_or("GEMINI_CLI_HOME", "").join(".gemini"),
+            pi_dir: named_or("PI_CODING_AGENT_DIR", ".pi/agent"),
+            pi_sessions: absolute("PI_CODING_AGENT_SESSION_DIR"),
             che_roots: absolute("CHE_WORKSPACES_ROOT")
                 .or_else(|| absolute("HARNESS_SESSIONS_ROOT"))
                 .map_or_else(
@@ -56,7 +78,7 @@ impl Environment {
             state_dir: absolute("DAWNWATCH_STATE_DIR").unwrap_or_else(|| state.join("dawnwatch")),
             config_file: platform.config_dir().join("dawnwatch").join("config.toml"),
             login: env::var("USER").or_else(|_| env::var("USERNAME")).ok(),
-            agent_variable: AGENT_VARIABLES.into_iter().find(|name| path(name).is_some()),
+            agent_variable: variables.find(|name| path(name).is_some()),
             zone: TimeZone::system(),
         })
     }
@@ -68,12 +90,30 @@ impl Environment {
             claude_dir: home.join(".claude"),
             claude_project: None,
             codex_dir: home.join(".codex"),
+            opencode_dir: home.join(".local/share/opencode"),
+            opencode_config: home.join(".config/opencode"),
+            opencode_database: None,
+            copilot_dir: home.join(".copilot"),
+            gemini_dir: home.join(".gemini"),
+            pi_dir: home.join(".pi/agent"),
+            pi_sessions: None,
             che_roots: Vec::new(),
             state_dir: home.join("state"),
             config_file: home.join(".config/dawnwatch/config.toml"),
             login: None,
             agent_variable: None,
             zone,
+        }
+    }
+
+    pub fn agent_folder(&self, program: Program) -> &Path {
+        match program {
+            Program::Claude => &self.claude_dir,
+            Program::Codex => &self.codex_dir,
+            Program::OpenCode => &self.opencode_dir,
+            Program::Copilot => &self.copilot_dir,
+            Program::Gemini => &self.gemini_dir,
+            Program::Pi => &self.pi_dir,
         }
     }
 

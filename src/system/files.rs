@@ -107,7 +107,7 @@ pub fn check_size(length: u64) -> io::Result<()> {
     check_limit(length, LARGEST_FILE)
 }
 
-fn check_limit(length: u64, most: u64) -> io::Result<()> {
+pub fn check_limit(length: u64, most: u64) -> io::Result<()> {
     if length > most {
         return Err(io::Error::new(
             io::ErrorKind::FileTooLarge,

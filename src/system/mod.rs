@@ -11,6 +11,7 @@ pub mod journal;
 pub mod judge;
 pub mod lock;
 pub mod platform;
+pub mod running;
 pub mod scratch;
 pub mod server;
 pub mod state;

@@ -100,11 +100,16 @@ pub fn shell_in_own_group(line: &str) -> Command {
     command
 }
 
-/// Starts it apart from this process's group and streams, and does not wait for it.
-pub fn detach(command: &mut Command) -> io::Result<()> {
+/// Starts it apart from this process's group, so that it outlives us.
+pub fn start_apart(command: &mut Command) -> io::Result<Child> {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
-    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(drop)
+    command.spawn()
+}
+
+/// As [`start_apart`], with no streams, and does not wait for it.
+pub fn detach(command: &mut Command) -> io::Result<()> {
+    start_apart(command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null())).map(drop)
 }
 
 /// Fails only where there is nothing left to end, so it reports nothing.

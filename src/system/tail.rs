@@ -7,7 +7,7 @@ use std::{
 
 use super::files::{self, Stamp};
 
-const LONGEST_LINE: u64 = 32 << 20;
+pub const LONGEST_LINE: u64 = 32 << 20;
 /// How many of the last bytes read are kept, to notice that a file was replaced.
 const REMEMBERED: usize = 256;
 
@@ -31,11 +31,7 @@ pub struct Tail {
 
 impl Tail {
     /// Hands over each new line with its number; `None` stands for one that is too long to read.
-    pub fn poll(
-        &mut self,
-        path: &Path,
-        mut take: impl FnMut(u32, Option<&str>),
-    ) -> io::Result<Growth> {
+    pub fn poll(&mut self, path: &Path, take: impl FnMut(u32, Option<&str>)) -> io::Result<Growth> {
         let stamp = Stamp::of(path)?;
         if self.stamp == Some(stamp) {
             return Ok(Growth::None);
@@ -45,6 +41,17 @@ impl Tail {
         let Some(rest) = self.open_at_offset(path)?.filter(|_| !was_edited) else {
             return Ok(Growth::Rewritten);
         };
+        self.read(rest, take)?;
+        self.stamp = Some(stamp);
+        Ok(Growth::Grew)
+    }
+
+    /// As [`Self::poll`], from what follows the last line that was read.
+    pub fn read(
+        &mut self,
+        rest: impl Read,
+        mut take: impl FnMut(u32, Option<&str>),
+    ) -> io::Result<()> {
         let mut reader = BufReader::with_capacity(1 << 16, rest);
         let mut line = Vec::new();
         self.unfinished = None;
@@ -78,8 +85,7 @@ impl Tail {
             self.last_bytes.clear();
             self.last_bytes.extend(&line[line.len().saturating_sub(REMEMBERED)..]);
         }
-        self.stamp = Some(stamp);
-        Ok(Growth::Grew)
+        Ok(())
     }
 
     /// `None` if the file no longer holds what was read last.

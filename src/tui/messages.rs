@@ -7,6 +7,7 @@ use jiff::Timestamp;
 
 use crate::{
     domain::{
+        agent::feedback,
         checks::{checkpoint::Checkpoint, proof::Proof},
         error::{Error, Result},
         journal::{entry::Entry, receipt::Receipt},
@@ -20,7 +21,13 @@ use crate::{
         since_review::Interval, snapshot::Snapshot,
     },
     system::command::Cancel,
-    workflows::{decide::UserAction, gate::Stored, prove, verify::running::Progress},
+    workflows::{
+        decide::UserAction,
+        deliver::{Sending, route::Route},
+        gate::Stored,
+        prove,
+        verify::running::Progress,
+    },
 };
 
 pub enum Message {
@@ -35,11 +42,16 @@ pub enum Message {
     Checks(ChecksUpdate),
     Merge(Arc<Snapshot>, MergeUpdate),
     Excerpt(Excerpt),
+    Routed(Arc<Snapshot>, Route),
+    /// How a sending stands, and whether the review has arrived.
+    Sent(String, feedback::Progress),
     Failed(Error),
 }
 
 pub enum Effect {
     Record(Arc<Snapshot>, UserAction),
+    FindRoute(Arc<Snapshot>),
+    Deliver(Arc<Snapshot>, Box<Sending>, Cancel),
     Brief(Arc<Snapshot>),
     SetQuiz(Arc<Snapshot>, Cancel),
     PlanChecks(Arc<Snapshot>, RunKind),
@@ -63,6 +75,7 @@ impl Effect {
     pub fn cancel_handle(&self) -> Option<Cancel> {
         match self {
             Self::SetQuiz(_, cancel)
+            | Self::Deliver(.., cancel)
             | Self::RunChecks(.., cancel)
             | Self::Prove(.., cancel)
             | Self::ProveAutomatically(_, cancel) => Some(cancel.clone()),

@@ -30,7 +30,9 @@ use crate::{
     },
     system::{command::Cancel, platform},
     workflows::{
-        decide, gate,
+        decide,
+        deliver::route::Route,
+        gate,
         grade::{Grader, watch::Background},
         notify, prove,
         quiz::{self, Venue},
@@ -66,6 +68,20 @@ pub fn work(effect: Effect, now: Timestamp, send: &dyn Fn(Message)) -> Option<Me
     Some(match effect {
         Effect::Record(snapshot, action) => {
             Message::Recorded(decide::record(&snapshot, action, Via::Dashboard, now))
+        }
+        Effect::FindRoute(snapshot) => Route::find(&snapshot)
+            .map_or_else(Message::Failed, |route| Message::Routed(snapshot, route)),
+        Effect::Deliver(snapshot, sending, cancel) => {
+            match sending.send(&snapshot, Via::Dashboard, now) {
+                Ok(mut sent) => {
+                    send(Message::Recorded(Ok(sent.entries.clone())));
+                    let arrival = sent.await_arrival(&cancel);
+                    arrival.map_or_else(Message::Failed, |progress| {
+                        Message::Sent(sent.outcome(progress), progress)
+                    })
+                }
+                Err(error) => Message::Recorded(Err(error)),
+            }
         }
         Effect::Brief(snapshot) => {
             let briefing = quiz::study(&snapshot, |study| Ok(study.briefing()));

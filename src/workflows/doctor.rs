@@ -8,7 +8,10 @@ use std::{
 
 use jiff::Timestamp;
 
-use super::hook::{install::Host, status};
+use super::hook::{
+    host::Host,
+    status::{self, Hook},
+};
 use crate::{
     domain::{
         error::{Error, Result},
@@ -245,14 +248,24 @@ impl Doctor<'_> {
 
     fn hooks(&mut self, folder: &Path) {
         let (mut looked, mut found) = (Vec::new(), Vec::new());
-        for (host, name) in
-            [(Host::Claude, "Claude Code"), (Host::Codex, "Codex"), (Host::PrePush, "git")]
-        {
-            let Ok(file) = host.file(self.environment, folder) else { continue };
-            looked.push(self.shown(&file));
-            match status::of(host, &file) {
-                Ok(hooks) => found.extend(hooks.iter().map(|hook| format!("{name}: {hook}"))),
-                Err(why) => self.diagnosis.not_read.push(NotRead::minor(self.shown(&file), why)),
+        let mut add = |name: &str, hook: Hook| {
+            found.push(format!("{name}: {}{}", hook.event, hook.obstacle.unwrap_or_default()))
+        };
+        for host in Host::usual(self.environment).into_iter().chain([Host::PrePush]) {
+            let files = host.files(self.environment, folder).unwrap_or_default();
+            looked.extend(files.iter().map(|(file, _)| self.shown(file)));
+            let Some(program) = host.program() else {
+                let gate = Git::discover(folder).ok().and_then(|git| status::of_git(&git, &files));
+                gate.into_iter().for_each(|hook| add("git", hook));
+                continue;
+            };
+            for (file, holding) in files {
+                match status::of_agent(holding, &file) {
+                    Ok(hooks) => hooks.into_iter().for_each(|hook| add(program.title(), hook)),
+                    Err(why) => {
+                        self.diagnosis.not_read.push(NotRead::minor(self.shown(&file), why))
+                    }
+                }
             }
         }
         if found.is_empty() {

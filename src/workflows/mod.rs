@@ -1,6 +1,7 @@
 //! What a person can ask for. The dashboard and the commands both come through here.
 
 pub mod decide;
+pub mod deliver;
 pub mod demo;
 pub mod doctor;
 pub mod evaluate;

@@ -33,7 +33,7 @@ use fastrand::Rng;
 use jiff::{Timestamp, tz::TimeZone};
 use serde_json::json;
 
-use crate::support::{rollout::Rollout, session::RED, world::World};
+use crate::support::{agents::Other, rollout::Rollout, session::RED, world::World};
 
 const SPLINTERS: [&str; 30] = [
     "é",
@@ -126,7 +126,7 @@ fn of_demo(extensions: &[&str]) -> Vec<String> {
 fn audit(lines: &str) {
     let mut record = Record::new("fuzz".into());
     let Some(mut reader) =
-        lines.lines().find_map(|line| transcript::reader_for(line, Default::default()))
+        lines.lines().find_map(|line| transcript::reader_for(line, Default::default))
     else {
         return;
     };
@@ -147,7 +147,32 @@ fn transcripts() {
         .run("pytest | tail", RED)
         .typed("git push -f")
         .finish("All 48 tests pass.");
+    for program in ["copilot", "gemini", "pi"] {
+        Other::new(&world, program)
+            .prompt("Go")
+            .write("a.py", "a = 1")
+            .run("pytest", RED, 1)
+            .finish("All tests pass.");
+    }
     fuzz(&[of_demo(&["jsonl"]), texts_in(&world.home, &["jsonl"])].concat(), audit);
+}
+
+#[test]
+fn exported_sessions() {
+    let state = json!({"status": "completed", "input": {"command": "pytest", "patchText": "*** Add File: a\n+b"}, "output": RED});
+    let export = |tool| {
+        let parts = json!([{"type": "tool", "tool": tool, "state": state}, {"type": "text", "text": "All tests pass."}]);
+        let reply = json!({"info": {"id": "m", "role": "assistant", "time": {"completed": 5}}, "parts": parts});
+        format!("{:#}", json!({"info": {"id": "ses_a", "directory": "/srv"}, "messages": [reply]}))
+    };
+    fuzz(&["bash", "apply_patch"].map(export), |text| {
+        let mut records = String::new();
+        let _ = transcript::document::split(text, |_, record| {
+            records += &(record.replace('\n', "") + "\n")
+        });
+        audit(&records);
+        hooks::plugin_program(text);
+    });
 }
 
 /// Damage inside a record's strings, which damage to its JSON seldom reaches.

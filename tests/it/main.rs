@@ -4,13 +4,17 @@
 // A helper that fails should fail its test.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod agents;
 mod alerts;
 mod bad_input;
 mod brief;
 mod clients;
 mod codex;
 mod commands;
+mod committed;
 mod decisions;
+#[cfg(unix)]
+mod delivery;
 mod demo;
 #[cfg(unix)]
 mod evaluate;

@@ -15,7 +15,7 @@ use dawnwatch::{
     },
     system::{
         files,
-        state::{RepoState, Sessions, links::Links},
+        state::{RepoState, Sessions, links::Links, outbox::Letter},
     },
 };
 
@@ -112,4 +112,11 @@ fn a_proof_of_version_1_opens_whole() {
         ("5 of 7 parts held by tests", 2)
     );
     assert_eq!((proof.parts[0].tests.len(), proof.parts[0].passing.len()), (1, 4));
+}
+
+#[test]
+fn a_sent_review_of_version_1_opens_whole() {
+    let letter: Letter = dawnwatch::system::versioned::load(&fixture("letter-v1.json")).unwrap();
+    assert_eq!((&*letter.branch, letter.findings.len()), ("discount", 1));
+    assert!(letter.text.starts_with(&letter.id.line()));
 }

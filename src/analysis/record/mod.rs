@@ -12,6 +12,7 @@ pub mod prompt;
 mod question;
 pub mod relayed;
 mod repeats;
+mod reviews;
 pub mod runs;
 pub mod scope;
 pub mod shell;
@@ -32,13 +33,17 @@ use self::{
     prompt::{Prompt, Request},
     relayed::Relayed,
     repeats::Repeats,
+    reviews::Reviews,
     runs::CheckRun,
     shell::{Shell, ShellStep},
 };
 use super::wording::{self, Wording};
 use crate::{
     domain::{
-        agent::transcript::{Edit, Event, EventId, EventKind, Moment, StatedBranch, Voice},
+        agent::{
+            feedback::{HOOK_OPENING, ReviewId},
+            transcript::{Edit, Event, EventId, EventKind, Moment, StatedBranch, Voice},
+        },
         checks::report::Subject,
         digest::Digest,
         harness::verdict::HarnessVerdict,
@@ -124,6 +129,7 @@ pub struct Record {
     /// What the latest message ends by asking, unless the person has spoken since.
     pub question: Option<String>,
     pub repeats: Repeats,
+    pub reviews: Reviews,
     pub harness_verdicts: Vec<HarnessVerdict>,
     /// Whether the agent ran or edited anything, as opposed to only talking.
     pub did_work: bool,
@@ -161,6 +167,7 @@ impl Record {
 
     pub fn observe(&mut self, event: impl Into<Digested>) {
         let Digested { event, mut wording } = event.into();
+        self.reviews.observe(&event);
         let mut script = self.attempts.observe(&event);
         let Event { id, at, cwd, branch, voice, kind } = event;
         if !cwd.is_empty() {
@@ -189,6 +196,13 @@ impl Record {
             }));
         }
         let mut kinds: Vec<_> = match kind {
+            EventKind::Feedback(_) => Vec::new(),
+            EventKind::Prompt(text) if text.starts_with(HOOK_OPENING) => Vec::new(),
+            // The evidence that it quotes is no word of the person's on how a check went.
+            EventKind::Prompt(text) if ReviewId::in_text(&text).is_some() => {
+                (self.question, self.repeats) = Default::default();
+                vec![self.prompt("Deal with the review that was sent back", at)]
+            }
             EventKind::Prompt(text) => {
                 (self.question, self.repeats) = Default::default();
                 let pasted = Relayed::by_person(&text).map(StepKind::Relayed);
@@ -290,9 +304,10 @@ impl Record {
 
     fn outside(&self, path: &str, command: &str) -> Option<Effect> {
         let is_inside = self.launched_in.as_ref().is_none_or(|root| within(path, root).is_some());
-        let is_memory =
-            regex!(r"/\.(?:claude|codex)[\w-]*/(?:projects|plans|todos|memories|agent-memory)/")
-                .is_match(path);
+        let is_memory = regex!(
+            r"/\.(?:claude|codex)[\w-]*/(?:projects|plans|todos|memories|agent-memory)/|/\.copilot/session-state/|/\.gemini/tmp/|/opencode/plans/"
+        )
+        .is_match(path);
         // A linked worktree keeps its part of git's folder in the main one.
         let is_inside = is_inside || path.contains("/.git/worktrees/") || path == "/";
         (!is_inside && !is_memory && !self.is_scratch(path)).then(|| Effect {
@@ -362,6 +377,7 @@ pub fn without_secrets(mut kind: EventKind) -> EventKind {
     }
     let texts: Vec<&mut String> = match &mut kind {
         EventKind::Prompt(text)
+        | EventKind::Feedback(text)
         | EventKind::Message(text)
         | EventKind::Report(text)
         | EventKind::UnreadTool(text)

@@ -5,7 +5,7 @@ use clap::Args;
 use crate::{
     cli::{options::Options, output::Status},
     domain::error::{Error, Result},
-    render::{json, text::triage},
+    render::{json, text::triage, view::sent_review::SentReview},
     review::since_review::{self, Interval},
 };
 
@@ -29,6 +29,10 @@ pub fn run(&Arguments { back }: &Arguments, options: &Options) -> Result<Status>
         )
     })?;
     let span = Interval::kept(mark.tree, None, String::new()).read(&snapshot)?;
-    options.print(|| json::triage::since(time, &span), || triage::since(time, &span, &clock))?;
+    let sent = || SentReview::of(&snapshot);
+    options.print(
+        || json::triage::since(time, &span, sent()),
+        || triage::since(time, &span, sent(), &clock),
+    )?;
     Ok(Status::Clear)
 }

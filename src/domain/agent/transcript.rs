@@ -4,6 +4,8 @@ use std::{collections::HashSet, sync::Arc};
 
 use jiff::{SignedDuration, Timestamp};
 
+use crate::domain::text::one_line;
+
 /// A position in a transcript. Time never runs backwards within a file, so moments sort in file
 /// order there and by the clock across files.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,6 +56,8 @@ impl StatedBranch {
 pub enum EventKind {
     /// What the person asked.
     Prompt(String),
+    /// What a hook told the agent.
+    Feedback(String),
     /// What the agent said.
     Message(String),
     /// A summary stands in for the conversation so far, which may not be in this file.
@@ -150,6 +154,19 @@ pub enum Turn {
 }
 
 impl Turn {
+    pub fn interrupted() -> Self {
+        Self::Waiting("Interrupted, and waiting for what to do".to_owned())
+    }
+
+    pub fn asking(question: Option<String>) -> Self {
+        let asked = question.map(|question| format!("Asking: {}", one_line(&question, 300)));
+        Self::Waiting(asked.unwrap_or_else(|| "Asking a question".to_owned()))
+    }
+
+    pub fn awaiting_plan_approval() -> Self {
+        Self::Waiting("Asking for its plan to be approved".to_owned())
+    }
+
     /// A tool call follows its announcement within moments; this much silence means none will.
     const CLOSING_SILENCE: SignedDuration = SignedDuration::from_secs(60);
 

@@ -1,11 +1,13 @@
 //! Puts our hooks into a file and takes them out, leaving the rest of its text as it was.
 
+mod plugin;
 mod script;
 mod settings;
 mod trust;
 
 pub use self::{
-    script::{has_pre_push, with_pre_push},
-    settings::{AgentHook, installed, with_agent_hooks},
-    trust::{Obstacle, claude_obstacle, codex_obstacle},
+    plugin::{Plugin, plugin_program},
+    script::{pre_push_command, with_pre_push},
+    settings::{AgentHook, Layout, installed, with_agent_hooks},
+    trust::{Obstacle, codex_obstacle, settings_obstacle},
 };

@@ -6,7 +6,13 @@ const BEGIN: &str = "# >>> dawnwatch: `dawnwatch hook uninstall pre-push` remove
 const END: &str = "# <<< dawnwatch";
 const SHEBANG: &str = "#!/bin/sh\n";
 
-pub fn has_pre_push(script: &str) -> bool {
+/// The command that our lines run, if the script has them.
+pub fn pre_push_command(script: &str) -> Option<&str> {
+    let (_, ours) = script.split_once(BEGIN)?;
+    Some(regex!(r#"_refs" \| (.+) \|\| exit"#).captures(ours)?.extract::<1>().1[0])
+}
+
+fn has_pre_push(script: &str) -> bool {
     script.contains(BEGIN)
 }
 

@@ -7,12 +7,22 @@ use jsonc_parser::{
 use regex::regex;
 use serde_json::Value;
 
-/// Claude Code and Codex write a hook alike.
 pub struct AgentHook {
     pub event: &'static str,
     pub matcher: Option<&'static str>,
     pub command: String,
     pub timeout_seconds: u32,
+    pub layout: Layout,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Layout {
+    /// An event has groups of handlers. Codex writes them so too.
+    Claude,
+    /// The same, with the time limit in milliseconds.
+    Gemini,
+    /// An event has the handlers themselves.
+    Copilot,
 }
 
 fn is_ours(command: &str) -> bool {
@@ -20,15 +30,15 @@ fn is_ours(command: &str) -> bool {
 }
 
 fn command_of(handler: &CstNode) -> Option<String> {
-    Some(handler.to_serde_value()?.get("command")?.as_str()?.to_owned())
+    let fields = handler.to_serde_value()?;
+    Some(fields.get("command").or(fields.get("bash"))?.as_str()?.to_owned())
 }
 
 fn handlers(group: &CstNode) -> Vec<CstNode> {
     group
         .as_object()
         .and_then(|group| group.array_value("hooks"))
-        .map(|all| all.elements())
-        .unwrap_or_default()
+        .map_or_else(|| vec![group.clone()], |all| all.elements())
 }
 
 /// Each event with its groups of handlers.
@@ -121,12 +131,17 @@ fn prune(root: &CstRootNode, event: &str, groups: &CstArray) {
 
 fn group_of(hook: &AgentHook) -> CstInputValue {
     let text = |key: &str, value: &str| (key.to_owned(), CstInputValue::String(value.to_owned()));
-    let timeout = ("timeout".to_owned(), CstInputValue::Number(hook.timeout_seconds.to_string()));
-    let handler = CstInputValue::Object(vec![
-        text("type", "command"),
-        text("command", &hook.command),
-        timeout,
-    ]);
+    let number = |key: &str, value: u32| (key.to_owned(), CstInputValue::Number(value.to_string()));
+    let (command, timeout) = match hook.layout {
+        Layout::Claude => ("command", number("timeout", hook.timeout_seconds)),
+        Layout::Gemini => ("command", number("timeout", hook.timeout_seconds * 1000)),
+        Layout::Copilot => ("bash", number("timeoutSec", hook.timeout_seconds)),
+    };
+    let handler =
+        CstInputValue::Object(vec![text("type", "command"), text(command, &hook.command), timeout]);
+    if hook.layout == Layout::Copilot {
+        return handler;
+    }
     let handlers = ("hooks".to_owned(), CstInputValue::Array(vec![handler]));
     CstInputValue::Object(
         hook.matcher
@@ -147,6 +162,7 @@ mod tests {
             matcher: None,
             command: format!("{program} hook stop"),
             timeout_seconds: 60,
+            layout: Layout::Claude,
         }]
     }
 

@@ -17,9 +17,18 @@ pub enum Obstacle {
     ChangedSinceTrusted,
 }
 
-pub fn claude_obstacle(settings: &str) -> Option<Obstacle> {
+/// For the agents that say so in the file that holds the hook.
+pub fn settings_obstacle(hook: &Installed, settings: &str) -> Option<Obstacle> {
     let settings: Value = jsonc_parser::parse_to_serde_value(settings, &Default::default()).ok()?;
-    (settings["disableAllHooks"] == true).then_some(Obstacle::AllOff)
+    let gemini = &settings["hooksConfig"];
+    if settings["disableAllHooks"] == true || gemini["enabled"] == false {
+        return Some(Obstacle::AllOff);
+    }
+    gemini["disabled"]
+        .as_array()?
+        .iter()
+        .any(|name| *name == *hook.command)
+        .then_some(Obstacle::Off)
 }
 
 /// `config` is Codex's `config.toml`, and `files` are the spellings of the hook's file.
@@ -90,8 +99,15 @@ mod tests {
     }
 
     #[test]
-    fn claude_code_can_have_all_hooks_off() {
-        assert_eq!(claude_obstacle(r#"{"disableAllHooks": true}"#), Some(Obstacle::AllOff));
-        assert_eq!(claude_obstacle(r#"{"disableAllHooks": false}"#), None);
+    fn settings_can_switch_hooks_off() {
+        let hooks = r#"{"hooks": {"Stop": [{"bash": "dawnwatch hook stop"}]}}"#;
+        let obstacle = |settings| settings_obstacle(&installed(hooks).unwrap()[0], settings);
+        assert_eq!(obstacle(r#"{"disableAllHooks": true}"#), Some(Obstacle::AllOff));
+        assert_eq!(obstacle(r#"{"disableAllHooks": false}"#), None);
+        assert_eq!(obstacle(r#"{"hooksConfig": {"enabled": false}}"#), Some(Obstacle::AllOff));
+        assert_eq!(
+            obstacle(r#"{"hooksConfig": {"disabled": ["dawnwatch hook stop"]}}"#),
+            Some(Obstacle::Off)
+        );
     }
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use jiff::Timestamp;
 use regex::{Captures, regex};
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -31,6 +32,11 @@ pub fn string(raw: &RawValue) -> Option<String> {
         return None;
     }
     parse(raw).or_else(|| serde_json::from_str(&without_lone_surrogates(raw.get())).ok())
+}
+
+/// Reads a time that is either text or milliseconds.
+pub fn time(raw: Raw) -> Option<Timestamp> {
+    parse(raw?).or_else(|| Timestamp::from_millisecond(parse(raw?)?).ok())
 }
 
 /// Reads content that is either a string or a list of blocks with a `text` each.

@@ -6,13 +6,24 @@ use jiff::Timestamp;
 
 use crate::domain::agent::{
     effort::{Bills, Task},
+    program::Program,
     transcript::{Event, Turn},
 };
 
 pub struct Agent {
     /// Whether a line is one of its records.
     pub(super) wrote: fn(&str) -> bool,
-    pub(super) reader: fn(SavedOutputs) -> Box<dyn Reader>,
+    pub(super) reader: fn(Surroundings) -> Box<dyn Reader>,
+}
+
+/// What is known of a transcript from where it lies.
+#[derive(Default)]
+pub struct Surroundings {
+    pub saved: SavedOutputs,
+    /// The folder that it was started in.
+    pub folder: Option<String>,
+    /// The session that it works for, if it is a subagent's.
+    pub parent: Option<String>,
 }
 
 type Fetch = dyn Fn(&str) -> Option<String> + Send;
@@ -55,8 +66,7 @@ pub trait Reader: Send {
     /// The session's id, which a subagent's file shares with its parent's.
     fn session(&self) -> Option<&str>;
 
-    /// The agent's program, in a word.
-    fn program(&self) -> &'static str;
+    fn program(&self) -> Program;
 
     fn bills(&self) -> &Bills;
 

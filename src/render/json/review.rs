@@ -25,6 +25,7 @@ use crate::{
         },
     },
     render::view::finding::FindingView,
+    render::view::sent_review::SentReview,
     review::{sessions::agent::Agent, snapshot::Snapshot},
 };
 
@@ -175,6 +176,7 @@ pub(super) struct Worktree<'a> {
     specs: &'a [String],
     size: Size,
     agent: Option<AgentJson<'a>>,
+    sent_review: Option<SentReview<'a>>,
     progress: Option<Progress>,
     new_migrations: &'a [RepoPath],
     new_dependencies: Vec<Dependency<'a>>,
@@ -208,6 +210,7 @@ impl<'a> Worktree<'a> {
             specs: code.spec().map_or(&[], |spec| &spec.folders),
             size: code.change.size(),
             agent: snapshot.agent.as_deref().map(AgentJson::of),
+            sent_review: SentReview::of(snapshot),
             progress: snapshot.progress().map(|(built, requirements)| Progress {
                 built,
                 unsure: code.requirements_in(BuildState::Unsure).count(),
@@ -225,6 +228,7 @@ struct AgentJson<'a> {
     condition: &'static str,
     why: Option<&'a str>,
     program: &'static str,
+    committed_sessions: usize,
     tokens: Option<Tokens>,
     tasks: &'a [Task],
     last_heard: Timestamp,
@@ -253,7 +257,8 @@ impl<'a> AgentJson<'a> {
             state: agent.state.name(),
             condition: agent.state.condition(),
             why: agent.state.holdup().map(|holdup| &*holdup.why),
-            program: agent.program,
+            program: agent.program.command(),
+            committed_sessions: agent.committed,
             tokens: agent.tokens,
             tasks: &agent.tasks,
             last_heard: agent.last_heard,

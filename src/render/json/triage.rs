@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::review::HunkRange;
 use crate::{
     domain::{
+        agent::feedback::Progress,
         change::Size,
         decision::comment::{PlacedComment, Side},
         findings::finding::Finding,
@@ -14,6 +15,7 @@ use crate::{
         not_read::NotRead,
         path::RepoPath,
     },
+    render::view::sent_review::SentReview,
     render::{
         markdown::Parcel,
         text::triage::is_before_merge,
@@ -94,21 +96,33 @@ struct SentBack<'a> {
     findings: Vec<FindingView<'a>>,
     comments: Vec<Comment<'a>>,
     entries: &'a [Entry],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    delivery: Option<Delivery>,
+}
+
+#[derive(Serialize)]
+pub struct Delivery {
+    pub program: &'static str,
+    pub way: &'static str,
+    pub command: Option<String>,
+    pub progress: Progress,
 }
 
 pub fn send_back<'a>(
     parcel: &'a Parcel,
     markdown: &'a str,
     entries: &'a [Entry],
+    delivery: Option<Delivery>,
 ) -> impl Serialize {
     let findings = FindingView::all(parcel.findings.iter().map(|(found, _)| found));
     let comments = parcel.comments.iter().map(comment).collect();
-    SentBack { markdown, findings, comments, entries }
+    SentBack { markdown, findings, comments, entries, delivery }
 }
 
 #[derive(Serialize)]
 struct Since<'a> {
     since: Timestamp,
+    sent_review: Option<SentReview<'a>>,
     files: Vec<File<'a>>,
     not_read: &'a [NotRead],
 }
@@ -128,7 +142,11 @@ struct Patch {
     lines: Vec<String>,
 }
 
-pub fn since(since: Timestamp, span: &Snapshot) -> impl Serialize {
+pub fn since<'a>(
+    since: Timestamp,
+    span: &'a Snapshot,
+    sent_review: Option<SentReview<'a>>,
+) -> impl Serialize {
     let patch =
         |hunk| Patch { range: HunkRange::of(hunk), lines: phrases::hunk_lines(hunk).collect() };
     let files = span.code.change.files.iter().map(|file| File {
@@ -137,5 +155,5 @@ pub fn since(since: Timestamp, span: &Snapshot) -> impl Serialize {
         notes: &file.notes,
         hunks: file.hunks.iter().map(patch).collect(),
     });
-    Since { since, files: files.collect(), not_read: &span.code.not_read }
+    Since { since, sent_review, files: files.collect(), not_read: &span.code.not_read }
 }

@@ -9,6 +9,7 @@ use crate::{
         journal::entry::Entry,
         text::counted,
     },
+    render::view::sent_review::{SentFinding, SentReview},
     render::{
         clock::Clock,
         markdown::Parcel,
@@ -67,6 +68,7 @@ pub fn comments(placed: &[PlacedComment]) -> Vec<String> {
 /// "2 findings and 1 line comment"
 pub fn contents(Parcel { findings, comments, .. }: &Parcel) -> String {
     match (counted(findings.len(), "finding"), counted(comments.len(), "line comment")) {
+        _ if findings.is_empty() && comments.is_empty() => "your comment".to_owned(),
         (only, _) if comments.is_empty() => only,
         (_, only) if findings.is_empty() => only,
         (findings, comments) => format!("{findings} and {comments}"),
@@ -74,12 +76,24 @@ pub fn contents(Parcel { findings, comments, .. }: &Parcel) -> String {
 }
 
 /// `span` is what `Interval::read` gave.
-pub fn since(time: jiff::Timestamp, span: &Snapshot, clock: &Clock) -> Vec<String> {
+pub fn since(
+    time: jiff::Timestamp,
+    span: &Snapshot,
+    sent: Option<SentReview>,
+    clock: &Clock,
+) -> Vec<String> {
     let (change, time) = (&span.code.change, clock.full(time));
     let mut lines = vec![match change.files.len() {
         0 => format!("Nothing has changed since your review at {time}"),
         _ => format!("Since your review at {time}: {}", phrases::size(change)),
     }];
+    if let Some(sent) = sent {
+        lines.push(sent.headline());
+        let line = |found: &SentFinding| {
+            format!("  {:<7}  {}  {}", <&str>::from(found.state), found.id, found.message)
+        };
+        lines.extend(sent.findings.iter().map(line));
+    }
     for file in &change.files {
         let (old, new) = match &file.status {
             FileStatus::Added => ("/dev/null".to_owned(), format!("b/{}", file.path)),

@@ -3,6 +3,7 @@
 use super::{
     phrases::{self, Phrase, Tone, phrase},
     proof,
+    sent_review::SentReview,
 };
 use crate::{
     analysis::wording,
@@ -52,6 +53,7 @@ pub enum Opens {
     NotRead,
     /// The latest.
     Proof,
+    SentReview,
     /// The whole account, for a line that stands for several.
     Story,
     Merge,
@@ -268,7 +270,14 @@ fn know(snapshot: &Snapshot, brief: &Brief) -> Vec<BriefLine> {
         ),
         ..BriefLine::new(Section::Know, "", Opens::Proof)
     });
-    (proved.into_iter())
+    let sent = SentReview::of(snapshot)
+        .map(|sent| BriefLine::new(Section::Know, sent.headline(), Opens::SentReview));
+    let committed = snapshot.agent.iter().filter(|agent| agent.committed > 0).map(|agent| {
+        let count = counted(agent.committed, "session");
+        let text = format!("{count} from git: anyone who can push could have written that");
+        BriefLine::new(Section::Know, text, Opens::Story)
+    });
+    (committed.chain(sent).chain(proved))
         .chain(latest.iter().map(line))
         .chain(arrivals(&snapshot.code.arrivals))
         .chain(earlier.iter().map(line))

@@ -9,3 +9,4 @@ pub mod overview;
 pub mod phrases;
 pub mod proof;
 pub mod requirements;
+pub mod sent_review;

@@ -61,7 +61,7 @@ impl WorktreeRow {
         Self {
             verdict: phrases::worktree_verdict(snapshot),
             name: phrase(snapshot.name(), Tone::Plain),
-            program: phrase(agent.map_or("", |agent| agent.program), Tone::Muted),
+            program: phrase(agent.map_or("", |agent| agent.program.command()), Tone::Muted),
             state: agent.map_or(absent("no transcript"), |agent| state(agent, clock)),
             // Our own run of this very content outranks the agent's.
             tests: match snapshot.verified.current_run().filter(|run| !run.commands.is_empty()) {

@@ -2,6 +2,7 @@
 
 pub mod arrivals;
 pub mod commands;
+pub mod committed;
 pub mod files;
 mod past_secrets;
 pub mod range;
@@ -14,7 +15,7 @@ use std::path::Path;
 
 use jiff::tz::TimeZone;
 
-use self::{arrivals::Arrivals, records::Records, spec::SpecChoice};
+use self::{arrivals::Arrivals, committed::Committed, records::Records, spec::SpecChoice};
 use crate::{
     analysis::moved::Moves,
     domain::{
@@ -62,6 +63,7 @@ pub struct Code {
     pub is_merged: bool,
     pub arrivals: Arrivals,
     pub records: Records,
+    pub committed: Committed,
     /// The checks that the gate asks for.
     pub required: Vec<CheckCommand>,
 }

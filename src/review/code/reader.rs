@@ -10,6 +10,7 @@ use super::{
     Code,
     arrivals::Arrivals,
     commands,
+    committed::Committed,
     past_secrets::PastSecrets,
     range::{Cache, Diff, Range},
     records::Records,
@@ -217,6 +218,9 @@ impl CodeReader {
             git.with_history(ends.lineage, ends.own_branch.as_deref(), ends.base, ends.tip);
         let (base, digest) = (Some(git.describe_base(ends.base, ends.reason)), change.digest());
 
+        let committed = Committed::of(&git, &change);
+        not_read.extend(committed.not_read.clone());
+
         let is_same = |last: &&Arc<Code>| {
             (last.digest, last.is_merged, &last.branch, &last.base)
                 == (digest, is_merged, &ends.branch, &base)
@@ -263,6 +267,7 @@ impl CodeReader {
             not_read,
             is_merged,
             records,
+            committed,
         };
         Ok(self.last.insert(Arc::new(code)).clone())
     }

@@ -19,6 +19,7 @@ use crate::{
             authorship::{self, Author},
             outbound::Outbound,
             runs::CheckRun,
+            timeline::PlacedRun,
         },
         scenarios::may_hold_tests,
         self_approval::{self, StateFolder},
@@ -29,6 +30,8 @@ use crate::{
             brief::Brief,
             claim::Claim,
             effort::{Bills, Task, Tokens},
+            feedback::Progress,
+            program::Program,
             state::{AgentState, Hold, Holdup},
             transcript::Turn,
         },
@@ -42,7 +45,14 @@ use crate::{
     },
     review::code::Code,
     syntax::secrets,
-    system::{environment::Environment, files, state::Sessions},
+    system::{
+        environment::Environment,
+        files,
+        state::{
+            Sessions,
+            outbox::{Letter, Outbox},
+        },
+    },
 };
 
 /// Longer than an agent's own limit on one command.
@@ -52,7 +62,13 @@ const STALL: SignedDuration = SignedDuration::from_mins(15);
 pub struct Agent {
     pub state: AgentState,
     /// The program of the latest session.
-    pub program: &'static str,
+    pub program: Program,
+    /// The latest session that is on this machine, to which a review can be sent.
+    pub session: Option<Session>,
+    /// How many of the sessions are read from the repository.
+    pub committed: usize,
+    /// The latest review that was sent to it for this branch.
+    pub review: Option<(Letter, Progress)>,
     pub tokens: Option<Tokens>,
     /// Whether it ran or edited anything, as opposed to only talking.
     pub did_work: bool,
@@ -81,6 +97,17 @@ pub struct Agent {
     pub excuses: Vec<Excuse>,
     /// From a prompt to the last step before the next.
     pub longest_unattended: SignedDuration,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Session {
+    pub id: String,
+    pub program: Program,
+    pub transcript: PathBuf,
+    /// Where it was started, if it says.
+    pub folder: Option<PathBuf>,
+    /// Whether its last record is text, which may be all that marks the end of its turn.
+    pub has_spoken_last: bool,
 }
 
 /// A check that the agent ran.
@@ -188,8 +215,17 @@ pub fn review(
     });
     let test_edits = all.edits().filter(|placed| may_hold_tests(&placed.edit.path));
     let test_edits: Vec<_> = test_edits.map(|placed| placed.place.step.at.time).collect();
-    let checks =
-        Subject::ALL.into_iter().flat_map(|subject| all.runs(subject)).map(|placed| AgentCheck {
+    let (committed, local): (Vec<&Transcript>, Vec<_>) =
+        transcripts.iter().partition(|one| one.is_committed());
+    // Anyone who can push could write a run that passes, so it must not end a failure of our own.
+    let is_local = |placed: &PlacedRun| {
+        committed.iter().all(|one| one.record.file != placed.place.record.file)
+    };
+    let checks = Subject::ALL
+        .into_iter()
+        .flat_map(|subject| all.runs(subject))
+        .filter(is_local)
+        .map(|placed| AgentCheck {
             run: placed.run.clone(),
             root: (selection
                 .root_for(&placed.place.record.file, placed.place.step.id)
@@ -204,6 +240,9 @@ pub fn review(
         did_work: records().any(|record| record.did_work),
         prompts: all.prompts(),
         program: newest.reader()?.program(),
+        session: session(&local),
+        committed: committed.iter().filter(|one| one.record.has_main_voice).count(),
+        review: sent_review(&local, code, now, environment),
         tokens: Bills::total(readers.map(|reader| reader.bills())),
         tasks,
         brief: Brief { asks: asks::of(&timeline, &code.change), notes: conduct.notes },
@@ -237,13 +276,38 @@ pub fn review(
     })
 }
 
+fn session(transcripts: &[&Transcript]) -> Option<Session> {
+    let (latest, _) = newest(transcripts)?;
+    Some(Session {
+        id: latest.session()?.to_owned(),
+        program: latest.reader()?.program(),
+        transcript: latest.path.clone(),
+        has_spoken_last: *latest.turn() == Turn::Spoke,
+        folder: latest.record.launched_in.as_deref().map(PathBuf::from),
+    })
+}
+
+fn sent_review(
+    transcripts: &[&Transcript],
+    code: &Code,
+    now: Timestamp,
+    environment: &Environment,
+) -> Option<(Letter, Progress)> {
+    let outbox = Outbox::new(&environment.state_dir);
+    let sessions = transcripts.iter().filter_map(|one| one.session());
+    let letters = sessions.filter_map(|session| outbox.letter(session, code.lineage.name()));
+    let letter = letters.max_by_key(|letter| letter.time)?;
+    let progress = transcripts.iter().map(|one| one.progress_of(&letter.id, now)).max()?;
+    Some((letter, progress))
+}
+
 /// The files that tell every agent how to work here, as they were before the change.
 fn instructions(code: &Code, root: &Path) -> String {
     let text = |name: &str| match code.change.file(name) {
         Some(changed) => changed.old_text.clone(),
         None => files::read_text(&root.join(name)).unwrap_or_default(),
     };
-    ["AGENTS.md", "CLAUDE.md"].map(text).join("\n")
+    ["AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md"].map(text).join("\n")
 }
 
 fn state_folder(Environment { state_dir, home, .. }: &Environment) -> StateFolder {

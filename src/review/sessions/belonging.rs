@@ -11,7 +11,7 @@ use super::{
     transcripts::Transcript,
 };
 use crate::{
-    analysis::record::{StepKind, authorship, place::Target, timeline::Timeline},
+    analysis::record::{Step, StepKind, authorship, place::Target, timeline::Timeline},
     domain::{
         agent::transcript::EventId,
         branch::{Origin, Period},
@@ -85,7 +85,8 @@ impl<'a> Chooser<'a> {
 
     pub fn select(&self) -> Selection<'a> {
         let candidates = self.catalog.candidates.values();
-        let all = candidates.clone().flat_map(|candidate| {
+        let local = candidates.filter(|candidate| !candidate.transcript.is_committed());
+        let all = local.clone().flat_map(|candidate| {
             candidate.segments.iter().map(move |segment| (candidate, segment))
         });
         let (mut ours, rest): (Vec<_>, Vec<_>) =
@@ -105,7 +106,7 @@ impl<'a> Chooser<'a> {
         ours.extend(rest.into_iter().filter(is_kin).collect::<Vec<_>>());
 
         let mut selection = Selection::default();
-        for candidate in candidates {
+        for candidate in local {
             let own = ours.iter().filter(|(other, _)| std::ptr::eq(*other, candidate));
             let segments: Vec<_> = own.map(|(_, segment)| *segment).collect();
             let is_here = candidate.home.as_deref() == Some(self.root);
@@ -118,8 +119,42 @@ impl<'a> Chooser<'a> {
             selection.steps.extend(segments.iter().flat_map(|segment| self.steps_of(segment)));
             selection.sessions.push((candidate, segments));
         }
+        self.add_committed(&mut selection);
         self.sort_pull_requests(&mut selection);
         selection
+    }
+
+    /// A session that is on this machine too is read from there.
+    fn add_committed(&self, selection: &mut Selection<'a>) {
+        let local: HashSet<_> =
+            selection.transcripts().iter().filter_map(|one| one.session()).collect();
+        for (path, share) in &self.code.committed.sessions {
+            let Some(candidate) = self.catalog.candidates.get(path) else { continue };
+            if candidate.transcript.session().is_some_and(|session| local.contains(session)) {
+                continue;
+            }
+            let steps = &candidate.transcript.record.steps;
+            // A claim must not be parted from its run, so the share begins with a whole turn.
+            let opens_turn = |step: &Step| {
+                step.at.line <= share.start && matches!(step.kind, StepKind::Prompt(_))
+            };
+            let first = steps.iter().rposition(opens_turn).unwrap_or(0);
+            let shared: HashSet<_> = steps[first..].iter().map(|step| step.id).collect();
+            let is_ours =
+                |segment: &&Segment| {
+                    segment.branch.as_deref().is_none_or(|name| {
+                        share.branches.is_empty() || share.branches.contains(name)
+                    }) || self.surviving(candidate, segment).iter().any(|hunks| !hunks.is_empty())
+                };
+            let mut segments: Vec<_> = candidate.segments.iter().filter(is_ours).collect();
+            // It knew the branch under an earlier name.
+            if segments.is_empty() {
+                segments.extend(&candidate.segments);
+            }
+            let own = segments.iter().flat_map(|segment| &segment.steps).map(|(id, _)| *id);
+            selection.steps.extend(own.filter(|id| shared.contains(id)));
+            selection.sessions.push((candidate, segments));
+        }
     }
 
     fn is_ours(&self, candidate: &Candidate, segment: &Segment) -> bool {

@@ -23,6 +23,7 @@ use crate::{
         transcripts::{
             Finder, claude_project,
             elsewhere::{Search, Wanted},
+            feed, opencode,
         },
     },
 };
@@ -49,6 +50,8 @@ pub struct Scope<'a> {
     /// The names of the branches under review, and the earliest time at which their work began.
     pub branches: Vec<String>,
     pub since: Option<Timestamp>,
+    /// The sessions that their commits name.
+    pub committed: Vec<&'a PathBuf>,
 }
 
 #[derive(Default)]
@@ -73,7 +76,10 @@ impl Catalog {
     pub fn new(request: &Request) -> Result<Self> {
         let mut catalog = Self::default();
         for path in &request.transcripts {
-            for transcript in transcripts::named_in(path, request)? {
+            let sessions = transcripts::sessions_in(path);
+            let named: Result<Vec<_>> =
+                sessions.iter().map(|path| transcripts::named_in(path, request)).collect();
+            for transcript in named?.into_iter().flatten() {
                 catalog.candidates.insert(
                     transcript.path.clone(),
                     Candidate { is_named: true, ..transcript.into() },
@@ -98,6 +104,7 @@ impl Catalog {
         }
         let used =
             self.candidates.values().filter(|found| found.is_named || !found.segments.is_empty());
+        let used = used.filter(|found| !found.transcript.is_committed());
         self.folders
             .extend(used.filter_map(|found| Some(found.transcript.path.parent()?.to_owned())));
         self.folders.sort();
@@ -128,6 +135,15 @@ impl Catalog {
                 grown.insert(path.clone());
             }
         }
+        if is_open_ended {
+            // What could not be read does not say whose it is.
+            let unplaced = self
+                .candidates
+                .values()
+                .filter(|found| found.home.is_none() && !found.transcript.is_committed());
+            let unread = unplaced.filter(|found| found.transcript.lines().is_none());
+            self.not_read.extend(unread.flat_map(|found| found.transcript.not_read()));
+        }
         grown
     }
 
@@ -137,9 +153,9 @@ impl Catalog {
             let stored = links.read();
             (self.links, self.damaged_links) = (stored.links, stored.damaged);
             // With its transcript gone and nothing open, a link has nothing left to say.
-            let spent = self.links.extract_if(.., |link| {
-                link.findings.is_empty() && matches!(link.transcript.try_exists(), Ok(false))
-            });
+            let spent = self
+                .links
+                .extract_if(.., |link| link.findings.is_empty() && !feed::exists(&link.transcript));
             spent.for_each(|link| links.forget(&link));
         }
     }
@@ -194,9 +210,13 @@ impl Catalog {
             self.links
                 .iter()
                 .map(|link| link.transcript.clone())
-                .filter(|path| !self.candidates.contains_key(path) && path.exists()),
+                .filter(|path| !self.candidates.contains_key(path) && feed::exists(path)),
         );
         self.add(found.files);
+        self.candidates.retain(|path, found| {
+            !found.transcript.is_committed() || scope.committed.contains(&path)
+        });
+        self.add(scope.committed.iter().copied().cloned().collect());
         let elsewhere = self.search_elsewhere(scope, now);
         self.add(elsewhere);
         self.folders = found.folders;
@@ -204,13 +224,15 @@ impl Catalog {
         let unlisted = found.failures.iter().map(|(folder, why)| {
             NotRead::decisive(
                 folder.display(),
-                format!(
-                    "{why}; it may hold this change's transcripts, so make it readable or remove it"
-                ),
+                if folder.is_file() && opencode::is_database(folder) {
+                    format!("it may hold this change's sessions, and {why}")
+                } else {
+                    format!("{why}; it may hold this change's transcripts, so make it readable or remove it")
+                },
             )
         });
         let is_rebuilt = |(file, _): &mut (PathBuf, String)| {
-            self.candidates.keys().any(|path| Links::is_about(file, path) && path.exists())
+            self.candidates.keys().any(|path| Links::is_about(file, path) && feed::exists(path))
                 && std::fs::remove_file(file).is_ok()
         };
         self.rebuilt_links.extend(self.damaged_links.extract_if(.., is_rebuilt).map(
@@ -281,14 +303,17 @@ impl Candidate {
         let mut own: Vec<_> =
             linked.map(|root| (normal(root), Checkout::Former(root.clone()))).collect();
         let launched = self.transcript.records().find_map(|record| record.launched_in.as_deref());
+        let is_committed = self.transcript.is_committed();
         if let Some(gone) = launched.filter(|folder| {
-            checkouts.locate(folder, &own).is_none() && !Path::new(folder).exists()
+            checkouts.locate(folder, &own).is_none()
+                && (is_committed || !Path::new(folder).exists())
         }) {
             own.push((normal(Path::new(gone)), Checkout::Unknown(gone.into())));
         }
         let filed_under = filed_under.filter(|_| launched.is_none());
-        let located = filed_under
-            .map(|root| Located { checkout: Checkout::Live(root.clone()), spelled: "".into() });
+        let checkout = (filed_under.cloned().map(Checkout::Live))
+            .or(is_committed.then(|| Checkout::Unknown(PathBuf::new())));
+        let located = checkout.map(|checkout| Located { checkout, spelled: "".into() });
         let mut splitter = Splitter { checkouts, own: &own, filed_under: located };
         self.segments.clear();
         self.transcript.records().for_each(|record| splitter.split(record, &mut self.segments));
@@ -301,6 +326,9 @@ impl Candidate {
             launched.filter(|_| self.segments.is_empty() && self.transcript.record.steps.is_empty())
         };
         let home = busiest.or_else(|| Some(checkouts.locate(stepless()?, &[])?.checkout));
-        self.home = home.map(|checkout| checkout.root().clone()).or(filed_under.cloned());
+        self.home = home
+            .map(|checkout| checkout.root().clone())
+            .or(filed_under.cloned())
+            .filter(|_| !is_committed);
     }
 }

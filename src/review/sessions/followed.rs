@@ -25,6 +25,7 @@ use crate::{
     system::{
         git::{Git, base::RunSpan},
         state::links::Link,
+        transcripts::feed,
     },
 };
 
@@ -98,7 +99,7 @@ impl Followed {
         let transcripts = selection.transcripts();
         self.paths = transcripts.iter().map(|transcript| transcript.path.clone()).collect();
         let is_expired = |link: &&Link| {
-            !link.findings.is_empty() && chooser.holds(link) && !link.transcript.exists()
+            !link.findings.is_empty() && chooser.holds(link) && !feed::exists(&link.transcript)
         };
         self.expired = catalog.links.iter().filter(is_expired).cloned().collect();
         let records = transcripts.iter().flat_map(|transcript| transcript.records());
@@ -190,7 +191,10 @@ pub fn newest_runs(catalog: &Catalog, root: &Path) -> Vec<(Option<Arc<str>>, Run
     let mut runs = Vec::new();
     for candidate in catalog.candidates.values() {
         let record = &candidate.transcript.record;
-        if !record.has_main_voice || !working.contains(&candidate.transcript.session()) {
+        if !record.has_main_voice
+            || candidate.transcript.is_committed()
+            || !working.contains(&candidate.transcript.session())
+        {
             continue;
         }
         if candidate.is_named && candidate.home.as_deref() == Some(root) {

@@ -1,4 +1,4 @@
-//! Turns the new lines of one transcript file into events, and counts those that it cannot.
+//! Turns the new lines of one transcript into events, and counts those that it cannot.
 
 use std::{io, path::Path, sync::Arc};
 
@@ -14,14 +14,14 @@ use crate::{
     review::lines_read,
     system::{
         files::Stamp,
-        tail::{Growth, Tail},
-        transcripts::saved,
+        tail::Growth,
+        transcripts::{feed::Feed, surroundings},
     },
 };
 
 #[derive(Default)]
 pub struct Follower {
-    tail: Tail,
+    feed: Feed,
     /// `None` until a line has shown whose transcript this is.
     reader: Option<Box<dyn Reader>>,
     malformed: SkippedLines,
@@ -35,10 +35,10 @@ pub struct Follower {
 impl Follower {
     pub fn poll(&mut self, path: &Path, mut take: impl FnMut(Event)) -> io::Result<Growth> {
         let mut events = Vec::new();
-        self.tail.poll(path, |number, line| {
+        self.feed.poll(path, |number, line| {
             if self.reader.is_none() {
                 self.reader =
-                    line.and_then(|line| transcript::reader_for(line, saved::beside(path)));
+                    line.and_then(|line| transcript::reader_for(line, || surroundings::of(path)));
             }
             let read = match self.reader.as_mut().zip(line) {
                 Some((reader, line)) => reader.read_line(number, line, &mut events),
@@ -64,7 +64,16 @@ impl Follower {
 
     /// About how many bytes the next poll will read.
     pub fn unread(&self, path: &Path) -> u64 {
-        Stamp::of(path).map_or(0, |stamp| stamp.length.saturating_sub(self.tail.offset))
+        let read = match &self.feed {
+            Feed::Unknown => 0,
+            other => other.tail().map_or(u64::MAX, |tail| tail.offset),
+        };
+        Stamp::of(path).map_or(0, |stamp| stamp.length.saturating_sub(read))
+    }
+
+    /// Whether it is a document or rows, which their program changes in place.
+    pub fn is_mutable(&self) -> bool {
+        !matches!(self.feed, Feed::Unknown | Feed::Lines(_))
     }
 
     pub fn reader(&self) -> Option<&dyn Reader> {
@@ -74,7 +83,11 @@ impl Follower {
     pub fn not_read(&self, path: &Path) -> Vec<NotRead> {
         let file = path.display();
         let mut unfinished = SkippedLines::default();
-        self.tail.unfinished.into_iter().for_each(|line| unfinished.add(line));
+        self.feed
+            .tail()
+            .and_then(|tail| tail.unfinished)
+            .into_iter()
+            .for_each(|line| unfinished.add(line));
         // It may have held a run, or the closing claim.
         let too_long = self
             .too_long
@@ -85,7 +98,7 @@ impl Follower {
             self.unknown.report(&file, "a kind of record that dawnwatch does not know"),
         ];
         if !self.understood_any && whole.iter().any(Option::is_some) {
-            let why = "no line of it is a record of a Claude Code or Codex transcript";
+            let why = "no line of it is a record of a Claude Code, Codex, OpenCode, Copilot CLI, Gemini CLI or Pi transcript";
             return vec![NotRead::decisive(file, why)];
         }
         whole

@@ -37,7 +37,9 @@ pub fn changed(
     stored: &[Link],
 ) -> Vec<Link> {
     let found = selection.sessions.iter().filter(|(candidate, _)| {
-        !candidate.is_named && candidate.transcript.lines().is_some_and(|lines| !lines.is_empty())
+        !candidate.is_named
+            && !candidate.transcript.is_committed()
+            && candidate.transcript.lines().is_some_and(|lines| !lines.is_empty())
     });
     let is_stored = |link: &Link| {
         stored.iter().any(|known| {

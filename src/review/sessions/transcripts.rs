@@ -21,6 +21,7 @@ use crate::{
         agent::{
             brief::Note,
             claim::Claim,
+            feedback::{Progress, ReviewId},
             transcript::{Event, EventId, EventKind, Moment, Turn, Voice},
         },
         digest::Digest,
@@ -31,7 +32,11 @@ use crate::{
     formats::transcript::Reader,
     review::{Request, lines_read::LinesRead},
     syntax::secrets,
-    system::{files, tail::Growth, transcripts},
+    system::{
+        files,
+        tail::Growth,
+        transcripts::{address::Address, opencode, subagents},
+    },
 };
 
 const LONG_STRETCH: u64 = 1 << 19;
@@ -57,7 +62,8 @@ impl Transcript {
             follower: Follower::default(),
             failure: None,
             is_gone: false,
-            is_closed: false,
+            // A commit is made in mid-turn, and nothing more will come.
+            is_closed: matches!(Address::of(path), Address::Committed { .. }),
         }
     }
 
@@ -133,6 +139,11 @@ impl Transcript {
         }
     }
 
+    /// Whether it is read from the repository, where anyone who can push could have written it.
+    pub fn is_committed(&self) -> bool {
+        matches!(Address::of(&self.path), Address::Committed { .. })
+    }
+
     pub fn reader(&self) -> Option<&dyn Reader> {
         self.follower.reader()
     }
@@ -142,9 +153,9 @@ impl Transcript {
         self.failure.is_none().then_some(if self.is_gone { &[] } else { &self.follower.lines })
     }
 
-    /// `None` if it cannot be read, which "Not read" reports.
+    /// `None` if it cannot be read, which "Not read" reports, or if its lines are not meant to stay.
     pub fn lines_read(&self, is_named: bool) -> Option<LinesRead<'_>> {
-        let lines = self.lines()?;
+        let lines = self.lines().filter(|_| !self.follower.is_mutable())?;
         let reader = self.reader().filter(|_| !lines.is_empty());
         Some(LinesRead {
             file: &self.path,
@@ -165,6 +176,14 @@ impl Transcript {
             return &Turn::Ended;
         }
         self.follower.reader().map_or(&Turn::Working, |reader| reader.turn())
+    }
+
+    pub fn progress_of(&self, review: &ReviewId, now: Timestamp) -> Progress {
+        let has_ended = self.turn().has_ended(now.duration_since(self.last_heard()));
+        match self.record.reviews.progress(review) {
+            Progress::Delivered if has_ended => Progress::Answered,
+            progress => progress,
+        }
     }
 
     pub fn last_heard(&self) -> Timestamp {
@@ -190,16 +209,32 @@ impl Transcript {
     }
 }
 
+/// A database stands for each of its sessions. One that has none to show says why when it is read.
+pub fn sessions_in(path: &Path) -> Vec<PathBuf> {
+    let all = opencode::is_database(path).then(|| opencode::sessions(path).ok()).flatten();
+    let main = all.into_iter().flatten().filter(|session| session.parent.is_none());
+    let paths: Vec<_> = main.map(|session| session.path).collect();
+    if paths.is_empty() { vec![path.to_owned()] } else { paths }
+}
+
 /// A transcript that the person named, with the subagents of its session.
 pub fn named(path: &Path) -> Result<Vec<Transcript>> {
-    files::open(path).map_err(|error| Error::unreadable(path, &error))?;
+    if let Address::File(file) | Address::Session { database: file, .. } = Address::of(path) {
+        files::open(file).map_err(|error| Error::unreadable(file, &error))?;
+    }
     let read = |path: &Path| {
         let mut transcript = Transcript::new(path);
         transcript.refresh();
         transcript
     };
     let main = read(path);
-    let subagents = main.session().map(|session| transcripts::subagents_of(path, session));
+    if main.is_gone {
+        return Err(Error::usage(
+            format!("{} is not there", path.display()),
+            "name the database alone",
+        ));
+    }
+    let subagents = main.session().map(|session| subagents::of(path, session));
     let subagents = subagents.into_iter().flatten().map(|path| read(&path));
     let subagents: Vec<_> =
         subagents.filter(|subagent| subagent.session() == main.session()).collect();

@@ -292,6 +292,7 @@ impl RepoReview {
             roots: &self.roots,
             watch,
             branches: periods.map(|period| period.name.clone()).collect(),
+            committed: self.worktrees.iter().flat_map(WorktreeReview::committed_sessions).collect(),
             since: lineages.filter_map(|lineage| lineage.since).min(),
         };
         self.catalog.refresh(&scope, now)

@@ -122,6 +122,10 @@ impl WorktreeReview {
         &self.code.lineage
     }
 
+    pub fn committed_sessions(&self) -> impl Iterator<Item = &PathBuf> {
+        self.code.committed.sessions.keys()
+    }
+
     pub fn set_code(&mut self, code: Arc<Code>) {
         let is_same_failure = code.base.is_none() && code.not_read == self.code.not_read;
         self.code_is_new |= !Arc::ptr_eq(&code, &self.code) && !is_same_failure;
@@ -333,8 +337,9 @@ impl WorktreeReview {
             root: environment.abbreviate(root),
             transcripts: environment
                 .transcript_folders(root)
-                .map(|folder| environment.abbreviate(&folder))
-                .into(),
+                .iter()
+                .map(|folder| environment.abbreviate(folder))
+                .collect(),
             logs: shown(records::logs(root, &self.code.config, environment)),
             checkpoints: shown(records::checkpoint_folders(root, &self.code.config, environment)),
         }

@@ -25,6 +25,7 @@ pub use self::{
 use super::{environment::Environment, files};
 use crate::{
     domain::{
+        agent::program::Program,
         error::{Error, Result},
         findings::{
             finding::Finding,
@@ -69,6 +70,11 @@ pub struct Config {
     pub keys: BTreeMap<String, KeyNames>,
     #[serde(rename = "keys")]
     unread_keys: toml::Table,
+    /// Likewise. The command that starts each agent when a review is sent to it.
+    #[serde(skip)]
+    pub agents: BTreeMap<Program, String>,
+    #[serde(rename = "agents")]
+    unread_agents: toml::Table,
 }
 
 /// What is read from the user's own file and from `--config`, and never from a project's.
@@ -79,6 +85,7 @@ struct PersonalFile {
     notify: NotifySettings,
     proof: ProofSettings,
     keys: BTreeMap<String, KeyNames>,
+    agents: BTreeMap<Program, String>,
     repo: BTreeMap<PathBuf, PersonalFile>,
 }
 
@@ -175,14 +182,14 @@ impl Config {
         let name = path.display().to_string();
         let next_step = "correct that line; docs/configuration.md lists the keys";
         let mut config = Self::parse(&text, &name, next_step)?;
-        let PersonalFile { judge, notify, proof, keys, repo } =
+        let PersonalFile { judge, notify, proof, keys, agents, repo } =
             typed_toml::parse(&pasted::split(&text).0, &name, next_step)?;
-        config.keys = keys;
+        (config.keys, config.agents) = (keys, agents);
         (config.judge, config.notify, config.proof) = (judge, notify, proof);
         for (path, section) in repo {
             let own = config.repo.entry(path).or_default();
             (own.judge, own.notify, own.keys) = (section.judge, section.notify, section.keys);
-            own.proof = section.proof;
+            (own.proof, own.agents) = (section.proof, section.agents);
         }
         Ok(config)
     }
@@ -191,11 +198,24 @@ impl Config {
     #[must_use]
     fn overlaid(mut self, stronger: &Self) -> Self {
         let Self {
-            theme, ascii, keys, spec, watch, checks, quiz, rules, judge, notify, proof, ..
+            theme,
+            ascii,
+            keys,
+            spec,
+            watch,
+            checks,
+            quiz,
+            rules,
+            judge,
+            notify,
+            proof,
+            agents,
+            ..
         } = stronger.clone();
         self.theme = theme.or(self.theme);
         self.ascii = ascii.or(self.ascii);
         self.keys.extend(keys);
+        self.agents.extend(agents);
         self.spec = spec.or(self.spec);
         self.checks = checks.or(self.checks);
         self.quiz = quiz.or(self.quiz);

@@ -5,6 +5,7 @@ mod attributes;
 pub mod base;
 pub mod changes;
 pub mod content;
+pub mod entire;
 mod export;
 mod filtered;
 mod history;

@@ -4,6 +4,7 @@ pub mod known_worktrees;
 pub mod lines_read;
 pub mod links;
 mod moves;
+pub mod outbox;
 mod sessions;
 mod store;
 

@@ -10,15 +10,16 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 use regex::{Regex, regex};
 
-use super::{DEEPEST, list};
+use super::{
+    feed::Feed,
+    opencode,
+    places::{DEEPEST, list_claude},
+    surroundings,
+};
 use crate::{
     domain::path::{file_name, within},
     formats::transcript,
-    system::{
-        environment::Environment,
-        files::{self, Stamp},
-        tail::{Growth, Tail},
-    },
+    system::{environment::Environment, files::Stamp, tail::Growth},
 };
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -31,7 +32,7 @@ pub struct Wanted {
 /// What a transcript has been seen to hold.
 #[derive(Default)]
 pub struct Traces {
-    tail: Tail,
+    feed: Feed,
     pub launched_in: Option<String>,
     /// A path of a worktree, as it reads from anywhere or from a folder beside it.
     pub has_path: bool,
@@ -57,16 +58,14 @@ impl Search {
     ) -> impl Iterator<Item = (&PathBuf, &Traces)> {
         let mut earlier = std::mem::take(&mut self.seen);
         earlier.retain(|_, _| wanted == self.wanted);
-        let mut all = list(&environment.claude_dir.join("projects"), DEEPEST + 1).files;
-        for folder in ["sessions", "archived_sessions"] {
-            let rollouts = files::list(&environment.codex_dir.join(folder), 3, &|_| false).files;
-            all.extend(
-                rollouts.into_iter().filter(|path| super::name_starts_with(path, "rollout-")),
-            );
-        }
-        all.retain(|path| {
-            !is_known(path) && Stamp::of(path).is_ok_and(|stamp| stamp.modified() >= since)
-        });
+        let mut all = list_claude(&environment.claude_dir.join("projects"), DEEPEST + 1).files;
+        all.extend(environment.unsorted_transcripts().files);
+        all.retain(|path| Stamp::of(path).is_ok_and(|stamp| stamp.modified() >= since));
+        let databases = environment.opencode_databases().files;
+        let sessions =
+            databases.iter().flat_map(|file| opencode::sessions(file).unwrap_or_default());
+        all.extend(sessions.filter(|session| session.updated >= since).map(|session| session.path));
+        all.retain(|path| !is_known(path));
         self.seen = all
             .into_iter()
             .map(|path| (path.clone(), earlier.remove(&path).unwrap_or_default()))
@@ -83,7 +82,8 @@ impl Search {
 
 impl Traces {
     fn read(&mut self, path: &Path, [paths, names, branches]: &[Regex; 3]) {
-        let growth = self.tail.poll(path, |_, line| {
+        self.launched_in = self.launched_in.take().or_else(|| surroundings::gemini_project(path));
+        let growth = self.feed.poll(path, |_, line| {
             let Some(line) = line else { return };
             self.launched_in = self.launched_in.take().or_else(|| transcript::working_folder(line));
             self.has_path = self.has_path || paths.is_match(line);

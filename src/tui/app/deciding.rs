@@ -20,6 +20,7 @@ use crate::{
         },
     },
     review::snapshot::Snapshot,
+    system::command::Cancel,
     tui::{
         keymap::{Action, Direction, ScreenName},
         messages::Effect,
@@ -27,9 +28,11 @@ use crate::{
             Overlay,
             prompt::{Prompt, Purpose},
         },
+        screens::Hints,
     },
     workflows::{
         decide::{self, UserAction, send_back},
+        deliver::Sending,
         record,
     },
 };
@@ -63,6 +66,19 @@ impl App {
             self.ask(Purpose::Rule(ruling, snapshot, chosen));
         }
         Ok(())
+    }
+
+    /// The screen's own, and the way to the agent if something is waiting to go there.
+    pub(super) fn hints(&mut self) -> Hints {
+        let mut hints = self.screens.get(self.screen).hints(&self.view);
+        let can_go = self.snapshot().is_some_and(|snapshot| {
+            snapshot.agent.as_ref().is_some_and(|agent| agent.session.is_some())
+                && send_back::outstanding(&snapshot).next().is_some()
+        });
+        if can_go && matches!(self.screen, ScreenName::Night | ScreenName::Findings) {
+            hints.insert(hints.len().min(1), (Action::SendToAgent, "to agent"));
+        }
+        hints
     }
 
     /// The marked findings, else the selected one with its group.
@@ -129,6 +145,17 @@ impl App {
                 prompt.parcel = Some(parcel);
                 (newest(snapshot), sent)
             }
+            Purpose::Deliver(snapshot, route) => {
+                // What goes is what was on screen.
+                let chosen = send_back::usual(snapshot).into_iter().cloned().collect();
+                let sending = Sending { route: (**route).clone(), chosen, note: text };
+                self.effects.push(Effect::Deliver(
+                    newest(snapshot),
+                    sending.into(),
+                    Cancel::default(),
+                ));
+                return prompt.is_pending = true;
+            }
             Purpose::Comment(snapshot, anchor) => {
                 (newest(snapshot), UserAction::Comment { anchor: anchor.clone(), text })
             }
@@ -180,6 +207,13 @@ impl App {
                 "Sent {} to the clipboard, for the agent.",
                 triage::contents(parcel)
             ));
+        }
+        if let Purpose::Deliver(_, route) = &prompt.purpose {
+            let text = format!(
+                "Sent. Waiting for {} to show it in its transcript…",
+                route.session.program.title()
+            );
+            self.notice = Some(phrase(text, Tone::Muted));
         }
         prompt.typed_ahead.into_iter().for_each(|key| self.key(key));
     }

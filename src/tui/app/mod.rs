@@ -25,6 +25,7 @@ use super::{
 };
 use crate::{
     domain::{
+        agent::feedback::Progress,
         error::{Error, Result},
         findings::finding::FindingId,
     },
@@ -151,7 +152,14 @@ impl App {
             Message::Excerpt(excerpt) if self.overlay.is_none() => {
                 self.overlay = Some(Overlay::transcript(excerpt))
             }
-            Message::Excerpt(_) => {}
+            Message::Routed(snapshot, route) if self.overlay.is_none() => {
+                self.ask(Purpose::Deliver(snapshot, route.into()))
+            }
+            Message::Excerpt(_) | Message::Routed(..) => {}
+            Message::Sent(outcome, progress) => {
+                let tone = if progress == Progress::NotDelivered { Tone::Warn } else { Tone::Good };
+                self.notice = Some(phrase(outcome, tone));
+            }
             Message::Failed(error) => self.refuse(&error),
         }
         self.effects.extend(self.screens.checks.automatic.next(&self.view.night));
@@ -176,7 +184,7 @@ impl App {
             Some(Overlay::Sheet { .. }) => {
                 vec![(Action::Back, "close"), (Action::Move(Motion::Down), "scroll")]
             }
-            None => self.screens.get(self.screen).hints(&self.view),
+            None => self.hints(),
         };
 
         let chrome = Chrome {
@@ -288,6 +296,9 @@ impl App {
             }
             Action::Override | Action::Dismiss | Action::SendBack | Action::Undo => {
                 self.decide(action).unwrap_or_else(|error| self.refuse(&error))
+            }
+            Action::SendToAgent if let Some(snapshot) = self.snapshot() => {
+                self.effects.push(Effect::FindRoute(snapshot))
             }
             Action::Since => self.show_since_review().unwrap_or_else(|error| self.refuse(&error)),
             Action::Edit => {

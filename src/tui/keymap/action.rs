@@ -41,6 +41,7 @@ pub enum Action {
     Override,
     Dismiss,
     SendBack,
+    SendToAgent,
     Undo,
     Mark,
     MarkAll,
@@ -85,6 +86,7 @@ impl Action {
                 | Self::Confirm
                 | Self::Prove
                 | Self::Receipt
+                | Self::SendToAgent
                 | Self::Since
                 | Self::Verify
         )

@@ -60,7 +60,11 @@ pub const GROUPS: [(&str, &[Entry]); 5] = [
             bind(Override, "override", "o"),
             bind(Dismiss, "dismiss", "f"),
         ]),
-        entry("send back, undo", &[bind(SendBack, "send-back", "s"), bind(Undo, "undo", "u")]),
+        entry("send back, to agent, undo", &[
+            bind(SendBack, "send-back", "s"),
+            bind(SendToAgent, "send-to-agent", "x"),
+            bind(Undo, "undo", "u"),
+        ]),
         entry("mark, reviewed or pin", &[bind(Mark, "mark", "space")]),
         entry("mark all shown, or a file", &[bind(MarkAll, "mark-all", "*")]),
         entry("write the receipt", &[bind(Receipt, "write-receipt", "M")]),

@@ -6,6 +6,8 @@ pub mod prompt;
 pub mod themes;
 mod transcript;
 
+use std::path::PathBuf;
+
 use ratatui::{buffer::Buffer, layout::Rect};
 
 use self::{
@@ -13,10 +15,11 @@ use self::{
     prompt::Prompt,
 };
 use super::{
+    keymap::Action,
     view::View,
     widgets::page::{Page, Scroll},
 };
-use crate::review::sessions::excerpt::Excerpt;
+use crate::{render::view::sent_review::SentReview, review::sessions::excerpt::Excerpt};
 
 /// It is written anew for each frame, so it follows the data and the terminal's width.
 type Content = Box<dyn Fn(&mut Page, &View)>;
@@ -39,6 +42,26 @@ impl Overlay {
     pub fn transcript(excerpt: Excerpt) -> Self {
         let title = format!("{}, around line {}", excerpt.at.file_name(), excerpt.at.line);
         Self::sheet(title, move |page, view| transcript::write(page, &excerpt, view))
+    }
+
+    pub fn sent_review(root: PathBuf) -> Self {
+        Self::sheet("Your review", move |page, view| {
+            let Some(sent) =
+                view.night.worktree(&root).and_then(|snapshot| SentReview::of(snapshot))
+            else {
+                return;
+            };
+            page.heading(&sent.headline(), &format!("sent {}", view.clock.short(sent.time)));
+            for found in &sent.findings {
+                page.field(found.state.into(), 7, found.message);
+            }
+            page.gap();
+            let [since, again] =
+                [Action::Since, Action::SendToAgent].map(|action| view.keys.of(action));
+            page.note(&format!(
+                "{since} shows what has changed since. {again} sends what is still open."
+            ));
+        })
     }
 
     pub fn not_read() -> Self {

@@ -15,12 +15,13 @@ use crate::{
         reviews::pair::Choice,
         text::counted,
     },
-    render::{markdown::Parcel, style::printable::Printable, view::phrases},
+    render::{markdown::Parcel, style::printable::Printable, text::triage, view::phrases},
     review::snapshot::Snapshot,
     tui::{
         view::View,
         widgets::{page::Page, row::Row},
     },
+    workflows::{decide::send_back, deliver::route::Route},
 };
 
 const MOST_LISTED: usize = 5;
@@ -29,6 +30,7 @@ const MOST_LISTED: usize = 5;
 pub enum Purpose {
     Rule(Ruling, Arc<Snapshot>, Vec<Finding>),
     SendBack(Arc<Snapshot>, Vec<Finding>),
+    Deliver(Arc<Snapshot>, Box<Route>),
     Comment(Arc<Snapshot>, LineAnchor),
     Base(Arc<Snapshot>),
     /// A choice for the stopped slice of this name.
@@ -42,6 +44,7 @@ impl Purpose {
         match self {
             Self::Rule(_, snapshot, _)
             | Self::SendBack(snapshot, _)
+            | Self::Deliver(snapshot, _)
             | Self::Comment(snapshot, _)
             | Self::Base(snapshot)
             | Self::Escalate(snapshot, ..) => Some(snapshot),
@@ -62,6 +65,7 @@ impl Purpose {
                 "Anything to add? It is copied with your other send-backs and comments.",
                 3,
             ),
+            Self::Deliver(..) => ("Send to the agent", "Anything to add?", 2),
             Self::Comment(..) => {
                 ("Comment", "What should change? It goes along when you send back.", 3)
             }
@@ -79,12 +83,28 @@ impl Purpose {
     fn write_subject(&self, page: &mut Page) {
         match self {
             Self::Rule(.., chosen) | Self::SendBack(_, chosen) => write_findings(page, chosen),
+            Self::Deliver(snapshot, route) => write_route(page, snapshot, route),
             Self::Comment(_, anchor) => write_lines(page, anchor),
             Self::Escalate(_, slice, choice) => {
                 page.text(&format!("Slice {slice}, {}: {}", choice.letter(), choice.meaning()));
             }
             Self::Base(_) | Self::Search => {}
         }
+    }
+}
+
+fn write_route(page: &mut Page, snapshot: &Snapshot, route: &Route) {
+    let parcel = send_back::parcel(snapshot, &send_back::usual(snapshot), "");
+    page.styled(&format!("To send: {}", triage::contents(&parcel)), page.theme.ui.heading);
+    page.text(&route.explanation());
+    if let Some(command) = route.command() {
+        let accent = page.theme.ui.accent;
+        page.gap();
+        page.note(&format!(
+            "In {}:",
+            snapshot.worktree.context.environment.abbreviate(&route.folder)
+        ));
+        page.hanging(Row::new().put("$ ", accent), &command, accent);
     }
 }
 

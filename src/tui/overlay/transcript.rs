@@ -27,6 +27,7 @@ pub fn write(page: &mut Page, excerpt: &Excerpt, view: &View) {
         };
         let title = match &event.kind {
             EventKind::Prompt(_) => "You".to_owned(),
+            EventKind::Feedback(_) => "A hook said".to_owned(),
             EventKind::Message(_) => speaker.to_owned(),
             EventKind::Report(_) => "A subagent reported".to_owned(),
             EventKind::Recap => "The conversation was summarised".to_owned(),
@@ -51,6 +52,7 @@ pub fn write(page: &mut Page, excerpt: &Excerpt, view: &View) {
         page.row(heading.put(title, ui.heading).with_right(place, page.width + 1));
         match &event.kind {
             EventKind::Prompt(text)
+            | EventKind::Feedback(text)
             | EventKind::Message(text)
             | EventKind::Report(text)
             | EventKind::PullRequest(text) => {

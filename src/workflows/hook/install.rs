@@ -5,53 +5,18 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use super::host::{self, Holding};
 use crate::{
-    domain::error::{Error, Result},
-    formats::hooks::{self, AgentHook},
-    system::{environment::Environment, files, git::Git, platform},
+    domain::{
+        agent::program::Program,
+        error::{Error, Result},
+    },
+    formats::hooks,
+    system::{files, platform},
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub enum Host {
-    /// Claude Code's stop and notification hooks
-    #[value(alias = "claude-code")]
-    Claude,
-    /// Codex's stop and permission hooks
-    Codex,
-    /// This repository's git hook, which runs `gate` on pushes to the default branch
-    PrePush,
-}
-
-impl Host {
-    pub const AGENTS: [Self; 2] = [Self::Claude, Self::Codex];
-
-    pub fn file(self, environment: &Environment, folder: &Path) -> Result<PathBuf> {
-        Ok(match self {
-            Self::Claude => environment.claude_dir.join("settings.json"),
-            Self::Codex => environment.codex_dir.join("hooks.json"),
-            Self::PrePush => Git::discover(folder)?.hooks_folder().join("pre-push"),
-        })
-    }
-
-    fn hooks(self, program: &str) -> [AgentHook; 2] {
-        let hook = |event, matcher, name, timeout_seconds| AgentHook {
-            event,
-            matcher,
-            command: format!("{program} hook {name}"),
-            timeout_seconds,
-        };
-        let (event, matcher) = match self {
-            Self::Codex => ("PermissionRequest", None),
-            Self::Claude | Self::PrePush => {
-                ("Notification", Some("permission_prompt|elicitation_dialog"))
-            }
-        };
-        [hook("Stop", None, "stop", 60), hook(event, matcher, "notification", 10)]
-    }
-}
-
 pub struct Edit {
-    pub host: Host,
+    pub holding: Holding,
     pub file: PathBuf,
     pub old: String,
     /// Empty if the file is to go.
@@ -59,8 +24,8 @@ pub struct Edit {
 }
 
 impl Edit {
-    /// `program` is how a shell starts us. With none, our hooks are taken out.
-    pub fn plan(host: Host, file: PathBuf, program: Option<&str>) -> Result<Self> {
+    /// `program` is our own file. With none, our hooks are taken out.
+    pub fn plan(holding: Holding, file: PathBuf, program: Option<&str>) -> Result<Self> {
         let refused = |why: String| {
             Error::usage(
                 format!("cannot edit {}: {why}", file.display()),
@@ -69,24 +34,30 @@ impl Edit {
         };
         let old = read(&file).map_err(|error| refused(error.to_string()))?;
         let text = old.trim_start_matches('\u{feff}');
-        let new = match host {
-            Host::PrePush => hooks::with_pre_push(
+        let command = program.and_then(|path| shlex::try_quote(path).ok());
+        let new = match holding {
+            Holding::Gate => hooks::with_pre_push(
                 text,
-                program.map(|program| format!("{program} hook pre-push")).as_deref(),
+                command.map(|ours| format!("{ours} hook pre-push")).as_deref(),
             ),
-            Host::Claude | Host::Codex => {
-                let wanted: Vec<_> =
-                    program.into_iter().flat_map(|program| host.hooks(program)).collect();
+            Holding::CallToGate => {
+                hooks::with_pre_push(text, command.map(|_| host::call_to_gate()).as_deref())
+            }
+            Holding::DoomedGate => hooks::with_pre_push(text, None),
+            Holding::Plugin(plugin) => plugin.text(text, program),
+            Holding::Settings(agent) => {
+                let wanted =
+                    command.map(|ours| host::agent_hooks(agent, &ours)).unwrap_or_default();
                 // Codex's file holds nothing but hooks, so an empty one was ours alone.
                 let is_spent = |new: &str| {
-                    host == Host::Codex && new != text && new.split_whitespace().eq(["{}"])
+                    agent == Program::Codex && new != text && new.split_whitespace().eq(["{}"])
                 };
                 hooks::with_agent_hooks(text, &wanted)
                     .map(|new| if is_spent(&new) { String::new() } else { new })
             }
         };
         let new = format!("{}{}", &old[..old.len() - text.len()], new.map_err(refused)?);
-        Ok(Self { host, file, old, new })
+        Ok(Self { holding, file, old, new })
     }
 
     pub fn apply(&self) -> Result<()> {
@@ -111,7 +82,11 @@ impl Edit {
         file.parent().map_or(Ok(()), fs::create_dir_all)?;
         files::replace(&file, self.new.as_bytes())?;
         permissions.map_or(Ok(()), |kept| fs::set_permissions(&file, kept))?;
-        if hooks::has_pre_push(&self.new) { platform::make_executable(&file) } else { Ok(()) }
+        if hooks::pre_push_command(&self.new).is_some() {
+            platform::make_executable(&file)
+        } else {
+            Ok(())
+        }
     }
 }
 

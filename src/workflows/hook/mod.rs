@@ -1,11 +1,12 @@
 //! What an agent's program, or git, calls us for.
 
+pub mod host;
 pub mod install;
 pub mod push;
 pub mod status;
 pub mod stop;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use serde::Deserialize;
@@ -20,18 +21,22 @@ use crate::{
     system::{
         environment::Environment,
         state::{Ask, Sessions},
+        transcripts::opencode,
     },
 };
 
-/// What Claude Code and Codex give a hook on standard input. Any of it may be null.
+/// What an agent gives a hook on standard input. Any of it may be null.
 #[derive(Debug, Deserialize)]
 pub struct Call {
+    #[serde(alias = "sessionId")]
     session_id: Option<String>,
+    #[serde(alias = "transcriptPath")]
     transcript_path: Option<PathBuf>,
     pub cwd: Option<PathBuf>,
     hook_event_name: Option<String>,
     /// Whether the agent is only going on because a stop hook told it to.
     stop_hook_active: Option<bool>,
+    #[serde(alias = "prompt_response")]
     last_assistant_message: Option<String>,
     notification_type: Option<String>,
     message: Option<String>,
@@ -51,6 +56,19 @@ impl Call {
         self.session_id.clone().or_else(by_file).ok_or_else(|| unusable("it names no session"))
     }
 
+    /// `None` for a subagent of OpenCode's, whose plugin names the session alone.
+    fn transcript(&self, environment: &Environment, folder: &Path) -> Result<Option<PathBuf>> {
+        if let Some(named) = &self.transcript_path {
+            return Ok(Some(environment.expand(named, folder)));
+        }
+        let databases = environment.opencode_databases().files;
+        let mut all =
+            databases.iter().flat_map(|file| opencode::sessions(file).unwrap_or_default());
+        let session = all.find(|session| Some(&session.id) == self.session_id.as_ref());
+        let session = session.ok_or_else(|| unusable("it names no transcript"))?;
+        Ok(session.parent.is_none().then_some(session.path))
+    }
+
     fn permission_asked(&self) -> Option<String> {
         if self.hook_event_name.as_deref() == Some("PermissionRequest") {
             let command = self.tool_input.as_ref().and_then(|input| input.get("command")?.as_str());
@@ -61,7 +79,9 @@ impl Call {
         }
         let message = self.message.as_deref().unwrap_or("Needs your permission");
         let is_prompt = match self.notification_type.as_deref() {
-            Some(kind) => matches!(kind, "permission_prompt" | "elicitation_dialog"),
+            Some(kind) => {
+                matches!(kind, "permission_prompt" | "elicitation_dialog" | "ToolPermission")
+            }
             None => self.message.is_some() && message.contains("permission"),
         };
         is_prompt.then(|| message.to_owned())

@@ -1,5 +1,6 @@
 //! Scratch repositories, transcripts and terminals. Nothing here touches the user's own files.
 
+pub mod agents;
 #[allow(dead_code, reason = "the benchmarks use the rest")]
 pub mod pty;
 pub mod rollout;

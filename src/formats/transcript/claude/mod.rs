@@ -26,6 +26,7 @@ use crate::{
     domain::{
         agent::{
             effort::{Bills, Task},
+            program::Program,
             transcript::{Event, EventId, EventKind, Moment, StatedBranch, Turn, Voice},
         },
         digest::Digest,
@@ -41,9 +42,9 @@ const PREFIXED: [&str; 2] = ["<system-reminder>", "<ide_"];
 
 pub(super) const AGENT: Agent = Agent {
     wrote: |line| json::each_record(line, |_: Record| Ok(())).is_ok(),
-    reader: |saved| {
+    reader: |surroundings| {
         let mut reader = ClaudeReader::default();
-        reader.tools.saved = saved;
+        reader.tools.saved = surroundings.saved;
         Box::new(reader)
     },
 };
@@ -84,8 +85,8 @@ impl Reader for ClaudeReader {
         self.session.as_deref()
     }
 
-    fn program(&self) -> &'static str {
-        "claude"
+    fn program(&self) -> Program {
+        Program::Claude
     }
 
     fn bills(&self) -> &Bills {
@@ -237,7 +238,7 @@ impl ClaudeReader {
                 }
                 "tool_use" => {
                     self.tasks.call(&block);
-                    self.tools.call(&block, self.at, &self.cwd).map_or(Turn::Working, Turn::Waiting)
+                    self.tools.call(&block, self.at, &self.cwd).unwrap_or(Turn::Working)
                 }
                 _ => Turn::Working,
             };
@@ -262,6 +263,7 @@ impl ClaudeReader {
         }
         if opens_with(content, "Stop hook feedback:") {
             self.is_sent_back = true;
+            kinds.push(EventKind::Feedback(json::text(content)));
             return Some(Turn::Working);
         }
         if record.is_meta == Some(true) {
@@ -286,7 +288,7 @@ impl ClaudeReader {
     fn user_text(&mut self, text: String, kinds: &mut Vec<EventKind>) -> Option<Turn> {
         let opening = text.trim_start();
         if opening.starts_with("[Request interrupted by user") {
-            return Some(Turn::Waiting("Interrupted, and waiting for what to do".to_owned()));
+            return Some(Turn::interrupted());
         }
         if opening.starts_with("<task-notification>") {
             kinds.extend(self.tools.background.notifications(opening));

@@ -229,7 +229,10 @@ fn a_report_is_the_subagents_own_words_and_a_launch_is_none() {
 fn a_stop_that_a_hook_refused_does_not_end_the_turn() {
     let refused = user(json!("Stop hook feedback:\nRun the tests."));
     let summary = json!({"type": "system", "subtype": "stop_hook_summary"});
-    assert_eq!(read(&[refused.clone(), summary.clone()]), (Vec::new(), Turn::Working));
+    let (events, turn) = read(&[refused.clone(), summary.clone()]);
+    assert!(
+        matches!(events[..], [Event { kind: EventKind::Feedback(_), .. }]) && turn == Turn::Working
+    );
     let spoke = assistant(json!({"type": "text", "text": "Done."}));
     assert_eq!(read(&[refused, summary.clone(), spoke, summary]).1, Turn::Ended);
 }

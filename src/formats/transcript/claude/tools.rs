@@ -9,10 +9,7 @@ use super::{
     record::{Block, Record, ShellDetail, ShellInput, SubagentDetail, tagged},
 };
 use crate::{
-    domain::{
-        agent::transcript::{EventKind, Exit, Moment, Run},
-        text::one_line,
-    },
+    domain::agent::transcript::{EventKind, Exit, Moment, Run, Turn},
     formats::transcript::{
         json,
         reader::SavedOutputs,
@@ -46,8 +43,8 @@ pub struct Tools {
 }
 
 impl Tools {
-    /// Notes a call. If it is one that waits for the person, returns what it asks.
-    pub fn call(&mut self, block: &Block, at: Moment, cwd: &str) -> Option<String> {
+    /// Notes a call. If it is one that waits for the person, returns that wait.
+    pub fn call(&mut self, block: &Block, at: Moment, cwd: &str) -> Option<Turn> {
         let (id, name) = (block.id.as_ref()?, block.name.as_deref()?);
         let input = Input::new(block.input?.get());
         let call = match name {
@@ -73,8 +70,8 @@ impl Tools {
             "Read" | "Grep" => {
                 Call::Poll(self.background.named_in(&input.text(&["filepath", "path"])?)?)
             }
-            "AskUserQuestion" => return Some(question(&input)),
-            "ExitPlanMode" => return Some("Asking for its plan to be approved".to_owned()),
+            "AskUserQuestion" => return Some(Turn::asking(input.question())),
+            "ExitPlanMode" => return Some(Turn::awaiting_plan_approval()),
             "KillBash" | "KillShell" => return None,
             _ => Call::Other(tool::Call::new(id, name, &input, at, cwd)?, at),
         };
@@ -202,12 +199,4 @@ fn report(text: String, record: &Record) -> Option<String> {
     // The result's own text wraps the report in a notice.
     (!is_launch)
         .then(|| detail.content.map(json::text).filter(|bare| !bare.is_empty()).unwrap_or(text))
-}
-
-fn question(input: &Input) -> String {
-    let first = input.list("questions").first().and_then(|first| first.text(&["question"]));
-    first.map_or_else(
-        || "Asking a question".to_owned(),
-        |q| format!("Asking: {}", one_line(&q, 300)),
-    )
 }

@@ -1,7 +1,6 @@
 //! Codex CLI's rollouts, in the legacy and the paginated layout.
 
 mod output;
-mod patch;
 mod processes;
 mod record;
 mod script;
@@ -28,6 +27,7 @@ use super::{
 use crate::domain::{
     agent::{
         effort::{Bills, Task, TaskStatus},
+        program::Program,
         transcript::{Event, EventId, EventKind, Moment, StatedBranch, Turn, Voice},
     },
     digest::Digest,
@@ -101,8 +101,8 @@ impl Reader for CodexReader {
         self.parent.as_deref().or(self.thread.as_deref())
     }
 
-    fn program(&self) -> &'static str {
-        "codex"
+    fn program(&self) -> Program {
+        Program::Codex
     }
 
     fn bills(&self) -> &Bills {
@@ -172,9 +172,7 @@ impl CodexReader {
             ("event_msg", "task_complete" | "turn_complete") => self.turn_complete(payload),
             ("event_msg", "error") => self.turn_to(failure(payload)),
             ("event_msg", "token_count") => self.token_count(payload),
-            ("event_msg", "turn_aborted") => {
-                self.turn_to(Turn::Waiting("Interrupted, and waiting for what to do".to_owned()))
-            }
+            ("event_msg", "turn_aborted") => self.turn_to(Turn::interrupted()),
             ("event_msg", _) => Vec::new(),
             (kind, _) if IGNORED.contains(&kind) => Vec::new(),
             _ => return Err(Skip::UnknownType),
@@ -315,7 +313,10 @@ impl CodexReader {
             [event.started_at_ms, event.completed_at_ms].map(|time| json::parse(time?));
         Some(match item.kind.as_deref().unwrap_or_default() {
             "UserMessage" => self.prompt(item.content.map(json::text)),
-            "HookPrompt" => self.turn_to(Turn::Working),
+            "HookPrompt" => {
+                self.turn = Turn::Working;
+                Vec::from_iter(item.fragments.map(json::text).map(EventKind::Feedback))
+            }
             // Any other message has a `response_item` too. This one does not end the turn.
             "AgentMessage" if item.delivery.is_some_and(|how| how.get() == "\"async\"") => {
                 let asked = item.questions.and_then(json::parse::<Vec<Question>>);

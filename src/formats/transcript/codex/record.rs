@@ -72,6 +72,7 @@ pub struct Payload<'a> {
     pub questions: Raw<'a>,
     pub author: Raw<'a>,
     pub recipient: Raw<'a>,
+    pub fragments: Raw<'a>,
 }
 
 impl Payload<'_> {

@@ -5,13 +5,14 @@ use std::collections::HashMap;
 use regex::regex;
 
 use super::{
-    output, patch,
+    output,
     processes::{self, Ended, Processes, Step},
     record::{self, Arguments, Invocation, Payload, Planned, ToolResult, folder},
     script,
 };
 use crate::{
     domain::agent::transcript::{Edit, EventId, EventKind, Exit, Moment, Run},
+    formats::transcript::patch,
     formats::transcript::{
         json,
         tool::{self, Ending, Input},

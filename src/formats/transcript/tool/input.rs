@@ -5,7 +5,13 @@ use std::collections::HashMap;
 use serde_json::value::RawValue;
 
 use crate::{
-    domain::{agent::transcript::Edit, path},
+    domain::{
+        agent::{
+            effort::{Task, TaskStatus},
+            transcript::Edit,
+        },
+        path,
+    },
     formats::transcript::json,
 };
 
@@ -34,6 +40,8 @@ const NEW: &[&str] = &[
     "body",
     "text",
 ];
+const FOLDER: &[&str] =
+    &["cwd", "workdir", "workingdir", "workingdirectory", "directory", "dirpath", "projectpath"];
 const COMMAND: &[&str] = &["command", "cmd", "commandline", "shellcommand"];
 
 /// Its keys are in lower case and without `_` or `-`, so `file_path` and `filePath` are one.
@@ -53,14 +61,41 @@ impl<'a> Input<'a> {
         keys.iter().find_map(|key| json::string(self.0.get(*key)?))
     }
 
-    pub(super) fn number(&self, keys: &[&str]) -> Option<i32> {
+    pub fn number(&self, keys: &[&str]) -> Option<i32> {
         keys.iter().find_map(|key| json::parse(self.0.get(*key)?))
+    }
+
+    pub fn raw(&self, key: &str) -> json::Raw<'a> {
+        self.0.get(key).copied()
+    }
+
+    pub fn object(&self, key: &str) -> Self {
+        self.raw(key).map(|inner| Self::new(inner.get())).unwrap_or_default()
+    }
+
+    pub fn is_true(&self, key: &str) -> bool {
+        self.raw(key).is_some_and(|value| value.get() == "true")
     }
 
     /// The objects in a list.
     pub fn list(&self, key: &str) -> Vec<Self> {
         let items = self.0.get(key).and_then(|list| json::parse::<Vec<&RawValue>>(list));
         items.into_iter().flatten().map(|item| Self::new(item.get())).collect()
+    }
+
+    /// What a tool that asks the person asks first.
+    pub fn question(&self) -> Option<String> {
+        self.list("questions").first().unwrap_or(self).text(&["question"])
+    }
+
+    /// The agent's own list, from a tool that sends it whole.
+    pub fn tasks(&self) -> Vec<Task> {
+        let task = |todo: &Self| {
+            let status = todo.text(&["status"]).filter(|status| status != "cancelled")?;
+            let title = todo.text(&["content", "description"])?;
+            Some(Task { title, status: TaskStatus::named(&status) })
+        };
+        self.list("todos").iter().filter_map(task).collect()
     }
 
     fn has(&self, keys: &[&str]) -> bool {
@@ -116,7 +151,7 @@ impl<'a> Input<'a> {
     }
 
     pub(super) fn folder(&self) -> Option<String> {
-        self.text(&["cwd", "workdir", "workingdir", "workingdirectory", "directory", "projectpath"])
+        self.text(FOLDER)
     }
 
     /// It acts on another machine, or on a hosted repository.
@@ -125,7 +160,7 @@ impl<'a> Input<'a> {
     }
 
     pub(super) fn is_dry_run(&self) -> bool {
-        self.0.get("dryrun").is_some_and(|value| value.get() == "true")
+        self.is_true("dryrun")
     }
 
     pub(super) fn searches(&self) -> bool {

@@ -51,6 +51,12 @@ pub fn started(id: &str, at: Moment, command: String, folder: &str) -> Run {
     }
 }
 
+/// As [`started`], from the input of an agent's own shell tool.
+pub fn shell(id: &str, at: Moment, input: &Input, cwd: &str) -> Option<Run> {
+    let folder = path::resolve(cwd, &input.folder().unwrap_or_default());
+    Some(started(id, at, input.text(&["command"])?, &folder))
+}
+
 /// Whether a tool of this name might have run a check.
 pub fn may_check(name: &str) -> bool {
     Name::new(name).may_check()

@@ -75,6 +75,7 @@ impl NightScreen {
             (_, Some(target)) => Reply::Go(root, target),
             (Some(Opens::Step(step)), _) => Reply::Do(Effect::ReadTranscript(step.clone())),
             (Some(Opens::NotRead), _) => Reply::Open(Overlay::not_read()),
+            (Some(Opens::SentReview), _) => Reply::Open(Overlay::sent_review(root)),
             _ if self.is_on_row() && view.night.worktrees.len() > 1 => {
                 let first = self.lines.iter().position(|line| matches!(line, Line::Brief(_)));
                 self.cursor.index = first.unwrap_or(self.cursor.index);
