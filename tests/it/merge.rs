@@ -94,9 +94,9 @@ fn no_receipt_is_written_for_uncommitted_work_or_by_an_agent() {
 fn a_failed_quiz_shows_as_failed_wherever_its_state_is_told() {
     let mut dashboard = Dashboard::on_demo(NARROW);
     assert!(dashboard.press("5⏎a⏎a⏎a⏎a⏎a⏎").contains("✖ Failed"));
-    assert!(dashboard.press("6/quiz⏎").contains("failed, 1 of 5 right"));
+    assert!(dashboard.press("6/quiz⏎").contains("failed, 0 of 5 right"));
     let mut dashboard = Dashboard::on(dashboard.world, NARROW);
-    assert!(dashboard.press("5").contains("✖ Quiz failed, 1 of 5 right"));
+    assert!(dashboard.press("5").contains("✖ Quiz failed, 0 of 5 right"));
     dashboard.world.write("later.py", "later = 1\n");
     dashboard.reread();
     assert!(dashboard.press("6/quiz⏎").contains("failed on earlier content"));

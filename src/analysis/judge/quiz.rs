@@ -84,6 +84,7 @@ impl Question for Deeper<'_> {
             options: options.into(),
             places: Vec::new(),
             answer: 0,
+            also_right: Vec::new(),
             explanation: attributed(&entry.explanation)?,
             location: line.location.clone(),
             excerpt: Vec::new(),

@@ -122,6 +122,7 @@ impl<'a> Changed<'a> {
         let place = Place { at: self.file.path.at(number), hunk: self.shown.get(&number)?.0 };
         Some(Line {
             place,
+            is_also_right: false,
             text: self.source().text_of(self.source().line(number)).trim().to_owned(),
         })
     }
@@ -134,6 +135,16 @@ impl<'a> Changed<'a> {
     pub fn statements(&self, like: u32) -> impl Iterator<Item = u32> {
         let ships = self.ships(self.source().line(like));
         self.statements.iter().filter(move |(_, other)| *other == ships).map(|(line, _)| *line)
+    }
+
+    /// The statement that a line begins or goes on with, if the hunk shows it.
+    pub fn statement_of(&self, line: u32) -> Option<u32> {
+        let (start, _) = self.statements
+            [..self.statements.partition_point(|(start, _)| *start <= line)]
+            .last()?;
+        (*start..=line)
+            .all(|between| self.shown.contains_key(&between) && !self.is_signature(between))
+            .then_some(*start)
     }
 
     /// The statements on either side of `right` that are plainly wrong, as many as may be offered.

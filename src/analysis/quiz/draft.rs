@@ -9,14 +9,9 @@ use crate::{
         change::HunkId,
         digest::Digest,
         location::Location,
-        quiz::question::{Exhibit, Place, QuestionKind},
+        quiz::question::{CHOICES, Exhibit, Place, QuestionKind},
     },
 };
-
-/// With fewer places than this beside the right one, a guess would be too good.
-const FEWEST_WRONG_LINES: usize = 3;
-/// Someone who has not seen a file can guess about so closely where a function lies in it.
-const NEAR: u32 = 15;
 
 #[derive(Debug, Clone)]
 pub struct Draft {
@@ -30,12 +25,14 @@ pub struct Draft {
     pub exhibit: Exhibit,
     /// Shared by questions of which one would give the other away.
     pub fact: Digest,
+    /// Its places stand for whole parts of the change, one line for each.
+    pub is_among_parts: bool,
 }
 
 #[derive(Debug, Clone)]
 pub enum Answers {
     Choice { right: String, wrong: Vec<String> },
-    Point { right: Line, wrong: Vec<Line> },
+    Point { right: Line, others: Vec<Line> },
 }
 
 /// A line of the diff.
@@ -43,6 +40,8 @@ pub enum Answers {
 pub struct Line {
     pub place: Place,
     pub text: String,
+    /// It goes on with the answer, or stands beside it and could be argued for.
+    pub is_also_right: bool,
 }
 
 /// The changed code that a question is about.
@@ -83,10 +82,20 @@ impl Topic {
             prompts.into_iter().find(|prompt| !wording::gives_away(prompt, &right.text))?;
         places.retain(|line| line.text != right.text);
         let location = right.place.at.clone();
-        let is_enough = places.len() >= FEWEST_WRONG_LINES;
-        is_enough.then(|| Draft {
-            location,
-            ..self.draft(prompt, Answers::Point { right, wrong: places })
+        Some(Draft { location, ..self.draft(prompt, Answers::Point { right, others: places }) })
+    }
+
+    /// As [`Self::point`], with one line for each part that is offered.
+    pub fn point_at_part(
+        self,
+        prompts: impl IntoIterator<Item = String>,
+        right: Line,
+        parts: Vec<Line>,
+    ) -> Option<Draft> {
+        let is_enough = parts.iter().filter(|line| line.text != right.text).count() + 1 >= CHOICES;
+        Some(Draft {
+            is_among_parts: true,
+            ..self.point(prompts, right, parts).filter(|_| is_enough)?
         })
     }
 
@@ -114,18 +123,28 @@ impl Topic {
     fn draft(self, prompt: String, answers: Answers) -> Draft {
         let Self { kind, subject, fact, explanation } = self;
         let (location, exhibit) = (subject.at.clone(), Exhibit::Hunk);
-        Draft { kind, prompt, answers, explanation, location, subject, exhibit, fact }
+        Draft {
+            kind,
+            prompt,
+            answers,
+            explanation,
+            location,
+            subject,
+            exhibit,
+            fact,
+            is_among_parts: false,
+        }
     }
 }
 
 impl Draft {
-    /// How much better than by chance a reader could guess its line from where the places lie.
+    /// How much better than by chance a reader could guess its line from its lying at their edge.
     pub fn exposure(&self) -> i32 {
-        let Answers::Point { right, wrong } = &self.answers else { return 0 };
-        let at = right.place.at.line;
-        let near =
-            wrong.iter().map(|line| line.place.at.line).filter(|line| line.abs_diff(at) <= NEAR);
-        let (before, after): (Vec<_>, Vec<_>) = near.partition(|line| *line < at);
+        let (Answers::Point { right, others }, false) = (&self.answers, self.is_among_parts) else {
+            return 0;
+        };
+        let (before, after): (Vec<_>, Vec<_>) =
+            others.iter().partition(|line| line.place.at.line < right.place.at.line);
         [before, after].iter().map(|side| 4 - side.len().min(4) as i32).sum()
     }
 

@@ -12,6 +12,7 @@ mod guards;
 mod material;
 mod options;
 mod paths;
+mod places;
 mod reasons;
 mod runs;
 mod select;
@@ -87,6 +88,7 @@ fn drafts<'a>(material: &'a Material<'a>) -> Vec<(usize, Draft)> {
         let asked = ASKERS.iter().enumerate().map(|(asker, ask)| (asker, ask(&file)));
         asked
             .flat_map(|(asker, drafts)| drafts.into_iter().map(move |draft| (asker, draft)))
+            .filter_map(|(asker, draft)| Some((asker, places::close_gaps(&file, draft)?)))
             .collect::<Vec<_>>()
     };
     Changed::all(material).into_par_iter().flat_map_iter(of_file).collect()

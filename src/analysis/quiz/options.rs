@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use super::draft::{Answers, Draft, Line};
 use crate::{
-    domain::quiz::question::{CHOICES, Form, PLACES, Place, Question},
+    domain::quiz::question::{CHOICES, Form, PLACES, Question},
     syntax::words::stems,
 };
 
@@ -56,16 +56,16 @@ impl Guesses {
 /// `None` if every arrangement would let some habit get more than `allowed` right.
 pub fn finish(draft: &Draft, guesses: Guesses, allowed: usize, rng: &mut Rng) -> Option<Question> {
     let mut arrange = |_| {
-        let (form, (options, answer), places) = match &draft.answers {
+        let (form, (options, answer), lines) = match &draft.answers {
             Answers::Choice { right, wrong } => {
                 (Form::Choice, choices(right, wrong, rng), Vec::new())
             }
-            Answers::Point { right, wrong } => {
-                let (places, answer) = places(right, wrong, rng);
+            Answers::Point { right, others } => {
+                let (lines, answer) = offered(right, others, rng);
                 (
                     Form::Point,
-                    (places.iter().map(|place| place.at.to_string()).collect(), answer),
-                    places,
+                    (lines.iter().map(|line| line.place.at.to_string()).collect(), answer),
+                    lines,
                 )
             }
         };
@@ -74,8 +74,9 @@ pub fn finish(draft: &Draft, guesses: Guesses, allowed: usize, rng: &mut Rng) ->
             form,
             prompt: draft.prompt.clone(),
             options,
-            places,
+            places: lines.iter().map(|line| line.place.clone()).collect(),
             answer,
+            also_right: (0..lines.len()).filter(|index| lines[*index].is_also_right).collect(),
             explanation: draft.explanation.clone(),
             location: draft.location.clone(),
             excerpt: Vec::new(),
@@ -98,14 +99,12 @@ fn choices(right: &str, wrong: &[String], rng: &mut Rng) -> (Vec<String>, usize)
     (options, answer)
 }
 
-/// They follow each other in the diff, since places that lie far apart can be told by their numbers
-/// alone. How many come before the right one is drawn by lot.
-fn places(right: &Line, wrong: &[Line], rng: &mut Rng) -> (Vec<Place>, usize) {
-    let mut all: Vec<_> = wrong.iter().chain([right]).map(|line| line.place.clone()).collect();
-    all.sort_by_key(|place| (place.at.file.clone(), place.at.line));
-    all.dedup();
-    let (own, count) =
-        (all.iter().take_while(|place| **place != right.place).count(), all.len().min(PLACES));
+/// How many come before the right one is drawn by lot.
+fn offered<'a>(right: &'a Line, others: &'a [Line], rng: &mut Rng) -> (Vec<&'a Line>, usize) {
+    let mut all: Vec<_> = others.iter().chain([right]).collect();
+    all.sort_by_key(|line| (&line.place.at.file, line.place.at.line));
+    let own = all.iter().take_while(|line| line.place != right.place).count();
+    let count = all.len().min(PLACES);
     let first = rng.usize((own + 1).saturating_sub(count)..=own.min(all.len() - count));
     (all[first..first + count].to_vec(), own - first)
 }

@@ -83,36 +83,19 @@ pub fn expectations(file: &Changed) -> Vec<Draft> {
     let source = file.source();
     let draft = |test: &Test| {
         let is_sole = source.tests.iter().filter(|other| other.name == test.name).count() == 1;
-        let own = inside(&source.assertions, test.span)
-            .iter()
-            .rev()
-            .filter(|check| is_sole && file.is_added(check.span.line));
-        let (check, quoted) = own
-            .filter_map(|check| {
-                Some((
-                    check.span,
-                    prose_without(&title(&test.name), file.code_at(check.span.line))?,
-                ))
-            })
-            .min_by_key(|(_, quoted)| quoted.matches('…').count())?;
+        // Of several expectations, it is a guess which one the title is about.
+        let [check] = inside(&source.assertions, test.span) else { return None };
+        let check = Some(check.span).filter(|check| is_sole && file.is_added(check.line))?;
+        let quoted = prose_without(&title(&test.name), file.code_at(check.line))?;
         let explanation = format!(
             "That test expects `{}`. What it does not check can break unseen.",
             one_line(source.uncommented_of(check), 110)
         );
-        let expected: Vec<_> = inside(&source.assertions, test.span)
-            .iter()
-            .map(|own| file.code_at(own.span.line))
-            .collect();
-        // Of many expectations, this may not be the one that the title is about.
-        let (prompt, more) = match inside(&source.assertions, test.span).len() {
-            ..=2 => (format!("Which assertion shows this? “{quoted}”"), -2),
-            _ => (format!("Which assertion is one of those that show this? “{quoted}”"), -6),
-        };
-        let topic = file.subject(check, more).topic(QuestionKind::Why, &test.name, explanation);
-        topic.point(
-            [prompt],
+        let is_like_it = |line| file.code_at(line) == file.code_at(check.line);
+        file.subject(check, -2).topic(QuestionKind::Why, &test.name, explanation).point(
+            [format!("Which assertion shows this? “{quoted}”")],
             file.line(check.line)?,
-            file.around(check, |line| !expected.contains(&file.code_at(line))),
+            file.around(check, |line| !is_like_it(line)),
         )
     };
     source

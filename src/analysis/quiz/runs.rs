@@ -25,7 +25,11 @@ fn line_of(file: &Changed, part: &PartResult) -> Option<Line> {
     let is_head = |text: &str| outline::defined_name(text).is_some() || outline::is_comment(text);
     let line = added.find(|line| !is_head(&line.text))?;
     let at = Location { line: line.new_number, ..part.at.clone() };
-    Some(Line { place: Place { at, hunk: part.hunk }, text: line.text.trim().to_owned() })
+    Some(Line {
+        is_also_right: false,
+        place: Place { at, hunk: part.hunk },
+        text: line.text.trim().to_owned(),
+    })
 }
 
 fn own<'a>(file: &Changed<'a>, state: PartState) -> impl Iterator<Item = &'a PartResult> {
@@ -72,7 +76,7 @@ pub fn held_parts(file: &Changed) -> Vec<Draft> {
                 "The test “{title}” fails if the change at one of these lines is undone. Which?"
             )
         });
-        topic().point(prompt, right.clone(), wrong).or_else(|| {
+        topic().point_at_part(prompt, right.clone(), wrong).or_else(|| {
             let name = part.symbol.as_deref()?;
             // A test that is named after the function answers for itself.
             let passing = part
@@ -101,7 +105,11 @@ pub fn unheld_parts(file: &Changed) -> Vec<Draft> {
             explanation,
         );
         let prompt = "One of these changes can be undone, and no test notices. Which?".to_owned();
-        topic.point([prompt], right, lines_where(file, |other| other.state == PartState::Held))
+        topic.point_at_part(
+            [prompt],
+            right,
+            lines_where(file, |other| other.state == PartState::Held),
+        )
     };
     own(file, PartState::Unheld).filter_map(draft).collect()
 }

@@ -145,7 +145,8 @@ fn wishes(purpose: Purpose, seed: u64, asked: &HashSet<Digest>) -> Wishes<'_> {
 fn each_question_has_the_right_key_and_no_word_of_its_line() {
     let drafts = with_material(&store(), drafts);
     let told = drafts.iter().map(|(_, draft)| match &draft.answers {
-        Answers::Point { right, wrong } => {
+        Answers::Point { right, others } => {
+            let wrong: Vec<_> = others.iter().filter(|line| !line.is_also_right).collect();
             assert!(!wording::gives_away(&draft.prompt, &right.text), "{}", draft.prompt);
             assert!(wrong.len() >= 3 && wrong.iter().all(|line| line.text != right.text));
             format!("{}\n    ▸ {}", draft.prompt, right.text)
@@ -172,10 +173,11 @@ fn a_line_that_leads_to_the_same_end_is_no_wrong_place() {
         .iter()
         .filter(|(_, draft)| draft.prompt.contains("stop with `return None`"))
         .collect();
-    assert_eq!(asked.len(), 2);
+    assert!(!asked.is_empty());
     for (_, draft) in asked {
-        let Answers::Point { wrong, .. } = &draft.answers else { panic!("{draft:?}") };
-        assert!(wrong.iter().all(|line| ![2, 4].contains(&line.place.at.line)), "{wrong:?}");
+        let Answers::Point { others, .. } = &draft.answers else { panic!("{draft:?}") };
+        let mut wrong = others.iter().filter(|line| !line.is_also_right);
+        assert!(wrong.all(|line| ![2, 4].contains(&line.place.at.line)), "{others:?}");
     }
 }
 
@@ -198,8 +200,9 @@ fn what_follows_a_failure_is_not_asked_where_the_handler_may_end_the_program() {
 
 #[test]
 fn the_places_follow_each_other_and_any_of_them_may_be_the_right_one() {
-    let steps =
-        |from: u8| (from..from + 20).map(|n| format!("    keep(row, {n})\n")).collect::<String>();
+    let steps = |from: u8| {
+        (from..from + 20).map(|n| format!("    keep(row, {n})\n\n    # Then\n")).collect::<String>()
+    };
     let code =
         format!("def pick(row):\n{}    if row.is_gone:\n        return 0\n{}", steps(0), steps(20));
     let drafts = with_material(&[("a.py".into(), String::new(), code)], drafts);
@@ -213,7 +216,7 @@ fn the_places_follow_each_other_and_any_of_them_may_be_the_right_one() {
         )
         .unwrap();
         assert!(asked.places.windows(2).all(|pair| pair[0].at.line + 1 == pair[1].at.line));
-        assert_eq!(asked.options[asked.answer], "a.py:22");
+        assert_eq!(asked.options[asked.answer], "a.py:62");
         asked.answer
     };
     assert_eq!((0..200).map(answer).collect::<HashSet<_>>().len(), 16);

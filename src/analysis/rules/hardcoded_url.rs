@@ -21,7 +21,7 @@ fn spot(side: &Side) -> Vec<Hit> {
     let is_no_service = regex!(
         r"(?i)example\.|\.(?:test|invalid)\b|w3\.org|schema|xmlns|/docs?\b|//docs\.|//github\.com|licen[sc]e"
     );
-    let is_overridable = regex!(r"(?i)env\b|environ|default|href|\|\||\?\?");
+    let is_overridable = regex!(r"(?i)env\b|environ|default|href|schema|xmlns|\|\||\?\?");
     let is_config = regex!(r"(?i)config|settings|constants").is_match(&side.path);
     let hit = |string: &Span| {
         let text = side.text_of(*string);

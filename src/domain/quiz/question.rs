@@ -67,6 +67,9 @@ pub struct Question {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub places: Vec<Place>,
     pub answer: usize,
+    /// Lines beside the answer that count as well, such as the rest of its statement.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub also_right: Vec<usize>,
     pub explanation: String,
     /// Where the answer stands, which may be outside the diff.
     #[serde(flatten)]
@@ -81,6 +84,12 @@ pub struct Question {
     pub fact: Digest,
     /// Whether a model wrote it.
     pub is_judged: bool,
+}
+
+impl Question {
+    pub fn accepts(&self, choice: usize) -> bool {
+        choice == self.answer || self.also_right.contains(&choice)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -106,7 +115,7 @@ impl Quiz {
                 kind: question.kind,
                 prompt: question.prompt.clone(),
                 at: question.location.clone(),
-                correct: choice == question.answer,
+                correct: question.accepts(choice),
                 fact: Some(question.fact),
             })
             .collect();

@@ -22,7 +22,7 @@ struct Asked<'a> {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Answer<'a> {
-    Revealed { options: &'a [String], answer: usize },
+    Revealed { options: &'a [String], answer: usize, also_right: &'a [usize] },
     Given { correct: bool },
 }
 
@@ -44,9 +44,16 @@ pub fn sample<'a>(
     seed: u64,
     too_small: Option<&'a str>,
 ) -> impl Serialize {
-    let questions = questions
-        .iter()
-        .map(|one| asked(one, Answer::Revealed { options: &one.options, answer: one.answer }));
+    let questions = questions.iter().map(|one| {
+        asked(
+            one,
+            Answer::Revealed {
+                options: &one.options,
+                answer: one.answer,
+                also_right: &one.also_right,
+            },
+        )
+    });
     Sample { seed, questions: questions.collect(), too_small }
 }
 

@@ -283,7 +283,7 @@ impl QuizAttempt {
         }
         if let Some(choice) = self.choice() {
             page.gap();
-            let lead = if choice == question.answer {
+            let lead = if question.accepts(choice) {
                 Row::new().put("Right. ", ui.good)
             } else {
                 Row::new().put("Not that one. ", ui.bad)
@@ -303,7 +303,7 @@ impl QuizAttempt {
         page.gap();
         let asked = self.quiz.questions.iter().zip(&self.chosen);
         let missed: Vec<_> =
-            asked.filter(|(question, choice)| question.answer != **choice).collect();
+            asked.filter(|(question, choice)| !question.accepts(**choice)).collect();
         page.text(if missed.is_empty() { "Every answer was right." } else { "What to read:" });
         for (question, _) in missed {
             page.styled(&format!("  {}", question.location), ui.accent);

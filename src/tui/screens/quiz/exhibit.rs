@@ -63,7 +63,7 @@ pub fn places(
             let (mark, style) = match (option, choice) {
                 (None, _) => (" ", ui.muted),
                 (Some(option), None) if option == highlighted => ("▸", ui.accent.reversed()),
-                (Some(option), Some(_)) if option == question.answer => ("✔", ui.good.reversed()),
+                (Some(option), Some(_)) if question.accepts(option) => ("✔", ui.good.reversed()),
                 (Some(_), _) if option == choice => ("✖", ui.bad.reversed()),
                 (Some(_), _) => ("○", ui.accent),
             };
