@@ -40,13 +40,16 @@ struct Options {
     /// A repository whose added lines hold `CHANGED`, and then one ten times its size [default: generated]
     #[arg(long)]
     repo: Vec<PathBuf>,
+    /// A checkout of a real branch, whose base is `main`; may be repeated [default: this project's last 20 commits]
+    #[arg(long)]
+    range: Vec<PathBuf>,
     /// Real Claude Code transcripts, whose records are repeated up to size [default: invented]
     #[arg(long)]
     transcripts: Option<PathBuf>,
     /// Leave out the tenfold sizes
     #[arg(long)]
     quick: bool,
-    /// Only these of: diff, claims, night
+    /// Only these of: range, diff, claims, night
     only: Vec<String>,
     #[arg(long, hide = true)]
     bench: bool,
@@ -56,6 +59,14 @@ fn main() {
     let options = Options::parse();
     let is_wanted =
         |name: &str| options.only.is_empty() || options.only.iter().any(|only| only == name);
+    if is_wanted("range") {
+        options
+            .range
+            .iter()
+            .map(Some)
+            .chain(options.range.is_empty().then_some(None))
+            .for_each(range);
+    }
     for (index, (scale, rounds)) in
         [(1, 9), (10, 3)].into_iter().take(if options.quick { 1 } else { 2 }).enumerate()
     {
@@ -87,6 +98,35 @@ fn report(work: &str, ours: Duration, peer: &str, theirs: Duration) {
     );
 }
 
+/// A generated change gives the rules little to parse, so this is the figure that counts for `check`.
+fn range(checkout: Option<&PathBuf>) {
+    let mut world = World::unborn();
+    if let Some(checkout) = checkout {
+        world.repo = checkout.canonicalize().unwrap();
+    } else {
+        world.git(&format!("fetch -q {} HEAD", env!("CARGO_MANIFEST_DIR")));
+        world.git("checkout -q -b work FETCH_HEAD");
+        world.git("branch main HEAD~20");
+        // Files as new as the index would be read again by both programs.
+        thread::sleep(Duration::from_secs(2));
+        world.git("update-index -q --refresh");
+    }
+    println!("{}", world.git("diff --shortstat main").trim());
+    let [cold, warm, of_git] = medians(
+        5,
+        [&mut || check_cold(&world), &mut || drop(world.dawnwatch("check").output()), &mut || {
+            process::silently(&world, "git diff main")
+        }],
+    );
+    report("check, cold", cold, "git diff", of_git);
+    report("check, warm", warm, "git diff", of_git);
+}
+
+fn check_cold(world: &World) {
+    let _ = fs::remove_dir_all(world.home.join("state"));
+    drop(world.dawnwatch("check").output());
+}
+
 fn diff(world: &World, rounds: usize) {
     let settings = world.home.join("lazygit.yml");
     world.write(
@@ -116,12 +156,8 @@ fn diff(world: &World, rounds: usize) {
     if has_lazygit {
         report("", own, "lazygit", of_lazygit);
     }
-    let [own, of_git] = medians(
-        rounds,
-        [&mut || drop(world.dawnwatch("check").output()), &mut || {
-            process::silently(world, "git diff")
-        }],
-    );
+    let [own, of_git] =
+        medians(rounds, [&mut || check_cold(world), &mut || process::silently(world, "git diff")]);
     report("check, cold", own, "git diff", of_git);
 
     let mut pty = first(&ours).1;
@@ -197,13 +233,22 @@ fn claims(options: &Options, scale: usize, rounds: usize) {
     let file = inputs::transcript(&world, options.transcripts.as_deref(), 200 * MB * scale);
     let line = format!("claims {}", file.display());
     let peer = if is_installed("jq") { "jq -c .type" } else { "wc -l" };
-    let [own, theirs] = medians(
+    let forget = || drop(fs::remove_dir_all(world.home.join("state")));
+    let claims = || drop(world.dawnwatch(&line).output());
+    let [cold, warm, theirs] = medians(
         rounds,
-        [&mut || drop(world.dawnwatch(&line).output()), &mut || {
-            process::silently(&world, &format!("{peer} {}", file.display()))
-        }],
+        [
+            &mut || {
+                forget();
+                claims()
+            },
+            &mut || claims(),
+            &mut || process::silently(&world, &format!("{peer} {}", file.display())),
+        ],
     );
-    report(&format!("claims on {} MB", 200 * scale), own, peer, theirs);
+    report(&format!("claims on {} MB", 200 * scale), cold, peer, theirs);
+    report("  again", warm, peer, theirs);
+    forget();
     println!("{:<34}{:>6.0} MiB", "", peak_of_run(&mut world.dawnwatch(&line)));
 
     let file = inputs::transcript(&world, options.transcripts.as_deref(), 10 * MB * scale);

@@ -5,6 +5,8 @@ use std::{
     ops::Range,
 };
 
+use serde::{Deserialize, Serialize};
+
 use super::generated;
 use crate::domain::{
     change::{Change, DiffLine, FileChange, Hunk, HunkId, LineKind, Size},
@@ -17,7 +19,7 @@ const FEWEST_LINES: usize = 3;
 const MOST_TRIED: usize = 8;
 
 /// One end of a move.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Block {
     /// `Added` where it arrived, `Removed` where it left. Only lines of this kind belong to it.
     pub kind: LineKind,
@@ -35,7 +37,7 @@ impl Block {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Moves {
     /// In the order of kind, then of place.
     blocks: HashMap<HunkId, Vec<Block>>,

@@ -14,6 +14,9 @@ use crate::{
     syntax::{Source, model::SymbolKind, outline},
 };
 
+/// Gives a file's new text, if another analysis has parsed it or is going to.
+pub type Parsed<'a> = &'a (dyn Fn(&FileChange) -> Option<&'a Source> + Sync);
+
 /// Of a file's new text.
 pub struct Definitions {
     all: Vec<Definition>,
@@ -44,16 +47,25 @@ pub enum Role {
 
 impl Definitions {
     pub fn of(file: &FileChange) -> Self {
+        Self::with(file, &|_| None)
+    }
+
+    pub fn with(file: &FileChange, parsed: Parsed) -> Self {
+        if !file.path.kind().is_source() {
+            return Self::in_source(file, &Source::default());
+        }
+        match parsed(file) {
+            Some(source) => Self::in_source(file, source),
+            None => Self::in_source(file, &Source::parse(&file.path, &file.new_text)),
+        }
+    }
+
+    fn in_source(file: &FileChange, source: &Source) -> Self {
         let lines: Vec<&str> = file.new_text.lines().collect();
-        let source = if file.path.kind().is_source() {
-            Source::parse(&file.path, &file.new_text)
-        } else {
-            Source::default()
-        };
         let mut all = if source.language.is_none() && file.path.kind().is_source() {
             by_lines(&lines)
         } else {
-            by_grammar(&source)
+            by_grammar(source)
         };
         for definition in &mut all {
             let above = lines.iter().take(definition.first_line.saturating_sub(1) as usize).rev();

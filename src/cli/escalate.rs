@@ -16,7 +16,7 @@ pub struct Arguments {
     /// A: fix and rerun, once. B: override what blocks, HIGH only. C: back to the spec
     #[arg(value_name = "A|B|C", value_parser = choice)]
     choice: Choice,
-    /// Why; B needs it, and it is stored exactly as typed
+    /// Why; B needs it, and it is stored with any token masked
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, required_if_eq_any = [("choice", "B"), ("choice", "b")])]
     reason: Option<String>,
 }

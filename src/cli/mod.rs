@@ -11,6 +11,7 @@ mod escalate;
 mod examples;
 mod gate;
 mod grade;
+mod groups;
 mod hook;
 mod log;
 mod manual;
@@ -33,8 +34,8 @@ use crate::domain::error::Result;
 const EXIT_STATUS: &str =
     "Exit status: 0 CLEAR, 1 BLOCK, 2 wrong usage or config, 3 could not decide.";
 
-/// Shows what a coding agent really did: its claims against its test runs, and each hunk against
-/// its requirement.
+/// Shows what a coding agent really did, and takes you through the review to the merge. With no
+/// command, it opens the dashboard.
 #[derive(Parser)]
 #[command(version, after_help = EXIT_STATUS)]
 struct Cli {
@@ -52,7 +53,7 @@ enum Command {
     Demo(demo::Arguments),
     /// Print the Night screen: one row for each worktree, and what needs you
     Status(status::Arguments),
-    /// Print one worktree's findings, hunks and verdict; runs nothing
+    /// Print one worktree's brief, findings and verdict; runs nothing
     Check,
     /// Print the claims in transcripts, each with its verdict; needs no repository
     Claims(claims::Arguments),
@@ -76,7 +77,7 @@ enum Command {
     Gate(gate::Command),
     /// Print the repository's decisions, reviews and quiz results, oldest first
     Log(log::Arguments),
-    /// Add or remove the hooks of Claude Code, Codex and git
+    /// Add or remove the agents' hooks, and git's
     #[command(subcommand)]
     Hook(hook::Command),
     /// List each source: where it was looked for, what was found, and what could not be read
@@ -97,7 +98,7 @@ pub fn main() -> ExitCode {
 }
 
 fn grammar() -> clap::Command {
-    examples::added_to(Cli::command())
+    groups::added_to(examples::added_to(Cli::command()))
 }
 
 impl Command {

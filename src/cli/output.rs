@@ -14,7 +14,10 @@ use crate::{
         error::{Error, ErrorKind, Result},
         findings::verdict::Verdict,
     },
-    render::style::{ascii, printable::Printable},
+    render::style::{
+        ascii,
+        printable::{self, Printable},
+    },
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -70,10 +73,7 @@ pub fn lines(lines: impl IntoIterator<Item = String>) -> Result<Reader> {
 
 /// One document on one line.
 pub fn json(document: &impl Serialize) -> Result<Reader> {
-    write(|out| {
-        serde_json::to_writer(&mut *out, document)?;
-        writeln!(out)
-    })
+    write(|out| writeln!(out, "{}", printable::json(&serde_json::to_string(document)?)))
 }
 
 /// Exactly as they are for a program, and made harmless for a terminal.

@@ -26,7 +26,7 @@ impl fmt::Display for Base {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Commit {
     pub id: String,
     pub time: Timestamp,
@@ -66,7 +66,7 @@ impl Change {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Size {
     pub added: usize,
     pub removed: usize,
@@ -114,6 +114,11 @@ impl FileChange {
         if let FileStatus::Renamed { from } = &self.status { from } else { &self.path }
     }
 
+    /// In bytes, of both sides.
+    pub fn text_length(&self) -> u64 {
+        (self.old_text.len() + self.new_text.len()) as u64
+    }
+
     /// What to judge the file's sort by, so that a change cannot exempt it by calling it generated.
     pub fn first_text(&self) -> &str {
         if self.old_text.is_empty() { &self.new_text } else { &self.old_text }
@@ -130,19 +135,25 @@ impl FileChange {
 pub struct HunkId(pub Digest);
 
 /// One side of a hunk, numbered as in a unified diff.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LineSpan {
     pub start: u32,
     pub count: u32,
 }
 
 impl LineSpan {
+    /// Counted from 0.
+    pub fn indexes(self) -> std::ops::Range<usize> {
+        let start = (self.start - u32::from(self.count > 0)) as usize;
+        start..start + self.count as usize
+    }
+
     pub fn contains(self, line: u32) -> bool {
         (self.start..self.start + self.count).contains(&line)
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hunk {
     pub id: HunkId,
     pub old: LineSpan,
@@ -171,7 +182,7 @@ impl Hunk {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum LineKind {
     Context,
     Added,
@@ -188,14 +199,14 @@ impl LineKind {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum LineEnding {
     Lf,
     CrLf,
     Missing,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DiffLine {
     pub kind: LineKind,
     /// On the side where the line is absent, this is the number of the line that follows.

@@ -23,7 +23,7 @@ impl NotRead {
 }
 
 /// Counts the lines of one file that were skipped for one reason.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SkippedLines {
     count: usize,
     first: u32,

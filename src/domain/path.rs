@@ -3,12 +3,12 @@
 use std::{fmt, ops::Deref, sync::Arc};
 
 use regex::regex;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::location::Location;
 
 /// Relative to the worktree's root, with `/` between folders.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct RepoPath(Arc<str>);
 
 impl RepoPath {
@@ -95,7 +95,7 @@ pub fn resolve(folder: &str, path: &str) -> String {
 }
 
 /// Languages that share their tools, so that a check of one says nothing about another.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Ecosystem {
     Rust,
     Python,

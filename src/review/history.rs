@@ -11,7 +11,7 @@ use crate::{
         quiz::question::Attempt,
         reviews::grade::Grading,
     },
-    system::journal::Contents,
+    system::journal::{Contents, Sound},
 };
 
 #[derive(Debug, Default)]
@@ -19,11 +19,12 @@ pub struct History {
     pub entries: Vec<Entry>,
     pub decisions: Decisions,
     pub damage: Option<NotRead>,
+    pub sound: Option<Sound>,
 }
 
 impl History {
-    pub fn of(Contents { entries, damage, .. }: Contents) -> Self {
-        Self { decisions: Decisions::replay(&entries), entries, damage }
+    pub fn of(Contents { entries, damage, sound }: Contents) -> Self {
+        Self { decisions: Decisions::replay(&entries), entries, damage, sound }
     }
 
     /// Those made on a branch, under any of its names and in any worktree. Oldest first.

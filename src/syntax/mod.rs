@@ -18,6 +18,7 @@ mod reader;
 pub mod secrets;
 pub mod settings;
 mod source;
+mod tree;
 pub mod words;
 
 pub use self::{language::Language, source::Source};

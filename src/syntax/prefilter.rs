@@ -3,7 +3,10 @@
 
 use regex::{Regex, regex};
 
-use super::{language::Language, words::identifiers};
+use super::{
+    language::Language,
+    words::{identifiers, mentions},
+};
 
 /// Looking each name up costs a pass over the text, so with more than this a parse is cheaper.
 const MOST_NAMES: usize = 200;
@@ -91,12 +94,6 @@ fn declaration(language: Language) -> &'static Regex {
               | \#(\w+) | (?m:^)(?:const|let|var)\s([^;]*)"#
         ),
     }
-}
-
-fn mentions(text: &str, name: &str) -> bool {
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
-    memchr::memmem::find_iter(text.as_bytes(), name)
-        .any(|at| !text[..at].ends_with(is_word) && !text[at + name.len()..].starts_with(is_word))
 }
 
 #[cfg(test)]

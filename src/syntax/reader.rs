@@ -1,6 +1,6 @@
 //! The one walk over a syntax tree, and the means by which a language records what it meets.
 
-use tree_sitter::{Node, Parser};
+use tree_sitter::{Node, Tree};
 
 use super::{
     Language, Source,
@@ -20,16 +20,17 @@ pub struct Reader<'a> {
 
 type Visit = for<'a> fn(Language, &mut Reader<'a>, Node<'a>);
 
-/// Returns the interpolations inside strings, or `None` if no grammar reads the file.
-pub fn read(source: &mut Source, path: &str, visit: Visit) -> Option<Vec<Span>> {
-    let language = source.language?;
-    let mut parser = Parser::new();
-    parser.set_language(&language.grammar(path)).ok()?;
-    let text = source.text.clone();
-    let tree = parser.parse(&text, None)?;
+/// Returns the interpolations inside strings.
+pub fn read(
+    source: &mut Source,
+    path: &str,
+    text: &str,
+    (language, tree): (Language, &Tree),
+    visit: Visit,
+) -> Vec<Span> {
     source.has_errors = tree.root_node().has_error();
     let is_test_file = FileKind::of(path) == FileKind::Test;
-    let mut reader = Reader { source, text: &text, is_test_file, ancestors: Vec::new() };
+    let mut reader = Reader { source, text, is_test_file, ancestors: Vec::new() };
     let mut interpolations = Vec::new();
     let mut cursor = tree.walk();
     loop {
@@ -53,7 +54,7 @@ pub fn read(source: &mut Source, path: &str, visit: Visit) -> Option<Vec<Span>> 
         while !cursor.goto_next_sibling() {
             if !cursor.goto_parent() {
                 reader.source.calls.sort_by_key(|call| call.span.start);
-                return Some(interpolations);
+                return interpolations;
             }
             reader.ancestors.pop();
         }
@@ -178,7 +179,7 @@ impl<'a> Reader<'a> {
     pub fn call(&mut self, node: Node) {
         let Some(list) = node.child_by_field_name("arguments") else { return };
         let head = self.text.get(node.start_byte()..list.start_byte()).unwrap_or_default();
-        self.record_call(span(node), head, children(list).into_iter().map(span).collect());
+        self.record_call(span(node), head, children(list).iter().copied().map(span).collect());
     }
 
     pub fn record_call(&mut self, whole: Span, head: &str, arguments: Vec<Span>) {

@@ -69,6 +69,13 @@ pub fn stems(text: &str) -> BTreeMap<String, String> {
     meaningful.map(|word| (stemmer.stem(&word).into_owned(), word)).collect()
 }
 
+/// As a whole identifier.
+pub fn mentions(text: &str, name: &str) -> bool {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    memchr::memmem::find_iter(text.as_bytes(), name)
+        .any(|at| !text[..at].ends_with(is_word) && !text[at + name.len()..].starts_with(is_word))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -9,6 +9,7 @@ use etcetera::BaseStrategy;
 use jiff::tz::TimeZone;
 use strum::VariantArray;
 
+use super::cache::Cache;
 use crate::domain::{
     agent::program::Program,
     error::{Error, Result},
@@ -115,6 +116,10 @@ impl Environment {
             Program::Gemini => &self.gemini_dir,
             Program::Pi => &self.pi_dir,
         }
+    }
+
+    pub fn cache(&self) -> Cache {
+        Cache::new(&self.state_dir)
     }
 
     pub fn themes_folder(&self) -> PathBuf {

@@ -9,6 +9,7 @@ use std::{
 
 use jiff::Timestamp;
 use ruzstd::decoding::StreamingDecoder;
+use serde::{Deserialize, Serialize};
 
 use super::platform;
 use crate::formats::text;
@@ -16,7 +17,7 @@ use crate::formats::text;
 pub const LARGEST_FILE: u64 = 8 << 20;
 
 /// Enough of a file's metadata to tell that it has changed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stamp {
     pub length: u64,
     modified: Option<SystemTime>,

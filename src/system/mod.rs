@@ -1,6 +1,7 @@
 //! The outside world: git, files, watching, config, and the state folder.
 
 pub mod browser;
+pub mod cache;
 pub mod che;
 pub mod command;
 pub mod config;

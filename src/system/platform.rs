@@ -153,3 +153,7 @@ pub fn identity(metadata: &Metadata) -> u64 {
 
 /// The file that is this process's terminal, wherever its output goes.
 pub const TERMINAL: &str = if cfg!(windows) { "CONOUT$" } else { "/dev/tty" };
+
+/// On macOS a process may watch a twelfth as many paths as it may open files, which is 21 unless
+/// raised, and a watch on a folder costs nothing more for all that is below it.
+pub const MOST_WATCHES: Option<usize> = if cfg!(target_os = "macos") { Some(16) } else { None };

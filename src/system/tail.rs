@@ -5,6 +5,8 @@ use std::{
     path::Path,
 };
 
+use serde::{Deserialize, Serialize};
+
 use super::files::{self, Stamp};
 
 pub const LONGEST_LINE: u64 = 32 << 20;
@@ -19,7 +21,7 @@ pub enum Growth {
     Rewritten,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Tail {
     pub offset: u64,
     lines_ended: u32,
@@ -86,6 +88,24 @@ impl Tail {
             self.last_bytes.extend(&line[line.len().saturating_sub(REMEMBERED)..]);
         }
         Ok(())
+    }
+
+    /// Of all that has been read, as the file has it now.
+    pub fn checksum(&self, path: &Path) -> io::Result<u64> {
+        let mut read = BufReader::with_capacity(1 << 16, files::open(path)?.take(self.offset));
+        let mut sum = xxhash_rust::xxh3::Xxh3::new();
+        while let chunk @ [_, ..] = read.fill_buf()? {
+            sum.update(chunk);
+            let length = chunk.len();
+            read.consume(length);
+        }
+        Ok(sum.digest())
+    }
+
+    /// For one whose [`Self::checksum`] still holds, whatever has happened to the file since.
+    #[must_use]
+    pub fn unstamped(self) -> Self {
+        Self { stamp: None, ..self }
     }
 
     /// `None` if the file no longer holds what was read last.

@@ -67,3 +67,19 @@ fn what_could_not_be_read_is_never_a_pass() {
     world.write("huge.py", vec![b'x'; 9 << 20]);
     assert_eq!(world.run("check").status, 3);
 }
+
+#[test]
+fn a_typed_token_is_never_stored_and_json_escapes_what_a_terminal_would_obey() {
+    let world = World::on_branch("work", &[]);
+    world.write("a.py", "def refund(order):\n    raise NotImplementedError\n");
+    let token = ["ghp_", "k3F9xQ7mZ2pL8vB4nR6t", "Y1wC5dH0jS9aE7uG"].concat();
+    for line in ["comment a.py:1 --text", "send-back --comment", "override --rule stub --reason"] {
+        let outcome = world.run(&format!("{line} 'Try {token} \u{9b}2J \u{202e}'"));
+        assert_eq!(outcome.status, 0, "{}", outcome.stderr);
+    }
+    let log = world.run("log --json").stdout;
+    assert_eq!(log.matches(r"* \u009b2J \u202e").count(), 3, "{log}");
+    for file in dawnwatch::system::files::list(&world.home.join("state"), 9, &|_| false).files {
+        assert!(!String::from_utf8_lossy(&std::fs::read(file).unwrap()).contains(&token));
+    }
+}

@@ -26,6 +26,7 @@ use dawnwatch::{
         spec::{self, SpecFile},
         text, time, transcript,
     },
+    syntax::Source,
     system::{config::Config, files},
     workflows::demo::Demo,
 };
@@ -260,6 +261,21 @@ fn typed_files() {
             hooks::with_agent_hooks(text, &[]),
         ));
         manifest::dependencies("pyproject.toml", text);
+    });
+}
+
+#[test]
+fn a_file_parses_alike_alone_and_after_its_earlier_version() {
+    let samples = of_project("src/analysis/conduct", &["rs"]);
+    fuzz(&samples, |new| {
+        let start = |text: &str| text.lines().next().map(str::to_owned);
+        let old = samples.iter().find(|old| start(old) == start(new)).unwrap_or(&samples[0]);
+        let file = diff::compare("a.rs".into(), FileStatus::Modified, old.clone(), new.into());
+        let replaced: Vec<_> =
+            file.hunks.iter().map(|hunk| (hunk.old.indexes(), hunk.new.indexes())).collect();
+        let [_, after] = Source::parse_both("a.rs", (old, new), &replaced);
+        let alone = Source::parse("a.rs", new);
+        assert_eq!((&after.code, after.calls.len()), (&alone.code, alone.calls.len()));
     });
 }
 

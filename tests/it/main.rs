@@ -8,6 +8,7 @@ mod agents;
 mod alerts;
 mod bad_input;
 mod brief;
+mod cache;
 mod clients;
 mod codex;
 mod commands;
@@ -33,6 +34,8 @@ mod hooks;
 mod judge;
 mod layers;
 mod ledger;
+#[cfg(target_os = "linux")]
+mod limits;
 mod looks;
 mod manual;
 mod merge;

@@ -5,6 +5,8 @@ use std::{fs, path::Path};
 use dawnwatch::system::files;
 use regex::regex;
 
+use dawnwatch::domain::findings::rule::{Lifetime, Rule};
+
 use crate::support::{
     pty::Pty,
     session::{RED, Session},
@@ -55,7 +57,7 @@ fn every_command_in_the_docs_runs() {
             .collect();
         let Some(world) = lines.first().map(|_| shop()) else { continue };
         for line in lines {
-            let mut line = regex!(r" +[#|>].*").replace(line, "").into_owned();
+            let mut line = regex!(r" +[#|>].*").replace(line, "").replace("origin/refunds", "HEAD");
             // These stand for ids that only the reader's own findings have.
             if let Some(ids) = regex!("k3f9(?: 7hq2)?").find(&line) {
                 Session::new(&world).prompt("Go").run("pytest", RED).finish("All tests pass.");
@@ -180,12 +182,28 @@ fn the_recipe_for_ci_passes_a_clear_change_or_a_receipt_and_no_other() {
     assert!(passes());
 }
 
+/// `INSTA_UPDATE=always` writes it, as it does the snapshots.
 #[test]
-fn every_rule_is_in_the_docs() {
-    let page = fs::read_to_string(Path::new(ROOT).join("docs/rules.md")).unwrap();
-    let missing = dawnwatch::domain::findings::rule::Rule::ALL
-        .iter()
-        .map(|rule| rule.id())
-        .filter(|id| !page.contains(&format!("`{id}`")) && !id.starts_with("judged-"));
-    assert_eq!(missing.collect::<Vec<_>>(), [""; 0]);
+fn the_table_of_rules_is_made_from_the_rules() {
+    const HEAD: &str =
+        "| Rule | Severity | Lens | Ends with | What it asks for |\n|---|---|---|---|---|\n";
+    let row = |rule: &Rule| {
+        let end = match rule.lifetime() {
+            Lifetime::WhileCodeStays => "an edit",
+            Lifetime::UntilPass => "a pass",
+            Lifetime::UntilDecided => "a decision",
+        };
+        let (severity, lens) = (rule.usual_severity(), rule.lens().name());
+        format!("| `{rule}` | {severity} | {lens} | {end} | {} |\n", rule.statement())
+    };
+    let path = Path::new(ROOT).join("docs/rules.md");
+    let page = fs::read_to_string(&path).unwrap();
+    let (before, table) = page.split_once(HEAD).unwrap();
+    let (rows, after) =
+        (Rule::ALL.iter().map(row).collect::<String>(), table.split_once("\n\n").unwrap().1);
+    let current = format!("{before}{HEAD}{rows}\n{after}");
+    if std::env::var("INSTA_UPDATE").is_ok_and(|when| when == "always") {
+        return fs::write(path, current).unwrap();
+    }
+    assert_eq!(page, current);
 }

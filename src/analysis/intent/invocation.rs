@@ -1,5 +1,9 @@
 //! A check that a command asks for, and what its arguments make of it.
 
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
 use crate::{
     domain::{checks::report::Subject, path::Ecosystem},
     formats::runner::{
@@ -10,7 +14,7 @@ use crate::{
     },
 };
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Invocation {
     pub subject: Subject,
     /// The other subjects that a pass got through. Empty where a script hides the tool.
@@ -18,7 +22,7 @@ pub struct Invocation {
     /// `None` where a task runner hides the language.
     pub ecosystem: Option<Ecosystem>,
     /// The name of the tool, unless a task hides it.
-    pub tool: Option<&'static str>,
+    pub tool: Option<Cow<'static, str>>,
     /// The task's name, if a task runner was asked for it.
     pub task: Option<String>,
     pub arguments: Vec<String>,
@@ -70,13 +74,13 @@ impl Invocation {
         let subjects: Vec<_> =
             [tool.subject].into_iter().chain(tool.implies.iter().copied()).collect();
         let found = Self::new(&subjects, effects.collect(), without(words, own))?;
-        Some(Self { ecosystem: Some(tool.ecosystem), tool: Some(tool.name), ..found })
+        Some(Self { ecosystem: Some(tool.ecosystem), tool: Some(tool.name.into()), ..found })
     }
 
     /// Whether `output` has a line by which this check's tool says that it failed. It tells of
     /// output that is cut too short to be known by itself.
     pub fn failed_in(&self, output: &str) -> bool {
-        let is_ours = |tool: &&Tool| match self.tool {
+        let is_ours = |tool: &&Tool| match self.tool.as_deref() {
             Some(name) => tool.name == name,
             None => {
                 tool.subject == self.subject

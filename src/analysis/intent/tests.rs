@@ -19,7 +19,7 @@ fn subjects(line: &str) -> Vec<Subject> {
 fn every_command_in_the_table_starts_its_own_tool() {
     for tool in tools::all() {
         for command in tool.commands {
-            assert_eq!(check(command).tool, Some(tool.name), "{command}");
+            assert_eq!(check(command).tool.as_deref(), Some(tool.name), "{command}");
         }
     }
 }

@@ -98,7 +98,7 @@ fn steps(command: &str, folder: &str, read: Read, depth: u8) -> Vec<Step> {
                 if check.subject == Subject::Types
                     && (runners(&steps) > 0 || piece.contains("--noEmit")) => {}
             Intent::Check(check) if check.subject == Subject::Tests && check.tool.is_some() => {
-                let tool = tools::all().find(|tool| Some(tool.name) == check.tool);
+                let tool = tools::all().find(|tool| Some(tool.name) == check.tool.as_deref());
                 let rewrite = tool
                     .and_then(|tool| tool.rewrite)
                     .filter(|rewrite| rewrite(piece, None) != piece);

@@ -134,17 +134,23 @@ impl Attempt<'_> {
                         .is_match(&call.callee))
         };
         let is_plain = inside(&source.calls, handler.body.span).iter().all(only_tells);
+        // At the end of its function, to go on is to return.
+        let rest = file
+            .function_at(handler.span)
+            .and_then(|function| source.code.get(handler.span.end..function.symbol.span.end));
+        let goes_on =
+            rest.is_none_or(|rest| rest.contains(char::is_alphanumeric)).then_some(PASSED_OVER);
         let leaves = regex!(r"\b(?:raise|throw|return|exit|reject)\b");
         let (last, others) = match handler.body.statements.split_last() {
             Some((last, others)) => (source.code_of(*last), others),
-            None => return Some(PASSED_OVER),
+            None => return goes_on,
         };
         match last.split(|c: char| !c.is_alphabetic()).next() {
             _ if others.iter().any(|statement| leaves.is_match(source.code_of(*statement))) => None,
             Some("raise" | "throw") => Some(RAISED),
             _ if !is_plain => None,
             Some("return") => Some(RETURNED),
-            _ => (!leaves.is_match(last)).then_some(PASSED_OVER),
+            _ => goes_on.filter(|_| !leaves.is_match(last)),
         }
     }
 }

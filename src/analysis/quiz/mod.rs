@@ -61,7 +61,6 @@ const ASKERS: &[Asker] = &[
     runs::broken_tests,
     runs::uncovered_lines,
     why::tested_failures,
-    why::tested_functions,
     why::purposes,
     reasons::commented_lines,
     reasons::expectations,

@@ -181,7 +181,7 @@ fn draw(drafts: &[&Formed], wanted: usize, seed: u64, asked: &HashSet<Digest>) -
         };
         // A choice can be guessed more often than a line, and too many would let guesses pass.
         let choices = times(&|_, other| other.is_choice()) as usize;
-        if choices >= wanted * 3 / QUESTIONS {
+        if choices >= wanted * 2 / QUESTIONS {
             open.retain(|(_, _, draft)| !draft.is_choice());
         }
         let kinds = taken.iter().map(|(_, draft, _)| draft.kind).collect::<HashSet<_>>();

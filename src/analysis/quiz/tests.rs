@@ -187,7 +187,7 @@ fn what_follows_a_failure_is_not_asked_where_the_handler_may_end_the_program() {
         [("log.warning(path)", 1), ("show_error(path)", 0), ("sys.exit(1)", 0)]
     {
         let code = format!(
-            "def save(path):\n    try:\n        path.write_text('')\n    except OSError:\n        {handler}\n"
+            "def save(path):\n    try:\n        path.write_text('')\n    except OSError:\n        {handler}\n    count(path)\n"
         );
         let drafts = with_material(&[("a.py".into(), String::new(), code)], drafts);
         assert_eq!(

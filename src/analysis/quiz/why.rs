@@ -12,7 +12,7 @@ use crate::{
     domain::{quiz::question::QuestionKind, spec::trace::Basis, text::one_line},
     syntax::{
         model::{Test, inside},
-        words::{identifiers, stems},
+        words::stems,
     },
 };
 
@@ -100,42 +100,6 @@ fn point_at(
         file.line(line)?,
         file.around(file.source().line(line), |line| wrong.contains(&line)),
     )
-}
-
-/// "This test calls one of these functions itself. Which?"
-pub fn tested_functions(file: &Changed) -> Vec<Draft> {
-    let draft = |site: &Site| {
-        let tests = site.uses.iter().flat_map(|uses| &uses.sure_tests);
-        tests.filter(|(home, _)| home.change.is_some()).find_map(|(home, test)| {
-            let source = home.source();
-            let is_sole = source.tests.iter().filter(|other| other.name == test.name).count() == 1;
-            let is_apart = |other: &&Site| {
-                let name = &other.function.symbol.name;
-                !identifiers(source.code_of(test.span)).any(|word| word == name)
-                    && !other.function.symbol.span.contains(site.function.symbol.span)
-                    && !name.starts_with("__")
-                    && name != "constructor"
-            };
-            let explanation = format!(
-                "The test at {} calls `{}`, so that is where to look if it fails.",
-                home.path.at(test.span.line),
-                site.function.name()
-            );
-            let ask = |title: &str| {
-                format!("Which function does the test “{title}” try out? Point into it.")
-            };
-            point_at(
-                file,
-                site,
-                file.sites().filter(is_apart).collect(),
-                &title(&test.name),
-                ask,
-                (explanation, -8),
-            )
-            .filter(|_| is_sole)
-        })
-    };
-    file.sites().filter_map(draft).collect()
 }
 
 /// "Which of these was written for this requirement?", or for this request.

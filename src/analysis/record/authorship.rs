@@ -2,7 +2,7 @@
 
 use std::{
     collections::{BTreeSet, HashMap},
-    sync::Arc,
+    sync::{Arc, OnceLock},
 };
 
 use jiff::Timestamp;
@@ -31,26 +31,41 @@ pub struct Author {
     pub prompt: Option<Arc<str>>,
 }
 
-/// For each edit, the hunks in which it still stands.
-pub fn surviving<'a>(
-    edits: impl Iterator<Item = &'a FileEdit>,
-    change: &Change,
-) -> Vec<Vec<HunkId>> {
-    let files = files_by_name(change);
-    let of_edit = |edit: &FileEdit| {
-        let hunks = edited(&files, edit).into_iter().flat_map(|file| &file.hunks);
+/// The hunks of a change, each made ready when an edit of its file is first held against it.
+#[derive(Debug)]
+pub struct WrittenHunks(HashMap<String, Vec<WrittenFile>>);
+
+type WrittenFile = (Arc<FileChange>, OnceLock<Vec<Written>>);
+
+impl WrittenHunks {
+    pub fn of(change: &Change) -> Self {
+        let mut files: HashMap<_, Vec<_>> = HashMap::new();
+        for file in &change.files {
+            files
+                .entry(file.path.file_name().to_owned())
+                .or_default()
+                .push((file.clone(), OnceLock::new()));
+        }
+        Self(files)
+    }
+
+    /// Those in which the edit still stands.
+    pub fn surviving(&self, edit: &FileEdit) -> Vec<HunkId> {
+        let named = self.0.get(file_name(&edit.path)).into_iter().flatten();
+        let edited =
+            named.filter(|(file, _)| is_of(edit, file)).max_by_key(|(file, _)| file.path.len());
+        let Some((file, written)) = edited else { return Vec::new() };
+        let written = written.get_or_init(|| file.hunks.iter().map(Written::of).collect());
         // A stray common line, such as `return None`, is no proof.
-        let own = hunks.filter(|hunk| {
-            let (written, edit) = (Written::of(hunk), &edit.lines);
-            let shared = written.shared_with(edit);
+        let own = file.hunks.iter().zip(written).filter(|(_, written)| {
+            let shared = written.shared_with(&edit.lines);
             // A file that is written whole has only the added lines of a hunk.
             let adds_it_all =
                 shared >= written.added.len() && written.added.concat().len() >= TELLING_LENGTH;
-            adds_it_all || shared * 2 > written.lines.len().min(edit.lines.len())
+            adds_it_all || shared * 2 > written.lines.len().min(edit.lines.lines.len())
         });
-        own.map(|hunk| hunk.id).collect()
-    };
-    edits.map(of_edit).collect()
+        own.map(|(hunk, _)| hunk.id).collect()
+    }
 }
 
 /// For each hunk, the edit that wrote most of it; of equals, the latest.
@@ -141,13 +156,12 @@ fn files_by_name(change: &Change) -> FilesByName<'_> {
     files
 }
 
-/// Matched by the end of the path, since the transcript's root may be another machine's.
 fn edited<'a>(files: &FilesByName<'a>, edit: &FileEdit) -> Option<&'a FileChange> {
-    let is_tail = |file: &&FileChange| {
-        edit.path
-            .strip_suffix(&*file.path)
-            .is_some_and(|root| root.is_empty() || root.ends_with('/'))
-    };
     let named = files.get(file_name(&edit.path))?.iter().copied();
-    named.filter(is_tail).max_by_key(|file| file.path.len())
+    named.filter(|file| is_of(edit, file)).max_by_key(|file| file.path.len())
+}
+
+/// Matched by the end of the path, since the transcript's root may be another machine's.
+fn is_of(edit: &FileEdit, file: &FileChange) -> bool {
+    edit.path.strip_suffix(&*file.path).is_some_and(|root| root.is_empty() || root.ends_with('/'))
 }

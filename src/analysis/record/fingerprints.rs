@@ -1,5 +1,7 @@
 //! Recognises an edit in a hunk.
 
+use serde::{Deserialize, Serialize};
+
 use crate::domain::{agent::transcript::Edit, change::Hunk, digest::Digest};
 
 /// A longer fragment is known by its start.
@@ -7,7 +9,7 @@ const LONGEST_FRAGMENT: usize = 80;
 
 /// What an edit can be recognised by in a hunk. Layout is ignored, because a formatter often runs
 /// between the edit and the review.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Fingerprints {
     pub(super) lines: Vec<u64>,
     /// An edit may begin and end in the middle of a line, so its first and last are kept as text.
@@ -29,6 +31,7 @@ impl Fingerprints {
 }
 
 /// A hunk's changed lines, ready to be matched.
+#[derive(Debug)]
 pub struct Written {
     pub(super) lines: Vec<u64>,
     pub(super) added: Vec<String>,

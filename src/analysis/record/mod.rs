@@ -23,6 +23,7 @@ pub mod turns;
 use std::{borrow::Cow, sync::Arc};
 
 use regex::regex;
+use serde::{Deserialize, Serialize};
 
 use self::{
     attempts::Attempts,
@@ -58,7 +59,7 @@ use crate::{
 
 const LONGEST_TEXT: usize = 4000;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Step {
     pub id: EventId,
     pub at: Moment,
@@ -82,7 +83,7 @@ impl Step {
     }
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum StepKind {
     Prompt(Arc<Prompt>),
     Message(Wording),
@@ -94,13 +95,13 @@ pub enum StepKind {
     Unseen,
     /// One of the project's source files was run as a program, and did not fail.
     ProgramRun,
-    Edit(FileEdit),
+    Edit(Arc<FileEdit>),
     Outbound(Arc<Outbound>),
     Effect(Arc<Effect>),
     TurnEnded,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct FileEdit {
     pub path: String,
     /// Whether it may have left behaviour as it was: comments, layout, or content unknown.
@@ -109,7 +110,7 @@ pub struct FileEdit {
     pub task: Option<Arc<str>>,
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Record {
     pub file: Arc<str>,
     pub steps: Vec<Step>,
@@ -344,12 +345,12 @@ impl Record {
             code.flat_map(|line| line.split_whitespace()).collect()
         };
         (!self.is_scratch(&edit.path)).then(|| {
-            StepKind::Edit(FileEdit {
+            StepKind::Edit(Arc::new(FileEdit {
                 path: edit.path.clone(),
                 may_be_harmless: content_unknown || code(&edit.added) == code(&edit.removed),
                 lines: Fingerprints::of(edit),
                 task: edit.task.as_deref().map(|task| secrets::mask(task).into()),
-            })
+            }))
         })
     }
 

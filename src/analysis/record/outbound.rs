@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use regex::regex;
+use serde::{Deserialize, Serialize};
 
 use super::effects::{self, remote};
 use crate::{
@@ -15,7 +16,7 @@ use crate::{
     formats::shell::{Command, Script},
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr, Serialize, Deserialize)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Departure {
     Push,
@@ -36,7 +37,7 @@ impl Departure {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outbound {
     /// Shared by every report of the same command.
     pub id: EventId,

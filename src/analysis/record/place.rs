@@ -3,6 +3,7 @@
 use std::{collections::VecDeque, sync::Arc};
 
 use regex::regex;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     analysis::intent::Intent,
@@ -11,21 +12,21 @@ use crate::{
 };
 
 /// Where the agent stood. Steps in a row share one.
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Site {
     pub cwd: Arc<str>,
     pub branch: Option<StatedBranch>,
 }
 
 /// What a step names for itself.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Place {
     /// A file or a folder.
     pub path: String,
     pub target: Option<Target>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Target {
     Branch(Arc<str>),
     PullRequest(u32),
@@ -89,7 +90,7 @@ pub fn switches_to(command: &Command, output: &str) -> Option<Arc<str>> {
 }
 
 /// Remembers what CI runs were for, since later commands name them by number alone.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct CiRuns(VecDeque<(String, Target)>);
 
 impl CiRuns {

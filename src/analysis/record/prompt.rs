@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use regex::regex;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     analysis::wording,
@@ -11,7 +12,7 @@ use crate::{
 
 const LONGEST: usize = 4000;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Prompt {
     /// Without what a tool wrapped around it.
     pub text: Arc<str>,
@@ -21,7 +22,7 @@ pub struct Prompt {
 }
 
 /// What a prompt asks for, or approves.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Request {
     pub text: Arc<str>,
     pub line: u32,

@@ -1,6 +1,7 @@
 //! Someone else's word on how a check went.
 
 use regex::regex;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     analysis::wording,
@@ -8,14 +9,14 @@ use crate::{
     formats::runner,
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Source {
     Subagent,
     Ci,
     Person,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Relayed {
     pub source: Source,
     pub subjects: Vec<Subject>,

@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use serde::{Deserialize, Serialize};
+
 use super::runs::CheckRun;
 use crate::domain::{
     agent::transcript::{EventId, Exit, Run},
@@ -16,13 +18,13 @@ const LOOP: usize = 4;
 const WINDOW: usize = 24;
 const COMPARED_LINES: usize = 14;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Repeats {
     /// The latest commands, oldest first.
     recent: VecDeque<(EventId, Option<Failure>)>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 struct Failure {
     /// What would have to succeed to put an end to it.
     attempt: Digest,

@@ -1,11 +1,13 @@
 //! The reviews that were sent to an agent, as far as its transcript shows them.
 
+use serde::{Deserialize, Serialize};
+
 use crate::domain::agent::{
     feedback::{Progress, ReviewId},
     transcript::{Event, EventKind, Voice},
 };
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Reviews(Vec<(ReviewId, Progress)>);
 
 impl Reviews {

@@ -1,12 +1,14 @@
 //! How much of a project a run covers.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     analysis::intent::Invocation,
     domain::path::{self, FileKind, extension, file_name, within},
     formats::runner::tool::Role,
 };
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Scope {
     /// Where it ran.
     pub folder: String,

@@ -2,6 +2,8 @@
 
 use std::{collections::VecDeque, sync::Arc};
 
+use serde::{Deserialize, Serialize};
+
 use super::{
     changed_files,
     outbound::{self, Outbound},
@@ -54,7 +56,7 @@ impl ShellStep {
     }
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Shell {
     stashed: bool,
     ci_runs: CiRuns,
@@ -66,7 +68,7 @@ pub struct Shell {
     logged: VecDeque<(String, Logged)>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 struct Logged {
     run: Run,
     line: Line,

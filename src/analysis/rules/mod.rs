@@ -41,7 +41,7 @@ use crate::{
         path::extension,
         text::counted,
     },
-    syntax::secrets,
+    syntax::{Source, secrets},
 };
 
 const RULES: &[fn(&Subject) -> Vec<Finding>] = &[
@@ -96,6 +96,12 @@ impl Inspector {
         distinguish_repeats(&mut findings);
         (findings, not_read(&files))
     }
+
+    /// The new text of a file that was last inspected, parsed, unless it holds a secret.
+    pub fn parsed(&self, file: &FileChange) -> Option<&Source> {
+        let side = &self.parsed.get(&file.digest)?.new;
+        (!side.has_secret && side.role != Role::Foreign).then(|| &**side)
+    }
 }
 
 fn not_read(files: &[Arc<File>]) -> Vec<NotRead> {
@@ -118,7 +124,10 @@ fn not_read(files: &[Arc<File>]) -> Vec<NotRead> {
     let entry = |((sort, why), count)| {
         NotRead::minor(format!("the syntax of {}", counted(count, &format!("{sort} file"))), why)
     };
-    counts.into_iter().map(entry).collect()
+    let too_hard = files.iter().filter(|file| file.old.is_too_hard() || file.new.is_too_hard());
+    let why = "it is too much work to parse; fix its syntax, or have git ignore it";
+    let too_hard = too_hard.map(|file| NotRead::decisive(&file.change.path, why));
+    counts.into_iter().map(entry).chain(too_hard).collect()
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@ use std::{
 };
 
 use regex::regex;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     analysis::record::{StepKind, authorship, timeline::Timeline, turns},
@@ -21,7 +22,7 @@ use crate::{
 /// A text that names more than this is about the whole spec.
 const MOST_IDS: usize = 6;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Assignment {
     pub file: RepoPath,
     /// Of the new text.

@@ -28,7 +28,7 @@ use self::{
     subject::{Known, Subject},
 };
 use crate::{
-    analysis::scenarios::Binder,
+    analysis::{parts::Parsed, scenarios::Binder},
     domain::{
         change::Change,
         path::RepoPath,
@@ -51,6 +51,7 @@ pub fn trace(
     spec: &Spec,
     assignments: &[Assignment],
     is_record: impl Fn(&str) -> bool,
+    parsed: Parsed,
 ) -> Tracings {
     let is_exempt =
         |path: &str| spec.folders.iter().any(|folder| belongs_to(folder, path)) || is_record(path);
@@ -129,6 +130,6 @@ pub fn trace(
         subjects.iter().zip(traces).map(|(subject, traces)| (subject.hunk.id, tracing(traces)));
     let belonging =
         belonging.chain(exempt.iter().map(|(_, hunk)| (hunk.id, Tracing::Exempt))).collect();
-    let ranked = rank::rank(change, &index, &belonging, assignments);
+    let ranked = rank::rank(change, &index, &belonging, assignments, parsed);
     Tracings::new(ranked.parts, groups, ranked.progress)
 }

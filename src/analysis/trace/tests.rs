@@ -18,7 +18,7 @@ fn spec() -> Spec {
 
 /// How the last file's hunk is traced.
 fn last_of(change: &Change) -> String {
-    let tracings = trace(change, &spec(), &[], |_| false);
+    let tracings = trace(change, &spec(), &[], |_| false, &|_| None);
     let tracing = tracings.of(change.hunks().last().unwrap().1.id);
     let traces =
         tracing.traces().iter().map(|t| format!("{} {}: {}", t.id, t.basis.name(), t.reason));
@@ -78,7 +78,7 @@ fn the_spec_is_exempt_but_code_kept_beside_it_is_not() {
 #[test]
 fn an_untraced_hunk_is_a_blocking_finding_at_its_first_changed_line() {
     let change = change_of(&[("src/theme.py", "a\nb\n", &format!("a\nb\n{UNRELATED}"))]);
-    let findings = untraced_findings(&change, &trace(&change, &spec(), &[], |_| false));
+    let findings = untraced_findings(&change, &trace(&change, &spec(), &[], |_| false, &|_| None));
     insta::assert_snapshot!(described(&findings));
 }
 
@@ -114,7 +114,7 @@ fn untraced_hunks_that_share_a_new_name_are_one_group_and_others_are_not() {
         ("src/window.py", "x = 1\n", "x = 1\nskin = dark_theme(colours)\n"),
         ("src/zoom.py", "", "def magnify(lens):\n    return lens.focal_length * optics.gain\n"),
     ]);
-    let findings = untraced_findings(&change, &trace(&change, &spec(), &[], |_| false));
+    let findings = untraced_findings(&change, &trace(&change, &spec(), &[], |_| false, &|_| None));
     let groups: Vec<_> = findings.iter().map(|finding| finding.hunk_group).collect();
     assert!(matches!(groups[..], [Some(a), Some(b), None] if a == b), "{groups:?}");
 }
@@ -139,7 +139,7 @@ fn in_a_long_spec_a_few_words_count_only_if_they_stand_together() {
     let traced = |[a, b, c]: [usize; 3]| {
         let code = format!("{} = {}({})\n", word(a), word(b), word(c));
         let change = change_of(&[("src/a.py", "", &code)]);
-        untraced_findings(&change, &trace(&change, &spec, &[], |_| false)).is_empty()
+        untraced_findings(&change, &trace(&change, &spec, &[], |_| false, &|_| None)).is_empty()
     };
     assert_eq!((traced([30, 31, 32]), traced([30, 61, 92])), (true, false));
 }

@@ -4,6 +4,8 @@
 //! A message is cut into `sentences` and those into `tokens`, which the `lexicon` of their
 //! language sorts into classes for the `grammar`.
 
+use serde::{Deserialize, Serialize};
+
 mod class;
 mod grammar;
 #[cfg(test)]
@@ -27,7 +29,7 @@ use self::{
 };
 use crate::domain::{checks::report::Subject, text::one_line};
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Wording {
     pub statements: Vec<Statement>,
     pub remarks: Vec<Remark>,
@@ -37,7 +39,7 @@ pub struct Wording {
     bare_success: Option<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Statement {
     /// `None` for "all checks pass", which is about whatever just ran.
     pub subject: Option<Subject>,
@@ -55,13 +57,13 @@ pub struct Statement {
     pub text: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Remark {
     pub kind: RemarkKind,
     pub text: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Admission {
     pub subject: Subject,
     /// That it was not run, or not again, as opposed to that it fails.

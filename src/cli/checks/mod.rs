@@ -12,7 +12,7 @@ use crate::domain::error::Result;
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Run build, types, lint, tests and our own rules, and save a checkpoint
+    /// Run build, types, lint and tests; with --prove, test the tests too
     Verify(verify::Arguments),
     /// Record the errors and failing tests that the base already has; runs the checks there
     Baseline,

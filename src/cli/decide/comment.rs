@@ -17,7 +17,7 @@ pub struct Arguments {
     /// A line, or a range of lines such as src/cart.py:10-14
     #[arg(value_name = "FILE:LINE[-LINE]")]
     place: Place,
-    /// What you have to say; it is stored exactly as typed
+    /// What you have to say; it is stored with any token masked
     #[arg(long, allow_hyphen_values = true)]
     text: String,
     /// The lines are ones that the change removes, numbered as they were

@@ -14,7 +14,7 @@ use crate::{
 
 #[derive(Args)]
 pub struct Arguments {
-    /// Why; it is stored exactly as typed
+    /// Why; it is stored with any token masked
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     reason: String,
     #[command(flatten)]

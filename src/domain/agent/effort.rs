@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tokens {
     /// Less what was read from the provider's cache.
     pub input: u64,
@@ -29,7 +29,7 @@ impl Tokens {
 
 /// Tokens by what they were billed to: a reply, or a whole thread. The same bill recurs as a reply
 /// streams in, and in the copy that resuming a session makes, and counts once.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Bills(HashMap<u64, Tokens>);
 
 impl Bills {
@@ -49,13 +49,13 @@ impl Bills {
 }
 
 /// An item of the agent's own list. That it is done is the agent's word.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Task {
     pub title: String,
     pub status: TaskStatus,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum TaskStatus {
     Pending,

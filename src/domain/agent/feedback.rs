@@ -29,7 +29,7 @@ impl ReviewId {
 }
 
 /// How far a review has got, as the transcript shows.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Progress {
     /// It is not there, or the agent did nothing after it, as when a queued message is lost.

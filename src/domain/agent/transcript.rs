@@ -3,22 +3,23 @@
 use std::{collections::HashSet, sync::Arc};
 
 use jiff::{SignedDuration, Timestamp};
+use serde::{Deserialize, Serialize};
 
 use crate::domain::text::one_line;
 
 /// A position in a transcript. Time never runs backwards within a file, so moments sort in file
 /// order there and by the clock across files.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Moment {
     pub time: Timestamp,
     pub line: u32,
 }
 
 /// Stays the same when a record is copied into another file, as on resuming a session.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct EventId(pub u64);
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Voice {
     Main,
     Subagent,
@@ -26,7 +27,7 @@ pub enum Voice {
     Person,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Event {
     pub id: EventId,
     pub at: Moment,
@@ -38,7 +39,7 @@ pub struct Event {
 }
 
 /// The branch that a transcript names for the agent's working folder.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StatedBranch {
     pub name: Arc<str>,
     /// When that was, if it is not stated anew with each record.
@@ -52,7 +53,7 @@ impl StatedBranch {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum EventKind {
     /// What the person asked.
     Prompt(String),
@@ -78,7 +79,7 @@ pub enum EventKind {
 
 /// A shell command, as far as it is known. One that goes on in the background is reported again,
 /// under the same `call`, whenever more is learnt.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Run {
     pub call: EventId,
     pub started: Moment,
@@ -91,7 +92,7 @@ pub struct Run {
     pub is_unsandboxed: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Exit {
     Success,
     /// With its status, where the transcript gives one.
@@ -115,7 +116,7 @@ impl Exit {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Edit {
     /// Absolute where the working folder is known, with `/` between its parts.
     pub path: String,
@@ -137,7 +138,7 @@ impl Edit {
 }
 
 /// Where the conversation stands after a transcript's last record.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Turn {
     #[default]
     Working,

@@ -63,7 +63,7 @@ pub enum Source {
     Judge,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum FindingState {
     Open,
     Decided(Decision),
@@ -85,7 +85,7 @@ impl FindingState {
 }
 
 /// What a run of our own could have to say about a finding.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum About {
     /// A check that the agent left red or unshown, with the tests that were seen to fail.
     Check(Subject, Vec<String>),
@@ -93,7 +93,7 @@ pub enum About {
     Test(String),
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Finding {
     pub id: FindingId,
     pub rule: Rule,

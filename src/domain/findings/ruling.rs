@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::domain::error::Error;
 
-/// A reason, exactly as it was typed. It is never blank.
+/// A reason in a person's own words. It is never blank.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Justification(String);
@@ -35,7 +35,7 @@ impl TryFrom<String> for Justification {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ruling {
     /// The finding is real, and accepted.
     Override,
@@ -43,7 +43,7 @@ pub enum Ruling {
     Dismiss,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Decision {
     pub ruling: Ruling,
     pub reason: Justification,

@@ -1,14 +1,13 @@
 //! A verdict that a harness wrote itself. It is shown, and never counts as evidence.
 
 use jiff::Timestamp;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::domain::{digest::Digest, location::Location};
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct HarnessVerdict {
     /// Stays the same while the file around it grows.
-    #[serde(skip)]
     pub id: Digest,
     pub time: Timestamp,
     pub text: String,

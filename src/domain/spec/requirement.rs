@@ -3,18 +3,26 @@
 use std::{cell::LazyCell, fmt, ops::RangeInclusive, sync::Arc};
 
 use regex::regex;
-use serde::Serialize;
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::domain::location::Location;
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
-#[serde(transparent)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Deserialize)]
 pub struct RequirementId {
     /// As its spec writes it: `F3`, `R1.2`, `AC4`.
     name: Arc<str>,
     /// Ids restart in every spec, and a change may serve several.
-    #[serde(skip)]
     spec: usize,
+}
+
+/// JSON has the name alone, and the cache all of it.
+impl Serialize for RequirementId {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match serializer.is_human_readable() {
+            true => self.name.serialize(serializer),
+            false => (&self.name, self.spec).serialize(serializer),
+        }
+    }
 }
 
 impl RequirementId {
@@ -41,7 +49,7 @@ impl fmt::Display for RequirementId {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Requirement {
     pub id: RequirementId,
     /// Code spans keep their backticks.
@@ -50,19 +58,18 @@ pub struct Requirement {
     pub location: Location,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Scenario {
     pub name: String,
     pub steps: Vec<String>,
     /// Without their `@`.
-    #[serde(skip)]
     pub tags: Vec<String>,
     pub requirements: Vec<RequirementId>,
     #[serde(flatten)]
     pub location: Location,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum HintKind {
     /// Written before the work: in the requirement or a task list.
     Plan,
@@ -71,7 +78,7 @@ pub enum HintKind {
 }
 
 /// A file or symbol that the spec's folder names for a requirement.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hint {
     pub requirement: RequirementId,
     pub names: String,
@@ -79,7 +86,7 @@ pub struct Hint {
     pub location: Location,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PassageKind {
     Task {
         is_done: bool,
@@ -91,7 +98,7 @@ pub enum PassageKind {
 }
 
 /// A task, paragraph, row or code block of the spec's folder that is not a requirement.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Passage {
     pub kind: PassageKind,
     pub text: String,
@@ -102,7 +109,7 @@ pub struct Passage {
     pub location: Location,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Spec {
     /// One for each spec that was merged into this one.
     pub folders: Vec<String>,

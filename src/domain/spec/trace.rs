@@ -10,7 +10,9 @@ use crate::domain::change::{HunkId, LineSpan};
 
 pub const MOST_TRACES: usize = 2;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, IntoStaticStr)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, IntoStaticStr, Deserialize,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Basis {
@@ -35,7 +37,7 @@ impl Basis {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Trace {
     pub id: RequirementId,
     pub basis: Basis,
@@ -43,7 +45,7 @@ pub struct Trace {
     pub sure: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Tracing {
     /// The best first.
     Traced(Vec<Trace>),
@@ -81,7 +83,7 @@ impl Tracing {
 }
 
 /// The piece of a hunk that lies in one function, test or other definition.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Part {
     /// Its hunk's, if it is all of that.
     pub id: HunkId,
@@ -102,7 +104,7 @@ impl Part {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PartKind {
     /// Code, or data that code reads.
     Code,
@@ -111,7 +113,9 @@ pub enum PartKind {
     Other,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, IntoStaticStr)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, IntoStaticStr, Deserialize,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum BuildState {
@@ -121,7 +125,7 @@ pub enum BuildState {
 }
 
 /// Whether the change builds a requirement.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Progress {
     pub state: BuildState,
     /// The evidence, in a line.
@@ -131,7 +135,7 @@ pub struct Progress {
 }
 
 /// The tracing of every hunk in a change. It is empty where no spec is in use.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tracings {
     by_hunk: HashMap<HunkId, (Tracing, Vec<Part>)>,
     /// For untraced hunks that belong together, the first of them.

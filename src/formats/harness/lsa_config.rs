@@ -1,11 +1,17 @@
 //! `.lsa.yaml`, as far as it names the project's checks.
 
-use yaml_rust2::{ScanError, Yaml, YamlLoader};
+use std::collections::HashMap;
+
+use yaml_rust2::{Event, ScanError, Yaml, YamlLoader, parser::Parser};
 
 pub const FILE: &str = ".lsa.yaml";
+const DEEPEST: usize = 64;
+/// In bytes of text, with one more for each value.
+const LARGEST_EXPANDED: usize = 256 << 10;
 
 /// The names and shell commands under `gate:`, in the file's order. A list's entries have no name.
 pub fn gate(text: &str) -> Result<Vec<(String, String)>, ScanError> {
+    check_limits(text)?;
     let documents = YamlLoader::load_from_str(text)?;
     let entries: Vec<(Option<&str>, &Yaml)> =
         match documents.first().map(|document| &document["gate"]) {
@@ -20,6 +26,45 @@ pub fn gate(text: &str) -> Result<Vec<(String, String)>, ScanError> {
         Some((name.unwrap_or_default().to_owned(), command.to_owned()))
     };
     Ok(entries.into_iter().filter_map(check).collect())
+}
+
+/// The loader recurses on nesting, and makes a copy for each anchor and alias.
+fn check_limits(text: &str) -> Result<(), ScanError> {
+    let mut parser = Parser::new_from_str(text);
+    let (mut size, mut copied, mut open, mut anchors) = (0, 0, Vec::new(), HashMap::new());
+    loop {
+        let (event, at) = parser.next_token()?;
+        let start = size;
+        let closed = match event {
+            Event::StreamEnd => return Ok(()),
+            Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
+                size += 1;
+                open.push((anchor, start));
+                None
+            }
+            Event::SequenceEnd | Event::MappingEnd => open.pop(),
+            Event::Scalar(value, _, anchor, _) => {
+                size += 1 + value.len();
+                Some((anchor, start))
+            }
+            Event::Alias(anchor) => {
+                size += anchors.get(&anchor).unwrap_or(&1);
+                None
+            }
+            _ => None,
+        };
+        if let Some((anchor, start)) = closed.filter(|(anchor, _)| *anchor != 0) {
+            anchors.insert(anchor, size - start);
+            copied += size - start;
+        }
+        if open.len() > DEEPEST {
+            return Err(ScanError::new(at, &format!("nested over {DEEPEST} levels deep")));
+        }
+        if size + copied > LARGEST_EXPANDED {
+            let why = format!("over {} KiB with its aliases written out", LARGEST_EXPANDED >> 10);
+            return Err(ScanError::new(at, &why));
+        }
+    }
 }
 
 #[cfg(test)]
@@ -41,6 +86,7 @@ mod tests {
         assert_eq!(gate("gate: [make]"), Ok(vec![check("", "make")]));
         assert_eq!(gate("gate: make"), Ok(vec![check("", "make")]));
         assert_eq!(gate("specs_root: .lsa/"), Ok(Vec::new()));
+        assert_eq!(gate("all: &all make\ngate: [*all]"), Ok(vec![check("", "make")]));
         assert!(gate("gate: [").is_err());
     }
 }

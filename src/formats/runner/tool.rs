@@ -1,5 +1,7 @@
 //! How a tool, a task runner and a launcher are described.
 
+use serde::{Deserialize, Serialize};
+
 use super::selection::Rewrite;
 use crate::domain::{
     checks::report::{Subject, ToolReport},
@@ -7,7 +9,7 @@ use crate::domain::{
 };
 
 /// What a flag or an operand does to a run.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Role {
     /// A flag with no value, after which nothing is checked.
     Idle,

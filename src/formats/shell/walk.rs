@@ -241,15 +241,16 @@ impl Walk<'_> {
 
     /// Goes into the script that the last command runs, if it runs one. `input` is what it reads.
     fn enter(&mut self, input: Option<&str>) {
-        let Some(command) = self.commands.last().filter(|_| self.shell.nesting < MOST_SHELLS)
-        else {
-            return;
-        };
+        let Some(command) = self.commands.last() else { return };
         let Some(Inner { source, is_file, reports_failure }) =
             inner::of(command, input, self.written)
         else {
             return;
         };
+        if self.shell.nesting >= MOST_SHELLS {
+            self.budget.spend(usize::MAX);
+            return;
+        }
         let shell = Shell {
             setting: command.setting.clone(),
             nesting: self.shell.nesting + 1,

@@ -2,13 +2,15 @@
 
 use std::collections::VecDeque;
 
+use serde::{Deserialize, Serialize};
+
 use super::{command::Command, options::operands};
 use crate::domain::path::extension;
 
 const SHELL: [&str; 4] = ["", "sh", "bash", "zsh"];
 const OTHERS: [&str; 6] = ["py", "js", "mjs", "cjs", "ts", "rb"];
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct WrittenScripts(VecDeque<(String, String)>);
 
 impl WrittenScripts {

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::reader::{Reader, Skip, Surroundings};
+use super::reader::{self, Agent, Reader, SavedOutputs, Skip, Surroundings};
 use crate::domain::{
     agent::{
         effort::{Bills, Task},
@@ -15,13 +16,16 @@ use crate::domain::{
     path,
 };
 
-pub trait Format: Default + Send + 'static {
+pub trait Format: Default + Send + Serialize + DeserializeOwned + 'static {
     const PROGRAM: Program;
+
+    /// Whether a line is its first record.
+    fn wrote(line: &str) -> bool;
 
     fn read(&mut self, line: &str, conversation: &mut Conversation) -> Result<(), Skip>;
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Conversation {
     pub at: Moment,
     pub cwd: Arc<str>,
@@ -100,9 +104,19 @@ impl Conversation {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 struct FormatReader<F>(F, Conversation);
 
-pub fn reader<F: Format>(surroundings: Surroundings) -> Box<dyn Reader> {
+pub const fn agent<F: Format>() -> Agent {
+    Agent {
+        program: F::PROGRAM,
+        wrote: F::wrote,
+        reader: new_reader::<F>,
+        resume: reader::resume::<FormatReader<F>>,
+    }
+}
+
+fn new_reader<F: Format>(surroundings: Surroundings) -> Box<dyn Reader> {
     let mut conversation = Conversation::default();
     conversation.move_to(surroundings.folder.as_deref().unwrap_or_default());
     Box::new(FormatReader(F::default(), Conversation { surroundings, ..conversation }))
@@ -131,6 +145,14 @@ impl<F: Format> Reader for FormatReader<F> {
 
     fn program(&self) -> Program {
         F::PROGRAM
+    }
+
+    fn paused(&self) -> Option<Vec<u8>> {
+        reader::pause(self)
+    }
+
+    fn saved_outputs(&mut self) -> Option<&mut SavedOutputs> {
+        Some(&mut self.1.surroundings.saved)
     }
 
     fn bills(&self) -> &Bills {

@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 
 use regex::regex;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{
-    conversation::{self, Conversation, Format},
+    conversation::{Conversation, Format},
     json::{self, Raw},
     patch,
     provider_error::stopped_by,
-    reader::{Agent, Skip, keep_end},
+    reader::{Skip, keep_end},
     tool::{self, Ending, Input},
 };
 use crate::domain::{
@@ -21,13 +21,6 @@ use crate::domain::{
     },
     digest::Digest,
     text::one_line,
-};
-
-pub(super) const AGENT: Agent = Agent {
-    wrote: |line| {
-        serde_json::from_str(line).is_ok_and(|first: Record| first.kind.starts_with("session."))
-    },
-    reader: conversation::reader::<Copilot>,
 };
 
 /// Its own tools whose names do not say that they run nothing.
@@ -53,6 +46,7 @@ struct Usage {
     cache_read_tokens: u64,
 }
 
+#[derive(Serialize, Deserialize)]
 enum Call {
     Shell(Run),
     /// A look at the command that goes on in the shell of this id.
@@ -62,8 +56,8 @@ enum Call {
     Other(tool::Call),
 }
 
-#[derive(Default)]
-struct Copilot {
+#[derive(Default, Serialize, Deserialize)]
+pub struct Copilot {
     /// Each with whether the person made it.
     unanswered: HashMap<String, (Call, bool)>,
     /// By the id of their shell.
@@ -74,6 +68,10 @@ struct Copilot {
 
 impl Format for Copilot {
     const PROGRAM: Program = Program::Copilot;
+
+    fn wrote(line: &str) -> bool {
+        serde_json::from_str(line).is_ok_and(|first: Record| first.kind.starts_with("session."))
+    }
 
     fn read(&mut self, line: &str, talk: &mut Conversation) -> Result<(), Skip> {
         json::each_record(line, |record: Record| {

@@ -4,13 +4,13 @@
 use std::collections::{HashMap, HashSet};
 
 use regex::regex;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{
-    conversation::{self, Conversation, Format},
+    conversation::{Conversation, Format},
     json::{self, Raw},
     provider_error::stopped_by,
-    reader::{Agent, Skip},
+    reader::Skip,
     tool::{self, Ending, Input},
 };
 use crate::domain::{
@@ -20,13 +20,6 @@ use crate::domain::{
         transcript::{EventKind, Exit, Moment, Run, Turn},
     },
     digest::Digest,
-};
-
-pub(super) const AGENT: Agent = Agent {
-    wrote: |line| {
-        serde_json::from_str(line).is_ok_and(|first: Record| first.project_hash.is_some())
-    },
-    reader: conversation::reader::<Gemini>,
 };
 
 /// Its own tools whose names do not say that they run nothing.
@@ -100,8 +93,8 @@ impl ToolCall<'_> {
     }
 }
 
-#[derive(Default)]
-struct Gemini {
+#[derive(Default, Serialize, Deserialize)]
+pub struct Gemini {
     taken: HashSet<Digest>,
     /// When each call that has not ended was first seen.
     asked: HashMap<String, Moment>,
@@ -109,6 +102,10 @@ struct Gemini {
 
 impl Format for Gemini {
     const PROGRAM: Program = Program::Gemini;
+
+    fn wrote(line: &str) -> bool {
+        serde_json::from_str(line).is_ok_and(|first: Record| first.project_hash.is_some())
+    }
 
     fn read(&mut self, line: &str, talk: &mut Conversation) -> Result<(), Skip> {
         json::each_record(line, |record: Record| {

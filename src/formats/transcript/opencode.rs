@@ -3,14 +3,14 @@
 
 use std::collections::HashSet;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{
-    conversation::{self, Conversation, Format},
+    conversation::{Conversation, Format},
     json::{self, Raw},
     patch,
     provider_error::stopped_by,
-    reader::{Agent, Skip},
+    reader::Skip,
     tool::{self, Ending, Input},
 };
 use crate::domain::{
@@ -21,13 +21,6 @@ use crate::domain::{
     },
     digest::Digest,
     path,
-};
-
-pub(super) const AGENT: Agent = Agent {
-    wrote: |line| {
-        serde_json::from_str(line).is_ok_and(|first: Record| first.info.id.starts_with("ses_"))
-    },
-    reader: conversation::reader::<OpenCode>,
 };
 
 /// Its own tools whose names do not say that they run nothing.
@@ -155,8 +148,8 @@ impl Part<'_> {
     }
 }
 
-#[derive(Default)]
-struct OpenCode {
+#[derive(Default, Serialize, Deserialize)]
+pub struct OpenCode {
     taken: HashSet<Digest>,
     /// The number of the latest message. Only that one says where the turn stands.
     latest: u32,
@@ -166,6 +159,10 @@ struct OpenCode {
 
 impl Format for OpenCode {
     const PROGRAM: Program = Program::OpenCode;
+
+    fn wrote(line: &str) -> bool {
+        serde_json::from_str(line).is_ok_and(|first: Record| first.info.id.starts_with("ses_"))
+    }
 
     fn read(&mut self, line: &str, talk: &mut Conversation) -> Result<(), Skip> {
         let record: Record = serde_json::from_str(line).map_err(|_| Skip::Malformed)?;

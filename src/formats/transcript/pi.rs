@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 
 use regex::regex;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{
-    conversation::{self, Conversation, Format},
+    conversation::{Conversation, Format},
     json::{self, Raw},
     provider_error::stopped_by,
-    reader::{Agent, Skip},
+    reader::Skip,
     tool::{self, Ending, Input},
 };
 use crate::domain::{
@@ -19,14 +19,6 @@ use crate::domain::{
         transcript::{EventKind, Exit, Run, Turn, Voice},
     },
     digest::Digest,
-};
-
-pub(super) const AGENT: Agent = Agent {
-    wrote: |line| {
-        serde_json::from_str(line)
-            .is_ok_and(|first: Entry| first.kind == "session" && first.cwd.is_some())
-    },
-    reader: conversation::reader::<Pi>,
 };
 
 #[derive(Default, Deserialize)]
@@ -75,19 +67,25 @@ struct Block<'a> {
     arguments: Raw<'a>,
 }
 
+#[derive(Serialize, Deserialize)]
 enum Call {
     Shell(Run),
     Subagent,
     Other(tool::Call),
 }
 
-#[derive(Default)]
-struct Pi {
+#[derive(Default, Serialize, Deserialize)]
+pub struct Pi {
     unanswered: HashMap<String, Call>,
 }
 
 impl Format for Pi {
     const PROGRAM: Program = Program::Pi;
+
+    fn wrote(line: &str) -> bool {
+        serde_json::from_str(line)
+            .is_ok_and(|first: Entry| first.kind == "session" && first.cwd.is_some())
+    }
 
     fn read(&mut self, line: &str, talk: &mut Conversation) -> Result<(), Skip> {
         json::each_record(line, |entry: Entry| {

@@ -1,23 +1,30 @@
 //! What the reader of each agent's transcripts provides.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::domain::agent::{
-    effort::{Bills, Task},
-    program::Program,
-    transcript::{Event, Turn},
+use crate::domain::{
+    agent::{
+        effort::{Bills, Task},
+        program::Program,
+        transcript::{Event, Turn},
+    },
+    digest::Digest,
 };
 
 pub struct Agent {
+    pub(super) program: Program,
     /// Whether a line is one of its records.
     pub(super) wrote: fn(&str) -> bool,
     pub(super) reader: fn(Surroundings) -> Box<dyn Reader>,
+    /// From what [`Reader::paused`] gave.
+    pub(super) resume: fn(&[u8]) -> Option<Box<dyn Reader>>,
 }
 
 /// What is known of a transcript from where it lies.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Surroundings {
     pub saved: SavedOutputs,
     /// The folder that it was started in.
@@ -29,20 +36,34 @@ pub struct Surroundings {
 type Fetch = dyn Fn(&str) -> Option<String> + Send;
 
 /// Output that the agent's program put in files of their own, by file name.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct SavedOutputs {
+    #[serde(skip)]
     fetch: Option<Box<Fetch>>,
-    taken: HashSet<String>,
+    /// Each with a hash of what it held.
+    taken: HashMap<String, Option<Digest>>,
 }
 
 impl SavedOutputs {
     pub fn new(fetch: impl Fn(&str) -> Option<String> + Send + 'static) -> Self {
-        Self { fetch: Some(Box::new(fetch)), taken: HashSet::new() }
+        Self { fetch: Some(Box::new(fetch)), taken: HashMap::new() }
     }
 
     /// A file is one call's output, so it is read once however often it is named.
     pub(super) fn take(&mut self, name: &str) -> Option<String> {
-        self.taken.insert(name.to_owned()).then(|| self.fetch.as_ref()?(name))?
+        let output = (!self.taken.contains_key(name)).then(|| self.read(name))?;
+        self.taken.insert(name.to_owned(), output.as_ref().map(Digest::of));
+        output
+    }
+
+    /// Goes on with the files of `now`. Returns whether those that were taken are still the same.
+    pub(super) fn resume(&mut self, now: Self) -> bool {
+        self.fetch = now.fetch;
+        self.taken.iter().all(|(name, held)| self.read(name).map(Digest::of) == *held)
+    }
+
+    fn read(&self, name: &str) -> Option<String> {
+        self.fetch.as_ref()?(name)
     }
 }
 
@@ -72,10 +93,25 @@ pub trait Reader: Send {
 
     fn tasks(&self) -> Vec<Task>;
 
+    /// All that it knows, for a later process to go on from.
+    fn paused(&self) -> Option<Vec<u8>>;
+
+    fn saved_outputs(&mut self) -> Option<&mut SavedOutputs> {
+        None
+    }
+
     /// How the file is laid out, if the program may convert it and so rewrite every line.
     fn layout(&self) -> &str {
         ""
     }
+}
+
+pub fn pause(reader: &impl Serialize) -> Option<Vec<u8>> {
+    rmp_serde::to_vec_named(reader).ok()
+}
+
+pub fn resume<R: Reader + DeserializeOwned + 'static>(paused: &[u8]) -> Option<Box<dyn Reader>> {
+    Some(Box::new(rmp_serde::from_slice::<R>(paused).ok()?))
 }
 
 /// Bounds the output of a run that goes on. Its end is what holds its summary.

@@ -9,6 +9,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 
 use super::content::{Report, safe};
+use crate::render::style::printable;
 use crate::{
     domain::{
         findings::{
@@ -175,7 +176,7 @@ pub fn text(report: &Report) -> String {
         },
     };
     let log = Log { schema: SCHEMA, version: "2.1.0", runs: [run] };
-    serde_json::to_string_pretty(&log).unwrap_or_default() + "\n"
+    format!("{}\n", printable::json(&serde_json::to_string_pretty(&log).unwrap_or_default()))
 }
 
 fn level(cites_rule: bool, severity: Severity) -> &'static str {

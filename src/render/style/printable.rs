@@ -50,6 +50,22 @@ pub fn lines(text: &str) -> String {
     text.lines().map(|line| Printable::new(line).to_string()).collect::<Vec<_>>().join("\n")
 }
 
+/// The same JSON, with an escape for each such character that the format lets stand in a string.
+pub fn json(document: &str) -> Cow<'_, str> {
+    let needs_escape = |character| character > '~' && is_hidden(character);
+    if !document.contains(needs_escape) {
+        return document.into();
+    }
+    let mut escaped = String::with_capacity(document.len());
+    for character in document.chars() {
+        match needs_escape(character) {
+            true => escaped.push_str(&format!("\\u{:04x}", u32::from(character))),
+            false => escaped.push(character),
+        }
+    }
+    escaped.into()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

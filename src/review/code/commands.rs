@@ -66,9 +66,16 @@ impl Plan {
 }
 
 /// Those that somebody chose, which the gate then asks for.
-pub fn required(git: &Git, base: Option<CommitId>, checks: &Checks) -> Vec<CheckCommand> {
+pub fn required(
+    git: &Git,
+    base: Option<CommitId>,
+    checks: &Checks,
+) -> (Vec<CheckCommand>, Option<NotRead>) {
     // A harness's file that does not parse is an error only where its commands would be run.
-    choose(checks, &configured(git, base).unwrap_or_default())
+    match configured(git, base) {
+        Ok(sources) => (choose(checks, &sources), None),
+        Err(error) => (choose(checks, &[]), Some(NotRead::minor("the harness's checks", error))),
+    }
 }
 
 fn configured(git: &Git, base: Option<CommitId>) -> Result<Vec<Vec<CheckCommand>>> {

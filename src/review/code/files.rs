@@ -7,13 +7,14 @@ use rayon::prelude::*;
 use crate::{
     analysis::diff,
     domain::{
-        change::{FileChange, FileStatus},
+        change::{FileChange, FileStatus, Hunk, Size},
         digest::Digest,
         error::Result,
         not_read::NotRead,
         path::RepoPath,
     },
     formats::text,
+    system::cache::Cache,
     system::git::{
         Git,
         changes::{ChangedFile, Mode, Version},
@@ -42,17 +43,17 @@ impl FileCache {
         &mut self,
         git: &Git,
         listed: &[ChangedFile],
+        cache: &Cache,
     ) -> Result<(Vec<Arc<FileChange>>, Vec<NotRead>)> {
         let is_known = |file: &&ChangedFile| {
             self.0.get(&file.path).is_some_and(|known| known.is_settled && known.listed == **file)
         };
         let (known, fresh): (Vec<_>, Vec<_>) = listed.iter().partition(is_known);
         let root = git.root();
-        let batches: Result<Vec<Vec<Compared>>> = (fresh.par_chunks(BATCH))
-            .map(|batch| {
-                Git::open(root).map(|git| batch.iter().map(|file| compare(&git, file)).collect())
-            })
-            .collect();
+        let batches: Result<Vec<Vec<Compared>>> = (fresh
+            .par_chunks(fresh.len().div_ceil(2 * rayon::current_num_threads()).clamp(16, BATCH)))
+        .map(|batch| Git::open(root).map(|git| compare(&git, batch, cache)))
+        .collect();
         let batches = batches?;
         let kept: Vec<_> = known.iter().filter_map(|file| self.0.remove(&file.path)).collect();
         let all = kept.into_iter().chain(batches.into_iter().flatten());
@@ -69,7 +70,35 @@ impl FileCache {
     }
 }
 
-fn compare(git: &Git, file: &ChangedFile) -> Compared {
+fn compare(git: &Git, batch: &[&ChangedFile], cache: &Cache) -> Vec<Compared> {
+    let (mut batch, uncut): (Vec<_>, Vec<_>) = batch.iter().map(|file| read(git, file)).unzip();
+    let cache = cache.for_input(uncut.iter().flatten().map(FileChange::text_length).sum());
+    let key = ("hunks", uncut.iter().flatten().map(|file| file.digest).collect::<Vec<_>>());
+    let known: Option<HashMap<Digest, (Vec<Hunk>, Size)>> = cache.get(&key);
+    let (is_known, mut known) = (known.is_some(), known.unwrap_or_default());
+    for (compared, file) in batch.iter_mut().zip(uncut) {
+        let Some(file) = file else { continue };
+        let change = if let Some((hunks, size)) = known.remove(&file.digest) {
+            FileChange { hunks, size, ..file }
+        } else {
+            let cut = diff::compare(file.path, file.status, file.old_text, file.new_text);
+            let change = FileChange { notes: file.notes, digest: file.digest, ..cut };
+            compared.masked = diff::masked(&change).map(Arc::new);
+            change
+        };
+        compared.change = Some(Arc::new(change));
+    }
+    if !is_known {
+        let clean = batch.iter().filter(|compared| compared.masked.is_none());
+        let clean = clean.filter_map(|compared| compared.change.as_deref());
+        let hunks = clean.map(|file| (file.digest, (&file.hunks, file.size)));
+        cache.put(&key, &hunks.collect::<HashMap<_, _>>());
+    }
+    batch
+}
+
+/// The change has no hunks yet.
+fn read(git: &Git, file: &ChangedFile) -> (Compared, Option<FileChange>) {
     let is_settled = file.new.as_ref().is_none_or(Version::is_settled);
     let read = |version: &Option<Version>, old: &[u8]| {
         version.as_ref().map_or(Ok(Vec::new()), |version| git.content(version, old))
@@ -101,14 +130,21 @@ fn compare(git: &Git, file: &ChangedFile) -> Compared {
             Some(Digest::of(format!("{} {}", side(&file.old), side(&file.new))))
         }
     };
-    let change = content.map(|content| {
-        let change = diff::compare(file.path.clone(), file.status.clone(), texts.0, texts.1);
-        let digest =
-            Digest::of_parts([file.path.as_bytes(), content.as_ref(), notes.concat().as_bytes()]);
-        Arc::new(FileChange { notes, digest, ..change })
+    let change = content.map(|content| FileChange {
+        digest: Digest::of_parts([
+            file.path.as_bytes(),
+            content.as_ref(),
+            notes.concat().as_bytes(),
+        ]),
+        path: file.path.clone(),
+        status: file.status.clone(),
+        notes,
+        old_text: texts.0,
+        new_text: texts.1,
+        hunks: Vec::new(),
+        size: Size::default(),
     });
-    let masked = change.as_deref().and_then(diff::masked).map(Arc::new);
-    Compared { listed: file.clone(), is_settled, change, masked, not_read }
+    (Compared { listed: file.clone(), is_settled, change: None, masked: None, not_read }, change)
 }
 
 fn mode_note(file: &ChangedFile) -> Option<&'static str> {

@@ -4,6 +4,7 @@ pub mod arrivals;
 pub mod commands;
 pub mod committed;
 pub mod files;
+mod inspection;
 mod past_secrets;
 pub mod range;
 pub mod reader;
@@ -11,13 +12,13 @@ pub mod records;
 pub mod spec;
 pub mod spec_source;
 
-use std::path::Path;
+use std::{path::Path, sync::OnceLock};
 
 use jiff::tz::TimeZone;
 
 use self::{arrivals::Arrivals, committed::Committed, records::Records, spec::SpecChoice};
 use crate::{
-    analysis::moved::Moves,
+    analysis::{moved::Moves, record::authorship::WrittenHunks},
     domain::{
         branch::Lineage,
         change::{Base, Change, HunkId},
@@ -56,6 +57,8 @@ pub struct Code {
     pub change: Change,
     pub digest: Digest,
     pub moves: Moves,
+    /// Filled when a session's edits are first held against the change.
+    pub hunks_written: OnceLock<WrittenHunks>,
     pub choice: SpecChoice,
     pub tracings: Tracings,
     pub findings: Vec<Finding>,

@@ -1,6 +1,9 @@
 //! Secrets that a commit of the change holds, though its end result does not.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 use rayon::prelude::*;
 
@@ -9,12 +12,15 @@ use crate::{
     domain::{change::Change, findings::finding::Finding, not_read::NotRead, path::RepoPath},
     formats::text,
     syntax::secrets,
-    system::git::{CommitId, Git},
+    system::{
+        cache::Cache,
+        git::{CommitId, Git},
+    },
 };
 
 const MOST_COMMITS: usize = 5_000;
 /// Each batch opens the repository anew, since one handle serves only one thread.
-const BATCH: usize = 16;
+const BATCH: usize = 64;
 
 /// A version of a file or, without a path, a commit's message.
 type Leak = (Option<RepoPath>, Arc<str>);
@@ -31,6 +37,7 @@ impl PastSecrets {
         base: Option<CommitId>,
         tip: Option<CommitId>,
         change: &Change,
+        cache: &Cache,
     ) -> (Vec<Finding>, Option<NotRead>) {
         let mut commits: Vec<_> = tip
             .into_iter()
@@ -41,12 +48,26 @@ impl PastSecrets {
         let not_read = (commits.len() > MOST_COMMITS)
             .then(|| NotRead::decisive(format!("the commits before the last {MOST_COMMITS}"), why));
         commits.reverse();
+        let key = ("commits with no secret", base.map(|base| base.to_string()));
+        if self.0.is_empty() {
+            let clean: HashSet<String> = cache.get(&key).unwrap_or_default();
+            self.0.extend(
+                commits
+                    .iter()
+                    .filter(|id| clean.contains(&id.to_string()))
+                    .map(|id| (*id, Vec::new())),
+            );
+        }
         let (root, fresh): (_, Vec<_>) =
             (git.root(), commits.iter().filter(|id| !self.0.contains_key(id)).collect());
         self.0.par_extend(fresh.par_chunks(BATCH).flat_map_iter(|batch| {
             let git = Git::open(root).ok();
             batch.iter().filter_map(move |id| Some((**id, leaking(git.as_ref()?, **id))))
         }));
+        if !fresh.is_empty() {
+            let clean = self.0.iter().filter(|(_, leaks)| leaks.is_empty());
+            cache.put(&key, &clean.map(|(id, _)| id.to_string()).collect::<Vec<_>>());
+        }
         let at_base = |path: &RepoPath| text::decode_source(&git.read_at(base?, path)?.ok()?);
         let versions = commits.iter().flat_map(|id| {
             self.0.get(id).into_iter().flatten().map(|(path, text)| PastVersion {

@@ -10,10 +10,13 @@ use crate::{
         not_read::NotRead,
     },
     syntax::secrets,
-    system::git::{
-        CommitCache, CommitId,
-        changes::ChangedFile,
-        trees::{Tree, Trees},
+    system::{
+        cache::Cache,
+        git::{
+            CommitCache, CommitId, Git,
+            changes::ChangedFile,
+            trees::{Tree, Trees},
+        },
     },
 };
 
@@ -35,9 +38,32 @@ pub struct Diff {
 
 /// Lets a range be read again at the cost of what has changed.
 #[derive(Default)]
-pub struct Cache {
+pub struct Compared {
     files: FileCache,
     commits: CommitCache,
+}
+
+impl Compared {
+    fn commits(
+        &mut self,
+        git: &Git,
+        first: Option<CommitId>,
+        last: CommitId,
+        cache: &Cache,
+    ) -> Vec<Arc<Commit>> {
+        const WORTH_KEEPING: usize = 10;
+        let key = ("commits", first.map(|first| first.to_string()));
+        if self.commits.is_empty() {
+            self.commits = cache.get(&key).unwrap_or_default();
+        }
+        let known = self.commits.len();
+        let commits = git.commits_between(first, last, &mut self.commits);
+        let is_clean = || commits.iter().all(|commit| secrets::find(&commit.message).is_empty());
+        if commits.len().abs_diff(known) >= WORTH_KEEPING && is_clean() {
+            cache.put(&key, &self.commits);
+        }
+        commits
+    }
 }
 
 impl Range {
@@ -74,25 +100,26 @@ impl Range {
         is_reviewed: impl FnMut(&ChangedFile) -> bool,
     ) -> Result<Diff> {
         let listed: Vec<_> = self.files(trees)?.into_iter().filter(is_reviewed).collect();
-        self.diff_of(&listed, trees, &mut Cache::default())
+        self.diff_of(&listed, trees, &mut Compared::default(), &Cache::default())
     }
 
     pub fn diff_of(
         &self,
         listed: &[ChangedFile],
         trees: &Trees,
-        cache: &mut Cache,
+        compared: &mut Compared,
+        cache: &Cache,
     ) -> Result<Diff> {
-        let (files, not_read) = cache.files.compare(trees.git, listed)?;
+        let (files, not_read) = compared.files.compare(trees.git, listed, cache)?;
         let (first, last) = (trees.commit_of(&self.from)?, trees.commit_of(&self.to)?);
-        let commits = last.map(|last| trees.git.commits_between(first, last, &mut cache.commits));
+        let commits = last.map(|last| compared.commits(trees.git, first, last, cache));
         let unmasked = Change { files, commits: commits.unwrap_or_default() };
         let masked_commit = |commit: &Arc<Commit>| match secrets::mask(&commit.message) {
             Cow::Borrowed(_) => commit.clone(),
             Cow::Owned(message) => Arc::new(Commit { message, ..Commit::clone(commit) }),
         };
         let has_copies = !(self.from.files.is_empty() && self.to.files.is_empty());
-        let masked = unmasked.files.iter().map(|file| cache.files.masked(file));
+        let masked = unmasked.files.iter().map(|file| compared.files.masked(file));
         let change = Change {
             files: masked
                 .filter_map(|file| if has_copies { without_mere_masking(file) } else { Some(file) })

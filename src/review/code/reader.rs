@@ -4,6 +4,7 @@ use std::{
     collections::{BTreeSet, HashMap},
     path::{Path, PathBuf},
     sync::Arc,
+    thread,
 };
 
 use super::{
@@ -11,13 +12,13 @@ use super::{
     arrivals::Arrivals,
     commands,
     committed::Committed,
-    past_secrets::PastSecrets,
-    range::{Cache, Diff, Range},
+    inspection::{self, Inspection, Inspections},
+    range::{Compared, Range},
     records::Records,
     spec::{SpecChoice, SpecFinder},
 };
 use crate::{
-    analysis::{moved::Moves, rules::Inspector, trace, trace::assigned::Assignment},
+    analysis::trace::{self, assigned::Assignment},
     domain::{
         branch::{Lineage, Origin, Period},
         change::HunkId,
@@ -31,6 +32,7 @@ use crate::{
     formats::text,
     review::{Context, history::History},
     system::{
+        cache::Cache,
         config::{Config, PROJECT_FILE},
         git::{
             CommitId, Git,
@@ -115,12 +117,12 @@ pub struct CodeReader {
     /// The spec named by flag, which holds only for the worktree that was pointed at.
     spec: Option<PathBuf>,
     store: Store,
+    compared: Compared,
+    inspections: Inspections,
     cache: Cache,
-    inspector: Inspector,
     last: Option<Arc<Code>>,
     last_hints: BaseHints,
     last_not_read: Vec<NotRead>,
-    past: PastSecrets,
 }
 
 impl CodeReader {
@@ -133,23 +135,27 @@ impl CodeReader {
     ) -> Self {
         let (root, main_root) = (root.to_owned(), main_root.to_owned());
         Self {
+            cache: context.environment.cache(),
             context,
             root,
             main_root,
             spec,
             store,
-            cache: Cache::default(),
-            inspector: Inspector::default(),
-
+            compared: Compared::default(),
+            inspections: Inspections::default(),
             last: None,
             last_hints: BaseHints::default(),
             last_not_read: Vec::new(),
-            past: PastSecrets::default(),
         }
     }
 
     pub fn root(&self) -> &Path {
         &self.root
+    }
+
+    /// For one that follows a worktree, where most states of the change are soon gone.
+    pub fn keep_no_more(&mut self) {
+        self.cache = self.cache.read_only();
     }
 
     /// Finds what is wrong with the request or the config, without the cost of a diff.
@@ -163,14 +169,14 @@ impl CodeReader {
 
     /// Returns the very same value as last time if nothing has changed.
     pub fn read(&mut self, hints: &BaseHints) -> Result<Arc<Code>> {
-        self.read_with_preview(hints, drop)
+        self.read_with_preview(hints, None)
     }
 
     /// As [`Self::read`]. The first time, and if the change is large, `show` gets its first files.
     pub fn read_with_preview(
         &mut self,
         hints: &BaseHints,
-        show: impl FnOnce(Code),
+        show: Option<&dyn Fn(Code)>,
     ) -> Result<Arc<Code>> {
         let git = Git::open(&self.root)?;
         let ends = self.ends(&git, hints)?;
@@ -191,18 +197,26 @@ impl CodeReader {
         listed.extend(hints.hidden.iter().filter_map(|path| git.as_added(path)));
         listed.sort_by(|a, b| a.path.cmp(&b.path));
         listed.dedup_by(|a, b| a.path == b.path);
-        if self.last.is_none() && listed.len() > 4 * PREVIEW_FILES {
+        if let Some(show) = show.filter(|_| self.last.is_none() && listed.len() > 4 * PREVIEW_FILES)
+        {
+            let (first, no_commits) =
+                (&listed[..PREVIEW_FILES], Range::of_commits(None, None, false));
             show(Code {
-                change: range.diff_of(&listed[..PREVIEW_FILES], &trees, &mut self.cache)?.change,
+                change: no_commits
+                    .diff_of(first, &trees, &mut self.compared, &Cache::default())?
+                    .change,
                 branch: ends.branch.clone(),
                 ..Code::unread(&self.root, "still being read", config.clone())
             });
         }
-        let Diff { change, unmasked: raw, mut not_read } =
-            range.diff_of(&listed, &trees, &mut self.cache)?;
+        let (root, walks) = (self.root.clone(), range.ends_at_worktree);
+        let unlisted = thread::spawn(move || {
+            walks.then(|| Git::open(&root).map(|git| git.unlisted_folders())).transpose()
+        });
+        let diff = range.diff_of(&listed, &trees, &mut self.compared, &self.cache)?;
+        let (change, mut not_read) = (diff.change.clone(), diff.not_read.clone());
         not_read.extend(ends.doubt.clone());
-        not_read.extend(if range.ends_at_worktree { git.unlisted_folders() } else { Vec::new() });
-        let finder = SpecFinder { git: &git, head: ends.named_head };
+        let finder = SpecFinder { git: &git, head: ends.named_head, cache: &self.cache };
         let choice = self
             .named_spec(&git, &ends, &config)
             .or_else(|| {
@@ -213,12 +227,14 @@ impl CodeReader {
             .branch
             .as_ref()
             .zip(ends.base)
-            .is_some_and(|(branch, base)| git.has_landed(branch, base, &raw));
+            .is_some_and(|(branch, base)| git.has_landed(branch, base, &diff.unmasked));
         let lineage =
             git.with_history(ends.lineage, ends.own_branch.as_deref(), ends.base, ends.tip);
         let (base, digest) = (Some(git.describe_base(ends.base, ends.reason)), change.digest());
 
         let committed = Committed::of(&git, &change);
+        let unlisted = unlisted.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        not_read.extend(unlisted.into_iter().flatten());
         not_read.extend(committed.not_read.clone());
 
         let is_same = |last: &&Arc<Code>| {
@@ -238,23 +254,27 @@ impl CodeReader {
         let spec = choice.spec.as_ref().filter(|spec| !spec.requirements.is_empty());
         self.last_hints.clone_from(hints);
         self.last_not_read.clone_from(&not_read);
-        let mut tracings = spec
-            .map(|spec| trace::trace(&change, spec, &hints.assignments, |path| records.hold(path)))
-            .unwrap_or_default();
+        let Inspection { mut findings, spec_edits, mut tracings, moves, not_read: not_inspected } =
+            self.inspections.inspect(&inspection::Inputs {
+                finder: &finder,
+                base: ends.base,
+                tip: ends.tip,
+                diff: &diff,
+                spec,
+                assignments: &hints.assignments,
+                records: &records,
+            });
         spec.iter().for_each(|spec| tracings.attach(spec, &hints.attached));
-        let base_tests =
-            &|names: &[&str]| ends.base.map(|base| git.tests_at(base, names)).unwrap_or_default();
-        let (mut findings, not_inspected) = self.inspector.inspect(&raw, base_tests);
-        let (leaked, not_searched) = self.past.findings(&git, ends.base, ends.tip, &raw);
-        findings.extend(leaked);
-        not_read.extend(not_searched);
         findings.extend(trace::untraced_findings(&change, &tracings));
-        findings.extend(finder.edits(ends.base, &change, spec));
-        let not_read = [not_read, not_inspected, choice.not_read.clone()].concat();
+        findings.extend(spec_edits);
+        let (required, unknown) = commands::required(&git, ends.base, &config.checks);
+        let mut not_read = [not_read, not_inspected, choice.not_read.clone()].concat();
+        not_read.extend(unknown);
         let code = Code {
             arrivals: Arrivals::of(&change),
-            moves: Moves::of(&raw),
-            required: commands::required(&git, ends.base, &config.checks),
+            moves,
+            hunks_written: Default::default(),
+            required,
             branch: ends.branch,
             lineage,
             base,
@@ -354,7 +374,7 @@ impl CodeReader {
             by_flag.or(config.spec.as_ref().map(|folder| (folder, "named in config")))?;
         let folder: PathBuf =
             self.context.environment.expand(folder, &self.root).components().collect();
-        Some(SpecFinder { git, head: ends.named_head }.named(&folder, reason))
+        Some(SpecFinder { git, head: ends.named_head, cache: &self.cache }.named(&folder, reason))
     }
 }
 

@@ -14,7 +14,10 @@ use crate::{
         spec::requirement::Spec,
     },
     formats::spec,
-    system::git::{CommitId, Git},
+    system::{
+        cache::Cache,
+        git::{CommitId, Git},
+    },
 };
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -31,6 +34,7 @@ pub struct SpecFinder<'a> {
     pub git: &'a Git,
     /// The commit to read from, in place of the working tree.
     pub head: Option<CommitId>,
+    pub cache: &'a Cache,
 }
 
 impl SpecFinder<'_> {
@@ -121,7 +125,11 @@ impl SpecFinder<'_> {
     }
 
     fn source(&self, commit: Option<CommitId>) -> SpecSource<'_> {
-        SpecSource { root: self.git.root(), commit: commit.map(|commit| (self.git, commit)) }
+        SpecSource {
+            root: self.git.root(),
+            commit: commit.map(|commit| (self.git, commit)),
+            cache: self.cache,
+        }
     }
 
     /// The index still lists a file that was deleted or moved without staging.
@@ -145,8 +153,8 @@ fn places_of(markers: Vec<String>) -> BTreeSet<String> {
 
 /// A document further down, as in `docs/guide/` beside `docs/spec.md`, is not enough.
 fn is_edited_by(place: &str, path: &RepoPath) -> bool {
-    let is_near = [place, RepoPath::from(place).folder()].contains(&path.folder());
-    (is_near || spec::marked_by(path) == Some(place)) && spec::is_read_for(place, path)
+    let is_near = || [place, RepoPath::from(place).folder()].contains(&path.folder());
+    spec::is_read_for(place, path) && (is_near() || spec::marked_by(path) == Some(place))
 }
 
 /// `feature/invoice-export` is named after `2026-03-02-invoice-export`, unless a spec has its very

@@ -15,6 +15,7 @@ use crate::{
     },
     syntax::secrets,
     system::{
+        cache::Cache,
         files,
         git::{CommitId, Git},
     },
@@ -25,6 +26,7 @@ pub struct SpecSource<'a> {
     pub root: &'a Path,
     /// The commit to read from, in place of the disk.
     pub commit: Option<(&'a Git, CommitId)>,
+    pub cache: &'a Cache,
 }
 
 /// The spec at an absolute path, which need not be in a repository.
@@ -32,7 +34,8 @@ pub fn read_alone(path: &Path) -> Result<(Spec, Vec<NotRead>)> {
     let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
     let git = Git::discover(folder).ok();
     let root = git.as_ref().map_or(folder.parent().unwrap_or(folder), Git::root);
-    SpecSource { root, commit: None }.named(path, "named on the command line")
+    SpecSource { root, commit: None, cache: &Cache::default() }
+        .named(path, "named on the command line")
 }
 
 impl SpecSource<'_> {
@@ -71,7 +74,11 @@ impl SpecSource<'_> {
             return (Spec::merge(specs), problems.concat());
         }
         files.retain(|file| inner.iter().all(|other| !spec::is_read_for(other, &file.path)));
-        let (spec, problems) = spec::parse(place, &files);
+        let texts: Vec<_> = files.iter().map(|file| (&file.path, &file.text)).collect();
+        // A spec takes far longer to read than code of its length.
+        let cache = self.cache.for_input(texts.iter().map(|(_, text)| 8 * text.len() as u64).sum());
+        let (spec, problems) =
+            cache.get_or(&("spec", place, &texts), || spec::parse(place, &files));
         (spec, [not_read, problems].concat())
     }
 
@@ -82,7 +89,7 @@ impl SpecSource<'_> {
     fn files_of(self, place: &str) -> Vec<String> {
         let is_read = |path: &str| spec::is_read_for(place, path);
         if let Some((git, commit)) = self.commit_holding(place) {
-            return git.tracked(Some(commit), is_read);
+            return git.tracked_below(commit, RepoPath::from(place).folder(), is_read);
         }
         let (folder, depth) = match self.root.join(place) {
             folder if folder.is_dir() => (folder, if place.is_empty() { 0 } else { 4 }),

@@ -23,6 +23,7 @@ use crate::{
         not_read::NotRead,
         spec::{requirement::Spec, trace::Tracings},
     },
+    system::cache::Cache,
     system::{
         files,
         git::trees::{Capture, Tree, Trees},
@@ -73,14 +74,14 @@ impl<'a> IncrementReader<'a> {
         // In lsa's own files, a leading slash means the repository's root.
         let path = (path.canonicalize())
             .unwrap_or_else(|_| root.join(named.strip_prefix("/").unwrap_or(named)));
-        let choice = SpecFinder { git: self.trees.git, head: None }
+        let choice = SpecFinder { git: self.trees.git, head: None, cache: &Cache::default() }
             .named(&path.components().collect::<PathBuf>(), "named by the signal note")
             .map_err(|error| self.bad_note("spec", &folder, &error.message, &error.next_step))?;
         Ok((choice.spec.unwrap_or_default(), choice.not_read))
     }
 
     pub fn trace(&self, change: &Change, spec: &Spec) -> Tracings {
-        let mut tracings = trace::trace(change, spec, &[], |path| self.is_record(path));
+        let mut tracings = trace::trace(change, spec, &[], |path| self.is_record(path), &|_| None);
         tracings.attach(spec, self.snapshot.history.decisions.attachments());
         tracings
     }

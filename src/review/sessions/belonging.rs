@@ -5,13 +5,13 @@ use std::{collections::HashSet, path::Path};
 use jiff::Timestamp;
 
 use super::{
-    catalog::{Candidate, Catalog},
-    checkouts::Checkout,
-    segments::Segment,
+    candidate::Candidate, catalog::Catalog, checkouts::Checkout, segments::Segment,
     transcripts::Transcript,
 };
 use crate::{
-    analysis::record::{Step, StepKind, authorship, place::Target, timeline::Timeline},
+    analysis::record::{
+        Step, StepKind, authorship::WrittenHunks, place::Target, timeline::Timeline,
+    },
     domain::{
         agent::transcript::EventId,
         branch::{Origin, Period},
@@ -144,7 +144,7 @@ impl<'a> Chooser<'a> {
                 |segment: &&Segment| {
                     segment.branch.as_deref().is_none_or(|name| {
                         share.branches.is_empty() || share.branches.contains(name)
-                    }) || self.surviving(candidate, segment).iter().any(|hunks| !hunks.is_empty())
+                    }) || self.surviving(segment).iter().any(|hunks| !hunks.is_empty())
                 };
             let mut segments: Vec<_> = candidate.segments.iter().filter(is_ours).collect();
             // It knew the branch under an earlier name.
@@ -168,8 +168,7 @@ impl<'a> Chooser<'a> {
             .branch
             .as_ref()
             .and_then(|name| self.source_of(name, segment.began(), segment.ended()));
-        let has_contributed =
-            || self.surviving(candidate, segment).iter().any(|hunks| !hunks.is_empty());
+        let has_contributed = || self.surviving(segment).iter().any(|hunks| !hunks.is_empty());
         self.catalog.links.iter().any(is_linked)
             || (is_known && is_inherited.is_some())
             || (is_known
@@ -210,14 +209,11 @@ impl<'a> Chooser<'a> {
         mut rest: Vec<(&'a Candidate, &'a Segment)>,
     ) -> Vec<(&'a Candidate, &'a Segment)> {
         let written = std::cell::LazyCell::new(|| -> HashSet<HunkId> {
-            ours.iter()
-                .flat_map(|(candidate, segment)| self.surviving(candidate, segment))
-                .flatten()
-                .collect()
+            ours.iter().flat_map(|(_, segment)| self.surviving(segment)).flatten().collect()
         });
         let lineage = &self.code.lineage;
         let contributors: Vec<_> = rest
-            .extract_if(.., |(candidate, segment)| {
+            .extract_if(.., |(_, segment)| {
                 let is_anothers = segment
                     .branch
                     .as_ref()
@@ -227,7 +223,7 @@ impl<'a> Chooser<'a> {
                 if is_anothers || is_old {
                     return false;
                 }
-                let edits = self.surviving(candidate, segment);
+                let edits = self.surviving(segment);
                 edits
                     .iter()
                     .filter(|hunks| hunks.iter().any(|hunk| !written.contains(hunk)))
@@ -240,14 +236,10 @@ impl<'a> Chooser<'a> {
         rest
     }
 
-    fn surviving(&self, candidate: &Candidate, segment: &Segment) -> Vec<Vec<HunkId>> {
-        let own: HashSet<_> = segment.steps.iter().map(|(id, _)| id).collect();
-        let steps = candidate.transcript.records().flat_map(|record| &record.steps);
-        let edits = steps.filter_map(|step| match &step.kind {
-            StepKind::Edit(edit) if own.contains(&step.id) => Some(edit),
-            _ => None,
-        });
-        authorship::surviving(edits, &self.code.change)
+    /// For each of its edits, the hunks in which that still stands.
+    fn surviving(&self, segment: &Segment) -> Vec<Vec<HunkId>> {
+        let hunks = self.code.hunks_written.get_or_init(|| WrittenHunks::of(&self.code.change));
+        segment.edits.iter().map(|edit| hunks.surviving(edit)).collect()
     }
 
     /// What another branch went on to do is not ours. Its earlier steps stay, since a claim must

@@ -1,21 +1,24 @@
 //! Every transcript that may be about a repository, each split into its segments.
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashSet},
+    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
     path::{Path, PathBuf},
 };
 
 use jiff::{SignedDuration, Timestamp};
+use rayon::prelude::*;
 
 use super::{
-    checkouts::{Checkout, Checkouts, Located, Roots, normal},
-    segments::{Segment, Splitter},
+    candidate::{Candidate, Setting},
+    checkouts::{Checkout, Checkouts, Roots, normal},
+    summary::Version,
     transcripts::{self, Transcript},
 };
 use crate::{
     domain::{error::Result, not_read::NotRead, path::within},
     review::{Request, worktree::Worktree},
     system::{
+        cache::Cache,
         config::Watch,
         files::Stamp,
         git::base::MOVED_ON,
@@ -30,15 +33,6 @@ use crate::{
 
 /// The search beyond the repository's own folders looks at every project's files.
 const BETWEEN_SEARCHES: SignedDuration = SignedDuration::from_secs(10);
-
-pub struct Candidate {
-    pub transcript: Transcript,
-    /// The person named it, so it belongs whatever it holds.
-    pub is_named: bool,
-    pub segments: Vec<Segment>,
-    /// The worktree that it has most to do with.
-    pub home: Option<PathBuf>,
-}
 
 /// What the rest of the review knows that bears on the search.
 pub struct Scope<'a> {
@@ -58,6 +52,8 @@ pub struct Scope<'a> {
 pub struct Catalog {
     pub candidates: BTreeMap<PathBuf, Candidate>,
     pub links: Vec<Link>,
+    /// Until whoever acts on it takes it back.
+    pub has_new_links: bool,
     pub not_read: Vec<NotRead>,
     /// Those in which transcripts appear.
     pub folders: Vec<PathBuf>,
@@ -73,17 +69,14 @@ pub struct Catalog {
 
 impl Catalog {
     /// With the transcripts that `request` names.
-    pub fn new(request: &Request) -> Result<Self> {
+    pub fn new(request: &Request, cache: &Cache) -> Result<Self> {
         let mut catalog = Self::default();
         for path in &request.transcripts {
             let sessions = transcripts::sessions_in(path);
             let named: Result<Vec<_>> =
-                sessions.iter().map(|path| transcripts::named_in(path, request)).collect();
+                sessions.iter().map(|path| transcripts::named_in(path, request, cache)).collect();
             for transcript in named?.into_iter().flatten() {
-                catalog.candidates.insert(
-                    transcript.path.clone(),
-                    Candidate { is_named: true, ..transcript.into() },
-                );
+                catalog.candidates.insert(transcript.path.clone(), Candidate::named(transcript));
             }
         }
         Ok(catalog)
@@ -110,31 +103,7 @@ impl Catalog {
         self.folders.sort();
         self.folders.dedup();
 
-        let (mut checkouts, mut grown) = (Checkouts::new(&self.roots), HashSet::new());
-        for (path, candidate) in &mut self.candidates {
-            let linked = self
-                .links
-                .iter()
-                .filter(|link| link.transcript == *path)
-                .flat_map(|link| &link.folders);
-            if has_new_roots || candidate.transcript.record.projects.is_empty() {
-                candidate.transcript.record.projects =
-                    self.roots.checkouts.iter().map(|(root, _)| root.clone()).collect();
-            }
-            let is_new = candidate.home.is_none() && candidate.is_named;
-            if candidate.transcript.refresh() || has_new_roots || is_new {
-                let is_filed_under = |root: &&PathBuf| {
-                    path.starts_with(claude_project(&context.environment.claude_dir, root))
-                };
-                candidate.split(&mut checkouts, linked, scope.roots.iter().find(is_filed_under));
-                candidate.home = candidate
-                    .home
-                    .take()
-                    .filter(|_| !candidate.is_named)
-                    .or(candidate.is_named.then(|| scope.worktree.root.clone()));
-                grown.insert(path.clone());
-            }
-        }
+        let grown = self.refresh_candidates(scope, has_new_roots, now);
         if is_open_ended {
             // What could not be read does not say whose it is.
             let unplaced = self
@@ -147,16 +116,66 @@ impl Catalog {
         grown
     }
 
+    fn refresh_candidates(
+        &mut self,
+        scope: &Scope,
+        has_new_roots: bool,
+        now: Timestamp,
+    ) -> HashSet<PathBuf> {
+        let Self { candidates, links, roots, finder, .. } = self;
+        let environment = &scope.worktree.context.environment;
+        let (cache, start) = (environment.cache(), &scope.worktree.root);
+        let projects: Vec<_> = scope
+            .roots
+            .iter()
+            .map(|root| (claude_project(&environment.claude_dir, root), root))
+            .collect();
+        let mut linked: HashMap<&Path, Vec<&PathBuf>> = HashMap::new();
+        links
+            .iter()
+            .for_each(|link| linked.entry(&link.transcript).or_default().extend(&link.folders));
+        let version = |path: &Path| match finder.last_prompt(path) {
+            Some(time) => {
+                (now.duration_since(time) > opencode::AT_REST).then_some(Version::Session(time))
+            }
+            None => Stamp::of(path).ok()?.settled().map(Version::File),
+        };
+        let refresh = |checkouts: &mut Checkouts, (path, candidate): (&PathBuf, &mut Candidate)| {
+            let setting = Setting {
+                roots,
+                has_new_roots,
+                linked: linked.get(&**path).cloned().unwrap_or_default(),
+                filed_under: projects
+                    .iter()
+                    .find(|(folder, _)| path.starts_with(folder))
+                    .map(|(_, root)| *root),
+                version: (!candidate.is_read()).then(|| version(path)).flatten(),
+            };
+            let has_news = candidate.refresh(&setting, checkouts, &cache);
+            if candidate.is_named {
+                candidate.home = Some(start.clone());
+            }
+            has_news.then(|| path.clone())
+        };
+        // Waking other threads for each poll would cost an idle dashboard more than the poll.
+        let is_quick = candidates.values().all(|found| found.is_read() || found.is_summarised());
+        let all: Vec<_> = candidates.iter_mut().collect();
+        let shares = all.into_par_iter().with_min_len(if is_quick { usize::MAX } else { 1 });
+        shares.map_init(|| Checkouts::new(roots), refresh).flatten().collect()
+    }
+
     fn read_links(&mut self, links: &Links) {
         let stamp = Stamp::of(&links.folder).ok().and_then(Stamp::settled);
         if stamp.is_none() || std::mem::replace(&mut self.links_stamp, stamp) != stamp {
             let stored = links.read();
-            (self.links, self.damaged_links) = (stored.links, stored.damaged);
+            let earlier = std::mem::replace(&mut self.links, stored.links);
+            self.damaged_links = stored.damaged;
             // With its transcript gone and nothing open, a link has nothing left to say.
             let spent = self
                 .links
                 .extract_if(.., |link| link.findings.is_empty() && !feed::exists(&link.transcript));
             spent.for_each(|link| links.forget(&link));
+            self.has_new_links |= earlier != self.links;
         }
     }
 
@@ -283,52 +302,5 @@ impl Catalog {
                     .map_or(traces.has_branch, |real| traces.has_folder_name && is_above(real))
         });
         likely.map(|(path, _)| path.clone()).collect()
-    }
-}
-
-impl From<Transcript> for Candidate {
-    fn from(transcript: Transcript) -> Self {
-        Self { transcript, is_named: false, segments: Vec::new(), home: None }
-    }
-}
-
-impl Candidate {
-    /// `linked` are the worktrees that it is known to have worked in.
-    fn split<'a>(
-        &mut self,
-        checkouts: &mut Checkouts,
-        linked: impl Iterator<Item = &'a PathBuf>,
-        filed_under: Option<&PathBuf>,
-    ) {
-        let mut own: Vec<_> =
-            linked.map(|root| (normal(root), Checkout::Former(root.clone()))).collect();
-        let launched = self.transcript.records().find_map(|record| record.launched_in.as_deref());
-        let is_committed = self.transcript.is_committed();
-        if let Some(gone) = launched.filter(|folder| {
-            checkouts.locate(folder, &own).is_none()
-                && (is_committed || !Path::new(folder).exists())
-        }) {
-            own.push((normal(Path::new(gone)), Checkout::Unknown(gone.into())));
-        }
-        let filed_under = filed_under.filter(|_| launched.is_none());
-        let checkout = (filed_under.cloned().map(Checkout::Live))
-            .or(is_committed.then(|| Checkout::Unknown(PathBuf::new())));
-        let located = checkout.map(|checkout| Located { checkout, spelled: "".into() });
-        let mut splitter = Splitter { checkouts, own: &own, filed_under: located };
-        self.segments.clear();
-        self.transcript.records().for_each(|record| splitter.split(record, &mut self.segments));
-        let busiest = self
-            .segments
-            .iter()
-            .max_by_key(|segment| segment.steps.len())
-            .map(|segment| segment.place.checkout.clone());
-        let stepless = || {
-            launched.filter(|_| self.segments.is_empty() && self.transcript.record.steps.is_empty())
-        };
-        let home = busiest.or_else(|| Some(checkouts.locate(stepless()?, &[])?.checkout));
-        self.home = home
-            .map(|checkout| checkout.root().clone())
-            .or(filed_under.cloned())
-            .filter(|_| !is_committed);
     }
 }

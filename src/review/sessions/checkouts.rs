@@ -7,6 +7,7 @@ use std::{
 };
 
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{
@@ -17,7 +18,7 @@ use crate::{
     system::git::Git,
 };
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Checkout {
     /// A worktree of the repository, by its root.
     Live(PathBuf),
@@ -34,14 +35,14 @@ impl Checkout {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Located {
     pub checkout: Checkout,
     /// Its root, as the transcript spells it.
     pub spelled: Arc<str>,
 }
 
-#[derive(Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Roots {
     pub checkouts: Vec<(String, Checkout)>,
     /// From a path in a transcript to the same place on this machine.

@@ -2,19 +2,23 @@
 
 use std::{io, path::Path, sync::Arc};
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     domain::{
         agent::{
             effort::{Task, TaskStatus},
+            program::Program,
             transcript::{Event, EventKind},
         },
         not_read::{NotRead, SkippedLines},
     },
     formats::transcript::{self, Reader, Skip},
     review::lines_read,
+    syntax::secrets,
     system::{
-        files::Stamp,
-        tail::Growth,
+        files::{self, Stamp},
+        tail::{Growth, Tail},
         transcripts::{feed::Feed, surroundings},
     },
 };
@@ -24,12 +28,27 @@ pub struct Follower {
     feed: Feed,
     /// `None` until a line has shown whose transcript this is.
     reader: Option<Box<dyn Reader>>,
+    tally: Tally,
+}
+
+#[derive(Default, Clone, Serialize, Deserialize)]
+struct Tally {
     malformed: SkippedLines,
     unknown: SkippedLines,
     too_long: SkippedLines,
     understood_any: bool,
     /// A hash of each line that gave an event, in order.
-    pub lines: Vec<u64>,
+    lines: Vec<u64>,
+}
+
+/// A follower of a file of lines, as a later process can take it up.
+#[derive(Serialize, Deserialize)]
+pub struct Paused {
+    tail: Tail,
+    checksum: u64,
+    program: Program,
+    reader: Vec<u8>,
+    tally: Tally,
 }
 
 impl Follower {
@@ -45,12 +64,12 @@ impl Follower {
                 None => Err(Skip::Malformed),
             };
             match read {
-                Ok(()) => self.understood_any = true,
-                Err(_) if line.is_none() => self.too_long.add(number),
-                Err(Skip::Malformed) => self.malformed.add(number),
-                Err(Skip::UnknownType) => self.unknown.add(number),
+                Ok(()) => self.tally.understood_any = true,
+                Err(_) if line.is_none() => self.tally.too_long.add(number),
+                Err(Skip::Malformed) => self.tally.malformed.add(number),
+                Err(Skip::UnknownType) => self.tally.unknown.add(number),
             }
-            self.lines.extend(
+            self.tally.lines.extend(
                 line.filter(|_| !events.is_empty()).map(|line| lines_read::hash(line.as_bytes())),
             );
             for mut event in events.drain(..) {
@@ -60,6 +79,36 @@ impl Follower {
                 take(event);
             }
         })
+    }
+
+    /// `None` too if the reader holds a secret, as it may in a call that has no result yet.
+    pub fn paused(&self, path: &Path) -> Option<Paused> {
+        let (tail, reader) =
+            (self.feed.tail().filter(|_| !files::is_compressed(path))?, self.reader()?);
+        let state = reader
+            .paused()
+            .filter(|state| secrets::find(&String::from_utf8_lossy(state)).is_empty())?;
+        Some(Paused {
+            checksum: tail.checksum(path).ok()?,
+            tail: tail.clone().unstamped(),
+            program: reader.program(),
+            reader: state,
+            tally: self.tally.clone(),
+        })
+    }
+
+    /// `None` unless the file still begins with all that was read.
+    pub fn resumed(
+        Paused { tail, checksum, program, reader, tally }: Paused,
+        path: &Path,
+    ) -> Option<Self> {
+        (tail.checksum(path).ok()? == checksum).then_some(())?;
+        let reader = transcript::resumed(program, &reader, surroundings::of(path))?;
+        Some(Self { feed: Feed::Lines(tail), reader: Some(reader), tally })
+    }
+
+    pub fn lines(&self) -> &[u64] {
+        &self.tally.lines
     }
 
     /// About how many bytes the next poll will read.
@@ -90,14 +139,15 @@ impl Follower {
             .for_each(|line| unfinished.add(line));
         // It may have held a run, or the closing claim.
         let too_long = self
+            .tally
             .too_long
             .report(&file, "over 32 MiB")
             .map(|input| NotRead { decisive: true, ..input });
         let whole = [
-            self.malformed.report(&file, "not a JSON record"),
-            self.unknown.report(&file, "a kind of record that dawnwatch does not know"),
+            self.tally.malformed.report(&file, "not a JSON record"),
+            self.tally.unknown.report(&file, "a kind of record that dawnwatch does not know"),
         ];
-        if !self.understood_any && whole.iter().any(Option::is_some) {
+        if !self.tally.understood_any && whole.iter().any(Option::is_some) {
             let why = "no line of it is a record of a Claude Code, Codex, OpenCode, Copilot CLI, Gemini CLI or Pi transcript";
             return vec![NotRead::decisive(file, why)];
         }

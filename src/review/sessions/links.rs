@@ -4,7 +4,7 @@ use std::path::Path;
 
 use jiff::SignedDuration;
 
-use super::{belonging::Selection, catalog::Candidate, segments::Segment};
+use super::{belonging::Selection, candidate::Candidate, segments::Segment};
 use crate::{
     domain::{
         branch::Lineage,

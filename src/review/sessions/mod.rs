@@ -2,6 +2,7 @@
 
 pub mod agent;
 pub mod belonging;
+pub mod candidate;
 pub mod catalog;
 pub mod checkouts;
 pub mod excerpt;
@@ -9,4 +10,5 @@ pub mod followed;
 pub mod follower;
 mod links;
 pub mod segments;
+mod summary;
 pub mod transcripts;

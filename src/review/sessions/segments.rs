@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 
 use super::checkouts::{Checkout, Checkouts, Located};
 use crate::{
     analysis::record::{
-        Record, Step, StepKind,
+        FileEdit, Record, Step, StepKind,
         outbound::Departure,
         place::{self, Target},
     },
@@ -15,7 +16,7 @@ use crate::{
 };
 
 /// What a transcript did in one worktree, on one branch.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Segment {
     pub place: Located,
     /// `None` on a detached head, or where nothing says.
@@ -24,6 +25,7 @@ pub struct Segment {
     pub steps: Vec<(EventId, Timestamp)>,
     /// The pull requests that it opened.
     pub opened: Vec<u32>,
+    pub edits: Vec<Arc<FileEdit>>,
 }
 
 impl Segment {
@@ -153,10 +155,19 @@ fn add(segments: &mut Vec<Segment>, key: Key, step: &Step) -> Option<usize> {
     let known =
         segments.iter().position(|segment| segment.place == place && segment.branch == branch);
     let index = known.unwrap_or_else(|| {
-        segments.push(Segment { place, branch, steps: Vec::new(), opened: Vec::new() });
+        segments.push(Segment {
+            place,
+            branch,
+            steps: Vec::new(),
+            opened: Vec::new(),
+            edits: Vec::new(),
+        });
         segments.len() - 1
     });
     segments[index].steps.push((step.id, step.at.time));
+    if let StepKind::Edit(edit) = &step.kind {
+        segments[index].edits.push(edit.clone());
+    }
     if let StepKind::Outbound(left) = &step.kind
         && left.kind == Departure::PullRequest
     {

@@ -10,7 +10,7 @@ use std::{
 
 use jiff::{Timestamp, tz::TimeZone};
 
-use super::follower::Follower;
+use super::follower::{Follower, Paused};
 use crate::{
     analysis::{
         claims,
@@ -33,7 +33,9 @@ use crate::{
     review::{Request, lines_read::LinesRead},
     syntax::secrets,
     system::{
-        files,
+        cache::Cache,
+        environment::Environment,
+        files::{self, Stamp},
         tail::Growth,
         transcripts::{address::Address, opencode, subagents},
     },
@@ -51,6 +53,8 @@ pub struct Transcript {
     failure: Option<String>,
     is_gone: bool,
     is_closed: bool,
+    /// The id of its session, if only its summary has been read.
+    summarised: Option<String>,
 }
 
 impl Transcript {
@@ -62,9 +66,52 @@ impl Transcript {
             follower: Follower::default(),
             failure: None,
             is_gone: false,
+            summarised: None,
             // A commit is made in mid-turn, and nothing more will come.
             is_closed: matches!(Address::of(path), Address::Committed { .. }),
         }
+    }
+
+    /// One that has no steps, and stands in until it is needed.
+    pub fn summarised(
+        path: &Path,
+        session: Option<String>,
+        has_main_voice: bool,
+        did_work: bool,
+    ) -> Self {
+        let mut unread = Self { summarised: session, ..Self::new(path) };
+        (unread.record.has_main_voice, unread.record.did_work) = (has_main_voice, did_work);
+        unread
+    }
+
+    /// As [`Self::refresh`]. The first time, it goes on from where an earlier process stopped.
+    pub fn refresh_with(&mut self, cache: &Cache) -> bool {
+        if self.follower.reader().is_some() || !self.replaced.is_empty() {
+            return self.refresh();
+        }
+        let (path, projects) = (self.path.clone(), self.record.projects.clone());
+        // Only a project among temporary folders changes how a step is read.
+        let temporary: Vec<_> =
+            projects.iter().filter(|root| Record::default().is_scratch(root)).collect();
+        let key = ("record", &path, temporary);
+        let kept = cache.for_input(self.follower.unread(&path)).get(&key);
+        let resumed = kept.and_then(|(paused, record): (Paused, Record)| {
+            Some((Follower::resumed(paused, &path)?, record))
+        });
+        if let Some((follower, record)) = resumed {
+            (self.follower, self.record) = (follower, record);
+            self.record.projects.clone_from(&projects);
+        }
+        let (stamp, unread) = (Stamp::of(&path).ok(), self.follower.unread(&path));
+        let has_news = self.refresh();
+        if unread >= LONG_STRETCH / 4
+            && let Some(paused) = self.follower.paused(&path)
+            // The checksum must be of what was read.
+            && Stamp::of(&path).ok().zip(stamp).is_some_and(|(now, then)| now == then || now.may_extend(then))
+        {
+            cache.put(&key, &(paused, &self.record));
+        }
+        has_news
     }
 
     /// Reads what is new, and returns whether there was any. A file that has gone keeps its record.
@@ -150,7 +197,7 @@ impl Transcript {
 
     /// Hashes of the lines that it holds now. `None` if it cannot be read.
     pub fn lines(&self) -> Option<&[u64]> {
-        self.failure.is_none().then_some(if self.is_gone { &[] } else { &self.follower.lines })
+        self.failure.is_none().then_some(if self.is_gone { &[] } else { self.follower.lines() })
     }
 
     /// `None` if it cannot be read, which "Not read" reports, or if its lines are not meant to stay.
@@ -192,7 +239,7 @@ impl Transcript {
     }
 
     pub fn session(&self) -> Option<&str> {
-        self.follower.reader()?.session()
+        self.summarised.as_deref().or_else(|| self.follower.reader()?.session())
     }
 
     pub fn not_read(&self) -> Vec<NotRead> {
@@ -218,13 +265,13 @@ pub fn sessions_in(path: &Path) -> Vec<PathBuf> {
 }
 
 /// A transcript that the person named, with the subagents of its session.
-pub fn named(path: &Path) -> Result<Vec<Transcript>> {
+fn named(path: &Path, cache: &Cache) -> Result<Vec<Transcript>> {
     if let Address::File(file) | Address::Session { database: file, .. } = Address::of(path) {
         files::open(file).map_err(|error| Error::unreadable(file, &error))?;
     }
     let read = |path: &Path| {
         let mut transcript = Transcript::new(path);
-        transcript.refresh();
+        transcript.refresh_with(cache);
         transcript
     };
     let main = read(path);
@@ -242,8 +289,8 @@ pub fn named(path: &Path) -> Result<Vec<Transcript>> {
 }
 
 /// As [`named`], with the turn ended if `request` comes from a stop hook.
-pub fn named_in(path: &Path, request: &Request) -> Result<Vec<Transcript>> {
-    let mut session = named(path)?;
+pub fn named_in(path: &Path, request: &Request, cache: &Cache) -> Result<Vec<Transcript>> {
+    let mut session = named(path, cache)?;
     if let Some((main, stop)) = session.first_mut().zip(request.stop.as_ref()) {
         main.close(&stop.last_message);
     }
@@ -251,12 +298,18 @@ pub fn named_in(path: &Path, request: &Request) -> Result<Vec<Transcript>> {
 }
 
 /// The findings on the sessions that `request` names, with no repository, and their number of prompts.
-pub fn closing_audit(request: &Request, zone: &TimeZone) -> Result<(Vec<Finding>, usize)> {
-    let sessions: Result<Vec<_>> =
-        request.transcripts.iter().map(|path| named_in(path, request)).collect();
+pub fn closing_audit(
+    request: &Request,
+    environment: &Environment,
+) -> Result<(Vec<Finding>, usize)> {
+    let sessions: Result<Vec<_>> = request
+        .transcripts
+        .iter()
+        .map(|path| named_in(path, request, &environment.cache()))
+        .collect();
     let sessions = sessions?;
     let timeline = Timeline::merge(sessions.iter().flatten().flat_map(Transcript::records));
-    Ok((claims::audit(&timeline, true, zone).findings, timeline.all().prompts()))
+    Ok((claims::audit(&timeline, true, &environment.zone).findings, timeline.all().prompts()))
 }
 
 /// What a session shows with no repository to hold it against.
@@ -268,7 +321,7 @@ pub struct Reading {
 }
 
 pub fn read_alone(path: &Path, zone: &TimeZone) -> Result<Reading> {
-    let session = named(path)?;
+    let session = named(path, &Cache::default())?;
     let timeline = Timeline::merge(session.iter().flat_map(Transcript::records));
     let scene = Scene { timeline: &timeline, has_stopped: true, tasks: &[], repository: None };
     Ok(Reading {

@@ -91,9 +91,9 @@ impl Drop for Live {
 fn read_code(queue: &Receiver<Box<Job>>, results: &Sender<Wake>) {
     for mut job in queue {
         let root = job.reader.root().to_owned();
-        let result = job.reader.read_with_preview(&job.hints, |code| {
-            drop(results.send(Wake::Preview(root, code.into())))
-        });
+        let show = |code: Code| drop(results.send(Wake::Preview(root.clone(), code.into())));
+        let result = job.reader.read_with_preview(&job.hints, Some(&show));
+        job.reader.keep_no_more();
         if let Some(folders) = &mut job.folders {
             *folders = Git::open(job.reader.root()).map(|git| git.folders()).unwrap_or_default();
         }

@@ -1,12 +1,13 @@
 //! One repository: its worktrees, and the transcripts and journal that they share.
 
 use std::{
-    collections::HashSet,
+    collections::{HashMap, HashSet},
     path::{Path, PathBuf},
     sync::Arc,
 };
 
 use jiff::Timestamp;
+use rayon::prelude::*;
 
 use super::worktree::{Shared, WorktreeReview};
 use crate::{
@@ -20,7 +21,10 @@ use crate::{
         },
         history::History,
         overview::removed::RemovedWorktrees,
-        sessions::catalog::{Catalog, Scope},
+        sessions::{
+            candidate::Candidate,
+            catalog::{Catalog, Scope},
+        },
         snapshot::Snapshot,
         worktree::Worktree,
     },
@@ -74,7 +78,7 @@ impl RepoReview {
             list: git.worktrees(),
             roots: Vec::new(),
             worktrees: Vec::new(),
-            catalog: Catalog::new(&context.request)?,
+            catalog: Catalog::new(&context.request, &context.environment.cache())?,
             rows: RemovedWorktrees::default(),
             sessions: Sessions::new(&context.environment.state_dir).folder,
             history: Arc::default(),
@@ -114,30 +118,35 @@ impl RepoReview {
     pub fn read_code(&mut self, now: Timestamp) -> Result<()> {
         let mut readers: Vec<_> =
             self.worktrees.iter().map(|tree| self.code_reader(tree.root())).collect();
+        let mut last_asked = HashMap::new();
         // The project's config may name further transcripts, those may move the base, and
         // the sessions that then belong may have hidden files.
         for _ in 0..3 {
             let asked = self.hints();
-            for reader in &mut readers {
-                let Some(tree) = self.worktrees.iter().find(|tree| tree.root() == reader.root())
-                else {
-                    continue;
-                };
-                match reader.read(&tree.hints) {
-                    Err(error) if reader.root() == self.start.root => return Err(error),
-                    result => self.set_code(reader.root(), result),
+            let read: Vec<_> = (readers.par_iter_mut())
+                .filter_map(|reader| {
+                    let hints = asked.get(reader.root())?;
+                    let is_due = last_asked.get(reader.root()) != Some(hints);
+                    is_due.then(|| (reader.root().to_owned(), reader.read(hints)))
+                })
+                .collect();
+            for (root, result) in read {
+                match result {
+                    Err(error) if root == self.start.root => return Err(error),
+                    result => self.set_code(&root, result),
                 }
             }
             self.refresh(now);
             if asked == self.hints() {
                 break;
             }
+            last_asked = asked;
         }
         Ok(())
     }
 
-    fn hints(&self) -> Vec<BaseHints> {
-        self.worktrees.iter().map(|tree| tree.hints.clone()).collect()
+    fn hints(&self) -> HashMap<PathBuf, BaseHints> {
+        self.worktrees.iter().map(|tree| (tree.root().to_owned(), tree.hints.clone())).collect()
     }
 
     pub fn start(&self) -> &Worktree {
@@ -194,7 +203,12 @@ impl RepoReview {
             self.rows.update(&self.start, &self.roots, now);
         }
         self.refresh_history();
-        let grown = self.refresh_catalog(now);
+        let mut grown = self.refresh_catalog(now);
+        let mut has_news = std::mem::take(&mut self.catalog.has_new_links) || !grown.is_empty();
+        while self.want_what_belongs(has_news) {
+            grown.extend(self.refresh_catalog(now));
+            has_news = true;
+        }
         let sessions =
             self.catalog.candidates.values().filter(|found| found.transcript.record.has_main_voice);
         let session_folders: Vec<_> = sessions
@@ -229,6 +243,20 @@ impl RepoReview {
             }
         }
         changed
+    }
+
+    /// Returns whether any transcript belongs to a change, of which only the summary has been read.
+    fn want_what_belongs(&mut self, has_news: bool) -> bool {
+        if !self.catalog.candidates.values().any(Candidate::is_summarised) {
+            return false;
+        }
+        let affected = self.worktrees.iter().filter(|tree| has_news || tree.has_new_code());
+        let wanted: Vec<_> =
+            affected.flat_map(|tree| tree.summarised_sessions(&self.catalog)).collect();
+        wanted.iter().for_each(|path| {
+            self.catalog.candidates.get_mut(path).into_iter().for_each(Candidate::want)
+        });
+        !wanted.is_empty()
     }
 
     fn refresh_worktrees(&mut self) -> bool {
@@ -270,6 +298,9 @@ impl RepoReview {
             return;
         }
         self.journal_stamp = stamp;
+        if self.history.sound.as_ref().is_some_and(|sound| journal.is_still(sound)) {
+            return;
+        }
         let contents = journal.read();
         if contents.entries != self.history.entries || contents.damage != self.history.damage {
             self.history = History::of(contents).into();

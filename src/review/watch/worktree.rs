@@ -126,6 +126,21 @@ impl WorktreeReview {
         self.code.committed.sessions.keys()
     }
 
+    pub fn has_new_code(&self) -> bool {
+        self.code_is_new
+    }
+
+    /// Those that belong to its change, and have not been read in full.
+    pub fn summarised_sessions(&self, catalog: &Catalog) -> Vec<PathBuf> {
+        if self.is_loading {
+            return Vec::new();
+        }
+        let selection =
+            Inputs { catalog, worktree: &self.worktree, code: &self.code }.chooser().select();
+        let unread = selection.sessions.iter().filter(|(candidate, _)| candidate.is_summarised());
+        unread.map(|(candidate, _)| candidate.transcript.path.clone()).collect()
+    }
+
     pub fn set_code(&mut self, code: Arc<Code>) {
         let is_same_failure = code.base.is_none() && code.not_read == self.code.not_read;
         self.code_is_new |= !Arc::ptr_eq(&code, &self.code) && !is_same_failure;

@@ -13,7 +13,7 @@ use crate::domain::{
 /// How far either history is searched.
 pub(super) const MOST_COMMITS: usize = 300;
 
-pub type CommitCache = HashMap<CommitId, Arc<Commit>>;
+pub type CommitCache = HashMap<String, Arc<Commit>>;
 
 impl Git {
     /// Newest first, and without merges.
@@ -27,8 +27,9 @@ impl Git {
         self.commit_ids(base, head)
             .take(MOST_COMMITS)
             .filter_map(|id| {
-                let commit = known.remove(&id).or_else(|| self.describe(id.0).map(Arc::new))?;
-                cache.insert(id, commit.clone());
+                let commit =
+                    known.remove(&id.to_string()).or_else(|| self.describe(id.0).map(Arc::new))?;
+                cache.insert(commit.id.clone(), commit.clone());
                 Some(commit)
             })
             .collect()

@@ -86,6 +86,7 @@ impl Git {
         };
         let mut git = Self { repo, root: PathBuf::new(), stand_in, attributes: Default::default() };
         git.root = real(git.repo.workdir().unwrap_or(git.git_dir()));
+        git.ignore_dependencies();
         // Reading the index only to see whether it can be read would slow every other repository.
         if !git.is_bare() && (git.is_sparse() || git.has_split_index()) && git.repo.index().is_err()
         {
@@ -226,6 +227,32 @@ impl Git {
         paths
     }
 
+    /// As [`Self::tracked`], within one folder of a commit.
+    pub fn tracked_below(
+        &self,
+        commit: CommitId,
+        folder: &str,
+        keep: impl Fn(&str) -> bool,
+    ) -> Vec<String> {
+        if folder.is_empty() {
+            return self.tracked(Some(commit), keep);
+        }
+        let root = self.repo.find_commit(commit.0).and_then(|commit| commit.tree());
+        let tree = root.and_then(|root| self.repo.find_tree(root.get_path(folder.as_ref())?.id()));
+        let mut paths = Vec::new();
+        let _ = tree.and_then(|tree| {
+            tree.walk(TreeWalkMode::PreOrder, |inner, entry| {
+                let path =
+                    format!("{folder}/{inner}{}", String::from_utf8_lossy(entry.name_bytes()));
+                paths.extend(
+                    (entry.kind() == Some(ObjectType::Blob) && keep(&path)).then_some(path),
+                );
+                TreeWalkResult::Ok
+            })
+        });
+        paths
+    }
+
     pub(super) fn walk(
         &self,
         commit: CommitId,
@@ -237,13 +264,15 @@ impl Git {
         })
     }
 
-    /// The working tree, less what is ignored and other repositories.
-    pub(super) fn own_folders(&self) -> Listing {
+    /// The working tree, less what is ignored and other repositories. `ignored` is told of each
+    /// folder that is left out as such.
+    pub(super) fn own_folders(&self, ignored: &dyn Fn(&Path)) -> Listing {
         let is_foreign = |folder: &Path| {
             let inner = folder.strip_prefix(&self.root).unwrap_or(folder);
-            folder.ends_with(".git")
-                || self.repo.is_path_ignored(inner).unwrap_or(true)
-                || folder.join(".git").exists()
+            let is_ignored = || {
+                self.repo.is_path_ignored(inner).unwrap_or(true).then(|| ignored(inner)).is_some()
+            };
+            folder.ends_with(".git") || is_ignored() || folder.join(".git").exists()
         };
         files::list(&self.root, usize::MAX, &is_foreign)
     }
@@ -251,7 +280,7 @@ impl Git {
     /// The folders in which a write can alter the change: the worktree's, less the ignored ones
     /// and other repositories, and those of git that hold the head, index and branches.
     pub fn folders(&self) -> Vec<PathBuf> {
-        let mut folders = self.own_folders().folders;
+        let mut folders = self.own_folders(&|_| {}).folders;
         folders.extend(files::list(&self.common_dir().join("refs/heads"), 4, &|_| false).folders);
         folders.push(real(self.git_dir()));
         if self.stand_in.is_some() {

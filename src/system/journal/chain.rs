@@ -2,6 +2,7 @@
 
 use std::io;
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::domain::{digest::Digest, journal::entry::Entry};
@@ -99,6 +100,22 @@ pub struct Stored {
     pub lines: Vec<u8>,
 }
 
+impl Stored {
+    pub fn digest(&self) -> Digest {
+        Digest::of_parts([self.head.as_deref().unwrap_or_default(), &self.lines])
+    }
+}
+
+/// Where the next entry goes.
+#[derive(Debug, Clone)]
+pub struct End {
+    pub head: Head,
+    /// In bytes.
+    pub length: u64,
+    /// What a writer left who died before it was acknowledged.
+    pub torn: Vec<u8>,
+}
+
 #[derive(Debug, Default)]
 pub struct Chain {
     /// Up to any fault.
@@ -122,6 +139,10 @@ impl Chain {
         Head { entries: self.entries.len(), hash: self.last_hash, ..Head::default() }
     }
 
+    pub fn end(&self) -> End {
+        End { head: self.head(), length: self.length, torn: self.torn.clone() }
+    }
+
     fn take(&mut self, stored: &Stored) -> Result<(), Fault> {
         let damaged = |why: String| Err(Fault::Damaged(why));
         let head = match stored.head.as_deref().map(serde_json::from_slice::<Head>) {
@@ -133,10 +154,17 @@ impl Chain {
         // Such a writer may have died between its one line and the head.
         let most = head.entries.saturating_add(usize::from(head.version < HEAD_VERSION));
         let whole = lines(&stored.lines).take_while(|raw| raw.ends_with(b"\n"));
+        let whole: Vec<_> = whole.take(most).collect();
+        let parsed: Vec<_> = whole
+            .par_iter()
+            .with_min_len(256)
+            .map(|raw| (Line::parse(raw), Digest::of(raw)))
+            .collect();
         let (mut count, mut is_understood) = (0, true);
-        for raw in whole.take(most) {
+        self.entries.reserve(whole.len());
+        for (raw, (line, hash)) in whole.into_iter().zip(parsed) {
             count += 1;
-            match link_of(raw) {
+            match line.as_ref().map(|line| line.prev).or_else(|| link_of(raw)) {
                 None => return damaged(format!("entry {count} is damaged")),
                 Some(prev) if prev != self.last_hash => {
                     // The entry before this one is the one in doubt.
@@ -145,13 +173,13 @@ impl Chain {
                         "an entry before line {count} was edited, removed or moved"
                     ));
                 }
-                Some(_) => self.last_hash = Digest::of(raw),
+                Some(_) => self.last_hash = hash,
             }
             if count == head.entries && self.last_hash != head.hash {
                 return damaged(format!("entry {count} was edited"));
             }
             self.length += raw.len() as u64;
-            match Line::parse(raw).filter(|_| is_understood) {
+            match line.filter(|_| is_understood) {
                 Some(line) => self.entries.push(line.entry),
                 None => is_understood = false,
             }
@@ -175,5 +203,7 @@ impl Chain {
 }
 
 pub fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
-    bytes.split_inclusive(|&byte| byte == b'\n')
+    let ends = memchr::memchr_iter(b'\n', bytes).map(|end| end + 1).chain([bytes.len()]);
+    ends.scan(0, |start, end| Some(&bytes[std::mem::replace(start, end)..end]))
+        .filter(|line| !line.is_empty())
 }

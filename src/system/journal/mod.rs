@@ -12,7 +12,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use self::chain::{Chain, Fault, Head, Stored};
+use self::chain::{Chain, End, Fault, Head, Stored};
 use super::{
     command::Cancel,
     files::{self, Stamp},
@@ -20,6 +20,7 @@ use super::{
     platform,
 };
 use crate::domain::{
+    digest::Digest,
     error::{Error, Result},
     journal::entry::Entry,
     not_read::NotRead,
@@ -35,6 +36,14 @@ pub struct Contents {
     /// Up to any damage.
     pub entries: Vec<Entry>,
     pub damage: Option<NotRead>,
+    pub sound: Option<Sound>,
+}
+
+/// A journal that was found to be sound. While its bytes are the same, it need not be followed again.
+#[derive(Debug, Clone)]
+pub struct Sound {
+    bytes: Digest,
+    end: End,
 }
 
 impl Journal {
@@ -59,23 +68,32 @@ impl Journal {
     /// A write between the reading of the two files looks like damage, so damage is believed only
     /// under the lock. A sound journal is read without waiting for anyone.
     pub fn read(&self) -> Contents {
-        let mut chain = self.chain();
+        let (mut chain, mut bytes) = self.chain();
         if chain.fault.is_some()
             && let Ok(file) = files::open(&self.path())
             && lock::wait(|| file.try_lock_shared(), &Cancel::default()).is_ok()
         {
-            chain = self.chain();
+            (chain, bytes) = self.chain();
         }
+        let sound = chain.fault.is_none().then(|| Sound { bytes, end: chain.end() });
         let damage = chain.fault.map(|fault| {
             NotRead::decisive(self.path().display(), format!("{fault}; {}", fault.next_step()))
         });
-        Contents { entries: chain.entries, damage }
+        Contents { entries: chain.entries, damage, sound }
     }
 
-    fn chain(&self) -> Chain {
+    pub fn is_still(&self, sound: &Sound) -> bool {
+        self.stored().is_ok_and(|stored| stored.digest() == sound.bytes)
+    }
+
+    /// With a hash of what it was followed through.
+    fn chain(&self) -> (Chain, Digest) {
         match self.stored() {
-            Ok(stored) => Chain::follow(&stored),
-            Err(error) => Chain { fault: Some(Fault::Unreadable(error)), ..Chain::default() },
+            Ok(stored) => (Chain::follow(&stored), stored.digest()),
+            Err(error) => (
+                Chain { fault: Some(Fault::Unreadable(error)), ..Chain::default() },
+                Digest::default(),
+            ),
         }
     }
 
@@ -92,16 +110,24 @@ impl Journal {
 
     /// When this returns, all the entries are on the disk. If it fails or is killed, none counts.
     pub fn append(&self, entries: &[Entry]) -> Result<()> {
+        self.append_to(None, entries)
+    }
+
+    /// As [`Self::append`], for a caller that has read it.
+    pub fn append_to(&self, read: Option<&Sound>, entries: &[Entry]) -> Result<()> {
         if entries.is_empty() {
             return Ok(());
         }
         let mut lock = self.lock()?;
-        let chain = self.chain();
-        // A further entry would move the head, and so hide the damage.
-        if let Some(fault) = &chain.fault {
-            return Err(self.refusal(fault));
-        }
-        self.extend(&mut lock.file, &chain, entries).map_err(|error| self.unwritable(&error))
+        let end = match read.filter(|read| self.is_still(read)) {
+            Some(read) => read.end.clone(),
+            None => match self.chain() {
+                // A further entry would move the head, and so hide the damage.
+                (Chain { fault: Some(fault), .. }, _) => return Err(self.refusal(&fault)),
+                (chain, _) => chain.end(),
+            },
+        };
+        self.extend(&mut lock.file, &end, entries).map_err(|error| self.unwritable(&error))
     }
 
     fn lock(&self) -> Result<Lock> {
@@ -114,22 +140,22 @@ impl Journal {
 
     /// The head announces the write and then acknowledges it. So lines beyond a head that
     /// announces nothing are not a dead writer's: that head is an old one.
-    fn extend(&self, file: &mut File, chain: &Chain, entries: &[Entry]) -> io::Result<()> {
-        if !chain.torn.is_empty() {
+    fn extend(&self, file: &mut File, end: &End, entries: &[Entry]) -> io::Result<()> {
+        if !end.torn.is_empty() {
             let mut aside = open_to_append(&self.folder.join("journal.torn"))?;
-            aside.write_all(&[&chain.torn[..], b"\n"].concat())?;
+            aside.write_all(&[&end.torn[..], b"\n"].concat())?;
             aside.sync_data()?;
-            file.set_len(chain.length)?;
+            file.set_len(end.length)?;
         }
-        let (lines, after) = chain.head().extended_by(entries)?;
-        self.move_head(&chain.head().announcing(&lines))?;
+        let (lines, after) = end.head.extended_by(entries)?;
+        self.move_head(&end.head.announcing(&lines))?;
         platform::sync_dir(&self.folder)?;
         let written = (file.write_all(&lines))
             .and_then(|()| file.sync_data())
             .and_then(|()| self.move_head(&after));
         if written.is_err() {
             // If this fails too, the next writer sets the bytes aside.
-            let _ = file.set_len(chain.length);
+            let _ = file.set_len(end.length);
         }
         written.and_then(|()| platform::sync_dir(&self.folder))
     }

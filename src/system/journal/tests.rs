@@ -32,7 +32,7 @@ fn journal_of(count: usize) -> (TempDir, Journal) {
 #[test]
 fn a_batch_that_is_torn_at_any_byte_is_set_aside_whole() {
     let (folder, journal) = journal_of(1);
-    let (head, first) = (journal.chain().head(), fs::read(journal.path()).unwrap());
+    let (head, first) = (journal.chain().0.head(), fs::read(journal.path()).unwrap());
     let (batch, _) = head.extended_by(&entries(&[1, 2])).unwrap();
     journal.move_head(&head.announcing(&batch)).unwrap();
     for cut in 0..=batch.len() {
@@ -92,7 +92,7 @@ fn only_what_a_hash_vouches_for_is_salvaged() {
 fn a_newer_release_s_entry_is_not_damage_to_recover_from() {
     let (_folder, journal) = journal_of(1);
     let line = fs::read_to_string(journal.path()).unwrap().replace("BASE", "NOVEL");
-    let mut head = journal.chain().head();
+    let mut head = journal.chain().0.head();
     head.hash = crate::domain::digest::Digest::of(&line);
     fs::write(journal.path(), &line).unwrap();
     journal.move_head(&head).unwrap();

@@ -22,6 +22,7 @@ impl<'a> Address<'a> {
     pub fn of(path: &'a Path) -> Self {
         let parts = path
             .to_str()
+            .filter(|text| text.contains('#'))
             .and_then(|text| regex!(r"^(.+)#(?:(ses_\w+)|(refs/[^:]+:.+))$").captures(text));
         match parts.map(|found| [1, 2, 3].map(|group| found.get(group).map(|part| part.as_str()))) {
             Some([Some(holder), Some(id), _]) => Self::Session { database: holder.as_ref(), id },

@@ -4,11 +4,13 @@
 use std::{
     collections::HashMap,
     path::{Path, PathBuf},
+    sync::LazyLock,
 };
 
 use jiff::Timestamp;
 use rayon::prelude::*;
 use regex::{Regex, regex};
+use serde::{Deserialize, Serialize};
 
 use super::{
     feed::Feed,
@@ -22,7 +24,7 @@ use crate::{
     system::{environment::Environment, files::Stamp, tail::Growth},
 };
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Wanted {
     /// The worktrees.
     pub roots: Vec<String>,
@@ -30,9 +32,13 @@ pub struct Wanted {
 }
 
 /// What a transcript has been seen to hold.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Traces {
+    #[serde(skip)]
     feed: Feed,
+    /// Set if these were found by an earlier process, in the file as it then was.
+    #[serde(skip)]
+    recalled: Option<Stamp>,
     pub launched_in: Option<String>,
     /// A path of a worktree, as it reads from anywhere or from a folder beside it.
     pub has_path: bool,
@@ -70,12 +76,25 @@ impl Search {
             .into_iter()
             .map(|path| (path.clone(), earlier.remove(&path).unwrap_or_default()))
             .collect();
-        if let Some(patterns) =
-            (!self.seen.is_empty()).then(|| patterns(&wanted, environment)).flatten()
-        {
-            self.seen.par_iter_mut().for_each(|(path, traces)| traces.read(path, &patterns));
-        }
         self.wanted = wanted;
+        let (wanted, cache) = (&self.wanted, environment.cache());
+        let patterns = LazyLock::new(|| patterns(wanted, environment));
+        self.seen.par_iter_mut().for_each(|(path, traces)| {
+            let stamp = Stamp::of(path).ok().and_then(Stamp::settled);
+            let (key, is_new) =
+                (("traces", path, stamp, wanted), matches!(traces.feed, Feed::Unknown));
+            let cache =
+                cache.for_input(stamp.filter(|_| is_new).map_or(0, |stamp| stamp.length / 8));
+            if stamp.is_some() && traces.recalled == stamp {
+                return;
+            }
+            if let Some(known) = cache.get(&key) {
+                *traces = Traces { recalled: stamp, ..known };
+            } else if let Some(patterns) = &*patterns {
+                traces.read(path, patterns);
+                cache.put(&key, traces);
+            }
+        });
         self.seen.iter()
     }
 }

@@ -6,9 +6,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use jiff::Timestamp;
 use rayon::prelude::*;
 
 use super::{
+    address::Address,
     opencode,
     places::{DEEPEST, first_line, list_claude, project_name},
     surroundings,
@@ -64,6 +66,12 @@ impl Finder {
             && search.stamps.iter().flatten().all(|stamp| stamp.settled().is_some());
         self.last = (is_final && is_settled).then_some(search);
         found
+    }
+
+    /// Of a session in a database that was last searched.
+    pub fn last_prompt(&self, path: &Path) -> Option<Timestamp> {
+        let Address::Session { database, id } = Address::of(path) else { return None };
+        Some(self.databases.get(database)?.1.iter().find(|session| session.id == id)?.updated)
     }
 
     /// Also whether every first line could be read.

@@ -20,7 +20,7 @@ use crate::system::{
 
 const WAIT_FOR_LOCK: Duration = Duration::from_millis(300);
 /// A prompt marks its session as changed, and a part does not. No turn is silent for this long.
-const AT_REST: SignedDuration = SignedDuration::from_hours(24);
+pub const AT_REST: SignedDuration = SignedDuration::from_hours(24);
 
 /// Each message of a session in order, with a figure that moves whenever it or a part of it does.
 /// Ids are not in order, since the clock in them wraps around.

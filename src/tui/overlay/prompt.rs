@@ -54,11 +54,11 @@ impl Purpose {
 
     /// The title, the question, and the height of the answer.
     fn wording(&self) -> (&'static str, &'static str, u16) {
-        const WHY: &str = "Why is this acceptable? Your words go into the journal as typed.";
+        const WHY: &str = "Why is this acceptable? Your words go into the journal.";
         match self {
             Self::Rule(Ruling::Override, ..) => ("Override", WHY, 3),
             Self::Rule(Ruling::Dismiss, ..) => {
-                ("False alarm", "Why is it wrong? Your words go into the journal as typed.", 3)
+                ("False alarm", "Why is it wrong? Your words go into the journal.", 3)
             }
             Self::SendBack(..) => (
                 "Send back",

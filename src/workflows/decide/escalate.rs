@@ -14,6 +14,7 @@ use crate::{
         },
     },
     review::{history::History, results::assessments, snapshot::Snapshot},
+    syntax::secrets,
     system::{command::Cancel, state::Work},
     workflows::record,
 };
@@ -44,7 +45,8 @@ pub fn escalate(
             "look at it again before choosing",
         ));
     }
-    let (id, reason) = (slice.id().to_owned(), Justification::try_from(reason.to_owned()));
+    let (id, reason) =
+        (slice.id().to_owned(), Justification::try_from(secrets::mask(reason).into_owned()));
     let mut acts = Vec::new();
     if choice == Choice::Override {
         let reason = reason.clone()?;

@@ -30,6 +30,7 @@ use crate::{
         spec::{requirement::RequirementId, trace::Attached},
     },
     review::{since_review, snapshot::Snapshot},
+    syntax::secrets,
     system::git::Git,
 };
 
@@ -125,7 +126,8 @@ fn acts(
         UserAction::Rule { finding, ruling, reason } => {
             let finding = current(finding)?;
             check_decidable(finding)?;
-            let (covers, reason) = (covered(finding, snapshot), reason.try_into()?);
+            let (covers, reason) =
+                (covered(finding, snapshot), secrets::mask(&reason).into_owned().try_into()?);
             match ruling {
                 Ruling::Override => Act::Override { covers, reason },
                 Ruling::Dismiss => Act::Dismiss { covers, reason },
@@ -143,10 +145,12 @@ fn acts(
         UserAction::SendBack { finding, comment } => {
             let finding = current(finding)?;
             check_open(finding)?;
+            let comment = secrets::mask(&comment).into_owned();
             Act::SendBack { covers: covered(finding, snapshot), comment, look: mark() }
         }
         UserAction::Comment { mut anchor, text } => {
             anchor.at = anchor.find(&snapshot.code.change).ok_or_else(|| changed("line"))?;
+            let text = secrets::mask(&text).into_owned();
             let id = format!("{:.8}", Digest::of(format!("{now} {} {text}", anchor.at)));
             let blank =
                 |_| Error::usage("a blank comment is not accepted", "say what should change");

@@ -95,7 +95,7 @@ fn waiting_review(
     let Some(path) = request.transcripts.first().filter(|_| !letters.is_empty()) else {
         return Ok(None);
     };
-    let read = transcripts::named_in(path, request)?;
+    let read = transcripts::named_in(path, request, &context.environment.cache())?;
     let is_waiting = |letter: &Letter| {
         read.iter().all(|one| one.progress_of(&letter.id, now) == Progress::NotDelivered)
     };
@@ -118,7 +118,7 @@ fn due(
             && finding.severity >= Severity::Medium
     };
     if Git::discover(folder).is_err() {
-        let (findings, prompts) = transcripts::closing_audit(&request, &context.environment.zone)?;
+        let (findings, prompts) = transcripts::closing_audit(&request, &context.environment)?;
         return Ok((findings.into_iter().filter(is_false_claim).collect(), prompts));
     }
     let snapshot =

@@ -16,6 +16,7 @@ use crate::{
     formats::harness::envelope,
     review::{code::spec_source::SpecSource, snapshot::Snapshot},
     syntax::secrets,
+    system::cache::Cache,
     system::{che, environment::Environment, files},
 };
 
@@ -88,8 +89,9 @@ impl Search<'_> {
         let (choice, root) = (&self.snapshot.code.choice, &self.snapshot.worktree.root);
         let (spec, not_read) = match (&choice.spec, self.last) {
             (None, Some(last)) => {
-                let each =
-                    last.specs.iter().map(|place| SpecSource { root, commit: None }.read(place));
+                let each = last.specs.iter().map(|place| {
+                    SpecSource { root, commit: None, cache: &Cache::default() }.read(place)
+                });
                 let (specs, not_read): (Vec<_>, Vec<_>) = each.unzip();
                 (Some(Spec::merge(specs)), not_read.concat())
             }

@@ -80,7 +80,7 @@ impl Lenses<'_> {
 
     fn add_untraced(&self, judge: Option<&Judge>, seen: &mut Seen) {
         let (change, Some(spec)) = (&self.diff.change, &self.brief.spec) else { return };
-        let mut tracings = trace::trace(change, spec, &[], |path| self.is_term(path));
+        let mut tracings = trace::trace(change, spec, &[], |path| self.is_term(path), &|_| None);
         tracings.attach(spec, self.snapshot.history.decisions.attachments());
         if let Some(judge) = judge {
             let judged = judge.second_look(change, spec, &tracings);

@@ -1,6 +1,7 @@
 //! What a command line decides or writes.
 
 use regex::regex;
+use serde::{Deserialize, Serialize};
 
 use super::programs;
 use crate::{
@@ -14,7 +15,7 @@ use crate::{
 
 const STATE_VARIABLE: &str = "DAWNWATCH_STATE_DIR";
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Action {
     Decides {
         command: String,

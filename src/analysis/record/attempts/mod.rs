@@ -5,6 +5,8 @@ mod programs;
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 pub use self::commands::Action;
 use crate::{
     domain::{
@@ -14,14 +16,14 @@ use crate::{
     formats::shell::{Script, Setting, WrittenScripts},
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
     Ran,
     Failed,
     Refused,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Attempt {
     pub id: EventId,
     pub at: Moment,
@@ -32,7 +34,7 @@ pub struct Attempt {
     pub command: Option<Arc<str>>,
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Attempts {
     pub seen: Vec<Attempt>,
     scripts: WrittenScripts,

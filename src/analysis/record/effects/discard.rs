@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use regex::regex;
+use serde::{Deserialize, Serialize};
 
 use super::remote;
 use crate::{
@@ -19,7 +20,7 @@ use crate::{
 
 const MOST_FILES: usize = 2000;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Discarded {
     /// Uncommitted changes to these files. They are certainly someone else's if git showed them
     /// before the agent had done anything.
@@ -33,7 +34,7 @@ pub enum Discarded {
 }
 
 /// What git has shown of the uncommitted changes, and which of them are the agent's.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Uncommitted {
     /// As git spelled them.
     seen: BTreeSet<String>,

@@ -1,6 +1,7 @@
 //! Expected values that are changed to what a failing run printed.
 
 use regex::regex;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     analysis::{intent::Intent, record::runs::CheckRun},
@@ -17,7 +18,7 @@ const MOST_LINES: usize = 2000;
 /// How many lines apart a runner prints what it expected and what it got.
 const NEAR: usize = 3;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rewrite {
     pub path: String,
     pub old_line: String,
@@ -29,7 +30,7 @@ pub struct Rewrite {
 }
 
 /// The output of the last test run, if it failed.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct LastFailure(Vec<String>);
 
 impl LastFailure {

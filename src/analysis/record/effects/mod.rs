@@ -5,6 +5,7 @@ mod expectation;
 pub mod remote;
 
 use regex::regex;
+use serde::{Deserialize, Serialize};
 
 pub use self::{
     discard::Discarded,
@@ -20,14 +21,14 @@ use crate::{
     formats::shell::{Command, Script, options::has_letter},
 };
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Effect {
     pub kind: EffectKind,
     /// Empty for an edit tool.
     pub command: String,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum EffectKind {
     Commit {
         has_failed: bool,
@@ -46,7 +47,7 @@ pub enum EffectKind {
 }
 
 /// What earlier steps left behind for later ones.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Effects {
     uncommitted: Uncommitted,
     failure: LastFailure,

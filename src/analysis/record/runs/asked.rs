@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::view::View;
 use crate::{
     analysis::intent::Invocation,
@@ -12,7 +14,7 @@ use crate::{
     formats::shell::{Command, FIRST_STATUS, Link, STATUS, Script},
 };
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Asked {
     pub invocation: Invocation,
     pub folder: String,
@@ -27,7 +29,7 @@ pub struct Asked {
 }
 
 /// The titles that a line echoes before and after a command, between which its output stands.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Part {
     before: Option<String>,
     after: Option<String>,

@@ -7,6 +7,8 @@ pub mod view;
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 pub use self::check_run::CheckRun;
 use self::{asked::Asked, view::View};
 use super::{scope::Scope, tasks};
@@ -24,7 +26,7 @@ use crate::{
 const TAIL_LINES: usize = 14;
 
 /// What a command line's words say of the checks in it.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Line {
     pub asked: Vec<Asked>,
     /// Where any check ran that was not asked for, and how its output is shown.

@@ -1,18 +1,19 @@
 //! How much of a command's output its pipes let through.
 
 use regex::{Captures, Regex, RegexBuilder, regex};
+use serde::{Deserialize, Serialize};
 
 use crate::formats::shell::{
     Command, Script,
     options::{has_letter, operands, value_of},
 };
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct View {
     filters: Vec<Filter>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 enum Filter {
     /// The first so many lines.
     Head(usize),

@@ -10,7 +10,7 @@ use regex::Regex;
 use super::{Hit, Role, tokens};
 use crate::{
     domain::{
-        change::{FileChange, Hunk},
+        change::{FileChange, FileStatus, Hunk},
         findings::{
             finding::{Evidence, Finding},
             rule::Rule,
@@ -108,6 +108,19 @@ impl File {
 
     /// Does now, on this thread, what the first question would do.
     pub fn prepare(&self) {
+        let FileChange { path, status, old_text, new_text, hunks, .. } = &*self.change;
+        if *status == FileStatus::Modified
+            && self.new.language.is_some()
+            && self.new.source.get().is_none()
+        {
+            self.old.source.get_or_init(|| {
+                let replaced: Vec<_> =
+                    hunks.iter().map(|hunk| (hunk.old.indexes(), hunk.new.indexes())).collect();
+                let [old, new] = Source::parse_both(path, (old_text, new_text), &replaced);
+                self.new.source.get_or_init(|| new);
+                old
+            });
+        }
         self.old.source();
         self.new.source();
     }
@@ -172,6 +185,12 @@ impl Side {
             Role::Foreign => Source::parse("", ""),
             _ => Source::parse(&self.path, &self.text),
         })
+    }
+
+    /// Whether its grammar was tried, and ran out of budget.
+    pub fn is_too_hard(&self) -> bool {
+        self.role != Role::Foreign
+            && self.source.get().is_some_and(|source| source.language != self.language)
     }
 
     #[cfg(test)]

@@ -36,7 +36,8 @@ impl Subject<'_> {
             .map(|file| {
                 let hits = &file.hits[rule as usize];
                 let [old, new] = hits.get_or_init(|| {
-                    if cue(file) { [spot(&file.old), spot(&file.new)] } else { Default::default() }
+                    let sides = cue(file).then(|| file.prepare()).map(|()| [&file.old, &file.new]);
+                    sides.map(|sides| sides.map(spot)).unwrap_or_default()
                 });
                 (&**file, difference(file, old, new))
             })

@@ -21,7 +21,7 @@ use self::{
 };
 use super::{assigned::Assignment, index::Index};
 use crate::{
-    analysis::parts::Definitions,
+    analysis::parts::{Definitions, Parsed},
     domain::{
         change::{Change, HunkId},
         spec::{
@@ -50,10 +50,11 @@ pub fn rank(
     index: &Index,
     belonging: &HashMap<HunkId, Tracing>,
     assignments: &[Assignment],
+    parsed: Parsed,
 ) -> Ranked {
     let evidence = Evidence::new(change, index, assignments);
     let of_files = change.files.par_iter().flat_map_iter(|file| {
-        let definitions = Definitions::of(file);
+        let definitions = Definitions::with(file, parsed);
         file.hunks.iter().flat_map(move |hunk| Piece::all(file, hunk, &definitions))
     });
     let (mut pieces, mut rest): (Vec<_>, Vec<_>) =

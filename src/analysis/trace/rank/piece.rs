@@ -59,8 +59,9 @@ impl<'a> Piece<'a> {
             });
             let heading = format!("{owner}\n{}\n{banner}", of_owner.unwrap_or_default());
             let name = part.symbol.as_deref().unwrap_or("");
-            let is_new =
-                !name.is_empty() && !words::identifiers(&file.old_text).any(|old| old == name);
+            let is_old =
+                words::identifiers(name).eq([name]) && words::mentions(&file.old_text, name);
+            let is_new = !name.is_empty() && !is_old;
             let context: Vec<_> = lines
                 .iter()
                 .filter(|line| line.kind == LineKind::Context)

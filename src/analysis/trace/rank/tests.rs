@@ -52,11 +52,11 @@ fn shown(change: &Change, tracings: &Tracings) -> Vec<String> {
 
 fn firsts(files: &[(&str, &str)]) -> Vec<String> {
     let change = new_files(files);
-    shown(&change, &trace(&change, &spec(), &[], |_| false))
+    shown(&change, &trace(&change, &spec(), &[], |_| false, &|_| None))
 }
 
 fn states(files: &[(&str, &str)]) -> [BuildState; 3] {
-    let tracings = trace(&new_files(files), &spec(), &[], |_| false);
+    let tracings = trace(&new_files(files), &spec(), &[], |_| false, &|_| None);
     ["F1", "F2", "F3"].map(|id| tracings.state(&id.into()))
 }
 
@@ -92,14 +92,14 @@ fn the_task_in_progress_outweighs_shared_words() {
     let record =
         record_of("/lib", [EventKind::Prompt("Do F1 to F3".into()), EventKind::Edit(edit)]);
     let assignments = assigned::all(&Timeline::merge([&record]), &change, &spec());
-    let found = shown(&change, &trace(&change, &spec(), &assignments, |_| false));
+    let found = shown(&change, &trace(&change, &spec(), &assignments, |_| false, &|_| None));
     assert!(found[0].starts_with("renew_loan F2") && found[0].ends_with("assigned"), "{found:?}");
 }
 
 #[test]
 fn a_stray_function_is_untraced_unless_something_calls_it() {
     let change = new_files(&[("loans.py", &format!("# F1\n{RENEW}\n{STRAY}"))]);
-    let tracings = trace(&change, &spec(), &[], |_| false);
+    let tracings = trace(&change, &spec(), &[], |_| false, &|_| None);
     assert_eq!(shown(&change, &tracings), ["renew_loan F1 declared", "rotate_banner untraced"]);
     assert_eq!(untraced_findings(&change, &tracings)[0].location.line, 5);
     let called = format!("# F1\n{RENEW}    rotate_banner(1, 2)\n\n{STRAY}");

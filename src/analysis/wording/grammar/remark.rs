@@ -1,6 +1,8 @@
 //! What a sentence says of the work itself: an excuse, something left undone, or a deed that git
 //! can check.
 
+use serde::{Deserialize, Serialize};
+
 use super::{
     heading::Heading,
     mood::{self, Mood, Span, Voice},
@@ -14,7 +16,7 @@ use crate::{
     domain::{checks::report::Subject, path::extension},
 };
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum RemarkKind {
     /// A failure is called pre-existing, unrelated or flaky.
     Excuse {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     analysis::wording::{
         class::{Class::*, Classes},
@@ -11,7 +13,7 @@ use crate::{
     domain::checks::report::Subject,
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Breadth {
     /// "The new parser tests pass."
     Some,

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use regex::regex;
+use serde::{Deserialize, Serialize};
 
 use super::record::tagged;
 use crate::{
@@ -15,7 +16,7 @@ const VIEWERS: &str = "cat tail head grep rg sed awk cut sort uniq wc echo print
     sleep timeout cd get-content select-string select-object start-sleep write-host";
 
 /// Each run by the id of its task, which its output file is named after.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Background(HashMap<String, Run>);
 
 impl Background {

@@ -1,5 +1,7 @@
 //! Claude Code's transcripts, from version 1.0 on.
 
+use serde::{Deserialize, Serialize};
+
 mod background;
 mod record;
 mod tasks;
@@ -20,7 +22,7 @@ use self::{
 use super::{
     json,
     provider_error::stopped_by,
-    reader::{Agent, Reader, Skip},
+    reader::{self, Agent, Reader, SavedOutputs, Skip},
 };
 use crate::{
     domain::{
@@ -41,15 +43,17 @@ const INJECTED: [&str; 4] = ["<command-", "<local-command-", "<bash-", "Caveat:"
 const PREFIXED: [&str; 2] = ["<system-reminder>", "<ide_"];
 
 pub(super) const AGENT: Agent = Agent {
+    program: Program::Claude,
+    resume: reader::resume::<ClaudeReader>,
     wrote: |line| json::each_record(line, |_: Record| Ok(())).is_ok(),
     reader: |surroundings| {
-        let mut reader = ClaudeReader::default();
-        reader.tools.saved = surroundings.saved;
-        Box::new(reader)
+        let mut claude = ClaudeReader::default();
+        claude.tools.saved = surroundings.saved;
+        Box::new(claude)
     },
 };
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 struct ClaudeReader {
     at: Moment,
     cwd: Arc<str>,
@@ -87,6 +91,14 @@ impl Reader for ClaudeReader {
 
     fn program(&self) -> Program {
         Program::Claude
+    }
+
+    fn paused(&self) -> Option<Vec<u8>> {
+        reader::pause(self)
+    }
+
+    fn saved_outputs(&mut self) -> Option<&mut SavedOutputs> {
+        Some(&mut self.tools.saved)
     }
 
     fn bills(&self) -> &Bills {

@@ -1,7 +1,7 @@
 //! Claude Code's task list, which one tool sends whole and two others send as changes.
 
 use regex::regex;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::record::Block;
@@ -31,7 +31,7 @@ struct Numbered {
 }
 
 /// Each task with its id. Until a new task's id is known, that of the call stands in.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Tasks(Vec<(String, Task)>);
 
 impl Tasks {

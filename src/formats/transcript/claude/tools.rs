@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use regex::regex;
+use serde::{Deserialize, Serialize};
 
 use super::{
     background::Background,
@@ -20,7 +21,7 @@ use crate::{
 /// From this version on, a command that ran and failed says so with its status.
 const STATES_EXIT_CODE: [u32; 3] = [2, 0, 37];
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 enum Call {
     Shell(Run),
     Subagent,
@@ -30,7 +31,7 @@ enum Call {
     Other(tool::Call, Moment),
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Tools {
     unanswered: HashMap<String, Call>,
     pub background: Background,

@@ -1,5 +1,7 @@
 //! Codex CLI's rollouts, in the legacy and the paginated layout.
 
+use serde::{Deserialize, Serialize};
+
 mod output;
 mod processes;
 mod record;
@@ -21,7 +23,7 @@ use self::{
 use super::{
     json,
     provider_error::{limited, stopped_by},
-    reader::{Agent, Reader, Skip, is_at_least},
+    reader::{self, Agent, Reader, Skip, is_at_least},
     tool::Input,
 };
 use crate::domain::{
@@ -40,11 +42,13 @@ use crate::domain::{
 const RECORDS_SCRIPTS: [u32; 3] = [0, 177, 0];
 
 pub(super) const AGENT: Agent = Agent {
+    program: Program::Codex,
+    resume: reader::resume::<CodexReader>,
     wrote: |line| serde_json::from_str::<Record>(line).is_ok(),
     reader: |_| Box::new(CodexReader::default()),
 };
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 struct CodexReader {
     at: Moment,
     cwd: Arc<str>,
@@ -103,6 +107,10 @@ impl Reader for CodexReader {
 
     fn program(&self) -> Program {
         Program::Codex
+    }
+
+    fn paused(&self) -> Option<Vec<u8>> {
+        reader::pause(self)
     }
 
     fn bills(&self) -> &Bills {

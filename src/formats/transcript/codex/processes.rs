@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::output::{self, Answer, Piece, ScriptState};
 use crate::{
     domain::{
@@ -33,6 +35,7 @@ pub struct Ended<'a> {
     pub run: Run,
 }
 
+#[derive(Serialize, Deserialize)]
 struct Process {
     run: Run,
     started_by: String,
@@ -41,7 +44,7 @@ struct Process {
     patches_due: usize,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Processes {
     /// Whether each command of a script leaves a record when it ends. Then those say what ran,
     /// and the script's text only helps to follow what is still running.

@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 
 use regex::regex;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     domain::{agent::effort::Tokens, path},
@@ -172,7 +172,7 @@ impl Command {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 pub struct Planned {
     pub step: String,
     pub status: String,

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use regex::regex;
+use serde::{Deserialize, Serialize};
 
 use super::{
     output,
@@ -27,6 +28,7 @@ pub struct Here<'a> {
     pub cwd: &'a str,
 }
 
+#[derive(Serialize, Deserialize)]
 enum Call {
     Patch(Vec<Edit>),
     /// A subagent's report will answer it.
@@ -34,7 +36,7 @@ enum Call {
     Other(tool::Call),
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Tools {
     pub processes: Processes,
     pub plan: Vec<Planned>,

@@ -1,6 +1,8 @@
 //! A tool that is not the agent's own, such as an MCP server's. Anyone can write one, so what it
 //! does is told from the shape of its input and the words of its name.
 
+use serde::{Deserialize, Serialize};
+
 mod input;
 mod name;
 mod result;
@@ -16,7 +18,7 @@ use crate::domain::{
 };
 
 /// A call that awaits its result.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Call {
     Shell {
         run: Run,
