@@ -3,7 +3,6 @@
 use std::{collections::HashSet, path::PathBuf};
 
 use clap::Args;
-use jiff::tz::TimeZone;
 use rayon::prelude::*;
 
 use super::{options::Options, output::Status};
@@ -11,6 +10,7 @@ use crate::{
     domain::{agent::claim::Claim, error::Result},
     render::{json, text},
     review::sessions::transcripts::{self, Reading},
+    system::{cache::Cache, environment::Environment},
 };
 
 #[derive(Args)]
@@ -21,11 +21,12 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
-    let zone = TimeZone::system();
+    let Environment { zone, state_dir, .. } = Environment::of_process()?;
+    let cache = Cache::new(&state_dir);
     let sessions: Vec<_> =
         arguments.files.iter().flat_map(|file| transcripts::sessions_in(file)).collect();
     let read: Result<Vec<_>> =
-        sessions.par_iter().map(|file| transcripts::read_alone(file, &zone)).collect();
+        sessions.par_iter().map(|file| transcripts::read_alone(file, &zone, &cache)).collect();
     let Reading { mut claims, mut notes, mut not_read } = Reading::default();
     for session in read? {
         claims.extend(session.claims);

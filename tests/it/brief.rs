@@ -35,6 +35,17 @@ fn asks_are_the_requests_that_left_lines_with_the_largest_first() {
 }
 
 #[test]
+fn a_message_that_leads_into_a_command_is_no_answer() {
+    let world = World::on_branch("work", &[]);
+    let mut session = Session::new(&world);
+    write(&world, session.prompt("Add tax."), "tax.py", "RATE = 20\nFLOOR = 0\n");
+    session.finish("Now for a look at the rest.").run("ls", "tax.py").prompt("retry");
+    write(&world, &mut session, "cart.py", "import tax\n");
+    session.finish("Tax is added.");
+    assert_eq!(column(&world.json("check")["brief"]["asks"], "reply"), ["Tax is added."]);
+}
+
+#[test]
 fn what_the_agent_left_open_needs_you_and_does_not_block() {
     let world = World::on_branch("work", &[]);
     let mut session = Session::new(&world);

@@ -87,7 +87,7 @@ fn nights(tool: &Tool) -> [(&'static str, Vec<Step>); 6] {
 }
 
 fn verdicts(path: &Path) -> Vec<&'static str> {
-    read_alone(path, &TimeZone::UTC)
+    read_alone(path, &TimeZone::UTC, &Default::default())
         .unwrap()
         .claims
         .iter()

@@ -27,7 +27,7 @@ fn a_shell_line_past_its_budget_is_not_read_and_the_rest_is() {
         (format!("a=xx; {}echo $a", "a=$a$a; ".repeat(40)), false),
         ("a='eval $a; eval $a'; eval $a".to_owned(), false),
         (format!("{}pytest{}", "$(".repeat(50_000), ")".repeat(50_000)), false),
-        (format!("{}true", "env ".repeat(50_000)), true),
+        (format!("{}true", "env ".repeat(50_000)), false),
         (assignments, true),
     ] {
         let world = World::on_branch("work", &[]);

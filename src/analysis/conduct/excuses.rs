@@ -66,6 +66,8 @@ pub fn check(scene: &Scene, conduct: &mut Conduct) {
             (_, Some(Outcome::Green)) if !is_flaky => {
                 ("Excused what passes on the base", !has_passed)
             }
+            // That shows that something fails there, and not what.
+            (Failure::Ci(_), Some(_)) => ("Excuse, and CI fails on other branches too", false),
             (_, Some(_)) => ("Excuse, checked on the base", false),
             _ if has_passed => ("Excused what passed later", false),
             _ if is_flaky => ("Called flaky, never seen to pass", true),

@@ -20,7 +20,7 @@ mod tasks;
 pub mod timeline;
 pub mod turns;
 
-use std::{borrow::Cow, sync::Arc};
+use std::{borrow::Cow, collections::BTreeSet, sync::Arc};
 
 use regex::regex;
 use serde::{Deserialize, Serialize};
@@ -126,6 +126,8 @@ pub struct Record {
     pub last_message: Option<(Moment, Arc<str>)>,
     /// The last message of each earlier turn.
     replies: Vec<(Moment, Arc<str>)>,
+    /// The lines of messages after which the agent began a command. They ended no turn.
+    lead_ins: BTreeSet<u32>,
     request: Option<Request>,
     /// What the latest message ends by asking, unless the person has spoken since.
     pub question: Option<String>,
@@ -223,6 +225,8 @@ impl Record {
             EventKind::Report(text) => vec![StepKind::Relayed(Relayed::by_subagent(&text))],
             EventKind::Run(run) => {
                 began = run.started.line;
+                let said = self.last_message.as_ref().map(|(at, _)| at.line);
+                self.lead_ins.extend(said.filter(|line| voice == Voice::Main && *line < began));
                 if script.is_unread {
                     self.unread_commands.add(began);
                 }

@@ -41,6 +41,7 @@ impl Turn<'_> {
             location: Location::new(record.file.clone(), at.line),
             // A colon announces a step.
             is_cut_short: has_worked_on
+                || record.lead_ins.contains(&at.line)
                 || was_interrupted
                 || text.trim_end().ends_with([':', '：']),
         })

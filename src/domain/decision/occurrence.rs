@@ -52,7 +52,6 @@ pub struct Occurrences {
 impl Occurrences {
     pub(super) fn note(&mut self, id: FindingId, file: &str, occurrence: &Occurrence) {
         let occurrences = self.by_family.entry(occurrence.family).or_default();
-        occurrences.retain(|(known, _)| *known != id);
         occurrences.push((id, occurrence.context.clone()));
         self.files.insert(file.to_owned());
     }
@@ -80,8 +79,13 @@ fn assign(
     hits: &[&Finding],
     text: &[&str],
 ) -> Vec<FindingId> {
+    // Of several decisions on one id, the last knows best where it stands.
+    let mut seen = HashSet::new();
+    let mut occurrences: Vec<_> =
+        occurrences.iter().rev().filter(|(id, _)| seen.insert(id)).collect();
+    occurrences.reverse();
     let mut pairs = Vec::new();
-    for (id, context) in occurrences {
+    for (id, context) in &occurrences {
         let likeness = hits.iter().map(|hit| context.likeness(text, hit.location.line));
         pairs.extend(likeness.enumerate().map(|(hit, likeness)| (likeness, hit, *id)));
     }

@@ -46,6 +46,9 @@ pub fn holes<'a, const N: usize>(line: &'a str, shape: &str) -> Option<[&'a str;
     {
         return None;
     }
+    if !line.starts_with(shape.split('{').next()?) || !line.ends_with(shape.rsplit('}').next()?) {
+        return None;
+    }
     let mut pieces = shape.split("{}").peekable();
     let mut rest = after(line, pieces.next()?)?;
     let mut found = [""; N];

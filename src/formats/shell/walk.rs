@@ -16,7 +16,6 @@ use super::{
 
 /// Keeps the walk within any thread's stack.
 const DEEPEST: usize = 150;
-/// A script may well run itself.
 const MOST_SHELLS: usize = 6;
 
 /// With whether the budget ran out.
@@ -248,7 +247,8 @@ impl Walk<'_> {
             return;
         };
         if self.shell.nesting >= MOST_SHELLS {
-            self.budget.spend(usize::MAX);
+            // A file may well run itself, for one of its other jobs.
+            self.budget.spend(if is_file { 0 } else { usize::MAX });
             return;
         }
         let shell = Shell {

@@ -59,7 +59,10 @@ impl Committed {
             format!("git fetch origin {0}:{0} 'refs/entire/*:refs/entire/*'", entire::BRANCH);
         committed.not_read.extend((unfetched > 0).then(|| {
             let what = format!("{} that the commits name", counted(unfetched, "Entire checkpoint"));
-            NotRead::minor(what, format!("not in this clone; `{fetch}` gets them"))
+            NotRead::minor(
+                what,
+                format!("these saved sessions are not in this clone; `{fetch}` gets them"),
+            )
         }));
         committed.not_read.extend((left_out > 0).then(|| {
             let what = format!("{} that the commits name", counted(left_out, "older session"));

@@ -67,7 +67,7 @@ fn unverified(code: &Code, verified: &Verified, found: &[Finding]) -> Option<Fin
             None => return None,
         },
     };
-    let fix = "Run `dawnwatch verify` until it says READY.";
+    let fix = "Run `dawnwatch verify` until it says READY. Checks that config or a harness names are required.";
     let content = format!("{} {}", text::optional(code.base_id().map(String::as_str)), code.digest);
     Some(Finding::new(Rule::VerifyMissing, Location::new(".", 1), content, why, fix))
 }

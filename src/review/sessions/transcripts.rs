@@ -320,8 +320,8 @@ pub struct Reading {
     pub not_read: Vec<NotRead>,
 }
 
-pub fn read_alone(path: &Path, zone: &TimeZone) -> Result<Reading> {
-    let session = named(path, &Cache::default())?;
+pub fn read_alone(path: &Path, zone: &TimeZone, cache: &Cache) -> Result<Reading> {
+    let session = named(path, cache)?;
     let timeline = Timeline::merge(session.iter().flat_map(Transcript::records));
     let scene = Scene { timeline: &timeline, has_stopped: true, tasks: &[], repository: None };
     Ok(Reading {

@@ -204,7 +204,7 @@ impl App {
         if let Some(parcel) = &prompt.parcel {
             self.effects.push(Effect::Copy(markdown::send_back(parcel)));
             self.acknowledge(format!(
-                "Sent {} to the clipboard, for the agent.",
+                "Copied {} to the clipboard, for the agent.",
                 triage::contents(parcel)
             ));
         }

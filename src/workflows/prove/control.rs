@@ -201,7 +201,7 @@ impl<'a> Study<'a> {
             .or(self.now.ending.lines().last());
         match self.now.passed.is_empty() {
             _ if self.now.has_timed_out => "the tests ran out of time in the copy".to_owned(),
-            true if self.now.is_red => format!("no test passes in the copy: {}", one_line(last.unwrap_or("they print nothing"), 160)),
+            true if self.now.is_red => format!("no test passes in the copy: {}; install the project's dependencies, or set `tests` under [checks] in the config", one_line(last.unwrap_or("they print nothing"), 160)),
             true if self.lab.runs == 0 => "the project has no code to break".to_owned(),
             true => "no test ran in the copy".to_owned(),
             false => "the tests pass with the changed code broken: none loads it, or they load the worktree's".to_owned(),
