@@ -23,12 +23,12 @@ fn capped(world: &World, line: &str) -> (i32, Value, String) {
 #[test]
 fn a_shell_line_past_its_budget_is_not_read_and_the_rest_is() {
     let assignments: String = (0..8_000).map(|index| format!("v{index}={index}; ")).collect();
-    for (line, is_read) in [
-        (format!("a=xx; {}echo $a", "a=$a$a; ".repeat(40)), false),
-        ("a='eval $a; eval $a'; eval $a".to_owned(), false),
-        (format!("{}pytest{}", "$(".repeat(50_000), ")".repeat(50_000)), false),
-        (format!("{}true", "env ".repeat(50_000)), false),
-        (assignments, true),
+    for line in [
+        format!("a=xx; {}echo $a", "a=$a$a; ".repeat(40)),
+        "a='eval $a; eval $a'; eval $a".to_owned(),
+        format!("{}pytest{}", "$(".repeat(50_000), ")".repeat(50_000)),
+        format!("{}true", "env ".repeat(50_000)),
+        assignments,
     ] {
         let world = World::on_branch("work", &[]);
         let mut session = Session::new(&world);
@@ -39,7 +39,7 @@ fn a_shell_line_past_its_budget_is_not_read_and_the_rest_is() {
             ["claim-failed-run", "ended-red"],
             "{line:.40}"
         );
-        assert_eq!(column(&report["not_read"], "why").is_empty(), is_read, "{line:.40}");
+        assert!(column(&report["not_read"], "why").concat().contains("too long"), "{line:.40}");
     }
 }
 
