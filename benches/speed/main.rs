@@ -181,6 +181,10 @@ fn idle(pty: &mut Pty) -> (Duration, usize) {
 }
 
 fn respond(world: &World, pty: &mut Pty) {
+    // The first file in reading order is on screen, whatever the size of the change.
+    let shown = pty.parser.screen().contents();
+    let first = world.repo.join(&regex::regex!(r"│▸(\S+)").captures(&shown).unwrap()[1]);
+    let text = fs::read_to_string(&first).unwrap();
     let mut time = |count: usize, act: &mut dyn FnMut(&mut Pty, usize)| {
         let round = |round| {
             thread::sleep(Duration::from_millis(80));
@@ -197,18 +201,11 @@ fn respond(world: &World, pty: &mut Pty) {
         pty.press(keys[round % keys.len()])
             .wait_until(|screen| screen.contents_formatted() != before);
     });
-    time(1, &mut |pty, _| {
-        pty.press("g");
-    });
-    world.write("a.py", "edit = 1\n");
-    time(1, &mut |pty, _| {
-        pty.wait_for(" a.py");
-    });
     let edit = time(21, &mut |pty, round| {
-        world.write("a.py", format!("edit{round}x = 1\n"));
+        world.write(&first, text.replacen("CHANGED", &format!("edit{round}x"), 1));
         pty.press("g").wait_for(&format!("edit{round}x"));
     });
-    fs::remove_file(world.repo.join("a.py")).unwrap();
+    world.write(&first, text);
     let mut session = Session::lately(world, &world.repo, 0);
     let line = time(40, &mut |pty, round| {
         session.run(&format!("pytest -k run{round}x"), GREEN);
