@@ -3,6 +3,7 @@
 use std::{collections::HashSet, path::PathBuf};
 
 use clap::Args;
+use jiff::tz::TimeZone;
 use rayon::prelude::*;
 
 use super::{options::Options, output::Status};
@@ -10,7 +11,7 @@ use crate::{
     domain::{agent::claim::Claim, error::Result},
     render::{json, text},
     review::sessions::transcripts::{self, Reading},
-    system::{cache::Cache, environment::Environment},
+    system::environment::Environment,
 };
 
 #[derive(Args)]
@@ -21,8 +22,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, options: &Options) -> Result<Status> {
-    let Environment { zone, state_dir, .. } = Environment::of_process()?;
-    let cache = Cache::new(&state_dir);
+    let zone = TimeZone::system();
+    // It needs no home folder, which only the cache has a use for.
+    let cache = Environment::of_process().map(|found| found.cache()).unwrap_or_default();
     let sessions: Vec<_> =
         arguments.files.iter().flat_map(|file| transcripts::sessions_in(file)).collect();
     let read: Result<Vec<_>> =

@@ -7,7 +7,7 @@ use std::{
     time::SystemTime,
 };
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use ruzstd::decoding::StreamingDecoder;
 use serde::{Deserialize, Serialize};
 
@@ -181,4 +181,14 @@ pub fn display(path: &Path, root: &Path) -> String {
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+/// Those directly in `folder`. One that cannot be removed is tried again the next time.
+pub fn remove_older_than(folder: &Path, age: SignedDuration) {
+    let is_old = |stamp: Stamp| Timestamp::now().duration_since(stamp.modified()) > age;
+    for path in list(folder, 0, &|_| false).files {
+        if Stamp::of(&path).is_ok_and(is_old) {
+            let _ = fs::remove_file(path);
+        }
+    }
 }

@@ -25,7 +25,7 @@ pub fn append(snapshot: &Snapshot, acts: Vec<Act>, via: Via, now: Timestamp) -> 
         act,
     };
     let entries: Vec<Entry> = acts.into_iter().map(entry).collect();
-    worktree.state.journal().append_to(snapshot.history.sound.as_ref(), &entries)?;
+    worktree.state.journal().append(snapshot.history.sound.as_ref(), &entries)?;
     worktree.state.remember_place();
     Ok(entries)
 }

@@ -109,12 +109,8 @@ impl Journal {
     }
 
     /// When this returns, all the entries are on the disk. If it fails or is killed, none counts.
-    pub fn append(&self, entries: &[Entry]) -> Result<()> {
-        self.append_to(None, entries)
-    }
-
-    /// As [`Self::append`], for a caller that has read it.
-    pub fn append_to(&self, read: Option<&Sound>, entries: &[Entry]) -> Result<()> {
+    /// `read` is what the caller found when it read the journal, if it has.
+    pub fn append(&self, read: Option<&Sound>, entries: &[Entry]) -> Result<()> {
         if entries.is_empty() {
             return Ok(());
         }

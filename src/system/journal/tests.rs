@@ -25,7 +25,7 @@ fn entries(numbers: &[usize]) -> Vec<Entry> {
 fn journal_of(count: usize) -> (TempDir, Journal) {
     let folder = TempDir::new().unwrap();
     let journal = Journal::new(folder.path());
-    (0..count).for_each(|number| journal.append(&[entry(number)]).unwrap());
+    (0..count).for_each(|number| journal.append(None, &[entry(number)]).unwrap());
     (folder, journal)
 }
 
@@ -40,7 +40,7 @@ fn a_batch_that_is_torn_at_any_byte_is_set_aside_whole() {
         let contents = journal.read();
         assert_eq!((contents.entries, contents.damage), (entries(&[0]), None), "{cut}");
     }
-    journal.append(&[entry(3)]).unwrap();
+    journal.append(None, &[entry(3)]).unwrap();
     assert_eq!(journal.read().entries, entries(&[0, 3]));
     assert!(fs::read(folder.path().join("journal.torn")).unwrap().starts_with(&batch));
 }
@@ -77,13 +77,13 @@ fn only_what_a_hash_vouches_for_is_salvaged() {
         let text = fs::read_to_string(journal.path()).unwrap();
         let tampered = tamper(&text.split_inclusive('\n').collect::<Vec<_>>());
         fs::write(journal.path(), &tampered).unwrap();
-        assert!(journal.append(&[entry(7)]).unwrap_err().next_step.contains("recover"));
+        assert!(journal.append(None, &[entry(7)]).unwrap_err().next_step.contains("recover"));
 
         let rebuilt = journal.rebuild(Timestamp::UNIX_EPOCH, |_| entries(&[8])).unwrap().unwrap();
         let [before, doubtful, after] = expected.map(entries);
         assert_eq!(rebuilt.salvage, Salvage { before, doubtful, after });
         assert_eq!(fs::read_to_string(rebuilt.set_aside.join("journal.jsonl")).unwrap(), tampered);
-        journal.append(&[entry(7)]).unwrap();
+        journal.append(None, &[entry(7)]).unwrap();
         assert_eq!(journal.read().entries, entries(&[8, 7]));
     }
 }
@@ -105,7 +105,7 @@ fn a_newer_release_s_entry_is_not_damage_to_recover_from() {
 fn a_reader_sees_whole_batches_and_no_damage_while_others_write() {
     let (_folder, journal) = journal_of(0);
     std::thread::scope(|scope| {
-        let write = || (0..8).for_each(|_| journal.append(&entries(&[0, 1, 2])).unwrap());
+        let write = || (0..8).for_each(|_| journal.append(None, &entries(&[0, 1, 2])).unwrap());
         let writers: Vec<_> = (0..4).map(|_| scope.spawn(write)).collect();
         while !writers.iter().all(|writer| writer.is_finished()) {
             let contents = journal.read();

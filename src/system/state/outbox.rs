@@ -2,7 +2,7 @@
 //! see `docs/state.md`.
 
 use std::{
-    fs, io,
+    io,
     path::{Path, PathBuf},
 };
 
@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     domain::{agent::feedback::ReviewId, digest::Digest, findings::finding::FindingId},
     system::{
-        files::{self, Stamp},
+        files,
         versioned::{load, store},
     },
 };
@@ -48,22 +48,14 @@ impl Outbox {
 
     pub fn letters(&self, session: &str) -> Vec<Letter> {
         let start = self.folder.join(prefix(session)).to_string_lossy().into_owned();
-        let own =
-            self.files().into_iter().filter(|path| path.to_string_lossy().starts_with(&start));
+        let all = files::list(&self.folder, 0, &|_| false).files;
+        let own = all.into_iter().filter(|path| path.to_string_lossy().starts_with(&start));
         own.filter_map(|path| load(&path).ok()).collect()
     }
 
     pub fn keep(&self, session: &str, letter: &Letter) -> io::Result<()> {
-        let is_old = |stamp: Stamp| Timestamp::now().duration_since(stamp.modified()) > KEPT_FOR;
-        for path in self.files().iter().filter(|path| Stamp::of(path).is_ok_and(is_old)) {
-            // One that stays is tried again the next time.
-            let _ = fs::remove_file(path);
-        }
+        files::remove_older_than(&self.folder, KEPT_FOR);
         store(&self.folder, &name(session, &letter.branch), letter)
-    }
-
-    fn files(&self) -> Vec<PathBuf> {
-        files::list(&self.folder, 0, &|_| false).files
     }
 }
 

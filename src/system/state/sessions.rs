@@ -1,7 +1,7 @@
 //! What the hooks keep about an agent's session, whichever repository it is in.
 
 use std::{
-    fs, io,
+    io,
     path::{Path, PathBuf},
 };
 
@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     domain::digest::Digest,
     system::{
-        files::{self, Stamp},
+        files,
         versioned::{load, store},
     },
 };
@@ -59,13 +59,7 @@ impl Sessions {
     }
 
     fn keep(&self, name: &str, content: &impl Serialize) -> io::Result<()> {
-        let is_old = |stamp: Stamp| Timestamp::now().duration_since(stamp.modified()) > KEPT_FOR;
-        for path in files::list(&self.folder, 0, &|_| false).files {
-            if Stamp::of(&path).is_ok_and(is_old) {
-                // One that stays is tried again the next time.
-                let _ = fs::remove_file(path);
-            }
-        }
+        files::remove_older_than(&self.folder, KEPT_FOR);
         store(&self.folder, name, content)
     }
 }
